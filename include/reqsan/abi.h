@@ -1,0 +1,68 @@
+// What instrumented code and the runtime agree on. Object files outlive releases, so nothing here
+// may change its meaning: new needs get new symbols.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace reqsan::abi {
+
+/// A part of the calling thread's stack that holds no pending buffer. Objects that end at or below
+/// a byte `top` of their frame die without a call if `top - begin < size`. Everything else (a frame
+/// that lends a buffer, a fiber, ASan's fake stack) falls back on the runtime. The size starts at 0.
+struct ClearRange {
+  std::uintptr_t begin;
+  std::uintptr_t size;
+};
+
+enum class Death : std::uint8_t {
+  Return,    // its function returned
+  BlockEnd,  // its block or full expression ended
+  Exception, // an exception left its scope
+  LongJump,  // a longjmp left its scope
+};
+
+enum class ObjectKind : std::uint8_t {
+  Variable,
+  Temporary, // also compound literals, and whatever else has no name
+  VariableLengthArray,
+  AllocaBlock,
+  Global,
+};
+
+/// A constant that describes one object of the source. Each text is the distance from the start of
+/// this struct to a C string, or 0 where unknown, so that loading a program relocates nothing.
+struct ObjectInfo {
+  std::int32_t name;
+  std::int32_t function; // the source function that declares it, whatever that was inlined into
+  std::int32_t file;
+  std::uint32_t line;
+  std::uint32_t size; // 0 where the size is passed along instead
+  ObjectKind kind;
+
+  [[nodiscard]] const char *text(std::int32_t distance) const {
+    return distance == 0 ? nullptr : reinterpret_cast<const char *>(this) + distance;
+  }
+};
+
+/// A death site passes the address of its ObjectInfo plus its Death, which saves an instruction.
+inline constexpr std::uintptr_t kDeathMask = 3;
+static_assert(alignof(ObjectInfo) > kDeathMask);
+
+inline constexpr const char *kClearRangeSymbol = "__reqsan_clear_range";
+inline constexpr const char *kDiedSymbol = "__reqsan_died";
+inline constexpr const char *kDiedSizedSymbol = "__reqsan_died_sized";
+
+} // namespace reqsan::abi
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+[[gnu::tls_model("initial-exec")]] extern __thread reqsan::abi::ClearRange __reqsan_clear_range;
+
+/// The object at `address` dies now. These never throw, and may be called from a signal handler.
+void __reqsan_died(const void *address, const void *info_plus_death) noexcept;
+void __reqsan_died_sized(const void *address, const void *info_plus_death,
+                         std::size_t size) noexcept;
+}
+#pragma GCC visibility pop
