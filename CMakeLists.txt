@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+
+project(ReqSan VERSION 0.1.0 DESCRIPTION "A sanitizer for the memory that MPI holds" LANGUAGES C CXX)
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64"
+   OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "ReqSan supports 64-bit x86-64 Linux only, but this build is for "
+                      "${CMAKE_SYSTEM_NAME} on ${CMAKE_SYSTEM_PROCESSOR} with "
+                      "${CMAKE_SIZEOF_VOID_P}-byte pointers.")
+endif()
+
+option(REQSAN_WERROR "Treat compiler warnings as errors" OFF)
+set(REQSAN_TESTS AUTO CACHE STRING "Build the tests: ON, OFF, or AUTO (if their tools are installed)")
+set_property(CACHE REQSAN_TESTS PROPERTY STRINGS AUTO ON OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The commands find the plugin and the runtime as ../lib, so this layout is part of the interface.
+set(REQSAN_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
+set(REQSAN_LIB_DIR "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${REQSAN_LIB_DIR}")
+
+include(cmake/BuildOptions.cmake)
+include(cmake/SelectLLVM.cmake)
+include(cmake/SelectMPI.cmake)
+include(cmake/TestTools.cmake)
+
+add_subdirectory(pass)
+add_subdirectory(runtime)
+add_subdirectory(tools)
+
+if(REQSAN_TESTS_ENABLED)
+  enable_testing()
+  add_subdirectory(test)
+endif()

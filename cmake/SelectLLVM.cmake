@@ -1,0 +1,23 @@
+# Finds the one LLVM that this build serves. Sets LLVM_*, REQSAN_CLANG and REQSAN_CLANGXX.
+
+if(LLVM_DIR)
+  find_package(LLVM QUIET CONFIG)
+else()
+  # Debian keeps each LLVM apart, and the one on PATH is older.
+  find_package(LLVM 19.1 QUIET CONFIG HINTS /usr/lib/llvm-19)
+endif()
+if(NOT LLVM_FOUND OR LLVM_VERSION_MAJOR LESS 19)
+  message(FATAL_ERROR "ReqSan needs LLVM 19. Install it (on Debian: llvm-19-dev and clang-19), or "
+                      "set LLVM_DIR to the folder that holds its LLVMConfig.cmake.")
+endif()
+
+# A plugin loads only into the Clang of the LLVM that it was built with.
+find_program(REQSAN_CLANG clang PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH
+             DOC "The Clang that reqsan-cc runs")
+find_program(REQSAN_CLANGXX clang++ PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH
+             DOC "The Clang that reqsan-c++ runs")
+if(NOT REQSAN_CLANG OR NOT REQSAN_CLANGXX)
+  message(FATAL_ERROR "There is no Clang in ${LLVM_TOOLS_BINARY_DIR}. Install it (on Debian: "
+                      "clang-${LLVM_VERSION_MAJOR}), or set REQSAN_CLANG and REQSAN_CLANGXX.")
+endif()
+message(STATUS "ReqSan: LLVM ${LLVM_PACKAGE_VERSION}, with ${REQSAN_CLANG}")

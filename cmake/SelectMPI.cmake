@@ -1,0 +1,59 @@
+# Finds the one MPI that this build serves. Sets MPI_*, MPIEXEC_EXECUTABLE and REQSAN_MPI_NAME
+# (mpich or openmpi), and defines reqsan_mpi_headers.
+
+include(CheckSymbolExists)
+include(CMakePushCheckState)
+
+# With several MPIs installed, FindMPI would pair one's mpicc with another's mpicxx and mpiexec.
+function(reqsan_find_beside_mpicc variable program)
+  cmake_path(GET MPI_C_COMPILER PARENT_PATH folder)
+  cmake_path(GET MPI_C_COMPILER FILENAME mpicc_name)
+  string(REGEX MATCH "[.-].*" suffix "${mpicc_name}")
+  find_program(${variable} "${program}${suffix}" PATHS "${folder}" NO_DEFAULT_PATH)
+endfunction()
+
+function(reqsan_select_mpicc)
+  set(names mpicc.mpich mpicc)
+  if(MPI_C_COMPILER)
+    set(names "${MPI_C_COMPILER}")
+  endif()
+  find_program(reqsan_mpicc NAMES ${names} NO_CACHE)
+  if(NOT reqsan_mpicc)
+    list(JOIN names " or " names)
+    message(FATAL_ERROR "Cannot find ${names}. Install an MPI (on Debian: libmpich-dev), or set "
+                        "MPI_C_COMPILER to its mpicc.")
+  endif()
+
+  # FindMPI keeps the paths that it has cached, whatever the compiler is changed to.
+  if(REQSAN_CONFIGURED_MPICC AND NOT REQSAN_CONFIGURED_MPICC STREQUAL reqsan_mpicc)
+    message(FATAL_ERROR "This build folder serves ${REQSAN_CONFIGURED_MPICC}. For ${reqsan_mpicc}, "
+                        "use another folder, or configure with --fresh.")
+  endif()
+  set(REQSAN_CONFIGURED_MPICC "${reqsan_mpicc}" CACHE INTERNAL "")
+  set(MPI_C_COMPILER "${reqsan_mpicc}" CACHE FILEPATH "The mpicc of the MPI to serve" FORCE)
+endfunction()
+
+reqsan_select_mpicc()
+reqsan_find_beside_mpicc(MPI_CXX_COMPILER mpicxx)
+reqsan_find_beside_mpicc(MPIEXEC_EXECUTABLE mpiexec)
+find_package(MPI REQUIRED COMPONENTS C CXX)
+
+cmake_push_check_state(RESET)
+set(CMAKE_REQUIRED_INCLUDES ${MPI_C_INCLUDE_DIRS})
+set(CMAKE_REQUIRED_QUIET ON)
+check_symbol_exists(MPICH_VERSION mpi.h REQSAN_MPI_IS_MPICH)
+check_symbol_exists(OPEN_MPI mpi.h REQSAN_MPI_IS_OPENMPI)
+cmake_pop_check_state()
+if(REQSAN_MPI_IS_MPICH)
+  set(REQSAN_MPI_NAME mpich)
+elseif(REQSAN_MPI_IS_OPENMPI)
+  set(REQSAN_MPI_NAME openmpi)
+else()
+  message(FATAL_ERROR "${MPI_C_COMPILER} belongs to neither MPICH nor Open MPI.")
+endif()
+message(STATUS "ReqSan: ${REQSAN_MPI_NAME}, with ${MPI_C_COMPILER}")
+
+# The runtime must load where there is no MPI, so this target links nothing.
+add_library(reqsan_mpi_headers INTERFACE)
+target_include_directories(reqsan_mpi_headers SYSTEM INTERFACE ${MPI_C_INCLUDE_DIRS})
+target_compile_definitions(reqsan_mpi_headers INTERFACE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)

@@ -1,0 +1,5 @@
+add_subdirectory(unit)
+add_subdirectory(pass)
+add_subdirectory(property)
+add_subdirectory(tools)
+add_subdirectory(programs)
