@@ -1,1 +1,38 @@
-# Nothing is built here yet.
+find_package(CLI11 QUIET CONFIG)
+if(NOT CLI11_FOUND)
+  message(FATAL_ERROR "The reqsan command needs CLI11 (on Debian: libcli11-dev).")
+endif()
+
+include(BuildConfig.cmake)
+
+add_library(reqsan_toolchain STATIC
+  toolchain/flags.cpp
+  toolchain/installation.cpp
+  toolchain/words.cpp)
+target_include_directories(reqsan_toolchain PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(reqsan_toolchain PUBLIC reqsan_build_options)
+
+add_library(reqsan_wrapper STATIC
+  wrapper/compiler.cpp
+  wrapper/invocation.cpp
+  wrapper/process.cpp
+  wrapper/request.cpp
+  wrapper/response_files.cpp
+  wrapper/wrapper.cpp)
+target_link_libraries(reqsan_wrapper PUBLIC reqsan_toolchain)
+
+add_executable(reqsan_cc wrapper/cc_main.cpp)
+add_executable(reqsan_cxx wrapper/cxx_main.cpp)
+target_link_libraries(reqsan_cc PRIVATE reqsan_wrapper)
+target_link_libraries(reqsan_cxx PRIVATE reqsan_wrapper)
+
+add_executable(reqsan_command
+  command/flags_command.cpp
+  command/main.cpp)
+target_link_libraries(reqsan_command PRIVATE reqsan_toolchain CLI11::CLI11)
+
+set_target_properties(reqsan_cc PROPERTIES OUTPUT_NAME reqsan-cc)
+set_target_properties(reqsan_cxx PROPERTIES OUTPUT_NAME reqsan-c++)
+set_target_properties(reqsan_command PROPERTIES OUTPUT_NAME reqsan)
+set_target_properties(reqsan_cc reqsan_cxx reqsan_command PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY "${REQSAN_BIN_DIR}")

@@ -1,0 +1,28 @@
+#include "command/subcommands.h"
+#include "toolchain/build_config.h"
+#include "toolchain/flags.h"
+
+#include <iostream>
+
+namespace reqsan::tools {
+
+void add_flags_command(CLI::App &reqsan) {
+  CLI::App *command = reqsan.add_subcommand("flags", "Print the flags that add ReqSan to a build");
+  command->footer("Example:\n  mpicc -cc=clang-" + std::string(build::kLlvmMajorVersion) +
+                  " $(reqsan flags --compile) main.c $(reqsan flags --link)");
+  const CLI::Option *compile =
+      command->add_flag("--compile")
+          ->description("Flags for compiling with an mpicc that runs Clang");
+  const CLI::Option *link = command->add_flag("--link")->description(
+      "Flags for linking; give them before any MPI library");
+
+  command->callback([compile, link] {
+    if (!*compile && !*link) throw CLI::RequiredError("--compile or --link");
+    Words flags;
+    if (*compile) flags = instrumentation_flags();
+    if (*link) flags = concatenate({flags, runtime_link_flags(), keep_mpi_flags()});
+    std::cout << to_shell_line(flags) << '\n';
+  });
+}
+
+} // namespace reqsan::tools

@@ -1,0 +1,48 @@
+#include "command/subcommands.h"
+#include "toolchain/build_config.h"
+
+#include <CLI/CLI.hpp>
+
+#include <cstdlib>
+#include <exception>
+#include <iostream>
+#include <string>
+
+namespace reqsan::tools {
+namespace {
+
+std::string version_line() {
+  return std::string("ReqSan ") + build::kVersion + " (LLVM " + build::kLlvmMajorVersion + ", " +
+         build::kMpiName + ")";
+}
+
+int run_command(int argc, char **argv) {
+  CLI::App reqsan("ReqSan, a sanitizer for the memory that MPI holds", "reqsan");
+  reqsan.set_version_flag("--version", version_line());
+  // Requiring one here would hide a misspelt subcommand behind "a subcommand is required".
+  reqsan.require_subcommand(0, 1);
+  add_flags_command(reqsan);
+
+  try {
+    reqsan.parse(argc, argv);
+  } catch (const CLI::ParseError &error) {
+    return reqsan.exit(error) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+  }
+  if (reqsan.get_subcommands().empty()) {
+    std::cerr << reqsan.help();
+    return EXIT_FAILURE;
+  }
+  return EXIT_SUCCESS;
+}
+
+} // namespace
+} // namespace reqsan::tools
+
+int main(int argc, char **argv) {
+  try {
+    return reqsan::tools::run_command(argc, argv);
+  } catch (const std::exception &error) {
+    std::cerr << "reqsan: error: " << error.what() << '\n';
+    return EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,51 @@
+#include "toolchain/flags.h"
+
+#include "toolchain/build_config.h"
+#include "toolchain/installation.h"
+
+#include <algorithm>
+
+namespace reqsan::tools {
+namespace {
+
+// One word where possible, since build systems reorder flags and drop repeated ones.
+Words for_linker(const Words &words) {
+  const auto has_comma = [](const std::string &word) { return word.find(',') != word.npos; };
+  if (std::ranges::none_of(words, has_comma)) {
+    std::string joined = "-Wl";
+    for (const std::string &word : words) joined += ',' + word;
+    return {joined};
+  }
+  Words flags;
+  for (const std::string &word : words) flags.insert(flags.end(), {"-Xlinker", word});
+  return flags;
+}
+
+// Hiding the path from the compiler driver also keeps a preceding "-x c" from applying to it.
+Words always_link(const std::string &library) {
+  return for_linker({"--push-state", "--no-as-needed", library, "--pop-state"});
+}
+
+} // namespace
+
+Words instrumentation_flags() {
+  return without_unused_warnings({
+      "-fpass-plugin=" + plugin_path().string(),
+      "-Xclang=-fsanitize-address-use-after-scope", // lifetime markers, also at -O0
+      "-fno-discard-value-names",                   // the names of variables, also without -g
+      "-D__REQSAN__",
+  });
+}
+
+Words runtime_link_flags() {
+  const std::filesystem::path runtime = runtime_path();
+  return concatenate({for_linker({"-rpath", runtime.parent_path()}), always_link(runtime)});
+}
+
+Words keep_mpi_flags() { return always_link(build::kMpiLibrary); }
+
+Words without_unused_warnings(const Words &flags) {
+  return concatenate({{"--start-no-unused-arguments"}, flags, {"--end-no-unused-arguments"}});
+}
+
+} // namespace reqsan::tools

@@ -1,0 +1,22 @@
+// The flags that build a program with ReqSan.
+#pragma once
+
+#include "toolchain/words.h"
+
+namespace reqsan::tools {
+
+/// For Clang. They raise no warning in a step that compiles nothing.
+Words instrumentation_flags();
+
+/// For any compiler. These must come before every mention of the MPI library, because the runtime
+/// sees a call only if the dynamic linker finds its definition first.
+Words runtime_link_flags();
+
+/// For any compiler. The runtime defines MPI's names, so under --as-needed the linker would drop
+/// the MPI library as unused.
+Words keep_mpi_flags();
+
+/// Tells Clang not to warn where a step has no use for some of the flags.
+Words without_unused_warnings(const Words &flags);
+
+} // namespace reqsan::tools

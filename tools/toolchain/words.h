@@ -1,0 +1,17 @@
+// Command lines, kept as separate words so that no path is ever split or interpreted.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+namespace reqsan::tools {
+
+using Words = std::vector<std::string>;
+
+Words concatenate(std::initializer_list<Words> parts);
+
+/// One line, which a POSIX shell reads back as the same words. Only words that need it are quoted.
+std::string to_shell_line(const Words &words);
+
+} // namespace reqsan::tools

@@ -1,0 +1,76 @@
+#include "wrapper/compiler.h"
+
+#include "toolchain/build_config.h"
+#include "wrapper/process.h"
+
+#include <cstdlib>
+#include <optional>
+#include <stdexcept>
+#include <system_error>
+#include <unistd.h>
+
+namespace reqsan::tools {
+namespace {
+
+// Set while a compiler is asked for its version. A "compiler" that leads back to a wrapper would
+// otherwise ask again, without end.
+constexpr const char *kProbingVariable = "REQSAN_PROBING_COMPILER";
+
+// Macros tell the truth where --version does not: vendors reword it, and "cc" names no compiler.
+std::string predefined_macros(const std::string &compiler) {
+  setenv(kProbingVariable, "1", 1);
+  std::string macros = capture_output({compiler, "-E", "-dM", "-x", "c", "/dev/null"});
+  unsetenv(kProbingVariable);
+  return macros;
+}
+
+std::optional<std::string> macro_value(const std::string &macros, const std::string &name) {
+  const std::string definition = "#define " + name + " ";
+  const std::size_t found = macros.find(definition);
+  if (found == std::string::npos) return std::nullopt;
+  const std::size_t begin = found + definition.size();
+  return macros.substr(begin, macros.find('\n', begin) - begin);
+}
+
+std::optional<std::string> why_unfit(const std::string &compiler) {
+  std::string macros;
+  try {
+    macros = predefined_macros(compiler);
+  } catch (const std::system_error &error) {
+    return "cannot be run (" + error.code().message() + ")";
+  }
+  if (const auto version = macro_value(macros, "__clang_major__")) {
+    if (*version == build::kLlvmMajorVersion) return std::nullopt;
+    return "is Clang " + *version;
+  }
+  if (macro_value(macros, "__GNUC__")) return "is GCC";
+  return "is not Clang";
+}
+
+std::string needed_clang() { return std::string("Clang ") + build::kLlvmMajorVersion; }
+
+std::string checked(const std::string &compiler, const std::string &chosen_by) {
+  if (const auto reason = why_unfit(compiler))
+    throw std::runtime_error("'" + compiler + "', chosen by " + chosen_by + ", " + *reason +
+                             ". This build of ReqSan needs " + needed_clang() + ".");
+  return compiler;
+}
+
+} // namespace
+
+std::string choose_compiler(const Language &language, const std::string &chosen_by_option) {
+  if (std::getenv(kProbingVariable) != nullptr)
+    throw std::runtime_error("the chosen compiler leads back to this wrapper");
+  if (!chosen_by_option.empty()) return checked(chosen_by_option, language.compiler_option);
+
+  const char *chosen_by_environment = std::getenv(language.compiler_variable.c_str());
+  if (chosen_by_environment != nullptr && *chosen_by_environment != '\0')
+    return checked(chosen_by_environment, language.compiler_variable);
+
+  if (access(language.compiler.c_str(), X_OK) != 0)
+    throw std::runtime_error(language.compiler + " is missing. Install " + needed_clang() +
+                             ", or set " + language.compiler_variable + " to its path.");
+  return language.compiler;
+}
+
+} // namespace reqsan::tools

@@ -1,0 +1,24 @@
+// Works out from Clang's arguments whether it is about to link a program or a shared library.
+#pragma once
+
+#include "toolchain/words.h"
+
+#include <string>
+#include <string_view>
+
+namespace reqsan::tools {
+
+struct Invocation {
+  bool has_linker_input = false;        // a library, or any file but a header to precompile
+  bool stops_before_final_link = false; // as with -c, -E or -r
+  bool swallows_further_flags = false;  // it has "--", or ends in an option that lacks its value
+  std::string static_option;            // the option that asks for a static link, if any
+};
+
+/// Looks into response files too.
+Invocation classify(const Words &arguments);
+
+/// Whether the word after this option belongs to it, as with -o.
+bool takes_separate_value(std::string_view option);
+
+} // namespace reqsan::tools

@@ -1,0 +1,70 @@
+#include "wrapper/process.h"
+
+#include <array>
+#include <cerrno>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <system_error>
+#include <unistd.h>
+
+namespace reqsan::tools {
+namespace {
+
+std::vector<char *> to_argv(Words &command) {
+  std::vector<char *> argv;
+  argv.reserve(command.size() + 1);
+  for (std::string &word : command) argv.push_back(word.data());
+  argv.push_back(nullptr);
+  return argv;
+}
+
+[[noreturn]] void fail_to_start(const Words &command, int error) {
+  throw std::system_error(error, std::generic_category(), "cannot run '" + command.front() + "'");
+}
+
+std::string read_to_end(int descriptor) {
+  constexpr std::size_t kChunkBytes = 4096;
+  std::string text;
+  std::array<char, kChunkBytes> chunk{};
+  for (;;) {
+    const ssize_t count = read(descriptor, chunk.data(), chunk.size());
+    if (count > 0)
+      text.append(chunk.data(), static_cast<std::size_t>(count));
+    else if (count == 0 || errno != EINTR)
+      return text;
+  }
+}
+
+} // namespace
+
+void become(Words command) {
+  const std::vector<char *> argv = to_argv(command);
+  execvp(argv.front(), argv.data());
+  fail_to_start(command, errno);
+}
+
+std::string capture_output(Words command) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start(command, errno);
+  const auto [read_end, write_end] = ends;
+
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  posix_spawn_file_actions_adddup2(&streams, write_end, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&streams, write_end, STDERR_FILENO);
+  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  pid_t child = 0;
+  const std::vector<char *> argv = to_argv(command);
+  const int error = posix_spawnp(&child, argv.front(), &streams, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&streams);
+  close(write_end);
+
+  std::string output = read_to_end(read_end);
+  close(read_end);
+  if (error != 0) fail_to_start(command, error);
+  waitpid(child, nullptr, 0);
+  return output;
+}
+
+} // namespace reqsan::tools

@@ -1,0 +1,28 @@
+// Parts the wrapper's own options, which are those of MPI's wrappers, from the compiler's.
+#pragma once
+
+#include "toolchain/language.h"
+#include "toolchain/words.h"
+
+#include <cstdint>
+#include <string>
+
+namespace reqsan::tools {
+
+enum class Action : std::uint8_t {
+  Run,
+  ShowCommand,
+  ShowCompileCommand,
+  ShowCompileFlags,
+  ShowLinkFlags,
+};
+
+struct Request {
+  Action action = Action::Run;
+  std::string compiler; // empty unless an option chose one
+  Words arguments;      // for the compiler
+};
+
+Request parse_request(const Language &language, const Words &words);
+
+} // namespace reqsan::tools

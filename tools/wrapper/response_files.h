@@ -1,0 +1,12 @@
+#pragma once
+
+#include "toolchain/words.h"
+
+namespace reqsan::tools {
+
+/// Replaces each "@file" by the words in that file, split as Clang splits them. A word stays as it
+/// is if its file is missing or includes itself, which Clang will report, or is a pipe, which can
+/// be read only once.
+Words expand_response_files(const Words &arguments);
+
+} // namespace reqsan::tools
