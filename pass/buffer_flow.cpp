@@ -1,0 +1,161 @@
+#include "buffer_flow.h"
+
+#include "ir_queries.h"
+#include "mpi_calls.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace reqsan::pass {
+
+using namespace llvm;
+
+namespace {
+
+/// Bounds the compiler's own stack. Accessors nest a few deep.
+constexpr unsigned kMaxCallDepth = 64;
+
+bool is_object(const Value &value) {
+  if (const auto *argument = dyn_cast<Argument>(&value)) return argument->hasByValAttr();
+  return isa<AllocaInst, GlobalVariable>(value);
+}
+
+/// The operands that a pointer is computed from without a load or a call.
+SmallVector<Value *> pointer_operands(Value &pointer) {
+  if (auto *phi = dyn_cast<PHINode>(&pointer)) return SmallVector<Value *>(phi->incoming_values());
+  if (auto *select = dyn_cast<SelectInst>(&pointer))
+    return {select->getTrueValue(), select->getFalseValue()};
+  if (isa<GEPOperator, BitCastOperator, AddrSpaceCastOperator>(pointer) ||
+      is_intrinsic(pointer, Intrinsic::launder_invariant_group) ||
+      is_intrinsic(pointer, Intrinsic::ptrmask) ||
+      is_intrinsic(pointer, Intrinsic::threadlocal_address))
+    return {cast<User>(pointer).getOperand(0)};
+  return {};
+}
+
+} // namespace
+
+BufferFlow::BufferFlow(Module &module) {
+  for (Function &function : module) {
+    const mpi::CallSpec *row = find_mpi_call(function.getName());
+    if (row == nullptr) continue;
+    for (CallBase *call : direct_calls_of(function)) {
+      for (Use &argument : call->args()) {
+        if (is_buffer_argument(*row, argument.getOperandNo()))
+          trace_from(argument, row->posts() ? Reach::Posted : Reach::Blocking);
+      }
+    }
+  }
+}
+
+// A node's reach only rises, so each is expanded at most twice for the whole module.
+void BufferFlow::trace_from(Use &argument, Reach reach) {
+  SmallVector<Node> work;
+  const auto carry = [&](Use &carrier) {
+    carriers_[&carrier] = std::max(carriers_[&carrier], reach);
+    work.emplace_back(carrier.get(), kPointer);
+  };
+  carry(argument);
+  while (!work.empty()) {
+    const Node node = work.pop_back_val();
+    if (reach_[node] >= reach) continue;
+    reach_[node] = reach;
+    auto *parameter = dyn_cast<Argument>(node.first);
+    if (parameter == nullptr || parameter->hasByValAttr()) {
+      work.append(inputs_of(node));
+      continue;
+    }
+    for (CallBase *call : direct_calls_of(*parameter->getParent())) {
+      if (parameter->getArgNo() < call->arg_size())
+        carry(call->getArgOperandUse(parameter->getArgNo()));
+    }
+  }
+}
+
+// NOLINTBEGIN(misc-no-recursion): through callees' summaries, no deeper than kMaxCallDepth.
+SmallVector<BufferFlow::Node> BufferFlow::inputs_of(Node node) {
+  const auto [value, kind] = node;
+  SmallVector<Node> inputs;
+  if (kind == kContents) {
+    for (User *user : value->users()) {
+      if (auto *store = dyn_cast<StoreInst>(user))
+        inputs.emplace_back(store->getValueOperand(), kPointer);
+    }
+    return inputs;
+  }
+  if (auto *load = dyn_cast<LoadInst>(value)) {
+    auto *slot = dyn_cast<AllocaInst>(load->getPointerOperand());
+    if (slot != nullptr && is_plain(*slot)) inputs.emplace_back(slot, kContents);
+    return inputs;
+  }
+  for (Value *operand : pointer_operands(*value)) inputs.emplace_back(operand, kPointer);
+  auto *call = dyn_cast<CallBase>(value);
+  if (call != nullptr && call->getCalledFunction() != nullptr) {
+    for (const unsigned position : returned_arguments(*call->getCalledFunction()))
+      inputs.emplace_back(call->getArgOperand(position), kPointer);
+  }
+  return inputs;
+}
+
+SmallVector<unsigned, 2> BufferFlow::returned_arguments(Function &function) {
+  if (call_depth_ == kMaxCallDepth) return {};
+  // The empty entry is what a recursive call sees.
+  const auto [known, is_new] = returned_arguments_.try_emplace(&function);
+  if (!is_new) return known->second;
+
+  SmallVector<unsigned, 2> positions;
+  ++call_depth_;
+  for (BasicBlock &block : function) {
+    auto *exit = dyn_cast<ReturnInst>(block.getTerminator());
+    if (exit == nullptr || exit->getReturnValue() == nullptr) continue;
+    for (Value *source : sources_of(*exit->getReturnValue()))
+      if (isa<Argument>(source) && !is_object(*source))
+        positions.push_back(cast<Argument>(source)->getArgNo());
+  }
+  --call_depth_;
+  returned_arguments_[&function] = positions;
+  return positions;
+}
+
+SmallVector<Value *> BufferFlow::sources_of(Value &pointer) {
+  SmallVector<Value *> sources;
+  SetVector<Node> nodes;
+  nodes.insert({&pointer, kPointer});
+  for (std::size_t next = 0; next < nodes.size(); ++next) {
+    const Node node = nodes[next];
+    if (node.second == kPointer && isa<AllocaInst, GlobalVariable, Argument>(node.first))
+      sources.push_back(node.first);
+    for (const Node &input : inputs_of(node)) nodes.insert(input);
+  }
+  return sources;
+}
+// NOLINTEND(misc-no-recursion)
+
+bool BufferFlow::is_plain(const AllocaInst &slot) {
+  const auto [entry, is_new] = plain_slots_.try_emplace(&slot);
+  if (is_new) entry->second = is_plain_slot(slot);
+  return entry->second;
+}
+
+DenseSet<const Value *> BufferFlow::posted_objects() const {
+  DenseSet<const Value *> objects;
+  for (const auto &[node, reach] : reach_) {
+    if (reach == Reach::Posted && node.second == kPointer && is_object(*node.first))
+      objects.insert(node.first);
+  }
+  return objects;
+}
+
+void BufferFlow::print(raw_ostream &out) {
+  for (const auto &[argument, reach] : carriers()) {
+    const auto *call = cast<CallBase>(argument->getUser());
+    out << call->getFunction()->getName() << " -> " << call->getCalledOperand()->getName() << '#'
+        << argument->getOperandNo() << (reach == Reach::Posted ? " posted:" : " blocking:");
+    for (const Value *source : sources_of(*argument->get())) out << ' ' << source->getName();
+    out << '\n';
+  }
+}
+
+} // namespace reqsan::pass

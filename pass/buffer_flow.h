@@ -1,0 +1,60 @@
+// Which objects are seen to reach a buffer argument of an MPI call, within one module. It follows
+// pointers backwards through unoptimised code, but not through fields or indirect calls. So it may
+// miss a flow, and what it finds holds on some path, not on all.
+#pragma once
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <cstdint>
+
+namespace llvm {
+class AllocaInst;
+class Function;
+class Module;
+class Use;
+class Value;
+class raw_ostream;
+} // namespace llvm
+
+namespace reqsan::pass {
+
+/// How long MPI keeps a pointer. A pointer that meets both fates counts as posted.
+enum class Reach : std::uint8_t { None, Blocking, Posted };
+
+/// Valid until the module changes.
+class BufferFlow {
+public:
+  explicit BufferFlow(llvm::Module &module);
+
+  /// The call arguments that lead to a buffer, those of the MPI calls themselves included.
+  [[nodiscard]] const llvm::MapVector<llvm::Use *, Reach> &carriers() const { return carriers_; }
+
+  /// The allocas, globals and arguments of its own function that `pointer` may point into.
+  llvm::SmallVector<llvm::Value *> sources_of(llvm::Value &pointer);
+
+  /// The allocas, byval arguments and globals that reach a posting call.
+  [[nodiscard]] llvm::DenseSet<const llvm::Value *> posted_objects() const;
+
+  void print(llvm::raw_ostream &out);
+
+private:
+  /// A pointer, or with the flag set, whatever a plain slot holds.
+  using Node = std::pair<llvm::Value *, unsigned>;
+  static constexpr unsigned kPointer = 0;
+  static constexpr unsigned kContents = 1;
+
+  void trace_from(llvm::Use &argument, Reach reach);
+  llvm::SmallVector<Node> inputs_of(Node node);
+  llvm::SmallVector<unsigned, 2> returned_arguments(llvm::Function &function);
+  bool is_plain(const llvm::AllocaInst &slot);
+
+  llvm::MapVector<llvm::Use *, Reach> carriers_;
+  llvm::DenseMap<Node, Reach> reach_;
+  llvm::DenseMap<const llvm::Function *, llvm::SmallVector<unsigned, 2>> returned_arguments_;
+  llvm::DenseMap<const llvm::AllocaInst *, bool> plain_slots_;
+  unsigned call_depth_ = 0;
+};
+
+} // namespace reqsan::pass

@@ -1,0 +1,56 @@
+#include "rewriters.h"
+#include "runtime_calls.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace reqsan::pass {
+
+using namespace llvm;
+
+namespace {
+
+/// Whether the allocas will all lie below the return address. These sanitizers move them off the
+/// stack, and early code may yet become a coroutine's frame or be inlined into anything.
+bool allocas_stay_in_frame(const Frame &frame) {
+  const Function &function = *frame.function;
+  return frame.phase == Phase::Late && !function.isPresplitCoroutine() &&
+         !function.hasFnAttribute(Attribute::SanitizeAddress) &&
+         !function.hasFnAttribute(Attribute::SanitizeHWAddress) &&
+         !function.hasFnAttribute(Attribute::SafeStack);
+}
+
+/// One compare for all of `group`.
+void check(ArrayRef<Casualty> group, const DeathSite &site, RuntimeCalls &runtime) {
+  IRBuilder<> builder(site.before);
+  builder.SetCurrentDebugLocation(group.front().location);
+  // Unwinding takes microseconds, so there the compare would only add text.
+  if (!site.unwinding) {
+    const StackObject &first = *group.front().object;
+    Value *top =
+        group.size() == 1
+            ? builder.CreateConstGEP1_64(builder.getInt8Ty(), first.address, first.size - 1)
+            : builder.CreateIntrinsic(Intrinsic::addressofreturnaddress, {builder.getPtrTy()}, {});
+    runtime.enter_slow_path(builder, top);
+  }
+  for (const Casualty &casualty : group) runtime.call_died(builder, casualty);
+}
+
+} // namespace
+
+void insert_death_checks(const Frame &frame, RuntimeCalls &runtime) {
+  const bool may_group = allocas_stay_in_frame(frame);
+  // Backwards, because splitting a block takes as long as what follows the split.
+  for (const DeathSite &site : reverse(frame.deaths)) {
+    SmallVector<Casualty> group;
+    for (const Casualty &casualty : site.casualties) {
+      // A byval argument lies above the return address.
+      if (may_group && isa<AllocaInst>(casualty.object->address))
+        group.push_back(casualty);
+      else
+        check(casualty, site, runtime);
+    }
+    if (!group.empty()) check(group, site, runtime);
+  }
+}
+
+} // namespace reqsan::pass

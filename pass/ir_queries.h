@@ -1,0 +1,39 @@
+// Small questions about IR that several parts of the pass ask.
+#pragma once
+
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace reqsan::pass {
+
+inline bool is_intrinsic(const llvm::Value &value, llvm::Intrinsic::ID id) {
+  const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&value);
+  return call != nullptr && call->getIntrinsicID() == id;
+}
+
+/// A call that a longjmp may return from.
+inline bool is_setjmp(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  return call != nullptr && (call->hasFnAttr(llvm::Attribute::ReturnsTwice) ||
+                             is_intrinsic(*call, llvm::Intrinsic::eh_sjlj_setjmp));
+}
+
+/// Whether the alloca is only loaded and stored whole, as unoptimised code does with scalars.
+inline bool is_plain_slot(const llvm::AllocaInst &alloca) {
+  return llvm::all_of(alloca.uses(), [](const llvm::Use &use) {
+    const auto *user = llvm::cast<llvm::Instruction>(use.getUser());
+    if (llvm::isa<llvm::StoreInst>(user))
+      return use.getOperandNo() == llvm::StoreInst::getPointerOperandIndex();
+    return llvm::isa<llvm::LoadInst>(user) || user->isLifetimeStartOrEnd();
+  });
+}
+
+inline llvm::SmallVector<llvm::CallBase *> direct_calls_of(llvm::Function &function) {
+  llvm::SmallVector<llvm::CallBase *> calls;
+  for (const llvm::Use &use : function.uses()) {
+    auto *call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
+    if (call != nullptr && call->isCallee(&use)) calls.push_back(call);
+  }
+  return calls;
+}
+
+} // namespace reqsan::pass

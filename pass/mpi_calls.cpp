@@ -1,0 +1,36 @@
+#include "mpi_calls.h"
+
+// The pass does not know which MPI the program will use, so it takes every row.
+#define MPI_VERSION 4
+#include "mpi/call_table.h"
+
+#include <algorithm>
+
+namespace reqsan::pass {
+namespace {
+
+constexpr std::initializer_list<const mpi::CallSpec *> kCalls = {
+#define REQSAN_CALL(name, ...) &mpi::table::name,
+#include "mpi/calls.def"
+#undef REQSAN_CALL
+};
+
+} // namespace
+
+const mpi::CallSpec *find_mpi_call(std::string_view symbol) {
+  if (symbol.starts_with("PMPI_")) symbol.remove_prefix(1);
+  if (!symbol.starts_with("MPI_")) return nullptr;
+  for (const mpi::CallSpec *call : kCalls)
+    if (symbol == call->name) return call;
+  return nullptr;
+}
+
+bool is_buffer_argument(const mpi::CallSpec &call, unsigned position) {
+  if (position >= call.arity) return false;
+  const mpi::Parameter parameter = call.parameters[position];
+  return mpi::info_of(parameter).role == mpi::Role::Array ||
+         std::ranges::any_of(
+             call.buffers, [&](const mpi::BufferRule &rule) { return rule.address == parameter; });
+}
+
+} // namespace reqsan::pass

@@ -1,0 +1,123 @@
+#include "phases.h"
+
+#include "buffer_flow.h"
+#include "escape.h"
+#include "frame.h"
+#include "origins.h"
+#include "rewriters.h"
+#include "runtime_calls.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/TargetParser/Triple.h>
+
+namespace reqsan::pass {
+namespace {
+
+using namespace llvm;
+
+/// On functions that the late phase has seen. LTO and bitcode inputs run the pipeline again.
+constexpr StringLiteral kFinishedAttribute = "reqsan-finished";
+
+/// Offloading compilers load the plugin for their devices too.
+bool is_host_code(const Module &module) {
+  const Triple triple(module.getTargetTriple());
+  return triple.getArch() == Triple::x86_64 && !triple.isX32() && triple.isOSBinFormatELF();
+}
+
+SmallVector<Function *> unfinished_functions(Module &module) {
+  SmallVector<Function *> functions;
+  if (!is_host_code(module)) return functions;
+  for (Function &function : module) {
+    if (!function.isDeclaration() && !function.hasFnAttribute(Attribute::Naked) &&
+        !function.hasFnAttribute(kFinishedAttribute))
+      functions.push_back(&function);
+  }
+  return functions;
+}
+
+/// Whether something may be posted during the call, by this thread or by one that it meets.
+bool may_see_a_post(const Function &function) {
+  return !function.hasNoSync() ||
+         isModSet(function.getMemoryEffects().getModRef(IRMemLocation::InaccessibleMem));
+}
+
+/// The runtime reads its own state, takes locks, and may end the process.
+void drop_untrue_attributes(Function &function) {
+  for (const Attribute::AttrKind kind :
+       {Attribute::Memory, Attribute::NoCallback, Attribute::NoFree, Attribute::NoSync,
+        Attribute::Speculatable, Attribute::WillReturn})
+    function.removeFnAttr(kind);
+}
+
+/// The rewriters split the entry block, and an alloca after the split would stop being static.
+void hoist_static_allocas(const Frame &frame) {
+  BasicBlock &entry = frame.function->getEntryBlock();
+  const BasicBlock::iterator body = entry.getFirstNonPHIOrDbgOrAlloca();
+  for (Instruction &instruction : make_early_inc_range(make_range(body, entry.end()))) {
+    auto *alloca = dyn_cast<AllocaInst>(&instruction);
+    const auto is_this = [&](const StackObject &object) { return object.address == alloca; };
+    if (alloca != nullptr && alloca->isStaticAlloca() && none_of(frame.dynamic_objects, is_this))
+      alloca->moveBefore(&entry.front());
+  }
+}
+
+/// Markers cannot say that an object is live after a longjmp, so stack colouring could give its
+/// slot to another one, whose death would be taken for its own.
+void keep_slots_apart(const Frame &frame) {
+  for (const StackObject &object : frame.objects) {
+    for (User *user : make_early_inc_range(object.address->users()))
+      if (auto *marker = dyn_cast<LifetimeIntrinsic>(user)) marker->eraseFromParent();
+  }
+}
+
+void rewrite(const Frame &frame, RuntimeCalls &runtime) {
+  if (frame.objects.empty() && frame.dynamic_objects.empty()) return;
+  hoist_static_allocas(frame);
+  insert_death_checks(frame, runtime);
+  const DynamicList dynamic_list(frame, runtime);
+  insert_unwind_pads(frame, dynamic_list, runtime);
+  if (frame.phase == Phase::Late && !frame.setjmps.empty()) keep_slots_apart(frame);
+
+  for (const StackObject &object : concat<const StackObject>(frame.objects, frame.dynamic_objects))
+    if (auto *alloca = dyn_cast<AllocaInst>(object.address)) mark_checked(*alloca);
+  drop_untrue_attributes(*frame.function);
+}
+
+} // namespace
+
+bool run_early_phase(Module &module) {
+  const SmallVector<Function *> functions = unfinished_functions(module);
+  if (functions.empty()) return false;
+  mark_origin_calls(module);
+  const DenseSet<const Value *> posted = BufferFlow(module).posted_objects();
+  const auto select = [&](const Value &object, bool is_dynamic) {
+    if (!is_dynamic && !posted.contains(&object)) return Checks::None;
+    return escape_of(object) == Escape::Unchecked ? Checks::All : Checks::None;
+  };
+  RuntimeCalls runtime(module);
+  for (Function *function : functions) {
+    record_descriptions(*function);
+    rewrite(analyse_frame(*function, Phase::Early, select), runtime);
+  }
+  return true;
+}
+
+bool run_late_phase(Module &module) {
+  const SmallVector<Function *> functions = unfinished_functions(module);
+  const auto select = [](const Value &object, bool /*is_dynamic*/) {
+    const Escape escape = escape_of(object);
+    if (escape == Escape::Never) return Checks::None;
+    return escape == Escape::Unchecked ? Checks::All : Checks::LongJumpOnly;
+  };
+  RuntimeCalls runtime(module);
+  for (Function *function : functions) {
+    function->addFnAttr(kFinishedAttribute);
+    if (!may_see_a_post(*function)) continue;
+    renew_origin_marks(*function);
+    rewrite(analyse_frame(*function, Phase::Late, select), runtime);
+  }
+  return !functions.empty();
+}
+
+} // namespace reqsan::pass

@@ -1,0 +1,17 @@
+// Which objects are checked when. Each phase returns whether it may have changed the module.
+#pragma once
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace reqsan::pass {
+
+/// On unoptimised code, where deaths follow the source exactly but checks hinder the optimiser:
+/// the few objects that are seen to reach a posting call, and escaping dynamic ones.
+bool run_early_phase(llvm::Module &module);
+
+/// On optimised code: every other object whose address still escapes.
+bool run_late_phase(llvm::Module &module);
+
+} // namespace reqsan::pass

@@ -1,0 +1,139 @@
+#include "runtime_calls.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace reqsan::pass {
+
+using namespace llvm;
+
+namespace {
+
+static_assert(sizeof(abi::ObjectInfo) == 24 && offsetof(abi::ObjectInfo, kind) == 20,
+              "RuntimeCalls::info lays this struct out");
+
+/// 0 where the size must be passed along.
+std::uint32_t size_in_info(const StackObject &object) {
+  return isUInt<32>(object.size) ? static_cast<std::uint32_t>(object.size) : 0;
+}
+
+/// In no comdat, since the code that refers to it may be inlined out of one that is discarded.
+GlobalVariable *add_constant(Module &module, Type *type, StringRef name, Align alignment) {
+  auto *global = new GlobalVariable(type, true, GlobalValue::PrivateLinkage, nullptr, name);
+  module.insertGlobalVariable(global);
+  global->setAlignment(alignment);
+  global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  GlobalValue::SanitizerMetadata no_red_zones;
+  no_red_zones.NoAddress = true;
+  no_red_zones.NoHWAddress = true;
+  global->setSanitizerMetadata(no_red_zones);
+  return global;
+}
+
+/// Without llvm.threadlocal.address, whose result could be kept while a fiber changes threads.
+Value *load_clear_range(IRBuilderBase &builder, Module &module, std::size_t offset) {
+  Type *word = builder.getInt64Ty();
+  auto *range = cast<GlobalVariable>(
+      module.getOrInsertGlobal(abi::kClearRangeSymbol, StructType::get(word, word)));
+  range->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+  LoadInst *load = builder.CreateAlignedLoad(
+      word, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), range, offset),
+      Align(alignof(abi::ClearRange)));
+  load->setNoSanitizeMetadata();
+  return load;
+}
+
+} // namespace
+
+Constant *RuntimeCalls::text(StringRef value) {
+  if (value.empty()) return nullptr;
+  Constant *&known = texts_[value];
+  if (known == nullptr) {
+    Constant *bytes = ConstantDataArray::getString(module_->getContext(), value);
+    GlobalVariable *global = add_constant(*module_, bytes->getType(), "reqsan.text", Align(1));
+    global->setInitializer(bytes);
+    known = global;
+  }
+  return known;
+}
+
+Constant *RuntimeCalls::info(const StackObject &object) {
+  const Description &source = object.description;
+  Constant *name = text(source.name);
+  Constant *function = text(source.function);
+  Constant *file = text(source.file);
+  const std::uint32_t size = size_in_info(object);
+  Constant *&known = infos_[{name, function, file, source.line, size, source.kind}];
+  if (known != nullptr) return known;
+
+  LLVMContext &context = module_->getContext();
+  Type *byte = Type::getInt8Ty(context);
+  Type *field = Type::getInt32Ty(context);
+  Type *word = Type::getInt64Ty(context);
+  StructType *type = StructType::get(field, field, field, field, field, byte);
+  GlobalVariable *global =
+      add_constant(*module_, type, "reqsan.info", Align(alignof(abi::ObjectInfo)));
+  const auto distance_to = [&](Constant *target) {
+    if (target == nullptr) return Constant::getNullValue(field);
+    return ConstantExpr::getTrunc(ConstantExpr::getSub(ConstantExpr::getPtrToInt(target, word),
+                                                       ConstantExpr::getPtrToInt(global, word)),
+                                  field);
+  };
+  global->setInitializer(
+      ConstantStruct::get(type, distance_to(name), distance_to(function), distance_to(file),
+                          ConstantInt::get(field, source.line), ConstantInt::get(field, size),
+                          ConstantInt::get(byte, static_cast<std::uint8_t>(source.kind))));
+  known = global;
+  return known;
+}
+
+void RuntimeCalls::enter_slow_path(IRBuilderBase &builder, Value *top) {
+  Value *address = builder.CreatePtrToInt(top, builder.getInt64Ty());
+  Value *begin = load_clear_range(builder, *module_, offsetof(abi::ClearRange, begin));
+  Value *offset = builder.CreateSub(address, begin);
+  Value *size = load_clear_range(builder, *module_, offsetof(abi::ClearRange, size));
+  const DebugLoc location = builder.getCurrentDebugLocation();
+  Instruction *slow_path = SplitBlockAndInsertIfThen(
+      builder.CreateICmpUGE(offset, size), builder.GetInsertPoint(), false,
+      MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
+  slow_path->getParent()->setName("reqsan.slow");
+  builder.SetInsertPoint(slow_path);
+  builder.SetCurrentDebugLocation(location);
+}
+
+void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty) {
+  const StackObject &object = *casualty.object;
+  builder.SetCurrentDebugLocation(casualty.location);
+  // Where the object may be dead, a live one may have its slot. A short new life rules that out.
+  const bool revive = object.has_markers && !casualty.surely_live;
+  ConstantInt *size = builder.getInt64(object.size);
+  if (revive) builder.CreateLifetimeStart(object.address, size);
+  call_died(builder, object.address, info(object), casualty.death,
+            size_in_info(object) == 0 ? size : nullptr);
+  if (revive) builder.CreateLifetimeEnd(object.address, size);
+}
+
+void RuntimeCalls::call_died(IRBuilderBase &builder, Value *address, Value *info, abi::Death death,
+                             Value *size) {
+  SmallVector<Value *, 3> arguments{
+      address,
+      builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), info, static_cast<unsigned>(death))};
+  SmallVector<Type *, 3> types{builder.getPtrTy(), builder.getPtrTy()};
+  if (size != nullptr) {
+    arguments.push_back(size);
+    types.push_back(size->getType());
+  }
+  const AttributeList attributes =
+      AttributeList::get(builder.getContext(), AttributeList::FunctionIndex,
+                         {Attribute::Cold, Attribute::NoMerge, Attribute::NoUnwind});
+  const FunctionCallee callee = module_->getOrInsertFunction(
+      size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol,
+      FunctionType::get(builder.getVoidTy(), types, false), attributes);
+  CallInst *call = builder.CreateCall(callee, arguments);
+  call->setAttributes(attributes);
+  call->setTailCallKind(CallInst::TCK_NoTail);
+}
+
+} // namespace reqsan::pass

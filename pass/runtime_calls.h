@@ -1,0 +1,47 @@
+// The IR for what <reqsan/abi.h> declares. It adds nothing to the module until asked.
+#pragma once
+
+#include "frame.h"
+
+#include <llvm/ADT/StringMap.h>
+
+#include <map>
+#include <tuple>
+
+namespace llvm {
+class Constant;
+class IRBuilderBase;
+class Module;
+} // namespace llvm
+
+namespace reqsan::pass {
+
+class RuntimeCalls {
+public:
+  explicit RuntimeCalls(llvm::Module &module) : module_(&module) {}
+
+  /// The object's abi::ObjectInfo.
+  llvm::Constant *info(const StackObject &object);
+
+  /// Splits the builder's block, and moves the builder into a cold one that runs unless `top` is
+  /// in the clear range.
+  void enter_slow_path(llvm::IRBuilderBase &builder, llvm::Value *top);
+
+  void call_died(llvm::IRBuilderBase &builder, const Casualty &casualty);
+
+  /// `size` is null where the info has it.
+  void call_died(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
+                 abi::Death death, llvm::Value *size);
+
+private:
+  llvm::Constant *text(llvm::StringRef value);
+
+  using InfoKey = std::tuple<llvm::Constant *, llvm::Constant *, llvm::Constant *, unsigned,
+                             std::uint32_t, abi::ObjectKind>;
+
+  llvm::Module *module_;
+  llvm::StringMap<llvm::Constant *> texts_;
+  std::map<InfoKey, llvm::Constant *> infos_; // inlined copies of an object share one
+};
+
+} // namespace reqsan::pass
