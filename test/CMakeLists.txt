@@ -1,3 +1,5 @@
+include(support/LitSuite.cmake)
+
 add_subdirectory(unit)
 add_subdirectory(pass)
 add_subdirectory(property)

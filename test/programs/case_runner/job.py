@@ -1,0 +1,102 @@
+"""Builds a case with one set of flags, and runs it under mpiexec."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from toolchain import TIME_LIMIT_S, TIME_LIMITED, TIMED_OUT_EXIT_CODES, Toolchain
+
+from .case import SUPPORT_DIR, Case, Failure
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    exit_code: int
+    stdout: str
+    stderr: str
+    records: list[Record]
+    has_lines: bool
+
+
+@dataclass
+class Job:
+    case: Case
+    flags: list[str]
+    toolchain: Toolchain
+    environment: dict[str, str]
+    work_dir: Path
+    transcript: str = ""
+
+    def run(self) -> Outcome:
+        program = self._build()
+        report_dir = self.work_dir / "reports"
+        # Relative, because the options have no way to hold a path with a colon.
+        options = ":".join([f"report_dir={report_dir.name}", *self.case.words("options")])
+        preload = [self.toolchain.bin_dir / "reqsan", "run"] if self.case.is_plain else []
+        command = [*self.toolchain.launcher, "-n", str(self.case.ranks), *preload, program]
+        result = self._execute(command, REQSAN_OPTIONS=options)
+        has_lines = "-g0" not in self.flags + self.case.words("flags")
+        records = _read_records(report_dir)
+        return Outcome(result.returncode, result.stdout, result.stderr, records, has_lines)
+
+    def _build(self) -> Path:
+        case = self.case
+        libraries = [self._build_plain_library(path) for path in case.support_files("library")]
+        contracts = [f"--reqsan-contracts={path}" for path in case.support_files("contracts")]
+        inputs = [case.path, *case.support_files("with"), *libraries]
+        flags = ["-g", *self.flags, *contracts, f"-I{SUPPORT_DIR}"]
+        return self._compile([self._compiler(), *flags, *inputs, *case.words("flags")], "program")
+
+    def _build_plain_library(self, source: Path) -> Path:
+        command = [self.toolchain.mpicc, "-g", "-O2", "-shared", "-fPIC", source]
+        return self._compile(command, f"lib{source.stem}.so")
+
+    def _compiler(self) -> Path:
+        tools = self.toolchain
+        if self.case.is_plain:
+            return {"c": tools.mpicc, "c++": tools.mpicxx}[self.case.language]
+        return tools.bin_dir / {"c": "reqsan-cc", "c++": "reqsan-c++"}[self.case.language]
+
+    def _compile(self, command: Sequence[str | Path], output_name: str) -> Path:
+        output = self.work_dir / output_name
+        if self._execute([*command, "-o", output]).returncode != 0:
+            raise Failure(f"{output_name} does not build")
+        return output
+
+    def _execute(
+        self, command: Sequence[str | Path], **variables: str
+    ) -> subprocess.CompletedProcess[str]:
+        words = [str(word) for word in command]
+        result = subprocess.run(
+            [*TIME_LIMITED, *words],
+            cwd=self.work_dir,
+            env={**self.environment, **variables},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
+        settings = [f"{name}={value}" for name, value in variables.items()]
+        self.transcript += f"$ {shlex.join(settings + words)}\n{result.stdout}{result.stderr}"
+        if result.returncode in TIMED_OUT_EXIT_CODES:
+            raise Failure(f"{words[0]} did not end within {TIME_LIMIT_S} s, or was killed")
+        return result
+
+
+def _read_records(report_dir: Path) -> list[Record]:
+    records = []
+    for path in sorted(report_dir.glob("*.jsonl")):
+        try:
+            records += [json.loads(line) for line in path.read_bytes().splitlines()]
+        except ValueError as error:
+            raise Failure(f"{path} is not JSON lines: {error}") from error
+    return records

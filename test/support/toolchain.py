@@ -1,0 +1,79 @@
+"""The commands under test and those around them, and what RUN lines call them."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+import lit.formats
+from lit.TestingConfig import TestingConfig
+
+TIME_LIMIT_S = 60
+TIME_LIMITED = ["timeout", "--kill-after=3", str(TIME_LIMIT_S)]
+TIMED_OUT_EXIT_CODES = (124, 137)
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    bin_dir: Path
+    llvm_bin_dir: Path
+    llvm_version: str
+    clang: Path
+    clangxx: Path
+    lld: Path
+    cmake: Path
+    mpi_name: str
+    mpi_standard: int
+    mpicc: Path
+    mpicxx: Path
+    mpiexec: Path
+
+    @property
+    def use_lld(self) -> str:
+        return "-fuse-ld=" + self.lld.name.removeprefix("ld.")
+
+    @property
+    def launcher(self) -> list[str]:
+        command = [str(self.mpiexec)]
+        if self.mpi_name == "openmpi":
+            command += ["--oversubscribe", "--mca", "btl", "self,vader"]
+            if os.geteuid() == 0:
+                command.append("--allow-run-as-root")
+        return command
+
+    def configure(self, config: TestingConfig) -> None:
+        config.test_format = lit.formats.ShTest(execute_external=True)
+        config.available_features.add(self.mpi_name)
+        if self.mpi_standard >= 4:
+            config.available_features.add("mpi4")
+        config.environment.update(
+            PATH=os.pathsep.join([str(self.llvm_bin_dir), config.environment["PATH"]]),
+            HOME=config.test_exec_root,  # Open MPI needs one, and the user's may hold settings
+            UCX_TLS="self,sm",
+        )
+        for name, words in self._substitutions().items():
+            # lit takes both sides as it would for re.sub.
+            replacement = shlex.join(map(str, words)).replace("\\", r"\\")
+            config.substitutions.append((re.escape(name) + r"(?![\w+-])", replacement))
+
+    def _substitutions(self) -> dict[str, list[str | Path]]:
+        return {
+            "%reqsan": [self.bin_dir / "reqsan"],
+            "%reqsan-cc": [self.bin_dir / "reqsan-cc"],
+            "%reqsan-c++": [self.bin_dir / "reqsan-c++"],
+            "%bin-dir": [self.bin_dir],
+            "%lib-dir": [self.bin_dir.parent / "lib"],
+            "%clang": [self.clang],
+            "%clang++": [self.clangxx],
+            "%llvm-version": [self.llvm_version],
+            "%use-lld": [self.use_lld],
+            "%cmake": [self.cmake],
+            "%mpicc": [self.mpicc],
+            "%mpicxx": [self.mpicxx],
+            "%mpiexec": [*TIME_LIMITED, *self.launcher],
+            "%time-limit": [*TIME_LIMITED],
+            "%expect-exit": [Path(__file__).with_name("expect-exit")],
+        }
