@@ -1,1 +1,2 @@
-# Nothing is built here yet.
+reqsan_configure_lit_suite()
+reqsan_add_lit_folder(tools .)
