@@ -10,7 +10,9 @@ namespace {
 
 // One word where possible, since build systems reorder flags and drop repeated ones.
 Words for_linker(const Words &words) {
-  const auto has_comma = [](const std::string &word) { return word.find(',') != word.npos; };
+  const auto has_comma = [](const std::string &word) {
+    return word.find(',') != std::string::npos;
+  };
   if (std::ranges::none_of(words, has_comma)) {
     std::string joined = "-Wl";
     for (const std::string &word : words) joined += ',' + word;
