@@ -74,7 +74,6 @@ void BufferFlow::trace_from(Use &argument, Reach reach) {
   }
 }
 
-// NOLINTBEGIN(misc-no-recursion): through callees' summaries, no deeper than kMaxCallDepth.
 SmallVector<BufferFlow::Node> BufferFlow::inputs_of(Node node) {
   const auto [value, kind] = node;
   SmallVector<Node> inputs;
@@ -131,7 +130,6 @@ SmallVector<Value *> BufferFlow::sources_of(Value &pointer) {
   }
   return sources;
 }
-// NOLINTEND(misc-no-recursion)
 
 bool BufferFlow::is_plain(const AllocaInst &slot) {
   const auto [entry, is_new] = plain_slots_.try_emplace(&slot);

@@ -53,7 +53,6 @@ std::string own_directory() {
 
 } // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming): LLVM looks for this name.
 extern "C" [[gnu::visibility("default")]] PluginInfo llvmGetPassPluginInfo() {
   if (!host_is_supported()) return kRefusal;
   void *plugin = dlopen((own_directory() + REQSAN_PLUGIN_FILE).c_str(), RTLD_NOW | RTLD_LOCAL);

@@ -10,7 +10,6 @@ namespace {
 
 using namespace llvm;
 
-// NOLINTBEGIN(readability-identifier-naming): the pass manager looks for `isRequired`.
 struct EarlyPass : PassInfoMixin<EarlyPass> {
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
     return run_early_phase(module) ? PreservedAnalyses::none() : PreservedAnalyses::all();
@@ -24,7 +23,6 @@ struct LatePass : PassInfoMixin<LatePass> {
   }
   static bool isRequired() { return true; }
 };
-// NOLINTEND(readability-identifier-naming)
 
 struct BufferFlowPrinter : PassInfoMixin<BufferFlowPrinter> {
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {

@@ -1,0 +1,25 @@
+"""The pass alone: tests read its IR, or run programs against Inputs/print_deaths.cpp."""
+
+import shlex
+from pathlib import Path
+
+config.name = "pass"
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs"]
+
+toolchain = config.toolchain
+plugin = toolchain.bin_dir.parent / "lib" / "reqsan-pass.so"
+stand_in = Path(config.test_exec_root) / "libreqsan_print_deaths.a"
+
+bare = [f"-fpass-plugin={plugin}", "-Xclang", "-llvm-verify-each"]
+as_wrappers = [*bare, "-Xclang", "-fsanitize-address-use-after-scope", "-fno-discard-value-names"]
+commands = {
+    "%plugin": [plugin],
+    "%opt": [toolchain.llvm_bin_dir / "opt", f"-load-pass-plugin={plugin}"],
+    "%bare-cc": [toolchain.clang, *bare],
+    "%cc": [toolchain.clang, *as_wrappers],
+    "%emit-ir": [toolchain.clang, *as_wrappers, "-S", "-emit-llvm", "-o", "-"],
+    "%stand-in": [stand_in, "-lstdc++"],
+}
+for name, words in commands.items():
+    config.substitutions.append((name, shlex.join(map(str, words)).replace("\\", r"\\")))

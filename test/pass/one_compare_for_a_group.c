@@ -1,0 +1,41 @@
+// RUN: %emit-ir -O2 %s | FileCheck %s --check-prefixes=CHECK,GROUP
+// RUN: %emit-ir -O2 -fsanitize=safe-stack %s | FileCheck %s --check-prefixes=CHECK,APART
+#include "Inputs/probes.h"
+
+// CHECK: @__reqsan_clear_range = external thread_local(initialexec)
+
+// CHECK-LABEL: @single(
+// CHECK: [[TOP:%.+]] = getelementptr i8, ptr %only, i64 39
+// CHECK-NEXT: [[ADDRESS:%.+]] = ptrtoint ptr [[TOP]]
+// CHECK-NEXT: [[BEGIN:%.+]] = load i64, ptr @__reqsan_clear_range, {{.*}} !nosanitize
+// CHECK-NEXT: [[OFFSET:%.+]] = sub i64 [[ADDRESS]], [[BEGIN]]
+// CHECK-NEXT: [[SIZE:%.+]] = load i64, {{.*}}@__reqsan_clear_range, i64 8){{.*}} !nosanitize
+// CHECK-NEXT: [[SLOW:%.+]] = icmp uge i64 [[OFFSET]], [[SIZE]]
+// CHECK-NEXT: br i1 [[SLOW]], label %reqsan.slow, {{.*}} !prof
+// CHECK: notail call void @__reqsan_died(ptr %only, {{.*}}) [[DIED:#[0-9]+]]
+void single(void) {
+  int only[10];
+  lend(only);
+}
+
+// CHECK-LABEL: @three(
+// GROUP: @llvm.addressofreturnaddress
+// GROUP: icmp
+// GROUP-NOT: icmp
+// GROUP: @__reqsan_died(ptr %third,
+// GROUP-NEXT: @__reqsan_died(ptr %second,
+// GROUP-NEXT: @__reqsan_died(ptr %first,
+// GROUP-NOT: icmp
+// APART-NOT: @llvm.addressofreturnaddress
+// APART-COUNT-3: icmp uge
+// CHECK: ret void
+void three(void) {
+  int first = 0;
+  int second = 0;
+  int third = 0;
+  lend(&first);
+  lend(&second);
+  lend(&third);
+}
+
+// CHECK: attributes [[DIED]] = { cold nomerge nounwind }

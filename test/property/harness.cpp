@@ -1,0 +1,123 @@
+// A stand-in for the runtime, and the oracle's ears. It prints a line for each event:
+//
+//   lent LOAN OBJECT
+//   died LOAN TIME BY_EXCEPTION NAME
+#include "harness.h"
+
+#include <reqsan/abi.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <random>
+#include <vector>
+
+__thread reqsan::abi::ClearRange __reqsan_clear_range;
+
+namespace {
+
+constexpr int kRounds = 40;
+constexpr int kChoicesPerRound = 150;
+
+struct Loan {
+  int number;
+  std::uintptr_t begin;
+  std::uintptr_t end;
+  const int *frame; // for the oracle, where the object is an alloca() block
+};
+
+std::vector<Loan> loans;
+int loan_count = 0;
+int now = 0;
+int choices_left = 0;
+
+/// As in the runtime, the stack is clear up to the lowest lent byte.
+void update_clear_range() {
+  constexpr std::uintptr_t kBottom = 4096;
+  std::uintptr_t lowest = UINTPTR_MAX;
+  for (const Loan &loan : loans) lowest = std::min(lowest, loan.begin);
+  __reqsan_clear_range = {kBottom, lowest - kBottom};
+}
+
+auto overlaps(const void *address, std::size_t size) {
+  const auto begin = reinterpret_cast<std::uintptr_t>(address);
+  return [begin, size](const Loan &loan) { return loan.begin < begin + size && begin < loan.end; };
+}
+
+void end_loans(const auto &has_ended, bool by_exception, const char *name) {
+  for (const Loan &loan : loans) {
+    if (has_ended(loan))
+      std::printf("died %d %d %d %s\n", loan.number, now, by_exception ? 1 : 0,
+                  name == nullptr ? "-" : name);
+  }
+  std::erase_if(loans, has_ended);
+  update_clear_range();
+}
+
+} // namespace
+
+void __reqsan_died_sized(const void *address, const void *info_plus_death,
+                         std::size_t size) noexcept {
+  using namespace reqsan::abi;
+  const std::uintptr_t death = reinterpret_cast<std::uintptr_t>(info_plus_death) & kDeathMask;
+  const auto *info =
+      reinterpret_cast<const ObjectInfo *>(static_cast<const char *>(info_plus_death) - death);
+  end_loans(overlaps(address, size + info->size), static_cast<Death>(death) == Death::Exception,
+            info->text(info->name));
+}
+
+void __reqsan_died(const void *address, const void *info_plus_death) noexcept {
+  __reqsan_died_sized(address, info_plus_death, 0);
+}
+
+void oracle_object_ends(const void *const *address) {
+  end_loans(overlaps(*address, 1), std::uncaught_exceptions() > 0, nullptr);
+}
+
+void oracle_frame_ends(const int *frame) {
+  end_loans([frame](const Loan &loan) { return loan.frame == frame; },
+            std::uncaught_exceptions() > 0, nullptr);
+}
+
+void oracle_joins_frame(const void *address, const int *frame) {
+  std::ranges::find_if(loans, overlaps(address, 1))->frame = frame;
+}
+
+int choose(int count) {
+  static std::minstd_rand generator;
+  step();
+  if (choices_left == 0) return 0;
+  --choices_left;
+  return static_cast<int>(generator() / 16 % static_cast<unsigned>(count));
+}
+
+void step() { ++now; }
+
+void touch(const void * /*address*/) { step(); }
+
+int lend(const void *address, int size, int object) {
+  step();
+  // A loan whose death was missed must not be ended later by the slot's next owner.
+  std::erase_if(loans, overlaps(address, static_cast<std::size_t>(size)));
+  const auto begin = reinterpret_cast<std::uintptr_t>(address);
+  loans.push_back({loan_count, begin, begin + static_cast<std::size_t>(size), nullptr});
+  std::printf("lent %d %d\n", loan_count++, object);
+  update_clear_range();
+  return 0;
+}
+
+int MPI_Isend(const void *address, int size, int object) { return lend(address, size, object); }
+
+void fail() { throw 1; }
+
+int main() {
+  for (int round = 0; round < kRounds; ++round) {
+    choices_left = kChoicesPerRound;
+    try {
+      scenario();
+    } catch (...) {
+      step();
+    }
+    step();
+  }
+}
