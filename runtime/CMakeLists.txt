@@ -1,1 +1,61 @@
-# Nothing is built here yet.
+# The parts are object libraries, so that the unit tests can link those that need no MPI.
+
+# GCC ships libbacktrace in a folder of its own, which other compilers do not search for headers.
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libbacktrace.a
+                OUTPUT_VARIABLE compiler_backtrace OUTPUT_STRIP_TRAILING_WHITESPACE)
+cmake_path(GET compiler_backtrace PARENT_PATH compiler_folder)
+find_library(REQSAN_BACKTRACE_LIBRARY libbacktrace.a HINTS "${compiler_folder}" REQUIRED)
+find_file(REQSAN_BACKTRACE_HEADER backtrace.h HINTS "${compiler_folder}/include" REQUIRED)
+configure_file("${REQSAN_BACKTRACE_HEADER}" backtrace/backtrace.h COPYONLY)
+
+function(reqsan_runtime_part name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PUBLIC reqsan_build_options)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  # Initial-exec TLS never allocates. -fwrapv, because addresses are sums of users' arguments.
+  target_compile_options(${name} PRIVATE -ftls-model=initial-exec -fno-rtti -fno-exceptions -fwrapv
+                                         -fno-plt -ffunction-sections -fdata-sections)
+endfunction()
+
+reqsan_runtime_part(reqsan_support
+  support/memory.cpp support/options.cpp support/output.cpp support/text.cpp)
+
+reqsan_runtime_part(reqsan_core
+  core/buffer_index.cpp core/footprint.cpp core/footprint_queries.cpp core/lifetimes.cpp
+  core/progress.cpp core/thread_stacks.cpp)
+
+reqsan_runtime_part(reqsan_unwinding os/frame_rule.cpp os/readable.cpp os/stack_depot.cpp)
+
+reqsan_runtime_part(reqsan_writers report/json_writer.cpp report/text_writer.cpp)
+
+reqsan_runtime_part(reqsan_datatypes mpi/datatype_contents.cpp mpi/datatype_decoder.cpp)
+target_link_libraries(reqsan_datatypes PUBLIC reqsan_mpi_headers)
+
+reqsan_runtime_part(reqsan_in_process
+  mpi/completion.cpp mpi/datatypes.cpp mpi/entry_points.cpp mpi/epochs.cpp mpi/freed_requests.cpp
+  mpi/intercept.cpp mpi/lendings.cpp mpi/library.cpp mpi/peers.cpp mpi/persistent.cpp
+  mpi/posting.cpp mpi/requests.cpp mpi/session.cpp mpi/stand_ins.cpp
+  os/long_jumps.cpp os/modules.cpp os/next_symbol.cpp os/object_deaths.cpp os/process.cpp
+  os/side_stack.cpp os/threads.cpp
+  report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp
+  report/symbolizer.cpp report/wording.cpp
+  support/cxx_runtime.cpp)
+target_link_libraries(reqsan_in_process PRIVATE reqsan_mpi_headers)
+target_include_directories(reqsan_in_process SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
+
+# These have frames below the library's, which an error handler's exception may unwind.
+set_source_files_properties(
+  mpi/completion.cpp mpi/epochs.cpp mpi/freed_requests.cpp mpi/intercept.cpp mpi/persistent.cpp
+  mpi/posting.cpp os/side_stack.cpp
+  PROPERTIES COMPILE_OPTIONS -fexceptions)
+
+add_library(reqsan_runtime SHARED)
+target_link_libraries(reqsan_runtime PRIVATE reqsan_support reqsan_core reqsan_unwinding
+  reqsan_writers reqsan_datatypes reqsan_in_process "${REQSAN_BACKTRACE_LIBRARY}")
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+set_target_properties(reqsan_runtime PROPERTIES OUTPUT_NAME "reqsan-${REQSAN_MPI_NAME}"
+                                                LINK_DEPENDS "${exports}")
+# It is never unloaded, because threads and exit handlers refer to it.
+target_link_options(reqsan_runtime PRIVATE -static-libstdc++ "LINKER:--version-script=${exports}"
+                    LINKER:--gc-sections LINKER:--as-needed LINKER:-z,defs LINKER:-z,now
+                    LINKER:-z,nodelete)

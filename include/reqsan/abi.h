@@ -9,7 +9,8 @@ namespace reqsan::abi {
 
 /// A part of the calling thread's stack that holds no pending buffer. Objects that end at or below
 /// a byte `top` of their frame die without a call if `top - begin < size`. Everything else (a frame
-/// that lends a buffer, a fiber, ASan's fake stack) falls back on the runtime. The size starts at 0.
+/// that lends a buffer, a fiber, ASan's fake stack) falls back on the runtime. The size starts at
+/// 0.
 struct ClearRange {
   std::uintptr_t begin;
   std::uintptr_t size;

@@ -50,16 +50,16 @@ enum class Effect : std::uint8_t {
   Blocks, // uses its buffers, if any, only until it returns
 
   // These post an operation, which is pending until...
-  PostsRequest,      // its request completes
-  PostsTransfer,     // the same, and the request may be freed before that
-  PostsPersistent,   // its request is freed, whenever it has been started
-  PostsPartitioned,  // the same, partition by partition
-  PostsAccess,       // its window is synchronised
+  PostsRequest,       // its request completes
+  PostsTransfer,      // the same, and the request may be freed before that
+  PostsPersistent,    // its request is freed, whenever it has been started
+  PostsPartitioned,   // the same, partition by partition
+  PostsAccess,        // its window is synchronised
   PostsAccessRequest, // its window is synchronised or its request completes
-  PostsSplit,        // the _end call on its file
-  CreatesWindow,     // the window is freed
-  AttachesToWindow,  // it is detached or the window is freed
-  AttachesBuffer,    // it is detached
+  PostsSplit,         // the _end call on its file
+  CreatesWindow,      // the window is freed
+  AttachesToWindow,   // it is detached or the window is freed
+  AttachesBuffer,     // it is detached
 
   // These act on requests.
   Completes, // the wait and test family
@@ -80,9 +80,8 @@ enum class Effect : std::uint8_t {
   Initialises,
   Finalises,
   Disconnects,
+  FreesCommunicator,
   FreesDatatype,
-  FreesMemory,
-  RegistersCallback,
 };
 
 /// How a buffer's bytes follow from the arguments.

@@ -91,7 +91,7 @@ inline constexpr BufferRules kWindowMemory{writes(base, size).as(Bytes)};
 inline constexpr BufferRules kAttachedBuffer{writes(buffer, size).as(Bytes)};
 inline constexpr BufferRules kNewCommunicator{writes(newcomm).as(Pointee)};
 
-#define REQSAN_CALL(name, effect, buffers, ...) \
+#define REQSAN_CALL(name, effect, buffers, ...)                                                    \
   inline constexpr CallSpec name{"MPI_" #name, Effect::effect, buffers, {__VA_ARGS__}};
 #include "mpi/calls.def"
 #undef REQSAN_CALL

@@ -1,0 +1,99 @@
+#include "core/buffer_index.h"
+
+#include <bit>
+
+namespace reqsan::core {
+namespace {
+
+std::size_t tree_of(const Buffer &buffer) {
+  unsigned use = BufferIndex::kResting;
+  if (buffer.state == BufferState::InFlight)
+    use = buffer.lending.writes ? BufferIndex::kWriting : BufferIndex::kReading;
+  return std::countr_zero(use);
+}
+
+} // namespace
+
+BufferIndex::Shard &BufferIndex::shard_of(const Buffer &buffer) {
+  unsigned level = 0;
+  while (level + 1 < kRegionBits.size() &&
+         region_of(buffer.hull.begin, level) != region_of(buffer.hull.end - 1, level))
+    ++level;
+  unsigned used = levels_used_.load(std::memory_order_relaxed);
+  while (used <= level && !levels_used_.compare_exchange_weak(used, level + 1)) continue;
+  return shards_[level][region_of(buffer.hull.begin, level) % kShardsPerLevel];
+}
+
+void BufferIndex::link(Shard &shard, Buffer &buffer) {
+  shard.trees[tree_of(buffer)].insert(buffer);
+  const Range hull{shard.begin.load(std::memory_order_relaxed),
+                   shard.end.load(std::memory_order_relaxed)};
+  if (hull.empty() || buffer.hull.begin < hull.begin)
+    shard.begin.store(buffer.hull.begin, std::memory_order_relaxed);
+  if (hull.empty() || buffer.hull.end > hull.end)
+    shard.end.store(buffer.hull.end, std::memory_order_relaxed);
+
+  buffer.filtered = buffer.lending.footprint.is_contiguous() && starts_.add(buffer.hull.begin);
+  if (!buffer.filtered) unfiltered_.fetch_add(1, std::memory_order_relaxed);
+  buffer.indexed = true;
+}
+
+void BufferIndex::unlink(Shard &shard, Buffer &buffer) {
+  shard.trees[tree_of(buffer)].erase(buffer);
+  if (buffer.hull.begin == shard.begin.load(std::memory_order_relaxed) ||
+      buffer.hull.end == shard.end.load(std::memory_order_relaxed)) {
+    Range all;
+    for (const IntervalTree &tree : shard.trees) {
+      if (tree.empty()) continue;
+      const Range hull = tree.hull();
+      all =
+          all.empty() ? hull : Range{std::min(all.begin, hull.begin), std::max(all.end, hull.end)};
+    }
+    shard.begin.store(all.begin, std::memory_order_relaxed);
+    shard.end.store(all.end, std::memory_order_relaxed);
+  }
+
+  if (buffer.filtered)
+    starts_.remove(buffer.hull.begin);
+  else
+    unfiltered_.fetch_sub(1, std::memory_order_relaxed);
+  buffer.indexed = false;
+}
+
+void BufferIndex::put(Buffer &buffer, BufferState state) {
+  Shard &shard = shard_of(buffer);
+  const std::lock_guard guard(shard.lock);
+  if (buffer.indexed) {
+    // The hull and the filter stay as they are, so that no search misses it meanwhile.
+    shard.trees[tree_of(buffer)].erase(buffer);
+    buffer.state = state;
+    shard.trees[tree_of(buffer)].insert(buffer);
+    return;
+  }
+  buffer.state = state;
+  if (!buffer.death) link(shard, buffer);
+}
+
+void BufferIndex::remove(Buffer &buffer) {
+  Shard &shard = shard_of(buffer);
+  const std::lock_guard guard(shard.lock);
+  if (buffer.indexed) unlink(shard, buffer);
+}
+
+Address BufferIndex::clear_up_to(Range range) {
+  for_each_shard_over(range, [&](const Shard &shard) {
+    for (const IntervalTree &tree : shard.trees) {
+      tree.for_each_over(range, [&](const IntervalNode &node) {
+        static_cast<const Buffer &>(node).lending.footprint.for_each_run(range, [&](Range run) {
+          range.end = std::min(range.end, run.begin);
+          return run.begin > node.hull.begin; // nothing of this buffer lies lower than its start
+        });
+        return node.hull.begin < range.end;
+      });
+    }
+    return true;
+  });
+  return range.end;
+}
+
+} // namespace reqsan::core

@@ -1,0 +1,48 @@
+// What core/ hands to report/. It holds copies, because other threads may complete the operations.
+#pragma once
+
+#include "core/operation.h"
+
+#include <optional>
+
+namespace reqsan::core {
+
+enum class Kind : std::uint8_t {
+  OutlivesStack,
+  DeadBufferPosted,
+};
+
+struct Evidence {
+  Evidence(const Posting &posting, Lending lending)
+      : posting(posting), lending(std::move(lending)) {}
+  explicit Evidence(const Buffer &buffer) : Evidence(buffer.operation->posting, buffer.lending) {}
+
+  Posting posting;
+  Lending lending;
+};
+
+struct Finding {
+  Kind kind = Kind::OutlivesStack;
+  const Stack *stack = nullptr; // where it is raised
+  Object object{};
+  std::optional<Death> death{};
+  std::vector<Evidence> operations{}; // the first is the one that the finding is known by
+  std::size_t more_operations = 0;    // left out for brevity
+
+  static constexpr std::size_t kMostOperations = 4;
+};
+
+/// True only for the first finding of this kind with this origin.
+inline bool claim(const Stack *origin, Kind kind) {
+  const auto bit = static_cast<std::uint16_t>(1U << static_cast<unsigned>(kind));
+  return (origin->reported_kinds.fetch_or(bit) & bit) == 0;
+}
+
+inline bool is_claimed(const Stack *origin, Kind kind) {
+  return (origin->reported_kinds.load() >> static_cast<unsigned>(kind) & 1U) != 0;
+}
+
+/// Defined by report/, or by a test. It is called with no lock held, and need not return.
+void raise(const Finding &finding);
+
+} // namespace reqsan::core

@@ -1,0 +1,18 @@
+// Judges the deaths of objects.
+#pragma once
+
+#include "core/buffer_index.h"
+
+namespace reqsan::core {
+
+bool search_for_buffer_in(Range object);
+
+/// Whether the death of an object with these bytes needs judging. A signal handler may call it.
+inline bool is_lent(Range object) {
+  return !object.empty() && buffer_index.may_have_any_in(object) && search_for_buffer_in(object);
+}
+
+/// Raises a finding if an operation is pending on the object, and stops watching its buffers.
+void judge_death(const Death &death);
+
+} // namespace reqsan::core

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/stack.h"
+#include "reqsan/abi.h"
+#include "support/range.h"
+
+namespace reqsan::core {
+
+/// A variable, a heap block, or a whole frame where its variables are not known.
+struct Object {
+  Range bytes;
+  const abi::ObjectInfo *info = nullptr; // where the pass saw it
+};
+
+enum class Cause : std::uint8_t {
+  Return = static_cast<int>(abi::Death::Return),
+  BlockEnd = static_cast<int>(abi::Death::BlockEnd),
+  Exception = static_cast<int>(abi::Death::Exception),
+  LongJump = static_cast<int>(abi::Death::LongJump),
+  ThreadExit,
+};
+
+struct Death {
+  Object object;
+  Cause cause = Cause::Return;
+  const Stack *stack = nullptr;
+  /// Where the object is a whole frame: a return address in the function that it belongs to.
+  Address frame_code = 0;
+};
+
+} // namespace reqsan::core

@@ -1,0 +1,97 @@
+#include "core/thread_stacks.h"
+
+#include "core/buffer_index.h"
+
+namespace reqsan::core {
+namespace {
+
+// More threads than this still get every check, by the slow path.
+constexpr std::size_t kMostStacks = 1024;
+constexpr unsigned kNeedlessChecksBeforeWidening = 256;
+
+struct KnownStack {
+  // Any thread reads these without the lock, to see whether the stack concerns it.
+  std::atomic<Address> begin{0};
+  std::atomic<Address> end{0};
+  SpinLock lock;
+  abi::ClearRange *clear_range = nullptr; // null if this place is free
+
+  [[nodiscard]] Range range() const {
+    return {begin.load(std::memory_order_relaxed), end.load(std::memory_order_relaxed)};
+  }
+  [[nodiscard]] Range clear() const {
+    const std::uintptr_t size = std::atomic_ref(clear_range->size).load(std::memory_order_relaxed);
+    return Range::of(pointer_to(range().begin), size);
+  }
+  void clear_up_to(Address limit) const {
+    std::atomic_ref(clear_range->size).store(limit - range().begin, std::memory_order_relaxed);
+  }
+};
+
+constinit std::array<KnownStack, kMostStacks> stacks;
+constinit std::atomic<std::size_t> stacks_used{0};
+constinit thread_local KnownStack *own = nullptr;
+constinit thread_local unsigned needless_checks = 0;
+
+void widen(KnownStack &stack) {
+  const std::lock_guard guard(stack.lock);
+  stack.clear_up_to(buffer_index.clear_up_to(stack.range()));
+}
+
+void exclude(KnownStack &stack, const Footprint &footprint) {
+  const std::lock_guard guard(stack.lock);
+  if (stack.clear_range == nullptr) return;
+  const Range clear = stack.clear();
+  if (!footprint.intersects(clear)) return;
+  // A datatype may join a global and a local, and then its hull says little.
+  stack.clear_up_to(clear.contains(footprint.begin()) ? footprint.begin()
+                                                      : buffer_index.clear_up_to(clear));
+}
+
+} // namespace
+
+void adopt_stack(Range stack, abi::ClearRange &clear_range) {
+  for (std::size_t i = 0; i < kMostStacks && own == nullptr; ++i) {
+    const std::lock_guard guard(stacks[i].lock);
+    if (stacks[i].clear_range != nullptr) continue;
+    own = &stacks[i];
+    clear_range.begin = stack.begin;
+    own->clear_range = &clear_range;
+    own->begin.store(stack.begin);
+    own->end.store(stack.end);
+    std::size_t used = stacks_used.load();
+    while (used <= i && !stacks_used.compare_exchange_weak(used, i + 1)) continue;
+  }
+  if (own != nullptr) widen(*own);
+}
+
+void forget_stack() {
+  if (own == nullptr) return;
+  const std::lock_guard guard(own->lock);
+  own->clear_up_to(own->range().begin);
+  own->end.store(0);
+  own->clear_range = nullptr;
+  own = nullptr;
+}
+
+Range own_stack() { return own != nullptr ? own->range() : Range{}; }
+
+void exclude_from_clear_ranges(const Footprint &footprint) {
+  const Range hull = footprint.hull();
+  if (own != nullptr && own->range().contains(hull)) {
+    // Only its own thread widens a range, so what is outside now stays outside.
+    if (own->clear().overlaps(hull)) exclude(*own, footprint);
+    return;
+  }
+  const std::size_t used = stacks_used.load(std::memory_order_relaxed);
+  for (KnownStack &stack : std::span(stacks).first(used))
+    if (stack.range().overlaps(hull)) exclude(stack, footprint);
+}
+
+void note_needless_check() {
+  if (++needless_checks % kNeedlessChecksBeforeWidening == 0 && own != nullptr &&
+      !SpinLock::any_held_by_this_thread())
+    widen(*own);
+}
+
+} // namespace reqsan::core

@@ -1,0 +1,74 @@
+// One call of the program's, with its arguments as words, so that one engine serves every row.
+#pragma once
+
+#include "core/operation.h"
+#include "mpi/call_spec.h"
+#include "os/library_call.h"
+#include "os/stack_walker.h"
+
+#include <mpi.h>
+
+namespace reqsan::mpi {
+
+using core::Word;
+
+template <typename T> Word to_word(T value) {
+  if constexpr (std::is_pointer_v<T>)
+    return reinterpret_cast<Word>(value);
+  else
+    return static_cast<Word>(value);
+}
+
+template <typename T> T from_word(Word word) {
+  if constexpr (std::is_pointer_v<T>)
+    return reinterpret_cast<T>(word);
+  else
+    return static_cast<T>(word);
+}
+
+/// A row of the table, joined with what mpi.h says of its types.
+struct Binding : core::CallInfo {
+  const CallSpec &spec;
+  int (*invoke)(void *function, const Word *arguments);
+  /// For each argument that is a pointer, the size of what it points to.
+  std::array<std::uint8_t, kMaxArguments> pointee_sizes;
+};
+
+/// Tools and language bindings call PMPI_X, and so does the library itself.
+enum class Name : std::uint8_t { Public, Profiling };
+
+struct Call {
+  const Binding &binding;
+  void *function; // the library's, or the next tool's
+  Word *arguments;
+  os::Frame caller;
+  os::LibraryCall scope{};
+
+  [[nodiscard]] const CallSpec &spec() const { return binding.spec; }
+  [[nodiscard]] bool has(Parameter parameter) const { return spec().has(parameter); }
+  /// It comes from a callback, or from a layer of the library.
+  [[nodiscard]] bool is_nested() const { return scope.outer() != nullptr; }
+
+  // The call has these parameters.
+  [[nodiscard]] Word &operator[](Parameter parameter) const {
+    return arguments[spec().position(parameter)];
+  }
+  template <typename T> [[nodiscard]] T get(Parameter parameter) const {
+    return from_word<T>((*this)[parameter]);
+  }
+  [[nodiscard]] std::size_t pointee_size(Parameter parameter) const {
+    return binding.pointee_sizes[spec().position(parameter)];
+  }
+
+  /// Passes it on to the library.
+  [[nodiscard]] int forward() const { return binding.invoke(function, arguments); }
+};
+
+extern const core::Library library;
+
+/// The one hook that every entry point goes through. `frame` is the entry point's, and `next`
+/// keeps the function that the entry point hides.
+int intercept(const Binding &binding, Name name, std::atomic<void *> &next, Word *arguments,
+              const void *frame);
+
+} // namespace reqsan::mpi

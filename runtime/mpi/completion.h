@@ -1,0 +1,16 @@
+// The calls that tell the program that a request is complete.
+#pragma once
+
+#include "mpi/call.h"
+
+namespace reqsan::mpi {
+
+int wait_or_test(Call &call);
+
+/// MPI_Request_get_status completes the operation, and leaves the request.
+int inspect(Call &call);
+
+/// For calls that only need the library's own handle. MPI_Cancel completes nothing.
+int use_request(Call &call);
+
+} // namespace reqsan::mpi

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/footprint.h"
+
+#include <string>
+
+#include <mpi.h>
+
+namespace reqsan::mpi {
+
+struct Layout {
+  core::Footprint element; // the bytes of one element at address 0; empty if not known
+  Address extent = 0;
+  bool is_known = true;
+  /// It has displacements in bytes, so it may well join several variables.
+  bool may_join_objects = false;
+  std::string predefined_name;
+
+  /// Elements follow each other without a gap.
+  [[nodiscard]] bool is_dense() const {
+    return element.is_contiguous() && element.hull().size() == extent;
+  }
+};
+
+/// Asks the library how the type was constructed.
+Layout decode(MPI_Datatype type);
+
+} // namespace reqsan::mpi

@@ -1,0 +1,18 @@
+// What the runtime knows of datatypes. Each is decoded once. Any thread may call these.
+#pragma once
+
+#include "mpi/datatype_decoder.h"
+
+#include <string>
+
+namespace reqsan::mpi {
+
+/// Valid until the type is freed. Copies of its footprint outlive that.
+const Layout &layout_of(MPI_Datatype type);
+
+void forget_datatype(MPI_Datatype type);
+
+/// It never calls MPI, since the type may have been freed.
+std::string name_of_datatype(MPI_Datatype type);
+
+} // namespace reqsan::mpi

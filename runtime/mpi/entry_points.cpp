@@ -1,0 +1,89 @@
+// Makes MPI_X and PMPI_X from each row of calls.def. Both are defined, because the Fortran bindings
+// call the second.
+#include "mpi/call.h"
+#include "os/next_symbol.h"
+
+#include "mpi/call_table.h"
+
+#include <tuple>
+#include <utility>
+
+namespace reqsan::mpi {
+namespace {
+
+template <typename T> constexpr std::uint8_t pointee_size() {
+  using Pointee = std::remove_pointer_t<T>;
+  if constexpr (!std::is_pointer_v<T>)
+    return 0;
+  else if constexpr (requires { sizeof(Pointee); } && !std::is_void_v<Pointee> &&
+                     !std::is_function_v<Pointee>)
+    return sizeof(Pointee);
+  else
+    return sizeof(void *); // MPI returns pointers through void *
+}
+
+template <typename Function> struct Signature;
+
+template <typename... Types> struct Signature<int(Types...)> {
+  template <std::size_t kFromEnd>
+  using Type = std::tuple_element_t<sizeof...(Types) - kFromEnd, std::tuple<Types...>>;
+
+  static int invoke(void *function, const Word *arguments) {
+    return [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
+      return reinterpret_cast<int (*)(Types...)>(function)(from_word<Types>(arguments[kIndex])...);
+    }(std::index_sequence_for<Types...>{});
+  }
+
+  static consteval Binding bind(const CallSpec &spec) {
+    return {{spec.name, &library}, spec, invoke, {pointee_size<Types>()...}};
+  }
+};
+
+} // namespace
+} // namespace reqsan::mpi
+
+// REQSAN_EACH(f, call, a, b, c) is f(call, 3), f(call, 2), f(call, 1).
+// clang-format off
+#define REQSAN_EACH_0(f, call)
+#define REQSAN_EACH_1(f, call) f(call, 1)
+#define REQSAN_EACH_2(f, call) f(call, 2), REQSAN_EACH_1(f, call)
+#define REQSAN_EACH_3(f, call) f(call, 3), REQSAN_EACH_2(f, call)
+#define REQSAN_EACH_4(f, call) f(call, 4), REQSAN_EACH_3(f, call)
+#define REQSAN_EACH_5(f, call) f(call, 5), REQSAN_EACH_4(f, call)
+#define REQSAN_EACH_6(f, call) f(call, 6), REQSAN_EACH_5(f, call)
+#define REQSAN_EACH_7(f, call) f(call, 7), REQSAN_EACH_6(f, call)
+#define REQSAN_EACH_8(f, call) f(call, 8), REQSAN_EACH_7(f, call)
+#define REQSAN_EACH_9(f, call) f(call, 9), REQSAN_EACH_8(f, call)
+#define REQSAN_EACH_10(f, call) f(call, 10), REQSAN_EACH_9(f, call)
+#define REQSAN_EACH_11(f, call) f(call, 11), REQSAN_EACH_10(f, call)
+#define REQSAN_EACH_12(f, call) f(call, 12), REQSAN_EACH_11(f, call)
+#define REQSAN_EACH_13(f, call) f(call, 13), REQSAN_EACH_12(f, call)
+#define REQSAN_PICK(a, b, c, d, e, f, g, h, i, j, k, l, m, count, ...) REQSAN_EACH_##count
+#define REQSAN_EACH(f, call, ...) \
+  REQSAN_PICK(__VA_ARGS__ __VA_OPT__(,) 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, )(f, call)
+// clang-format on
+
+#define REQSAN_SIGNATURE(call) reqsan::mpi::Signature<decltype(PMPI_##call)>
+#define REQSAN_DECLARATION(call, from_end)                                                         \
+  REQSAN_SIGNATURE(call)::Type<from_end> argument_##from_end
+#define REQSAN_WORD(call, from_end) reqsan::mpi::to_word(argument_##from_end)
+
+// A row with the wrong number of parameters conflicts with mpi.h, and does not compile.
+#define REQSAN_ENTRY_POINT(symbol, name, call, ...)                                                \
+  REQSAN_EXPORT int symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                   \
+    static constinit std::atomic<void *> next{nullptr};                                            \
+    std::array<reqsan::mpi::Word, reqsan::mpi::table::call.arity> arguments{                       \
+        REQSAN_EACH(REQSAN_WORD, call, __VA_ARGS__)};                                              \
+    const int result = reqsan::mpi::intercept(binding_##call, reqsan::mpi::Name::name, next,       \
+                                              arguments.data(), __builtin_frame_address(0));       \
+    asm volatile(""); /* no tail call: this frame is still being read */                           \
+    return result;                                                                                 \
+  }
+
+#define REQSAN_CALL(call, effect, buffers, ...)                                                    \
+  static constexpr reqsan::mpi::Binding binding_##call =                                           \
+      REQSAN_SIGNATURE(call)::bind(reqsan::mpi::table::call);                                      \
+  REQSAN_ENTRY_POINT(MPI_##call, Public, call, __VA_ARGS__)                                        \
+  REQSAN_ENTRY_POINT(PMPI_##call, Profiling, call, __VA_ARGS__)
+
+#include "mpi/calls.def"

@@ -1,0 +1,129 @@
+#include "mpi/epochs.h"
+
+#include "support/spin_lock.h"
+
+#include <bit>
+
+namespace reqsan::mpi {
+namespace {
+
+// A window's accesses are listed by their target, so that flushing one rank does not go through
+// all.
+constexpr unsigned kTargetLists = 63;
+constexpr unsigned kListWithoutTarget = kTargetLists;
+constexpr std::uint64_t kAllTargets = ~std::uint64_t{0} >> 1U;
+constexpr std::uint64_t kWithoutTarget = ~kAllTargets;
+constexpr unsigned kSlotBits = 5;
+constexpr Word kAttachedBuffer = -1; // the process has one, so it needs no handle
+
+struct Slot {
+  SpinLock lock;
+  std::uint64_t lists_in_use = 0;
+  std::array<Record *, kTargetLists + 1> lists{};
+};
+
+constinit std::array<Slot, std::size_t{1} << kSlotBits> slots;
+
+Slot &slot_of(Word context) { return slots[hash_to_bits(context, kSlotBits)]; }
+
+unsigned list_of_target(Word rank) { return static_cast<std::size_t>(rank) % kTargetLists; }
+
+/// Where the call has the window or file as a result, this is valid only while that exists.
+Word context_of(const Call &call) {
+  if (call.has(Parameter::win)) return call[Parameter::win];
+  if (call.has(Parameter::fh)) return call[Parameter::fh];
+  const Effect effect = call.spec().effect;
+  if (effect == Effect::AttachesBuffer || effect == Effect::DetachesBuffer) return kAttachedBuffer;
+  const auto *window = call.get<const MPI_Win *>(Parameter::handle);
+  return window != nullptr ? to_word(*window) : 0;
+}
+
+Word argument_of(const Record &record, Parameter parameter) {
+  return record.posting.arguments[record.spec().position(parameter)];
+}
+
+void unlink(Slot &slot, Record *record) {
+  *record->link_in_epoch = record->next_in_epoch;
+  if (record->next_in_epoch != nullptr)
+    record->next_in_epoch->link_in_epoch = record->link_in_epoch;
+  record->link_in_epoch = nullptr;
+  if (slot.lists[record->epoch_list] == nullptr)
+    slot.lists_in_use &= ~(std::uint64_t{1} << record->epoch_list);
+}
+
+template <typename Choose> void complete_if(Slot &slot, std::uint64_t lists, Choose choose) {
+  Record *chosen = nullptr;
+  {
+    const std::lock_guard guard(slot.lock);
+    for (lists &= slot.lists_in_use; lists != 0; lists &= lists - 1) {
+      for (Record *next = slot.lists[std::countr_zero(lists)]; next != nullptr;) {
+        Record *record = std::exchange(next, next->next_in_epoch);
+        if (!choose(*record)) continue;
+        unlink(slot, record);
+        record->next_in_epoch = std::exchange(chosen, record);
+      }
+    }
+  }
+  while (chosen != nullptr) disown(std::exchange(chosen, chosen->next_in_epoch));
+}
+
+/// Completes, even if the call fails: then nobody knows what is still pending.
+void complete_for(const Call &call) {
+  const Word context = context_of(call);
+  const Effect effect = call.spec().effect;
+  std::uint64_t lists = kWithoutTarget;
+  if (effect == Effect::FreesWindow) lists |= kAllTargets;
+  if (effect == Effect::Synchronises)
+    lists = call.has(Parameter::rank) ? std::uint64_t{1} << list_of_target(call[Parameter::rank])
+                                      : kAllTargets;
+  complete_if(slot_of(context), lists, [&](const Record &record) {
+    if (record.context != context) return false;
+    if (call.has(Parameter::rank))
+      return argument_of(record, Parameter::target_rank) == call[Parameter::rank];
+    return !call.has(Parameter::base) ||
+           argument_of(record, Parameter::base) == call[Parameter::base];
+  });
+}
+
+} // namespace
+
+void join_epoch(const Call &call, Record *record) {
+  record->context = context_of(call);
+  record->epoch_list = call.has(Parameter::target_rank)
+                           ? list_of_target(call[Parameter::target_rank])
+                           : kListWithoutTarget;
+  Slot &slot = slot_of(record->context);
+  const std::lock_guard guard(slot.lock);
+  Record *&first = slot.lists[record->epoch_list];
+  record->next_in_epoch = first;
+  record->link_in_epoch = &first;
+  if (first != nullptr) first->link_in_epoch = &record->next_in_epoch;
+  first = record;
+  slot.lists_in_use |= std::uint64_t{1} << record->epoch_list;
+}
+
+void leave_epoch(Record *record) {
+  Slot &slot = slot_of(record->context);
+  const std::lock_guard guard(slot.lock);
+  if (record->link_in_epoch == nullptr) return;
+  unlink(slot, record);
+  --record->owners;
+}
+
+int end_epoch(Call &call) {
+  const auto complete = [](void *ending) { complete_for(*static_cast<const Call *>(ending)); };
+  if (call.spec().effect == Effect::FreesWindow) {
+    // The window's attribute callbacks may free its memory, from inside this call.
+    complete(&call);
+    return call.forward();
+  }
+  const os::UnlessFinished at_any_exit(call.scope, complete, &call);
+  return call.forward();
+}
+
+void end_all_epochs() {
+  for (Slot &slot : slots)
+    complete_if(slot, ~std::uint64_t{0}, [](const Record &) { return true; });
+}
+
+} // namespace reqsan::mpi

@@ -1,0 +1,19 @@
+// Operations that are completed not through a request, but by a later call on their window or
+// file, or by detaching their buffer. Any thread may call these.
+#pragma once
+
+#include "mpi/record.h"
+
+namespace reqsan::mpi {
+
+/// `call` has just posted the record's operation.
+void join_epoch(const Call &call, Record *record);
+
+/// Its request has ended it first. The request still owns it.
+void leave_epoch(Record *record);
+
+int end_epoch(Call &call);
+
+void end_all_epochs();
+
+} // namespace reqsan::mpi

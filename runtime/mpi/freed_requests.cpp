@@ -1,0 +1,147 @@
+#include "mpi/freed_requests.h"
+
+#include "core/tally.h"
+#include "mpi/request_array.h"
+#include "mpi/requests.h"
+#include "mpi/session.h"
+#include "os/next_symbol.h"
+
+#include <mutex>
+
+#include <pthread.h>
+#include <unistd.h>
+
+namespace reqsan::mpi {
+namespace {
+
+constexpr std::size_t kMostHeld = 4096;
+// The program's proof that a send is over may overtake the library's own acknowledgement.
+constexpr int kPatienceInMilliseconds = 500;
+constexpr int kPollsPerMillisecond = 16;
+
+bool is_complete(const Record &record) {
+  int flag = 0;
+  return REQSAN_NEXT(PMPI_Request_get_status)(record.handle, &flag, MPI_STATUS_IGNORE) !=
+             MPI_SUCCESS ||
+         flag != 0;
+}
+
+void release(Record *record) {
+  MPI_Request handle = record->handle;
+  drop_request(record);
+  REQSAN_NEXT(PMPI_Request_free)(&handle);
+}
+
+void release_unchecked(Record *record) {
+  core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+  release(record);
+}
+
+/// Oldest first. Its lock is held across MPI calls, so it is never taken from inside one.
+class HeldRequests {
+public:
+  void lock() { pthread_mutex_lock(&mutex_); }
+  void unlock() { pthread_mutex_unlock(&mutex_); }
+
+  [[nodiscard]] std::size_t size() const { return size_.load(std::memory_order_relaxed); }
+
+  void push(Record *record) {
+    (size() == 0 ? first_ : last_->next) = record;
+    last_ = record;
+    ++size_;
+  }
+
+  Record *pop() {
+    --size_;
+    return std::exchange(first_, std::exchange(first_->next, nullptr));
+  }
+
+  /// Null if it is not here.
+  Record *take(const core::Operation *wanted) {
+    for (std::size_t left = size(); left != 0; --left) {
+      Record *record = pop();
+      if (record == wanted) return record;
+      push(record);
+    }
+    return nullptr;
+  }
+
+  void reap(std::size_t tries) {
+    for (std::size_t left = std::min(tries, size()); left != 0; --left) {
+      Record *record = pop();
+      if (is_complete(*record))
+        release(record);
+      else
+        push(record);
+    }
+  }
+
+private:
+  pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+  Record *first_ = nullptr;
+  Record *last_ = nullptr;
+  std::atomic<std::size_t> size_{0};
+};
+
+constinit HeldRequests held;
+
+void hold(Record *record) {
+  const std::lock_guard guard(held);
+  held.reap(2);
+  if (held.size() == kMostHeld) release_unchecked(held.pop());
+  held.push(record);
+}
+
+} // namespace
+
+int free_request(Call &call) {
+  const RequestArray requests(call);
+  Record *record = requests.size() != 0 ? take_request(requests.before(0)) : nullptr;
+  if (record == nullptr) return call.forward();
+
+  const Effect effect = record->spec().effect;
+  if (record->pending.load(std::memory_order_relaxed)) {
+    record->abandoned = true;
+    if (call.is_nested() ||
+        (effect != Effect::PostsTransfer && effect != Effect::PostsPersistent)) {
+      core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+    } else if (!is_complete(*record)) {
+      hold(record);
+      *call.get<MPI_Request *>(Parameter::request) = MPI_REQUEST_NULL;
+      return MPI_SUCCESS;
+    }
+  }
+  drop_request(record);
+  return call.forward();
+}
+
+bool confirm_freed_request_pending(const core::Operation *operation) {
+  if (!may_call_library()) return false;
+  const os::LibraryCall scope;
+  const std::lock_guard guard(held);
+  Record *record = held.take(operation);
+  if (record == nullptr) return false;
+  for (int polls = 1; polls <= kPatienceInMilliseconds * kPollsPerMillisecond; ++polls) {
+    if (is_complete(*record)) {
+      release(record);
+      return false;
+    }
+    if (polls % kPollsPerMillisecond == 0) usleep(1000);
+  }
+  held.push(record);
+  return true;
+}
+
+void reap_freed_requests() {
+  if (held.size() == 0) return;
+  const std::lock_guard guard(held);
+  held.reap(held.size());
+}
+
+void release_freed_requests() {
+  const std::lock_guard guard(held);
+  held.reap(held.size());
+  while (held.size() != 0) release_unchecked(held.pop());
+}
+
+} // namespace reqsan::mpi

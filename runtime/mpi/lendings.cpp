@@ -1,0 +1,125 @@
+#include "mpi/lendings.h"
+
+#include "mpi/datatypes.h"
+#include "mpi/peers.h"
+
+#include <algorithm>
+
+namespace reqsan::mpi {
+namespace {
+
+using core::Footprint;
+
+/// Arrays hold int in the classic calls, and MPI_Count or MPI_Aint in others.
+Word entry_of(const Call &call, Parameter array, int index) {
+  if (call.pointee_size(array) == sizeof(int)) return call.get<const int *>(array)[index];
+  return call.get<const Word *>(array)[index];
+}
+
+} // namespace
+
+Lendings::Lendings(const Call &call) : call_(call) {
+  if (call.has(Parameter::comm) && call.get<MPI_Comm>(Parameter::comm) == MPI_COMM_NULL) return;
+  for (const BufferRule &rule : call.spec().buffers) {
+    if (rule.extent == Extent::None) break;
+    if (applies(rule))
+      add(rule.address, footprint_of(rule).shifted(call[rule.address]), rule.writes);
+  }
+}
+
+bool Lendings::applies(const BufferRule &rule) const {
+  if (call_.get<void *>(rule.address) == MPI_IN_PLACE || includes(rule.address)) return false;
+  if (rule.peer != Parameter::none) {
+    if (call_[rule.peer] == MPI_PROC_NULL) return false;
+  } else if (call_.has(Parameter::message)) {
+    const auto *message = call_.get<const MPI_Message *>(Parameter::message);
+    if (message == nullptr || *message == MPI_MESSAGE_NO_PROC) return false;
+  }
+  return rule.when == When::Always || is_significant(call_, rule.when);
+}
+
+bool Lendings::includes(Parameter parameter) const {
+  for (const core::Lending &lending : list_.items())
+    if (lending.argument == info_of(parameter).name) return true;
+  return false;
+}
+
+void Lendings::add(Parameter parameter, Footprint footprint, bool writes) {
+  if (!footprint.empty())
+    list_.push_back({std::move(footprint), {}, info_of(parameter).name, writes});
+}
+
+bool Lendings::add_array(Parameter parameter, int length) {
+  const auto *array = call_.get<const void *>(parameter);
+  if (array != nullptr && !includes(parameter))
+    add(parameter, Footprint(Range::of(array, length * call_.pointee_size(parameter))), false);
+  return array != nullptr;
+}
+
+Footprint Lendings::elements(MPI_Datatype type, Word count, Word skipped) {
+  if (count <= 0 || type == MPI_DATATYPE_NULL) return {};
+  const Layout &layout = layout_of(type);
+  are_complete_ = are_complete_ && layout.is_known;
+  const Address offset = skipped * layout.extent;
+  if (layout.is_dense() && count <= INT32_MAX) [[likely]] {
+    const Address begin = offset + layout.element.begin();
+    return Footprint(Range{begin, begin + count * layout.extent});
+  }
+  return layout.element.repeated(count, layout.extent).shifted(offset);
+}
+
+Footprint Lendings::footprint_of(const BufferRule &rule) {
+  if (rule.extent == Extent::Pointee)
+    return Footprint(Range::of(nullptr, call_.pointee_size(rule.address)));
+  const Word count = rule.count != Parameter::none ? call_[rule.count] : 1;
+  if (rule.extent == Extent::Bytes) return Footprint(Range{0, count});
+  if (rule.extent == Extent::Partitions)
+    return elements(call_.get<MPI_Datatype>(rule.type), count * call_[Parameter::partitions]);
+  if (rule.extent == Extent::Elements && rule.peers == Peers::Remote)
+    return elements(call_.get<MPI_Datatype>(rule.type), count);
+  return collective_footprint(rule);
+}
+
+Footprint Lendings::collective_footprint(const BufferRule &rule) {
+  const auto comm = call_.get<MPI_Comm>(Parameter::comm);
+  const PeerList peers = peers_of(comm, rule.peers);
+  if (rule.extent == Extent::Displaced) return displaced_blocks(rule, peers);
+
+  const auto type = call_.get<MPI_Datatype>(rule.type);
+  if (rule.extent == Extent::OwnCount || rule.extent == Extent::SumOfCounts) {
+    if (!add_array(rule.count, peers.count)) return {};
+    if (rule.extent == Extent::OwnCount)
+      return elements(type, entry_of(call_, rule.count, rank_in(comm)));
+    Word sum = 0;
+    for (int i = 0; i < peers.count; ++i) sum += entry_of(call_, rule.count, i);
+    return elements(type, sum);
+  }
+
+  const Word count = call_[rule.count];
+  const Word blocks_apart = rule.extent == Extent::PerPeer ? count : 0;
+  if (peers.neighbours.empty()) return elements(type, peers.count * blocks_apart);
+  std::vector<Footprint> blocks;
+  for (int i = 0; i < peers.count; ++i)
+    if (peers.exists(i)) blocks.push_back(elements(type, count, i * blocks_apart));
+  return Footprint::union_of(std::move(blocks));
+}
+
+Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &peers) {
+  const bool has_many_types = info_of(rule.type).role == Role::Array;
+  if (!add_array(rule.count, peers.count) || !add_array(rule.displacements, peers.count) ||
+      (has_many_types && !add_array(rule.type, peers.count)))
+    return {};
+  std::vector<Footprint> blocks;
+  for (int i = 0; i < peers.count; ++i) {
+    const Word count = entry_of(call_, rule.count, i);
+    if (count <= 0 || !peers.exists(i)) continue;
+    const Word displacement = entry_of(call_, rule.displacements, i);
+    blocks.push_back(
+        has_many_types
+            ? elements(call_.get<const MPI_Datatype *>(rule.type)[i], count).shifted(displacement)
+            : elements(call_.get<MPI_Datatype>(rule.type), count, displacement));
+  }
+  return Footprint::union_of(std::move(blocks));
+}
+
+} // namespace reqsan::mpi

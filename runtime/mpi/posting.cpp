@@ -1,0 +1,66 @@
+#include "mpi/posting.h"
+
+#include "core/tally.h"
+#include "mpi/epochs.h"
+#include "mpi/lendings.h"
+#include "mpi/requests.h"
+#include "os/stack_depot.h"
+
+#include <algorithm>
+
+namespace reqsan::mpi {
+namespace {
+
+bool is_persistent(Effect effect) {
+  return effect == Effect::PostsPersistent || effect == Effect::PostsPartitioned;
+}
+
+bool has_epoch(Effect effect) { return effect >= Effect::PostsAccess; }
+
+/// Memory that is lent for long, and what a callback posts, get the lifetime checks alone.
+core::BufferState state_for(const Call &call) {
+  const Effect effect = call.spec().effect;
+  const bool is_held =
+      effect >= Effect::CreatesWindow || effect == Effect::PostsPartitioned || call.is_nested();
+  return is_held ? core::BufferState::Held : core::BufferState::InFlight;
+}
+
+void describe(const Call &call, core::Posting &posting) {
+  posting.call = &call.binding;
+  posting.origin = os::capture_stack(call.caller);
+  const std::size_t count = std::min<std::size_t>(call.spec().arity, posting.arguments.size());
+  for (std::size_t i = 0; i < count; ++i) posting.arguments[i] = call.arguments[i];
+}
+
+} // namespace
+
+int post(Call &call) {
+  Lendings lendings(call);
+  const int result = call.forward();
+  if (result != MPI_SUCCESS) return result;
+
+  const Effect effect = call.spec().effect;
+  auto *request =
+      call.has(Parameter::request) ? call.get<MPI_Request *>(Parameter::request) : nullptr;
+  if (request != nullptr && *request == MPI_REQUEST_NULL) return result;
+
+  auto *record = core::make_operation<Record>(lendings.items());
+  describe(call, record->posting);
+  record->state_when_pending = state_for(call);
+  record->owners.store((request != nullptr ? 1 : 0) + (has_epoch(effect) ? 1 : 0),
+                       std::memory_order_relaxed);
+  if (!lendings.are_complete()) core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+  if (is_persistent(effect))
+    core::prepare(*record);
+  else
+    core::post(*record, record->state_when_pending);
+
+  if (has_epoch(effect)) join_epoch(call, record);
+  if (request != nullptr) {
+    record->handle = *request;
+    *request = add_request(record);
+  }
+  return result;
+}
+
+} // namespace reqsan::mpi

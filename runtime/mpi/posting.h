@@ -1,0 +1,10 @@
+#pragma once
+
+#include "mpi/call.h"
+
+namespace reqsan::mpi {
+
+/// For every call that leaves an operation pending.
+int post(Call &call);
+
+} // namespace reqsan::mpi

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/progress.h"
+#include "mpi/call.h"
+
+namespace reqsan::mpi {
+
+/// An operation as the MPI layer keeps it.
+struct Record : core::Operation {
+  MPI_Request handle{}; // the library's own
+  /// In a bucket of the request table, or in the list of freed requests.
+  Record *next = nullptr;
+  /// Further requests with the same handle, for which no stand-in was left.
+  Record *twin = nullptr;
+
+  // For an operation that a later call on its window or file completes.
+  Word context = 0;
+  Record *next_in_epoch = nullptr;
+  Record **link_in_epoch = nullptr; // what points to it; null once it has left
+  std::uint8_t epoch_list = 0;
+
+  /// A request and an epoch may both refer to it.
+  std::atomic<std::uint8_t> owners{0};
+  core::BufferState state_when_pending = core::BufferState::InFlight;
+
+  [[nodiscard]] const CallSpec &spec() const {
+    return static_cast<const Binding *>(posting.call)->spec;
+  }
+};
+
+/// Ends the operation, on behalf of one of its owners.
+inline void disown(Record *record) {
+  core::retire(*record);
+  if (record->owners.load(std::memory_order_acquire) == 1 || record->owners.fetch_sub(1) == 1)
+    core::destroy_operation(record);
+}
+
+} // namespace reqsan::mpi

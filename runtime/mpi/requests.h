@@ -1,0 +1,24 @@
+// Finds the record of a request by the handle that the program holds. Any thread may call these.
+#pragma once
+
+#include "mpi/record.h"
+
+namespace reqsan::mpi {
+
+/// Returns the handle to give to the program. It differs from the record's own where that is in use
+/// already: libraries share one handle among operations that finish at once, and reuse a handle
+/// before the thread that completed it has told ReqSan.
+MPI_Request add_request(Record *record);
+
+/// Null if ReqSan does not know the handle.
+Record *find_request(MPI_Request handle);
+
+/// The same, and the handle is forgotten.
+Record *take_request(MPI_Request handle);
+
+std::vector<Record *> take_all_requests();
+
+/// Ends the operation of a request that was taken, and of its twins.
+void drop_request(Record *record);
+
+} // namespace reqsan::mpi

@@ -1,0 +1,94 @@
+#include "mpi/stand_ins.h"
+
+#include "os/next_symbol.h"
+#include "os/threads.h"
+#include "support/free_list.h"
+#include "support/growing_table.h"
+
+namespace reqsan::mpi {
+namespace {
+
+// Each takes one of the library's request objects, of which MPICH has about 262,000.
+constexpr std::size_t kMostStandIns = 8192;
+
+struct StandIn : FreeItem {
+  MPI_Request handle{};
+  std::atomic<Record *> record{nullptr};
+  StandIn *next_in_bucket = nullptr;
+
+  using Key = MPI_Request;
+  [[nodiscard]] Key key() const { return handle; }
+  static std::uint64_t hash(Key key) { return to_word(key); }
+};
+
+constinit GrowingTable<StandIn, 13> by_handle;
+constinit SharedFreeList shared_pool;
+constinit thread_local LocalFreeList local_pool;
+constinit std::atomic<std::size_t> made{0};
+constinit std::atomic<bool> closed{false};
+
+int report_empty_status(void * /*state*/, MPI_Status *status) {
+  status->MPI_SOURCE = MPI_ANY_SOURCE;
+  status->MPI_TAG = MPI_ANY_TAG;
+  REQSAN_NEXT(PMPI_Status_set_cancelled)(status, 0);
+  return REQSAN_NEXT(PMPI_Status_set_elements)(status, MPI_BYTE, 0);
+}
+
+[[gnu::noinline]] StandIn *make_stand_in() {
+  if (made.load() >= kMostStandIns) return nullptr;
+  ++made;
+  MPI_Request handle = MPI_REQUEST_NULL;
+  const auto on_free = [](void * /*state*/) { return MPI_SUCCESS; };
+  const auto on_cancel = [](void * /*state*/, int /*complete*/) { return MPI_SUCCESS; };
+  if (REQSAN_NEXT(PMPI_Grequest_start)(report_empty_status, on_free, on_cancel, nullptr, &handle) !=
+      MPI_SUCCESS)
+    return nullptr;
+  REQSAN_NEXT(PMPI_Grequest_complete)(handle);
+  stand_ins_exist = true;
+  os::thread_exit_hook = [] { local_pool.shrink_to(0, shared_pool); };
+  return by_handle.insert(new StandIn{{}, handle});
+}
+
+} // namespace
+
+std::optional<MPI_Request> lend_stand_in(Record *record) {
+  if (closed.load(std::memory_order_relaxed)) return std::nullopt;
+  auto *stand_in = static_cast<StandIn *>(local_pool.pop(shared_pool));
+  if (stand_in == nullptr) stand_in = make_stand_in();
+  if (stand_in == nullptr) return std::nullopt;
+  stand_in->record.store(record, std::memory_order_release);
+  return stand_in->handle;
+}
+
+Record *record_behind(MPI_Request handle) {
+  const StandIn *stand_in = by_handle.find(handle);
+  return stand_in != nullptr ? stand_in->record.load(std::memory_order_acquire) : nullptr;
+}
+
+Record *return_stand_in(MPI_Request handle) {
+  StandIn *stand_in = by_handle.find(handle);
+  Record *record = stand_in != nullptr ? stand_in->record.load(std::memory_order_acquire) : nullptr;
+  if (record == nullptr) return nullptr;
+  stand_in->record.store(nullptr, std::memory_order_relaxed);
+  local_pool.push(stand_in, shared_pool);
+  return record;
+}
+
+std::vector<Record *> return_all_stand_ins() {
+  std::vector<Record *> records;
+  if (!stand_ins_exist) return records;
+  by_handle.for_each([&](const StandIn &stand_in) {
+    if (Record *record = return_stand_in(stand_in.handle)) records.push_back(record);
+  });
+  return records;
+}
+
+void close_stand_in_pool() {
+  if (closed.exchange(true) || !stand_ins_exist) return;
+  by_handle.for_each([](const StandIn &stand_in) {
+    MPI_Request handle = stand_in.handle;
+    if (stand_in.record.load() == nullptr) REQSAN_NEXT(PMPI_Request_free)(&handle);
+  });
+}
+
+} // namespace reqsan::mpi

@@ -1,0 +1,95 @@
+// A longjmp skips the checks of every frame that it leaves, so the runtime judges those frames.
+// Fortification would rename the functions that are defined here.
+#undef _FORTIFY_SOURCE
+
+#include "core/lifetimes.h"
+#include "core/thread_stacks.h"
+#include "os/library_call.h"
+#include "os/next_symbol.h"
+#include "os/process.h"
+#include "os/stack_depot.h"
+
+#include <bit>
+#include <csetjmp>
+
+extern "C" [[noreturn]] void __longjmp_chk(jmp_buf target, int value) noexcept;
+
+namespace reqsan::os {
+namespace {
+
+/// glibc scrambles the pointers in a jmp_buf with a secret from the thread's control block.
+Address unscrambled(long saved) {
+  std::uint64_t secret = 0;
+  asm("mov %%fs:0x30, %0" : "=r"(secret));
+  return static_cast<Address>(std::rotr(static_cast<std::uint64_t>(saved), 17) ^ secret);
+}
+
+Frame frame_of(const __jmp_buf_tag &target) {
+  enum : std::uint8_t { kStackPointer = 6, kInstructionPointer = 7 };
+  return {unscrambled(target.__jmpbuf[kInstructionPointer]),
+          unscrambled(target.__jmpbuf[kStackPointer])};
+}
+
+/// Calls `leave(bytes, code)` for each frame from `from` up to the target's. False if the target
+/// is not among the callers: then the jump goes to another fiber, and the frames live on.
+template <typename Leave> bool walk_to(const Frame &from, const Frame &target, Leave leave) {
+  for (StackWalker walker(from, core::own_stack());;) {
+    const Frame frame = walker.frame();
+    if (frame.stack_pointer == target.stack_pointer) return true;
+    const FrameRule rule = rule_for_return_to(frame.return_address);
+    if (!walker.step(rule)) return false;
+    if (rule.end == FrameRule::End::InSignalContext) continue;
+    const Range bytes{frame.stack_pointer, walker.frame().stack_pointer};
+    if (!bytes.contains(target.stack_pointer)) {
+      leave(bytes, frame.return_address);
+      continue;
+    }
+    // Either this frame has grown since its setjmp, or one of its arrays is a fiber's stack.
+    if (function_at(frame.return_address - 1) != function_at(target.return_address - 1))
+      return false;
+    leave(Range{bytes.begin, target.stack_pointer}, frame.return_address);
+    return true;
+  }
+}
+
+bool may_leave_a_buffer(const Frame &from, const Frame &target) {
+  if (core::is_lent({from.stack_pointer, target.stack_pointer})) return true;
+  // A signal handler may run on a stack of its own, anywhere.
+  const Range stack = core::own_stack();
+  return stack.contains(target.stack_pointer) && !stack.contains(from.stack_pointer) &&
+         core::is_lent({stack.begin, target.stack_pointer});
+}
+
+void judge_jump(const Frame &from, const __jmp_buf_tag &buffer) {
+  if (is_forked_child() || SpinLock::any_held_by_this_thread()) return;
+  const Frame target = frame_of(buffer);
+  if (LibraryCall::current() == nullptr && !may_leave_a_buffer(from, target)) return;
+  const KeepErrno keep_errno;
+  if (!walk_to(from, target, [](Range /*bytes*/, Address /*code*/) {})) return;
+  walk_to(from, target, [&](Range bytes, Address code) {
+    LibraryCall::abandon_those_in(bytes);
+    if (!core::is_lent(bytes)) return;
+    core::judge_death({.object = {bytes},
+                       .cause = core::Cause::LongJump,
+                       .stack = capture_stack(from),
+                       .frame_code = code});
+  });
+}
+
+} // namespace
+} // namespace reqsan::os
+
+// Signal handlers jump, and must not be the first to call dlsym.
+#define REQSAN_JUMP(name)                                                                          \
+  static constinit std::atomic<void *> next_##name{nullptr};                                       \
+  [[gnu::constructor]] static void find_##name() { reqsan::os::find_next(#name, next_##name); }    \
+  REQSAN_EXPORT void name(jmp_buf target, int value) noexcept {                                    \
+    reqsan::os::judge_jump(REQSAN_CALLER, *target);                                                \
+    reinterpret_cast<decltype(&(name))>(reqsan::os::find_next(#name, next_##name))(target, value); \
+    __builtin_unreachable();                                                                       \
+  }
+
+REQSAN_JUMP(longjmp)
+REQSAN_JUMP(_longjmp)
+REQSAN_JUMP(siglongjmp)
+REQSAN_JUMP(__longjmp_chk)

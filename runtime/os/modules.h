@@ -1,0 +1,30 @@
+// The program and the shared libraries of this process.
+#pragma once
+
+#include "support/range.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace reqsan::os {
+
+struct Module {
+  std::string path;
+  Address bias = 0; // what was added to its addresses when it was loaded
+  Range extent;
+
+  [[nodiscard]] std::string_view file_name() const {
+    return std::string_view(path).substr(path.rfind('/') + 1);
+  }
+};
+
+/// The program comes first.
+std::vector<Module> loaded_modules();
+
+std::optional<Module> module_at(Address address);
+
+/// Where ReqSan's own code is.
+Range runtime_extent();
+
+} // namespace reqsan::os

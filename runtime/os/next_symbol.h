@@ -1,0 +1,30 @@
+// Reaching the functions that the runtime's own definitions hide, without linking to them.
+#pragma once
+
+#include <atomic>
+
+namespace reqsan::os {
+
+/// The next definition after the runtime's, or else one in an MPI library that was loaded
+/// privately. Ends the process if there is none.
+void *find_next(const char *name);
+
+inline void *find_next(const char *name, std::atomic<void *> &cache) {
+  void *function = cache.load(std::memory_order_relaxed);
+  if (function == nullptr) [[unlikely]] {
+    function = find_next(name);
+    cache.store(function, std::memory_order_relaxed);
+  }
+  return function;
+}
+
+} // namespace reqsan::os
+
+/// The real function of this name, looked up at its first use.
+#define REQSAN_NEXT(name)                                                                          \
+  ([] {                                                                                            \
+    static constinit std::atomic<void *> cache{nullptr};                                           \
+    return reinterpret_cast<decltype(&::name)>(::reqsan::os::find_next(#name, cache));             \
+  }())
+
+#define REQSAN_EXPORT extern "C" [[gnu::visibility("default")]]

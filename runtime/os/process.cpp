@@ -1,0 +1,79 @@
+// The start and the end of the process.
+#include "os/process.h"
+
+#include "os/modules.h"
+#include "os/next_symbol.h"
+#include "os/stack_depot.h"
+#include "os/threads.h"
+#include "report/job.h"
+#include "report/reporter.h"
+#include "support/options.h"
+#include "support/output.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <unistd.h>
+
+namespace reqsan::os {
+namespace {
+
+constinit pid_t original_pid = 0;
+
+void read_options() {
+  const char *text = std::getenv("REQSAN_OPTIONS");
+  if (const auto mistake = parse_options(text != nullptr ? text : "", options)) {
+    write_all(STDERR_FILENO, format("==%d==ReqSan cannot run: in REQSAN_OPTIONS, %s\n", getpid(),
+                                    mistake->c_str()));
+    report::let_launcher_read_stderr();
+    exit_now(1);
+  }
+  if (options.help && report::rank().value_or(0) == 0) write_all(STDERR_FILENO, describe_options());
+}
+
+/// A child of vfork shares the parent's memory, so only its pid tells.
+bool is_original_process() { return getpid() == original_pid; }
+
+// Handlers run in the reverse order of their registration, so this one follows the program's own
+// and its destructors.
+void at_exit(int /*status*/, void * /*unused*/) {
+  if (!is_original_process() || !report::finish_process()) return;
+  std::fflush(nullptr);
+  exit_now(report::kErrorExitCode);
+}
+
+[[noreturn]] void exit_without_handlers(int status) {
+  exit_now(is_original_process() && report::finish_process() ? report::kErrorExitCode : status);
+}
+
+void check_that_calls_arrive() {
+  if (runtime_extent().contains(address_of(dlsym(RTLD_DEFAULT, "PMPI_Wait")))) return;
+  if (dlsym(RTLD_DEFAULT, "PMPI_Wait") == nullptr) return;
+  report::say("MPI calls do not reach ReqSan, because the MPI library was loaded before it. Link "
+              "the program itself with reqsan-cc, or with 'reqsan flags --link'.");
+}
+
+[[gnu::constructor]] void start_process() {
+  const KeepErrno keep_errno;
+  original_pid = getpid();
+  read_options();
+  report::start_process();
+  adopt_this_thread();
+  pthread_atfork(nullptr, nullptr, [] { forked = true; });
+  on_exit(at_exit, nullptr);
+  check_that_calls_arrive();
+}
+
+} // namespace
+} // namespace reqsan::os
+
+REQSAN_EXPORT void _exit(int status) { reqsan::os::exit_without_handlers(status); }
+REQSAN_EXPORT void _Exit(int status) noexcept { reqsan::os::exit_without_handlers(status); }
+
+REQSAN_EXPORT int dlclose(void *handle) noexcept {
+  const int result = REQSAN_NEXT(dlclose)(handle);
+  reqsan::os::forget_frame_rules();
+  return result;
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cerrno>
+
+namespace reqsan::os {
+
+/// A forked child has copies of the records but no operations, and may find any lock taken.
+inline constinit bool forked = false;
+inline bool is_forked_child() { return forked; }
+
+/// For checks that run between two statements of the program.
+class KeepErrno {
+public:
+  KeepErrno() = default;
+  KeepErrno(const KeepErrno &) = delete;
+  KeepErrno &operator=(const KeepErrno &) = delete;
+  ~KeepErrno() { errno = saved_; }
+
+private:
+  int saved_ = errno;
+};
+
+} // namespace reqsan::os

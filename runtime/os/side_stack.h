@@ -1,0 +1,15 @@
+#pragma once
+
+#include "support/range.h"
+
+namespace reqsan::os {
+
+/// Runs `work(argument)` on a spare stack of 8 MB. The caller's stack may be a small fiber's, or
+/// about to be overwritten. Unwinders and exceptions pass from one stack to the other.
+void run_on_side_stack(void (*work)(void *), void *argument);
+
+template <typename Work> void run_on_side_stack(Work &work) {
+  run_on_side_stack([](void *argument) { (*static_cast<Work *>(argument))(); }, &work);
+}
+
+} // namespace reqsan::os

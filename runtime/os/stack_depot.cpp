@@ -1,0 +1,71 @@
+// All stacks seen so far form a tree, with the innermost frames at its root. Each node keeps its
+// frame's rule, so a known stack is unwound and identified by one walk down the tree.
+#include "os/stack_depot.h"
+
+#include "core/thread_stacks.h"
+#include "support/growing_table.h"
+#include "support/memory.h"
+
+#include <new>
+
+namespace reqsan::os {
+namespace {
+
+// 16 MB of nodes. Past that, new stacks keep only their innermost frames.
+constexpr std::size_t kMostNodes = std::size_t{1} << 18;
+constexpr std::size_t kFramesAlwaysKept = 4;
+
+struct Node : core::Stack {
+  FrameRule rule;
+  mutable std::atomic<const Node *> first_caller{nullptr};
+  Node *next_in_bucket = nullptr;
+
+  using Key = std::pair<const core::Stack *, Address>;
+  [[nodiscard]] Key key() const { return {callee, return_address}; }
+  static std::uint64_t hash(Key key) { return address_of(key.first) * 31 + key.second; }
+};
+
+constinit GrowingTable<Node, 14> nodes;
+constinit std::atomic<std::size_t> node_count{0};
+
+[[gnu::noinline]] const Node *add(const Node *callee, Address return_address) {
+  auto *fresh = new (memory::allocate(sizeof(Node)))
+      Node{{return_address, callee}, rule_for_return_to(return_address)};
+  const Node *node = nodes.insert(fresh);
+  if (node != fresh) memory::release(fresh, sizeof(Node));
+  node_count.fetch_add(1, std::memory_order_relaxed);
+  if (callee != nullptr && callee->first_caller.load(std::memory_order_relaxed) == nullptr)
+    callee->first_caller.store(node, std::memory_order_release);
+  return node;
+}
+
+/// Null if it is new and there is no room for it.
+const Node *node_for(const Node *callee, Address return_address, std::size_t depth) {
+  if (const Node *node = nodes.find({callee, return_address})) return node;
+  if (depth >= kFramesAlwaysKept && node_count.load(std::memory_order_relaxed) >= kMostNodes)
+    return nullptr;
+  return add(callee, return_address);
+}
+
+} // namespace
+
+const core::Stack *capture_stack(const Frame &innermost) {
+  StackWalker walker(innermost, core::own_stack());
+  const Node *node = node_for(nullptr, innermost.return_address, 0);
+  for (std::size_t depth = 1; depth < kDeepestStack && walker.step(node->rule); ++depth) {
+    const Address return_address = walker.frame().return_address;
+    const Node *caller = node->first_caller.load(std::memory_order_acquire);
+    if (caller == nullptr || caller->return_address != return_address) {
+      caller = node_for(node, return_address, depth);
+      if (caller == nullptr) break;
+    }
+    node = caller;
+  }
+  return node;
+}
+
+void forget_frame_rules() {
+  if (node_count.load(std::memory_order_relaxed) != 0) nodes.forget_all();
+}
+
+} // namespace reqsan::os

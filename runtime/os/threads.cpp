@@ -1,0 +1,125 @@
+#include "os/threads.h"
+
+#include "core/lifetimes.h"
+#include "core/thread_stacks.h"
+#include "os/library_call.h"
+#include "os/next_symbol.h"
+#include "os/process.h"
+#include "os/stack_depot.h"
+
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+extern "C" {
+extern void *__libc_stack_end;
+// From <sanitizer/allocator_interface.h>. It is null unless a sanitizer owns the heap.
+[[gnu::weak]] std::size_t __sanitizer_get_heap_size();
+}
+
+namespace reqsan::os {
+namespace {
+
+// With no limit on the main stack, what lies further below it may be any mapping.
+constexpr rlim_t kLargestMainStack = rlim_t{1} << 30;
+
+constinit pthread_key_t exit_key{};
+constinit pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
+constinit std::atomic<int> program_threads{0};
+
+constinit thread_local bool is_program_thread = false;
+constinit thread_local bool exit_has_begun = false;
+constinit thread_local const core::Stack *exit_stack = nullptr;
+
+Range find_stack() {
+  const Address top = address_of(__libc_stack_end);
+  rlimit limit{};
+  getrlimit(RLIMIT_STACK, &limit);
+  const Range main_stack{top - static_cast<Address>(std::min(limit.rlim_cur, kLargestMainStack)),
+                         top};
+  if (gettid() == getpid()) return main_stack;
+
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  void *lowest = nullptr;
+  std::size_t size = 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  return Range::of(lowest, size);
+}
+
+void end_thread(void *key_value) {
+  // Come back in the next round: the program's own destructors may yet complete operations on
+  // thread-local buffers, which lie in the same block as the stack.
+  if (!std::exchange(exit_has_begun, true)) {
+    pthread_setspecific(exit_key, key_value);
+    return;
+  }
+  if (is_program_thread) program_threads.fetch_sub(1);
+  if (is_forked_child()) return;
+  const Range stack = core::own_stack();
+  if (core::is_lent(stack))
+    core::judge_death({.object = {stack}, .cause = core::Cause::ThreadExit, .stack = exit_stack});
+  core::forget_stack();
+  if (void (*hook)() = thread_exit_hook.load()) hook();
+  memory::release_thread_cache();
+}
+
+void await_thread_exit() {
+  pthread_once(&exit_key_once, [] { pthread_key_create(&exit_key, end_thread); });
+  pthread_setspecific(exit_key, &exit_key);
+}
+
+struct ThreadStart {
+  void *(*routine)(void *);
+  void *argument;
+  bool by_program;
+};
+
+void *start_thread(void *pointer) {
+  const ThreadStart start = *std::unique_ptr<ThreadStart>(static_cast<ThreadStart *>(pointer));
+  is_program_thread = start.by_program;
+  // Another sanitizer has yet to set this thread up, and its malloc cannot be called before that.
+  if (&__sanitizer_get_heap_size == nullptr)
+    adopt_this_thread();
+  else
+    await_thread_exit();
+  return start.routine(start.argument);
+}
+
+} // namespace
+
+void adopt_this_thread() {
+  thread_is_adopted = true;
+  if (is_forked_child() || exit_has_begun) return;
+  await_thread_exit();
+  core::adopt_stack(find_stack(), __reqsan_clear_range);
+}
+
+bool program_has_threads() { return program_threads.load() != 0; }
+
+} // namespace reqsan::os
+
+REQSAN_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                                 void *(*routine)(void *), void *argument) noexcept {
+  using namespace reqsan::os;
+  if (is_forked_child()) return REQSAN_NEXT(pthread_create)(thread, attributes, routine, argument);
+  const int counted = LibraryCall::current() == nullptr ? 1 : 0;
+  auto *start = new ThreadStart{routine, argument, counted != 0};
+  program_threads.fetch_add(counted);
+  const int error = REQSAN_NEXT(pthread_create)(thread, attributes, start_thread, start);
+  if (error != 0) {
+    program_threads.fetch_sub(counted);
+    delete start;
+  }
+  return error;
+}
+
+// Cleanup handlers run after this and may complete operations, so the verdict waits for end_thread.
+REQSAN_EXPORT void pthread_exit(void *result) {
+  using namespace reqsan::os;
+  adopt_this_thread_once();
+  if (!is_forked_child()) exit_stack = capture_stack(REQSAN_CALLER);
+  REQSAN_NEXT(pthread_exit)(result);
+  __builtin_unreachable();
+}

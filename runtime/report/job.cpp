@@ -1,0 +1,88 @@
+#include "report/job.h"
+
+#include "support/output.h"
+
+#include <atomic>
+#include <charconv>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace reqsan::report {
+namespace {
+
+constexpr int kUnknown = -1;
+
+constinit std::atomic<int> rank_in_mpi{kUnknown};
+constinit std::atomic<int> ranks_in_mpi{kUnknown};
+constinit std::atomic<bool> joined{false};
+constinit std::atomic<void (*)(int)> abort_job{nullptr};
+
+std::optional<int> known_or_from(int known, std::initializer_list<const char *> variables) {
+  if (known != kUnknown) return known;
+  for (const char *variable : variables) {
+    const char *text = std::getenv(variable);
+    int number = 0;
+    if (text != nullptr &&
+        std::from_chars(text, text + std::strlen(text), number).ec == std::errc{})
+      return number;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+// Slurm's variables come last: a launcher inside an allocation passes its own on to every rank.
+std::optional<int> rank() {
+  return known_or_from(rank_in_mpi,
+                       {"PMI_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "SLURM_PROCID"});
+}
+
+std::optional<int> rank_count() {
+  return known_or_from(ranks_in_mpi, {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_NTASKS"});
+}
+
+std::string host_name() {
+  char name[HOST_NAME_MAX + 1] = {};
+  gethostname(name, HOST_NAME_MAX);
+  return name;
+}
+
+void join_job(std::optional<int> rank, std::optional<int> rank_count, void (*abort)(int)) {
+  rank_in_mpi = rank.value_or(rank_in_mpi);
+  ranks_in_mpi = rank_count.value_or(ranks_in_mpi);
+  if (abort != nullptr) abort_job = abort;
+  joined = true;
+}
+
+void leave_job() { abort_job = nullptr; }
+
+bool has_joined_job() { return joined; }
+
+void let_launcher_read_stderr() {
+  struct stat status{};
+  if (fstat(STDERR_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode)) return;
+  for (int milliseconds = 0; milliseconds < 1000; ++milliseconds) {
+    int unread = 0;
+    if (ioctl(STDERR_FILENO, FIONREAD, &unread) != 0 || unread == 0) return;
+    usleep(1000);
+  }
+}
+
+void end_job() {
+  if (ftrylockfile(stdout) == 0) {
+    std::fflush(stdout);
+    funlockfile(stdout);
+  }
+  let_launcher_read_stderr();
+  // After a plain exit, a launcher may return the code of a rank that it killed.
+  if (void (*abort)(int) = abort_job.exchange(nullptr)) abort(kErrorExitCode);
+  exit_now(kErrorExitCode);
+}
+
+} // namespace reqsan::report

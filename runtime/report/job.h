@@ -1,0 +1,28 @@
+// This process's place in the job, and how to end the job.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace reqsan::report {
+
+inline constexpr int kErrorExitCode = 66;
+
+/// From MPI once it is up, and before that from the launcher's environment.
+std::optional<int> rank();
+std::optional<int> rank_count();
+std::string host_name();
+
+/// Called once MPI is up. `abort` is for ending all ranks.
+void join_job(std::optional<int> rank, std::optional<int> rank_count, void (*abort)(int exit_code));
+/// MPI can no longer end the job.
+void leave_job();
+bool has_joined_job();
+
+/// Waits, up to a second, until standard error has been read. Launchers drop what is left in the
+/// pipe of a job that aborts.
+void let_launcher_read_stderr();
+
+[[noreturn]] void end_job();
+
+} // namespace reqsan::report

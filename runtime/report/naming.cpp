@@ -1,0 +1,87 @@
+#include "report/naming.h"
+
+#include "report/symbolizer.h"
+#include "support/output.h"
+
+namespace reqsan::report {
+namespace {
+
+std::string text_of(const core::Object &object, std::int32_t abi::ObjectInfo::*field) {
+  const char *text = object.info != nullptr ? object.info->text(object.info->*field) : nullptr;
+  return text != nullptr ? text : "";
+}
+
+std::string name_of(const core::Object &object) { return text_of(object, &abi::ObjectInfo::name); }
+
+const char *noun_for(const core::Object &object) {
+  if (object.info == nullptr) return "buffer";
+  switch (object.info->kind) {
+  case abi::ObjectKind::Temporary:
+    return "temporary";
+  case abi::ObjectKind::VariableLengthArray:
+    return "variable-length array";
+  case abi::ObjectKind::AllocaBlock:
+    return "block from alloca";
+  case abi::ObjectKind::Global:
+    return "global variable";
+  case abi::ObjectKind::Variable:
+    break;
+  }
+  return "local variable";
+}
+
+std::string value_of(const core::Argument &argument, const core::Object &object) {
+  const std::string name = name_of(object);
+  if (name.empty() || !object.bytes.contains(argument.pointer)) return argument.value;
+  const Address offset = argument.pointer - object.bytes.begin;
+  return offset == 0 ? "&" + name : format("(char *)&%s + %ld", name.c_str(), offset);
+}
+
+} // namespace
+
+std::string byte_count(Address count) { return format("%ld byte%s", count, count == 1 ? "" : "s"); }
+
+std::string introduce(const core::Object &object) {
+  std::string details = byte_count(object.bytes.size());
+  if (const std::string file = text_of(object, &abi::ObjectInfo::file); !file.empty())
+    details += format(", %s:%u", short_path(file).c_str(), object.info->line);
+  const std::string name = name_of(object);
+  return (name.empty() ? format("a %s", noun_for(object)) : "'" + name + "'") + " (" + details +
+         ")";
+}
+
+std::string refer_to(const core::Object &object) {
+  const std::string name = name_of(object);
+  return name.empty() ? format("the %s", noun_for(object)) : "'" + name + "'";
+}
+
+std::optional<ObjectReport> describe(const core::Object &object) {
+  if (object.info == nullptr) return std::nullopt;
+  return ObjectReport{name_of(object), object.bytes.size(),
+                      text_of(object, &abi::ObjectInfo::function),
+                      text_of(object, &abi::ObjectInfo::file), static_cast<int>(object.info->line)};
+}
+
+OperationReport describe(const core::Evidence &evidence, const core::Object &object,
+                         const char *label) {
+  const core::Posting &posting = evidence.posting;
+  std::string arguments;
+  for (const core::Argument &argument : posting.call->library->describe(posting))
+    arguments +=
+        format("%s%s=", arguments.empty() ? "" : ", ", argument.name) + value_of(argument, object);
+  const bool was_started = posting.creation != posting.origin;
+  return {label,
+          posting.call->name,
+          evidence.lending.argument != nullptr ? evidence.lending.argument : "",
+          arguments,
+          symbolize(posting.origin),
+          was_started ? symbolize(posting.creation) : Trace{}};
+}
+
+std::string function_of_frame(Address return_address) {
+  const Trace frames = symbolize(return_address);
+  return frames.empty() || frames.back().function.empty() ? "an unknown function"
+                                                          : frames.back().function;
+}
+
+} // namespace reqsan::report

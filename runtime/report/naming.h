@@ -1,0 +1,26 @@
+// How reports speak of objects and operations.
+#pragma once
+
+#include "core/finding.h"
+#include "report/report.h"
+
+namespace reqsan::report {
+
+std::string byte_count(Address count);
+
+/// Such as "'token' (4 bytes, barrier.c:8)". It starts in lower case.
+std::string introduce(const core::Object &object);
+
+/// Such as "'token'", or "the temporary".
+std::string refer_to(const core::Object &object);
+
+std::optional<ObjectReport> describe(const core::Object &object);
+
+/// Pointers into `object` are shown by its name.
+OperationReport describe(const core::Evidence &evidence, const core::Object &object,
+                         const char *label);
+
+/// The function whose own frame holds this return address.
+std::string function_of_frame(Address return_address);
+
+} // namespace reqsan::report

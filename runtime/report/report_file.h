@@ -1,0 +1,15 @@
+// This process's file in report_dir. One thread at a time may use it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace reqsan::report {
+
+/// Fixes the folder, so that it stays the same if the program changes its working directory.
+void anchor_report_dir();
+
+/// Appends to the file, which it makes along with its folders. Returns why it could not.
+std::optional<std::string> append_to_report_file(const std::string &line);
+
+} // namespace reqsan::report

@@ -1,0 +1,95 @@
+#include "report/symbolizer.h"
+
+#include "os/modules.h"
+
+#include <algorithm>
+
+#include <backtrace.h>
+
+// libstdc++'s demangler in the form that needs no malloc. It returns 0 on success.
+extern "C" int __gcclibcxx_demangle_callback(const char *mangled,
+                                             void (*write)(const char *, std::size_t, void *),
+                                             void *context);
+
+namespace reqsan::report {
+namespace {
+
+void ignore_error(void * /*context*/, const char * /*message*/, int /*number*/) {}
+
+/// libbacktrace lists the modules only once, so each new library needs a new state.
+backtrace_state *state_for(const std::vector<os::Module> &modules) {
+  static constinit backtrace_state *state = nullptr;
+  static constinit std::uint64_t modules_known = 0;
+  std::uint64_t modules_now = 0;
+  for (const os::Module &module : modules) modules_now += hash_to_bits(module.extent.end, 48);
+  if (state == nullptr || modules_now != modules_known)
+    state = backtrace_create_state("/proc/self/exe", /*threaded=*/0, ignore_error, nullptr);
+  modules_known = modules_now;
+  return state;
+}
+
+std::string demangled(const char *symbol) {
+  if (symbol == nullptr) return {};
+  std::string text;
+  const auto append = [](const char *part, std::size_t size, void *context) {
+    static_cast<std::string *>(context)->append(part, size);
+  };
+  // Without the prefix, a function named 'f' would be taken for the type float.
+  const bool is_mangled = std::string_view(symbol).starts_with("_Z");
+  return is_mangled && __gcclibcxx_demangle_callback(symbol, append, &text) == 0 ? text : symbol;
+}
+
+int add_frame(void *trace, std::uintptr_t /*address*/, const char *file, int line,
+              const char *function) {
+  static_cast<Trace *>(trace)->push_back(
+      {demangled(function), file != nullptr ? file : "", line, {}});
+  return 0;
+}
+
+void name_frame(void *frame, std::uintptr_t /*address*/, const char *symbol,
+                std::uintptr_t /*start*/, std::uintptr_t /*size*/) {
+  static_cast<SourceFrame *>(frame)->function = demangled(symbol);
+}
+
+Trace frames_at(Address return_address, const std::vector<os::Module> &modules) {
+  const Address call = return_address - 1;
+  const auto module = std::ranges::find_if(
+      modules, [&](const os::Module &candidate) { return candidate.extent.contains(call); });
+  if (module == modules.end()) return {};
+  backtrace_state *state = state_for(modules);
+  Trace trace;
+  backtrace_pcinfo(state, call, add_frame, ignore_error, &trace);
+  if (trace.empty()) trace.emplace_back();
+  if (trace.back().function.empty())
+    backtrace_syminfo(state, call, name_frame, ignore_error, &trace.back());
+  for (SourceFrame &frame : trace) {
+    frame.module = module->path;
+    frame.offset = call - module->bias;
+  }
+  return trace;
+}
+
+bool is_start_up_code(const SourceFrame &frame) {
+  return frame.function == "_start" || frame.module.ends_with("/libc.so.6");
+}
+
+} // namespace
+
+Trace symbolize(const core::Stack *stack) {
+  const std::vector<os::Module> modules = os::loaded_modules();
+  Trace trace;
+  for (; stack != nullptr; stack = stack->callee) {
+    if (os::runtime_extent().contains(stack->return_address)) continue;
+    const Trace frames = frames_at(stack->return_address, modules);
+    trace.insert(trace.end(), frames.rbegin(), frames.rend());
+  }
+  std::ranges::reverse(trace);
+  const auto main = std::ranges::find(trace, "main", &SourceFrame::function);
+  if (main != trace.end()) trace.erase(main + 1, trace.end());
+  while (trace.size() > 1 && is_start_up_code(trace.back())) trace.pop_back();
+  return trace;
+}
+
+Trace symbolize(Address return_address) { return frames_at(return_address, os::loaded_modules()); }
+
+} // namespace reqsan::report

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/finding.h"
+#include "report/report.h"
+
+namespace reqsan::report {
+
+/// Says what was found, and how to mend it. It leaves the process to be filled in.
+Report put_into_words(const core::Finding &finding);
+
+} // namespace reqsan::report

@@ -1,0 +1,174 @@
+#include "support/options.h"
+
+#include "support/output.h"
+#include "support/text.h"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace reqsan {
+namespace {
+
+constexpr std::string_view kBlanks = " \t\r";
+constexpr std::string_view kSeparators = " \t\r\n:,";
+constexpr std::size_t kLongestName = 64;
+
+/// What a value must be like, or null if it is fine.
+using Complaint = const char *;
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, word) != choices.end();
+}
+
+/// Letter case and the choice of '-' or '_' mean nothing in names and keywords.
+std::string folded(std::string_view word) {
+  std::string result(word);
+  for (char &letter : result) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    if (letter == '-') letter = '_';
+  }
+  return result;
+}
+
+Complaint parse_value(std::string_view text, bool &value) {
+  const std::string word = folded(text);
+  value = is_one_of(word, {"1", "true", "yes", "on"});
+  return value || is_one_of(word, {"0", "false", "no", "off"}) ? nullptr : "0 or 1";
+}
+
+Complaint parse_value(std::string_view text, Colour &value) {
+  const std::string word = folded(text);
+  if (!is_one_of(word, {"auto", "always", "never"})) return "auto, always or never";
+  value = Colour::Auto;
+  if (word == "always") value = Colour::Always;
+  if (word == "never") value = Colour::Never;
+  return nullptr;
+}
+
+Complaint parse_value(std::string_view text, Path &value) {
+  if (text.size() >= value.size()) return "a path of less than 4096 bytes";
+  value[text.copy(value.data(), text.size())] = '\0';
+  return nullptr;
+}
+
+struct Row {
+  const char *name;
+  const char *default_text;
+  const char *help;
+  Complaint (*parse)(std::string_view, Options &);
+};
+
+constexpr Row kRows[] = {
+#define REQSAN_OPTION(type, name, default_text, help)                                              \
+  {#name, default_text, help,                                                                      \
+   [](std::string_view text, Options &parsed) { return parse_value(text, parsed.name); }},
+#include "support/options.def"
+#undef REQSAN_OPTION
+};
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> costs(to.size() + 1);
+  std::iota(costs.begin(), costs.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = costs[0]++;
+    for (std::size_t i = 1; i <= to.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = costs[i];
+      costs[i] = std::min({replaced, costs[i] + 1, costs[i - 1] + 1});
+    }
+  }
+  return costs.back();
+}
+
+/// Short and harmless, whatever the user typed.
+std::string excerpt(std::string_view text) {
+  return "'" + printable(text.substr(0, kLongestName)) +
+         (text.size() > kLongestName ? "...'" : "'");
+}
+
+std::string unknown_option(std::string_view name) {
+  const std::string wanted = folded(name.substr(0, kLongestName));
+  const auto distance = [&](const Row &row) { return edit_distance(wanted, row.name); };
+  const Row &nearest = *std::ranges::min_element(kRows, {}, distance);
+  std::string message = "there is no option " + excerpt(name) + ".";
+  if (distance(nearest) <= 1 + wanted.size() / 3)
+    message += format(" Did you mean '%s'?", nearest.name);
+  return message + " REQSAN_OPTIONS=help=1 lists them all.";
+}
+
+void skip(std::string_view &text, std::string_view characters) {
+  text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+}
+
+std::string_view take(std::string_view &text, std::size_t length) {
+  const std::string_view head = text.substr(0, length);
+  text.remove_prefix(head.size());
+  return head;
+}
+
+std::string_view take_name(std::string_view &text) {
+  const std::string_view name = take(text, text.find_first_of("= \t\r\n:,"));
+  skip(text, kBlanks);
+  return name;
+}
+
+bool starts_with_setting(std::string_view text) {
+  const std::string_view name = take_name(text);
+  return !name.empty() && name.find('/') == std::string_view::npos && text.starts_with('=');
+}
+
+/// Other sanitizers also take blanks and commas between settings, but a path may hold those. So
+/// they end a value only where another setting follows.
+std::string_view take_bare_value(std::string_view &text) {
+  std::string_view rest = text;
+  for (;;) {
+    take(rest, rest.find_first_of(kSeparators));
+    const std::size_t length = text.size() - rest.size();
+    skip(rest, " \t\r,");
+    if (rest.empty() || rest[0] == ':' || rest[0] == '\n' || starts_with_setting(rest))
+      return take(text, length);
+  }
+}
+
+std::optional<std::string_view> take_value(std::string_view &text) {
+  const std::string_view after_equals = text;
+  skip(text, kBlanks);
+  if (text.size() < after_equals.size() && starts_with_setting(text)) return "";
+  if (!text.starts_with('"') && !text.starts_with('\'')) return take_bare_value(text);
+  const std::size_t closing = text.find(text[0], 1);
+  if (closing == std::string_view::npos) return std::nullopt;
+  return take(text, closing + 1).substr(1, closing - 1);
+}
+
+} // namespace
+
+std::optional<std::string> parse_options(std::string_view text, Options &parsed) {
+  for (const Row &row : kRows) row.parse(row.default_text, parsed);
+  for (skip(text, kSeparators); !text.empty(); skip(text, kSeparators)) {
+    const std::string_view name = take_name(text);
+    const Row *row = std::ranges::find(kRows, folded(name), &Row::name);
+    if (!text.starts_with('=')) {
+      return excerpt(name) + " has no value. Write name=value" +
+             (row == std::end(kRows) ? ", and put a value that holds ':' in quotes." : ".");
+    }
+    if (row == std::end(kRows)) return unknown_option(name);
+    text.remove_prefix(1);
+    const std::optional<std::string_view> value = take_value(text);
+    if (!value) return format("the value of %s has no closing quote.", row->name);
+    if (const Complaint expected = row->parse(*value, parsed))
+      return format("%s must be %s, not %s.", row->name, expected, excerpt(*value).c_str());
+  }
+  return std::nullopt;
+}
+
+std::string describe_options() {
+  std::string text = "ReqSan's options, as in REQSAN_OPTIONS=name=value:name=value\n";
+  for (const Row &row : kRows) {
+    text += format("  %s (default: %s)\n      %s\n", row.name,
+                   *row.default_text != '\0' ? row.default_text : "none", row.help);
+  }
+  return text;
+}
+
+} // namespace reqsan

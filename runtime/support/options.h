@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <climits>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace reqsan {
+
+enum class Colour : std::uint8_t { Auto, Always, Never };
+
+/// A C string; empty if not set.
+using Path = std::array<char, PATH_MAX>;
+
+struct Options {
+#define REQSAN_OPTION(type, name, default_text, help) type name{};
+#include "support/options.def"
+#undef REQSAN_OPTION
+};
+
+/// Set once, while the runtime is loaded.
+inline constinit Options options;
+
+/// Sets `parsed` to the defaults, and then to what `text` says in the form of REQSAN_OPTIONS.
+/// Returns what is wrong with the text, if anything.
+std::optional<std::string> parse_options(std::string_view text, Options &parsed);
+
+std::string describe_options();
+
+} // namespace reqsan

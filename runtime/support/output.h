@@ -1,0 +1,20 @@
+// Writing without stdio, whose locks and buffers belong to the program.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace reqsan {
+
+[[gnu::format(printf, 1, 2)]] std::string format(const char *pattern, ...);
+
+/// One write where the kernel takes it whole. False, with errno set, if it cannot be finished.
+bool write_all(int descriptor, std::string_view text);
+
+/// Ends the process at once, with no exit handlers. A signal handler may call it.
+[[noreturn]] void exit_now(int status);
+
+/// For when ReqSan itself cannot go on. It allocates nothing, and a signal handler may call it.
+[[noreturn]] void fatal(std::string_view cause);
+
+} // namespace reqsan

@@ -1,0 +1,15 @@
+// Symbols, paths and host names may hold any bytes. These keep them mere text where they go.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace reqsan {
+
+/// For a terminal: control characters and bytes that are not UTF-8 are spelt as \xNN.
+std::string printable(std::string_view text);
+
+/// A JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD.
+std::string json_string(std::string_view text);
+
+} // namespace reqsan
