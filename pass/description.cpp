@@ -95,9 +95,11 @@ bool ends_before_return(const Value &object) {
 /// stands before its declaration in that block.
 bool may_survive(const DILocalVariable *variable, const DebugLoc &setjmp) {
   if (variable == nullptr || !setjmp) return true;
-  if (variable->getLine() < setjmp.getLine()) return false;
+  if (variable->getFile() == setjmp->getFile() && variable->getLine() < setjmp.getLine())
+    return false;
+  const DIScope *block = variable->getScope()->getNonLexicalBlockFileScope();
   for (const DIScope *scope = setjmp->getScope(); scope != nullptr; scope = scope->getScope())
-    if (scope == variable->getScope()) return true;
+    if (scope == block) return true;
   return false;
 }
 
@@ -107,7 +109,7 @@ void fill_from(const DILocalVariable &variable, Description &description) {
   description.function = function.getName();
   description.file = path_of(variable.getFile(), function);
   description.line = variable.getLine();
-  description.ends_with_function = variable.getScope() == &function;
+  description.ends_with_function = variable.getScope()->getNonLexicalBlockFileScope() == &function;
 }
 
 void fill_without_variable(const Value &object, const Function &function,

@@ -61,6 +61,21 @@ bool moves_stack_unseen(const Function &function) {
          });
 }
 
+/// A dynamic object has no `size`.
+void consider_object(Frame &frame, ObjectSelector select, Value &address,
+                     std::optional<std::uint64_t> size) {
+  if (size == 0U || address.getType()->getPointerAddressSpace() != 0) return;
+  const bool is_dynamic = !size;
+  const Checks checks = select(address, is_dynamic);
+  if (checks == Checks::None) return;
+  if (checks == Checks::LongJumpOnly && (is_dynamic || frame.setjmps.empty())) return;
+  StackObject &object = (is_dynamic ? frame.dynamic_objects : frame.objects).emplace_back();
+  object.address = &address;
+  object.size = size.value_or(0);
+  object.checks = checks;
+  object.description = describe(address);
+}
+
 void collect_objects(Frame &frame, ObjectSelector select) {
   const DataLayout &layout = frame.function->getDataLayout();
   SmallVector<AllocaInst *> allocas;
@@ -69,28 +84,18 @@ void collect_objects(Frame &frame, ObjectSelector select) {
     if (auto *alloca = dyn_cast<AllocaInst>(&instruction)) allocas.push_back(alloca);
   }
 
-  const auto consider = [&](Value &address, std::uint64_t size, bool is_dynamic) {
-    if ((size == 0 && !is_dynamic) || address.getType()->getPointerAddressSpace() != 0) return;
-    const Checks checks = select(address, is_dynamic);
-    if (checks == Checks::None) return;
-    if (checks == Checks::LongJumpOnly && (is_dynamic || frame.setjmps.empty())) return;
-    StackObject &object = (is_dynamic ? frame.dynamic_objects : frame.objects).emplace_back();
-    object.address = &address;
-    object.size = size;
-    object.checks = checks;
-    object.description = describe(address);
-  };
   for (Argument &argument : frame.function->args()) {
     if (argument.hasByValAttr())
-      consider(argument, layout.getTypeAllocSize(argument.getParamByValType()), false);
+      consider_object(frame, select, argument,
+                      layout.getTypeAllocSize(argument.getParamByValType()).getFixedValue());
   }
   for (AllocaInst *alloca : allocas) {
     if (alloca->isSwiftError() || alloca->isUsedWithInAlloca()) continue;
     // An array whose length Clang could fold still ends at a stackrestore.
     if (!alloca->isStaticAlloca() || (frame.phase == Phase::Early && alloca->isArrayAllocation()))
-      consider(*alloca, 0, true);
+      consider_object(frame, select, *alloca, std::nullopt);
     else if (const std::optional<TypeSize> size = alloca->getAllocationSize(layout))
-      consider(*alloca, size->getKnownMinValue(), false);
+      consider_object(frame, select, *alloca, size->getKnownMinValue());
   }
   if (!frame.dynamic_objects.empty() && moves_stack_unseen(*frame.function))
     frame.dynamic_objects.clear();
@@ -115,8 +120,12 @@ void read_markers(Frame &frame, ArrayRef<BasicBlock *> blocks) {
     object.has_markers = births.contains(object.address);
     object.scope_end = ends.contains(object.address) ? ends[object.address] : function_end;
   }
-  stable_sort(frame.objects, [&](const StackObject &left, const StackObject &right) {
-    return births.lookup(left.address) < births.lookup(right.address);
+  // Objects without markers come first, in the order that they have.
+  DenseMap<const Value *, std::pair<unsigned, unsigned>> ranks;
+  for (const StackObject &object : frame.objects)
+    ranks.try_emplace(object.address, births.lookup(object.address), ranks.size());
+  sort(frame.objects, [&](const StackObject &left, const StackObject &right) {
+    return ranks.lookup(left.address) < ranks.lookup(right.address);
   });
 }
 

@@ -10,8 +10,8 @@ namespace {
   fail();
 }
 
-[[gnu::noinline]] void catches_another_type() {
-  int middle = 0;
+// A parameter has no cleanup, so Clang lets other exceptions skip this frame's pad.
+[[gnu::noinline]] void catches_another_type(int middle) {
   lend(&middle);
   try {
     without_cleanups();
@@ -22,8 +22,8 @@ namespace {
 
 [[gnu::always_inline]] inline void inlined_into_the_handler() {
   int posted = 0;
-  MPI_Isend(&posted);
-  catches_another_type();
+  PMPI_Isend(&posted);
+  catches_another_type(0);
 }
 
 } // namespace

@@ -9,7 +9,7 @@ static jmp_buf on_error;
 
 __attribute__((always_inline)) static inline void ask(void) {
   int reply = 0;
-  MPI_Isend(&reply);
+  PMPI_Isend(&reply);
   longjmp(on_error, 1);
 }
 

@@ -9,7 +9,7 @@
 // CHECK: call void @__reqsan_died(ptr {{.*}}%early,
 void checked_early(void) {
   int early = 0;
-  MPI_Isend(&early);
+  PMPI_Isend(&early);
 }
 
 // CHECK: call void @__reqsan_died(ptr {{.*}}%late,

@@ -19,7 +19,7 @@ struct Task {
 
 Task await_message() {
   int incoming = 0;
-  MPI_Isend(&incoming);
+  PMPI_Isend(&incoming);
   co_await std::suspend_always{};
   say("resumed");
 }

@@ -10,7 +10,7 @@ void computed_goto(int which) {
   int object = 0;
   goto *targets[which];
 first:
-  MPI_Isend(&object);
+  PMPI_Isend(&object);
   goto *targets[opaque(which)];
 second:
   lend(&which);
@@ -20,7 +20,7 @@ second:
 // CHECK: @__reqsan_died(
 void asm_goto(void) {
   int object = 0;
-  MPI_Isend(&object);
+  PMPI_Isend(&object);
   __asm__ goto("" : : "r"(&object) : "memory" : out);
   say("fell through");
 out:
@@ -46,7 +46,7 @@ void bypassed_declaration(int which) {
     int object;
     say("declared");
   inside:
-    MPI_Isend(&object);
+    PMPI_Isend(&object);
   }
 }
 
@@ -57,6 +57,6 @@ void parallel_region(int length) {
 #pragma omp parallel for firstprivate(shared)
   for (int i = 0; i < length; ++i) {
     int item = shared[i];
-    MPI_Isend(&item);
+    PMPI_Isend(&item);
   }
 }

@@ -53,7 +53,7 @@ void lend(const void *address) {
   update_clear_range();
 }
 
-int MPI_Isend(const void *address) {
+int PMPI_Isend(const void *address) {
   lend(address);
   return 0;
 }

@@ -7,7 +7,7 @@ extern "C" {
 
 /// Both lend one byte until it dies. The pass knows the second, and checks its buffer early.
 void lend(const void *address);
-int MPI_Isend(const void *address);
+int PMPI_Isend(const void *address); // clang-tidy crashes on an MPI_Isend with one argument
 
 /// Lets an address escape, and lends nothing.
 void touch(const void *address);
