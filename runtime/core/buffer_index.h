@@ -1,106 +1,57 @@
 #pragma once
 
-#include "core/operation.h"
-#include "core/start_filter.h"
-#include "support/spin_lock.h"
-
-#include <mutex>
+#include "core/recent_buffers.h"
+#include "core/sharded_buffers.h"
 
 namespace reqsan::core {
 
-/// Finds buffers by address, from any thread. It is split by regions of memory, each with a lock
-/// of its own, and a search takes no lock where a region has nothing near.
+/// Finds buffers by address, from any thread. Buffers only ever move from the recent ones to the
+/// shards, so a search that looks in that order misses none, though it may see one twice.
 class BufferIndex {
 public:
-  /// Buffers are kept apart by use, so that a reader never walks past other readers.
-  enum Uses : std::uint8_t { kReading = 1, kWriting = 2, kResting = 4, kAllUses = 7 };
+  [[nodiscard]] bool empty() const { return recent_.empty() && sharded_.empty(); }
 
-  /// Adds the buffer, or changes its state. A buffer that has died stays out.
-  void put(Buffer &buffer, BufferState state);
-  void remove(Buffer &buffer);
+  RecentBuffers &recent() { return recent_; }
 
-  /// Takes no lock. False only if no buffer could be said to lie in an object with these bytes.
+  /// Adds a buffer that is not among the recent ones, or changes its state. One that has died stays
+  /// out.
+  void put(Buffer &buffer, BufferState state) { sharded_.put(buffer, state); }
+
+  /// It is not among the recent ones, and may be out already.
+  void remove(Buffer &buffer) { sharded_.remove(buffer); }
+
+  /// Takes no lock. False only if no buffer starts in these bytes, and none with gaps touches them.
   [[nodiscard]] bool may_have_any_in(Range object) const {
-    return unfiltered_.load(std::memory_order_relaxed) != 0 || starts_.may_have_any_in(object);
+    return recent_.any_over(object) || sharded_.may_have_any_in(object);
   }
 
-  /// Calls `visit(Buffer &)`, under a lock, for buffers whose hulls overlap `range`, until it
-  /// returns false, and then returns false too.
+  /// Calls `visit(Buffer &)`, under a lock, for the buffers with one of these uses whose hulls
+  /// overlap `range`, until it returns false, and then returns false too.
   template <typename Visit> bool for_each_over(Range range, unsigned uses, Visit visit) {
-    return for_each_shard_over(range, [&](Shard &shard) {
-      for (unsigned tree = 0; tree < shard.trees.size(); ++tree) {
-        if ((uses & 1U << tree) == 0) continue;
-        const auto visit_node = [&](IntervalNode &node) {
-          return visit(static_cast<Buffer &>(node));
-        };
-        if (!shard.trees[tree].for_each_over(range, visit_node)) return false;
-      }
-      return true;
-    });
+    return (!recent_.any_over(range) || recent_.for_each_over(range, uses, visit)) &&
+           (sharded_.empty() || sharded_.for_each_over(range, uses, visit));
   }
 
   /// Removes those buffers over `range` for which `decide(Buffer &)`, called under a lock, says so.
   template <typename Decide> void remove_if(Range range, Decide decide) {
-    for_each_shard_over(range, [&](Shard &shard) {
-      std::vector<Buffer *> chosen;
-      for (const IntervalTree &tree : shard.trees) {
-        tree.for_each_over(range, [&](IntervalNode &node) {
-          if (decide(static_cast<Buffer &>(node))) chosen.push_back(static_cast<Buffer *>(&node));
-          return true;
-        });
-      }
-      for (Buffer *buffer : chosen) unlink(shard, *buffer);
-      return true;
-    });
+    recent_.remove_if(range, decide);
+    sharded_.remove_if(range, decide);
   }
 
   /// No byte of `range` below the result belongs to a buffer.
-  Address clear_up_to(Range range);
+  Address clear_up_to(Range range) {
+    auto narrow = [&](const Buffer &buffer) {
+      range.end = buffer.lending.footprint.first_byte_in(range);
+      return true;
+    };
+    if (recent_.any_over(range)) recent_.for_each_over(range, kAnyUse, narrow);
+    return range.empty() ? range.end : sharded_.clear_up_to(range);
+  }
 
 private:
-  struct alignas(kCacheLineSize) Shard {
-    SpinLock lock;
-    std::array<IntervalTree, 3> trees;
-    // The hull of all three.
-    std::atomic<Address> begin{0};
-    std::atomic<Address> end{0};
-  };
+  RecentBuffers recent_;
 
-  // A buffer belongs to the first level at which it lies within one region.
-  static constexpr std::array<unsigned, 4> kRegionBits{20, 26, 32, 63};
-  // A prime, because thread stacks and malloc's arenas lie a power of two apart.
-  static constexpr std::size_t kShardsPerLevel = 127;
-
-  static std::size_t region_of(Address byte, std::size_t level) {
-    return static_cast<std::size_t>(byte) >> kRegionBits[level];
-  }
-
-  template <typename Visit> bool for_each_shard_over(Range range, Visit visit) {
-    const unsigned levels = levels_used_.load(std::memory_order_relaxed);
-    for (std::size_t level = 0; level < levels; ++level) {
-      const std::size_t first = region_of(range.begin, level);
-      const std::size_t count =
-          std::min(region_of(range.end - 1, level) - first, kShardsPerLevel - 1) + 1;
-      for (std::size_t region = first; region < first + count; ++region) {
-        Shard &shard = shards_[level][region % kShardsPerLevel];
-        if (range.begin >= shard.end.load(std::memory_order_relaxed) ||
-            range.end <= shard.begin.load(std::memory_order_relaxed))
-          continue;
-        const std::lock_guard guard(shard.lock);
-        if (!visit(shard)) return false;
-      }
-    }
-    return true;
-  }
-
-  Shard &shard_of(const Buffer &buffer);
-  void link(Shard &shard, Buffer &buffer);
-  void unlink(Shard &shard, Buffer &buffer);
-
-  std::array<std::array<Shard, kShardsPerLevel>, kRegionBits.size()> shards_;
-  StartFilter starts_;
-  std::atomic<std::size_t> unfiltered_{0}; // buffers that their first byte cannot stand for
-  std::atomic<unsigned> levels_used_{0};
+  ShardedBuffers sharded_;
 };
 
 inline constinit BufferIndex buffer_index;

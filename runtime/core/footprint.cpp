@@ -37,7 +37,7 @@ void Footprint::retain(const Pattern *pattern) {
   pattern->references.fetch_add(1, std::memory_order_relaxed);
 }
 
-void Footprint::release(const Pattern *pattern) {
+[[gnu::noinline]] void Footprint::release(const Pattern *pattern) {
   if (pattern->references.fetch_sub(1, std::memory_order_acq_rel) == 1) delete pattern;
 }
 
@@ -73,7 +73,7 @@ Footprint Footprint::union_of(std::vector<Footprint> parts) {
   return as_pattern(std::move(parts));
 }
 
-Footprint Footprint::repeated(Address count, Address stride) const {
+[[gnu::noinline]] Footprint Footprint::repeated(Address count, Address stride) const {
   if (count <= 0 || empty()) return {};
   if (count == 1 || stride == 0) return *this;
   const Address step = stride < 0 ? -stride : stride;

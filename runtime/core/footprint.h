@@ -54,6 +54,12 @@ public:
   /// The union of `count` copies, each `stride` (which may be 0 or negative) after the one before.
   [[nodiscard]] Footprint repeated(Address count, Address stride) const;
 
+  /// It is contiguous.
+  void move_run_to(Range run) {
+    piece_.begin = run.begin;
+    piece_.length = run.size();
+  }
+
   [[nodiscard]] bool empty() const { return piece_.length == 0; }
   [[nodiscard]] bool is_contiguous() const { return piece_.is_run(); }
   [[nodiscard]] Address begin() const { return piece_.begin; }
@@ -63,6 +69,9 @@ public:
 
   [[nodiscard]] bool intersects(const Footprint &other) const;
   [[nodiscard]] bool intersects(Range range) const { return intersects(Footprint(range)); }
+
+  /// The end of `window` if there is none.
+  [[nodiscard]] Address first_byte_in(Range window) const;
 
   /// Calls `visit(Range)` for the runs inside `window`, cut to it, until it returns false. Runs
   /// come in no set order, and bytes that a datatype names twice may come twice.

@@ -61,6 +61,19 @@ bool meet(const Piece &a, const Piece &b) {
                                                 : any_part_meets(b, parts_of_b, a);
 }
 
+Address first_byte(const Piece &piece, Range window) {
+  const Range inside = piece.hull().intersection(window);
+  if (inside.empty()) return window.end;
+  if (piece.is_run() || inside.begin == piece.begin) return inside.begin;
+  const Range indices = parts_over(piece, inside);
+  for (Address index = indices.begin; index < indices.end; ++index) {
+    const Piece part = part_of(piece, index);
+    if (part.begin >= window.end) break;
+    window.end = first_byte(part, window);
+  }
+  return window.end;
+}
+
 bool visit_piece(const Piece &piece, Range window, void *context, bool (*visit)(void *, Range)) {
   const Range inside = piece.hull().intersection(window);
   if (inside.empty()) return true;
@@ -73,7 +86,11 @@ bool visit_piece(const Piece &piece, Range window, void *context, bool (*visit)(
 
 } // namespace
 
-bool Footprint::intersects(const Footprint &other) const { return meet(piece_, other.piece_); }
+[[gnu::noinline]] bool Footprint::intersects(const Footprint &other) const {
+  return meet(piece_, other.piece_);
+}
+
+Address Footprint::first_byte_in(Range window) const { return first_byte(piece_, window); }
 
 void Footprint::visit_runs(Range window, void *context, bool (*visit)(void *, Range)) const {
   visit_piece(piece_, window, context, visit);

@@ -9,9 +9,10 @@ namespace reqsan::core {
 
 struct IntervalNode {
   Range hull;
-  Address reach = 0; // the highest end in this subtree
-  IntervalNode *left = nullptr;
-  IntervalNode *right = nullptr;
+  // These are set when it joins a tree.
+  Address reach; // the highest end in this subtree
+  IntervalNode *left;
+  IntervalNode *right;
 };
 
 /// A treap of ranges, which may overlap or be equal. It owns and allocates nothing, and does not

@@ -23,7 +23,7 @@ std::vector<const Operation *> confirm_abandoned(Range object, Kind kind) {
     const Stack *origin;
   };
   std::vector<Suspect> suspects;
-  buffer_index.for_each_over(object, BufferIndex::kAllUses, [&](const Buffer &buffer) {
+  buffer_index.for_each_over(object, kAnyUse, [&](const Buffer &buffer) {
     const Operation &operation = *buffer.operation;
     if (operation.abandoned && lies_in(buffer, object))
       suspects.push_back({&operation, operation.posting.call->library, operation.posting.origin});
@@ -43,11 +43,10 @@ std::vector<const Operation *> confirm_abandoned(Range object, Kind kind) {
 
 } // namespace
 
-bool search_for_buffer_in(Range object) {
+[[gnu::noinline]] bool search_for_buffer_in(Range object) {
   if (SpinLock::any_held_by_this_thread()) return false;
-  return !buffer_index.for_each_over(object, BufferIndex::kAllUses, [&](const Buffer &buffer) {
-    return !lies_in(buffer, object);
-  });
+  return !buffer_index.for_each_over(
+      object, kAnyUse, [&](const Buffer &buffer) { return !lies_in(buffer, object); });
 }
 
 void judge_death(const Death &death) {

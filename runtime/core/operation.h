@@ -64,19 +64,48 @@ enum class BufferState : std::uint8_t {
   InFlight, // it belongs to the library
 };
 
+/// Bits for searching the buffer index.
+enum Use : std::uint8_t { kReading = 1, kWriting = 2, kResting = 4, kAnyUse = 7 };
+
 struct Buffer : IntervalNode {
+  Buffer(Operation &operation, Footprint footprint, const char *argument, bool writes)
+      : lending{std::move(footprint), {}, argument, writes}, operation(&operation) {
+    hull = lending.footprint.hull();
+  }
+
+  /// For a buffer that is out of the index, and has only ever been contiguous.
+  void reuse_for(Range bytes, const char *argument, bool writes) {
+    hull = bytes;
+    lending.footprint.move_run_to(bytes);
+    lending.argument = argument;
+    lending.writes = writes;
+  }
+
+  [[nodiscard]] unsigned use() const {
+    if (state != BufferState::InFlight) return kResting;
+    return lending.writes ? kWriting : kReading;
+  }
+
   Lending lending;
-  Operation *operation = nullptr;
-  // The index's lock guards the rest.
+  Operation *operation;
+  // The index's locks guard the rest.
   std::unique_ptr<const Death> death; // once set, the buffer is out of the index for good
   BufferState state = BufferState::Idle;
-  bool indexed = false;
-  bool filtered = false;
+
+  bool is_in_shard = false;
+  bool is_in_filter = false;
 };
 
 struct Operation {
+  /// There is room for it, and the footprint is not empty.
+  Buffer &add_buffer(Footprint footprint, const char *argument, bool writes) {
+    buffers = {buffers.data(), buffers.size() + 1};
+    return *std::construct_at(&buffers.back(), *this, std::move(footprint), argument, writes);
+  }
+
   Posting posting;
   std::span<Buffer> buffers;
+  std::uint32_t block_size = 0;
   std::atomic<bool> pending{false};
   /// The program has given up the means to complete it, so only the library knows if it goes on.
   std::atomic<bool> abandoned{false};
@@ -84,23 +113,25 @@ struct Operation {
   std::atomic<bool> reported{false};
 };
 
-/// Makes a record, with its buffers in the same block. They take over the lendings.
-template <typename Record> Record *make_operation(std::span<Lending> lendings) {
-  auto *record = new (memory::allocate(sizeof(Record) + lendings.size() * sizeof(Buffer))) Record;
-  record->buffers = {reinterpret_cast<Buffer *>(record + 1), lendings.size()};
-  for (std::size_t i = 0; i < lendings.size(); ++i) {
-    const Range hull = lendings[i].footprint.hull();
-    new (&record->buffers[i]) Buffer{{hull}, std::move(lendings[i]), record, nullptr};
+struct DestroyOperation {
+  /// None of its buffers is in the index.
+  template <typename Record> void operator()(Record *record) const {
+    const std::size_t size = record->block_size;
+    std::destroy(record->buffers.begin(), record->buffers.end());
+    std::destroy_at(record);
+    memory::release(record, size);
   }
-  return record;
-}
+};
 
-/// None of its buffers is in the index.
-template <typename Record> void destroy_operation(Record *record) {
-  const std::size_t size = sizeof(Record) + record->buffers.size_bytes();
-  std::destroy(record->buffers.begin(), record->buffers.end());
-  std::destroy_at(record);
-  memory::release(record, size);
+template <typename Record> using OperationPointer = std::unique_ptr<Record, DestroyOperation>;
+
+/// Makes a record, with room for its buffers in the same block.
+template <typename Record> OperationPointer<Record> make_operation(std::size_t most_buffers) {
+  const std::size_t size = sizeof(Record) + most_buffers * sizeof(Buffer);
+  auto *record = new (memory::allocate(size)) Record;
+  record->block_size = size;
+  record->buffers = {reinterpret_cast<Buffer *>(record + 1), 0};
+  return OperationPointer<Record>(record);
 }
 
 } // namespace reqsan::core

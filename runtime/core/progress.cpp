@@ -8,10 +8,12 @@
 namespace reqsan::core {
 namespace {
 
+bool is_persistent(const Operation &operation) { return operation.posting.creation != nullptr; }
+
 void watch(Operation &operation, BufferState state) {
   for (Buffer &buffer : operation.buffers) {
     buffer_index.put(buffer, state);
-    exclude_from_clear_ranges(buffer.lending.footprint);
+    exclude_from_clear_ranges(buffer);
   }
 }
 
@@ -19,12 +21,10 @@ void unwatch(Operation &operation) {
   for (Buffer &buffer : operation.buffers) buffer_index.remove(buffer);
 }
 
-bool is_persistent(const Operation &operation) { return operation.posting.creation != nullptr; }
-
 } // namespace
 
 void post(Operation &operation, BufferState state) {
-  tally.posted.fetch_add(1, std::memory_order_relaxed);
+  tally.count_post();
   operation.pending.store(true, std::memory_order_relaxed);
   watch(operation, state);
 }
@@ -48,12 +48,13 @@ void judge_start(Operation &operation, const Stack *start) {
 }
 
 bool complete(Operation &operation) {
-  if (!operation.pending.exchange(false, std::memory_order_relaxed)) return false;
+  if (!operation.pending.load(std::memory_order_acquire)) return false;
   if (is_persistent(operation))
     for (Buffer &buffer : operation.buffers) buffer_index.put(buffer, BufferState::Idle);
   else
     unwatch(operation);
-  tally.completed.fetch_add(1, std::memory_order_release);
+  // Only now, since two threads may learn of one completion, and the other may not go on earlier.
+  operation.pending.store(false, std::memory_order_release);
   return true;
 }
 

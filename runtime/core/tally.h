@@ -1,22 +1,25 @@
 #pragma once
 
-#include "support/range.h"
-
 #include <atomic>
+#include <cstdint>
 
 namespace reqsan::core {
 
+/// False where the program has promised to post and complete from one thread at a time. Deaths may
+/// come from any thread all the same.
+inline constinit std::atomic<bool> calls_may_overlap{true};
+
 /// The counts of a process's summary.
-struct alignas(kCacheLineSize) Tally {
+struct Tally {
   std::atomic<std::uint64_t> posted{0};
-  std::atomic<std::uint64_t> completed{0};
   /// Those of the posted that ReqSan could not follow from post to completion.
   std::atomic<std::uint64_t> unchecked{0};
 
-  /// Exact about what this thread can know; other threads' latest posts may not show yet.
-  [[nodiscard]] bool any_pending() const {
-    const std::uint64_t ended = completed.load(std::memory_order_acquire);
-    return posted.load(std::memory_order_relaxed) != ended;
+  void count_post() {
+    if (calls_may_overlap.load(std::memory_order_relaxed))
+      posted.fetch_add(1, std::memory_order_relaxed);
+    else
+      posted.store(posted.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
 };
 

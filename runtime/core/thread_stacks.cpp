@@ -31,21 +31,19 @@ struct KnownStack {
 constinit std::array<KnownStack, kMostStacks> stacks;
 constinit std::atomic<std::size_t> stacks_used{0};
 constinit thread_local KnownStack *own = nullptr;
+constinit thread_local Range own_range;
+constinit thread_local abi::ClearRange *own_clear_range = nullptr;
 constinit thread_local unsigned needless_checks = 0;
 
-void widen(KnownStack &stack) {
+[[gnu::noinline]] void widen(KnownStack &stack) {
   const std::lock_guard guard(stack.lock);
   stack.clear_up_to(buffer_index.clear_up_to(stack.range()));
 }
 
-void exclude(KnownStack &stack, const Footprint &footprint) {
+[[gnu::noinline]] void exclude(KnownStack &stack, const Footprint &footprint) {
   const std::lock_guard guard(stack.lock);
   if (stack.clear_range == nullptr) return;
-  const Range clear = stack.clear();
-  if (!footprint.intersects(clear)) return;
-  // A datatype may join a global and a local, and then its hull says little.
-  stack.clear_up_to(clear.contains(footprint.begin()) ? footprint.begin()
-                                                      : buffer_index.clear_up_to(clear));
+  stack.clear_up_to(footprint.first_byte_in(stack.clear()));
 }
 
 } // namespace
@@ -55,6 +53,8 @@ void adopt_stack(Range stack, abi::ClearRange &clear_range) {
     const std::lock_guard guard(stacks[i].lock);
     if (stacks[i].clear_range != nullptr) continue;
     own = &stacks[i];
+    own_range = stack;
+    own_clear_range = &clear_range;
     clear_range.begin = stack.begin;
     own->clear_range = &clear_range;
     own->begin.store(stack.begin);
@@ -71,21 +71,25 @@ void forget_stack() {
   own->clear_up_to(own->range().begin);
   own->end.store(0);
   own->clear_range = nullptr;
+  own_range = {};
   own = nullptr;
 }
 
-Range own_stack() { return own != nullptr ? own->range() : Range{}; }
+Range own_stack() { return own_range; }
 
-void exclude_from_clear_ranges(const Footprint &footprint) {
-  const Range hull = footprint.hull();
-  if (own != nullptr && own->range().contains(hull)) {
+void exclude_from_clear_ranges(const Buffer &buffer) {
+  const Range hull = buffer.hull;
+  if (own_range.contains(hull)) {
     // Only its own thread widens a range, so what is outside now stays outside.
-    if (own->clear().overlaps(hull)) exclude(*own, footprint);
+    const std::uintptr_t clear =
+        std::atomic_ref(own_clear_range->size).load(std::memory_order_relaxed);
+    if (static_cast<std::uintptr_t>(hull.begin - own_range.begin) < clear)
+      exclude(*own, buffer.lending.footprint);
     return;
   }
   const std::size_t used = stacks_used.load(std::memory_order_relaxed);
   for (KnownStack &stack : std::span(stacks).first(used))
-    if (stack.range().overlaps(hull)) exclude(stack, footprint);
+    if (stack.range().overlaps(hull)) exclude(stack, buffer.lending.footprint);
 }
 
 void note_needless_check() {

@@ -12,6 +12,9 @@ namespace reqsan::mpi {
 
 using core::Word;
 
+/// Those past the call's own are left as they are.
+using Arguments = std::array<Word, kMaxArguments>;
+
 template <typename T> Word to_word(T value) {
   if constexpr (std::is_pointer_v<T>)
     return reinterpret_cast<Word>(value);
@@ -34,16 +37,15 @@ struct Binding : core::CallInfo {
   std::array<std::uint8_t, kMaxArguments> pointee_sizes;
 };
 
-/// Tools and language bindings call PMPI_X, and so does the library itself.
-enum class Name : std::uint8_t { Public, Profiling };
-
+/// Rare paths take it by value, so that the compiler can keep it in registers on the others.
 struct Call {
   const Binding &binding;
-  void *function; // the library's, or the next tool's
-  Word *arguments;
-  os::Frame caller;
-  os::LibraryCall scope{};
+  void *function;    // the library's, or the next tool's
+  Word *arguments;   // all kMaxArguments can be read
+  const void *frame; // the entry point's
+  os::LibraryCall &scope;
 
+  [[nodiscard]] os::Frame caller() const { return os::Frame::above(frame); }
   [[nodiscard]] const CallSpec &spec() const { return binding.spec; }
   [[nodiscard]] bool has(Parameter parameter) const { return spec().has(parameter); }
   /// It comes from a callback, or from a layer of the library.
@@ -65,10 +67,5 @@ struct Call {
 };
 
 extern const core::Library library;
-
-/// The one hook that every entry point goes through. `frame` is the entry point's, and `next`
-/// keeps the function that the entry point hides.
-int intercept(const Binding &binding, Name name, std::atomic<void *> &next, Word *arguments,
-              const void *frame);
 
 } // namespace reqsan::mpi

@@ -174,6 +174,18 @@ public:
       positions_[static_cast<std::size_t>(parameter)] = static_cast<std::int8_t>(arity);
       parameters[arity++] = parameter;
     }
+    for (const BufferRule &rule : buffers) {
+      if (rule.extent == Extent::None) break;
+      for (const Parameter named : {rule.address, rule.count, rule.type, rule.displacements})
+        if (named == rule.address ||
+            (named != Parameter::none && info_of(named).role == Role::Array))
+          ++most_buffers;
+    }
+    const BufferRule &first = buffers[0];
+    is_plain_transfer = most_buffers == 1 && first.extent == Extent::Elements &&
+                        first.when == When::Always && position(first.address) == 0 &&
+                        position(first.count) == 1 && position(first.type) == 2 &&
+                        position(first.peer) == 3;
   }
 
   /// The argument's position from 0, or -1 where the call has none of that name.
@@ -190,6 +202,9 @@ public:
   const char *name; // such as "MPI_Isend"
   Effect effect;
   std::uint8_t arity = 0;
+  std::uint8_t most_buffers = 0; // that it can lend, arrays included
+  /// Its one buffer follows from its first arguments: address, count, datatype and peer.
+  bool is_plain_transfer = false;
   BufferRules buffers;
   std::array<Parameter, kMaxArguments> parameters{};
 

@@ -1,42 +1,45 @@
 #include "mpi/completion.h"
 
+#include "mpi/fast_lane.h"
 #include "mpi/request_array.h"
 #include "mpi/requests.h"
 
 namespace reqsan::mpi {
 namespace {
 
-void complete(const RequestArray &requests, std::size_t index) {
-  const MPI_Request handle = requests.before(index);
-  if (handle == MPI_REQUEST_NULL) return;
-  if (requests.was_freed(index)) {
+[[gnu::noinline]] void complete_in_table(MPI_Request handle, bool was_freed) {
+  if (was_freed) {
     if (Record *record = take_request(handle)) drop_request(record);
   } else if (Record *record = find_request(handle)) {
     core::complete(*record);
   }
 }
 
-void complete_all(const RequestArray &requests) {
-  for (std::size_t i = 0; i < requests.size(); ++i) complete(requests, i);
+void complete(const RequestArray &requests, std::size_t index) {
+  const MPI_Request handle = requests.before(index);
+  const bool was_freed = requests.was_freed(index);
+  if (handle != MPI_REQUEST_NULL && !(was_freed && fast_lane::complete(handle)))
+    complete_in_table(handle, was_freed);
 }
 
 void complete_after_success(const Call &call, const RequestArray &requests) {
   if (call.has(Parameter::flag) && *call.get<const int *>(Parameter::flag) == 0) return;
+  const int *indices = nullptr;
+  auto count = static_cast<int>(requests.size());
   if (call.has(Parameter::index)) {
-    const int index = *call.get<const int *>(Parameter::index);
-    if (index != MPI_UNDEFINED) complete(requests, index);
+    indices = call.get<const int *>(Parameter::index);
+    count = *indices != MPI_UNDEFINED ? 1 : 0;
   } else if (call.has(Parameter::outcount)) {
-    const int count = *call.get<const int *>(Parameter::outcount);
-    for (int i = 0; count != MPI_UNDEFINED && i < count; ++i)
-      complete(requests, call.get<const int *>(Parameter::array_of_indices)[i]);
-  } else {
-    complete_all(requests);
+    indices = call.get<const int *>(Parameter::array_of_indices);
+    count = *call.get<const int *>(Parameter::outcount);
+    if (count == MPI_UNDEFINED) return;
   }
+  for (int i = 0; i < count; ++i) complete(requests, indices != nullptr ? indices[i] : i);
 }
 
 /// A request that failed has ended too. An ordinary one shows that by its handle. A persistent one
 /// is taken to have ended, since only an error code that may have been ignored could tell.
-void complete_after_failure(const Call &call, const RequestArray &requests) {
+[[gnu::noinline]] void complete_after_failure(const Call call, const RequestArray &requests) {
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const Record *record = requests.was_freed(i) ? nullptr : find_request(requests.before(i));
     if (record == nullptr || record->posting.creation != nullptr || call.has(Parameter::request))
@@ -45,18 +48,16 @@ void complete_after_failure(const Call &call, const RequestArray &requests) {
 }
 
 /// An error handler has thrown or jumped, so anything may have ended.
-void abandon(void *array) {
-  auto &requests = *static_cast<RequestArray *>(array);
+void abandon(const void *array) {
+  const auto &requests = *static_cast<const RequestArray *>(array);
   requests.swap_back();
-  for (std::size_t i = 0; i < requests.size(); ++i)
-    if (Record *record = find_request(requests.before(i))) record->reported = true;
-  complete_all(requests);
+  for (std::size_t i = 0; i < requests.size(); ++i) complete(requests, i);
 }
 
 } // namespace
 
-int wait_or_test(Call &call) {
-  RequestArray requests(call);
+int wait_or_test(const Call &call) {
+  const RequestArray requests(call);
   os::UnlessFinished unless_finished(call.scope, abandon, &requests);
   const int result = call.forward();
   unless_finished.finish();
@@ -67,7 +68,7 @@ int wait_or_test(Call &call) {
   return result;
 }
 
-int inspect(Call &call) {
+int inspect(const Call &call) {
   const auto handle = call.get<MPI_Request>(Parameter::request_handle);
   const int result = use_request(call);
   if (result != MPI_SUCCESS || *call.get<const int *>(Parameter::flag) != 0)
@@ -76,7 +77,7 @@ int inspect(Call &call) {
   return result;
 }
 
-int use_request(Call &call) {
+int use_request(const Call &call) {
   if (call.has(Parameter::request)) {
     const RequestArray requests(call);
     return call.forward();

@@ -5,12 +5,12 @@
 
 namespace reqsan::mpi {
 
-int wait_or_test(Call &call);
+int wait_or_test(const Call &call);
 
 /// MPI_Request_get_status completes the operation, and leaves the request.
-int inspect(Call &call);
+int inspect(const Call &call);
 
 /// For calls that only need the library's own handle. MPI_Cancel completes nothing.
-int use_request(Call &call);
+int use_request(const Call &call);
 
 } // namespace reqsan::mpi

@@ -197,6 +197,11 @@ private:
 
 } // namespace
 
-Layout decode(MPI_Datatype type) { return Decoder().decode(type, 0); }
+Layout decode(MPI_Datatype type) {
+  Layout layout = Decoder().decode(type, 0);
+  layout.is_dense = layout.extent > 0 && layout.extent <= INT32_MAX &&
+                    layout.element.is_contiguous() && layout.element.hull().size() == layout.extent;
+  return layout;
+}
 
 } // namespace reqsan::mpi

@@ -12,14 +12,10 @@ struct Layout {
   core::Footprint element; // the bytes of one element at address 0; empty if not known
   Address extent = 0;
   bool is_known = true;
+  bool is_dense = false; // elements of less than 2 GB follow each other without a gap
   /// It has displacements in bytes, so it may well join several variables.
   bool may_join_objects = false;
   std::string predefined_name;
-
-  /// Elements follow each other without a gap.
-  [[nodiscard]] bool is_dense() const {
-    return element.is_contiguous() && element.hull().size() == extent;
-  }
 };
 
 /// Asks the library how the type was constructed.

@@ -25,9 +25,10 @@ struct Entry {
 
 constinit GrowingTable<Entry, 12> entries;
 
-[[gnu::noinline]] const Layout &learn(MPI_Datatype type, Entry *entry) {
+[[gnu::noinline]] const Layout &learn(MPI_Datatype type) {
   static constinit report::OneTimeNote note(
       "a datatype cannot be decoded, so operations on it go unchecked.");
+  Entry *entry = entries.find(type);
   if (entry == nullptr) {
     auto *fresh = new Entry{type};
     entry = entries.insert(fresh);
@@ -43,10 +44,15 @@ constinit GrowingTable<Entry, 12> entries;
 
 } // namespace
 
+const Layout *known_layout_of(MPI_Datatype type) {
+  const Entry *entry = entries.find(type);
+  return entry != nullptr && entry->is_current.load(std::memory_order_acquire) ? &entry->layout
+                                                                               : nullptr;
+}
+
 const Layout &layout_of(MPI_Datatype type) {
-  Entry *entry = entries.find(type);
-  return entry != nullptr && entry->is_current.load(std::memory_order_acquire) ? entry->layout
-                                                                               : learn(type, entry);
+  const Layout *known = known_layout_of(type);
+  return known != nullptr ? *known : learn(type);
 }
 
 void forget_datatype(MPI_Datatype type) {

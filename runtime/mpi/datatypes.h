@@ -10,6 +10,9 @@ namespace reqsan::mpi {
 /// Valid until the type is freed. Copies of its footprint outlive that.
 const Layout &layout_of(MPI_Datatype type);
 
+/// Null unless it has been decoded.
+const Layout *known_layout_of(MPI_Datatype type);
+
 void forget_datatype(MPI_Datatype type);
 
 /// It never calls MPI, since the type may have been freed.

@@ -1,6 +1,8 @@
 // Makes MPI_X and PMPI_X from each row of calls.def. Both are defined, because the Fortran bindings
 // call the second.
-#include "mpi/call.h"
+#include "mpi/completion.h"
+#include "mpi/fast_lane.h"
+#include "mpi/intercept.h"
 #include "os/next_symbol.h"
 
 #include "mpi/call_table.h"
@@ -22,6 +24,11 @@ template <typename T> constexpr std::uint8_t pointee_size() {
     return sizeof(void *); // MPI returns pointers through void *
 }
 
+template <typename... Types> void fill([[maybe_unused]] Arguments &arguments, Types... values) {
+  [[maybe_unused]] std::size_t position = 0;
+  ((arguments[position++] = to_word(values)), ...);
+}
+
 template <typename Function> struct Signature;
 
 template <typename... Types> struct Signature<int(Types...)> {
@@ -38,6 +45,36 @@ template <typename... Types> struct Signature<int(Types...)> {
     return {{spec.name, &library}, spec, invoke, {pointee_size<Types>()...}};
   }
 };
+
+[[gnu::noinline]] int intercept_any(const Binding &binding, EntryPoint &entry, Word *arguments,
+                                    const void *frame) {
+  return intercept<dispatch>(binding, entry, arguments, frame);
+}
+
+// The calls that loops are made of are compiled row by row, so that the row is folded in.
+
+template <const Binding &kBinding>
+[[gnu::noinline, gnu::flatten]] int intercept_transfer(EntryPoint &entry, Word *arguments,
+                                                       const void *frame) {
+  const std::optional<int> result = fast_lane::post(kBinding, entry, arguments, frame);
+  return result ? *result : intercept_any(kBinding, entry, arguments, frame);
+}
+
+template <const Binding &kBinding>
+[[gnu::noinline, gnu::flatten]] int intercept_completion(EntryPoint &entry, Word *arguments,
+                                                         const void *frame) {
+  return intercept<wait_or_test>(kBinding, entry, arguments, frame);
+}
+
+template <const Binding &kBinding>
+[[gnu::always_inline]] inline int enter(EntryPoint &entry, Word *arguments, const void *frame) {
+  if constexpr (fast_lane::serves(kBinding.spec))
+    return intercept_transfer<kBinding>(entry, arguments, frame);
+  else if constexpr (kBinding.spec.effect == Effect::Completes)
+    return intercept_completion<kBinding>(entry, arguments, frame);
+  else
+    return intercept_any(kBinding, entry, arguments, frame);
+}
 
 } // namespace
 } // namespace reqsan::mpi
@@ -66,16 +103,16 @@ template <typename... Types> struct Signature<int(Types...)> {
 #define REQSAN_SIGNATURE(call) reqsan::mpi::Signature<decltype(PMPI_##call)>
 #define REQSAN_DECLARATION(call, from_end)                                                         \
   REQSAN_SIGNATURE(call)::Type<from_end> argument_##from_end
-#define REQSAN_WORD(call, from_end) reqsan::mpi::to_word(argument_##from_end)
+#define REQSAN_NAME(call, from_end) argument_##from_end
 
 // A row with the wrong number of parameters conflicts with mpi.h, and does not compile.
 #define REQSAN_ENTRY_POINT(symbol, name, call, ...)                                                \
   REQSAN_EXPORT int symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                   \
-    static constinit std::atomic<void *> next{nullptr};                                            \
-    std::array<reqsan::mpi::Word, reqsan::mpi::table::call.arity> arguments{                       \
-        REQSAN_EACH(REQSAN_WORD, call, __VA_ARGS__)};                                              \
-    const int result = reqsan::mpi::intercept(binding_##call, reqsan::mpi::Name::name, next,       \
-                                              arguments.data(), __builtin_frame_address(0));       \
+    static constinit reqsan::mpi::EntryPoint entry{reqsan::mpi::Name::name};                       \
+    reqsan::mpi::Arguments arguments;                                                              \
+    reqsan::mpi::fill(arguments __VA_OPT__(, ) REQSAN_EACH(REQSAN_NAME, call, __VA_ARGS__));       \
+    const int result =                                                                             \
+        reqsan::mpi::enter<binding_##call>(entry, arguments.data(), __builtin_frame_address(0));   \
     asm volatile(""); /* no tail call: this frame is still being read */                           \
     return result;                                                                                 \
   }

@@ -110,8 +110,10 @@ void leave_epoch(Record *record) {
   --record->owners;
 }
 
-int end_epoch(Call &call) {
-  const auto complete = [](void *ending) { complete_for(*static_cast<const Call *>(ending)); };
+int end_epoch(const Call &call) {
+  const auto complete = [](const void *ending) {
+    complete_for(*static_cast<const Call *>(ending));
+  };
   if (call.spec().effect == Effect::FreesWindow) {
     // The window's attribute callbacks may free its memory, from inside this call.
     complete(&call);

@@ -12,7 +12,7 @@ void join_epoch(const Call &call, Record *record);
 /// Its request has ended it first. The request still owns it.
 void leave_epoch(Record *record);
 
-int end_epoch(Call &call);
+int end_epoch(const Call &call);
 
 void end_all_epochs();
 

@@ -94,7 +94,7 @@ void hold(Record *record) {
 
 } // namespace
 
-int free_request(Call &call) {
+int free_request(const Call &call) {
   const RequestArray requests(call);
   Record *record = requests.size() != 0 ? take_request(requests.before(0)) : nullptr;
   if (record == nullptr) return call.forward();

@@ -6,7 +6,7 @@
 
 namespace reqsan::mpi {
 
-int free_request(Call &call);
+int free_request(const Call &call);
 
 /// See core::Library::confirm_pending.
 bool confirm_freed_request_pending(const core::Operation *operation);

@@ -1,5 +1,4 @@
-// The hook around every call: decides whose call it is, and hands it to the code for its effect.
-#include "mpi/call.h"
+#include "mpi/intercept.h"
 
 #include "mpi/completion.h"
 #include "mpi/datatypes.h"
@@ -9,31 +8,26 @@
 #include "mpi/posting.h"
 #include "mpi/session.h"
 #include "os/next_symbol.h"
-#include "os/process.h"
-#include "os/threads.h"
+
 #include "support/output.h"
 
 namespace reqsan::mpi {
-namespace {
 
-constinit thread_local const Binding *innermost_binding = nullptr;
-
-[[gnu::noinline]] void *find_next(const Binding &binding, Name name, std::atomic<void *> &next) {
-  return os::find_next(format("%s%s", name == Name::Profiling ? "P" : "", binding.name).c_str(),
-                       next);
+[[gnu::noinline]] void *find_next(const Binding &binding, EntryPoint &entry) {
+  return os::find_next(
+      format("%s%s", entry.name == Name::Profiling ? "P" : "", binding.name).c_str(), entry.next);
 }
 
-/// Whether a call made inside another is the library's own business, or a tool's passing the outer
-/// call on. Any other comes from a callback of the program's. In doubt, a post is ignored and a
-/// completion is honoured, since neither can cause a false alarm.
-bool is_internal(const Binding &binding, Name name, Address return_address) {
+// In doubt, a post is ignored and a completion is honoured, since neither can cause a false alarm.
+[[gnu::noinline]] bool is_internal(const Binding &binding, Name name, const void *frame) {
   if (binding.spec.effect == Effect::FreesDatatype) return false;
-  const bool from_library = is_library_code(return_address);
+  const bool from_library = is_library_code(os::Frame::above(frame).return_address);
   if (binding.spec.posts()) return name == Name::Profiling || from_library;
-  return name == Name::Profiling && (from_library || &binding == innermost_binding);
+  return name == Name::Profiling &&
+         (from_library || &binding == os::LibraryCall::current()->function());
 }
 
-int dispatch(Call &call) {
+int dispatch(const Call &call) {
   switch (call.spec().effect) {
   case Effect::Blocks:
     return call.forward();
@@ -84,26 +78,6 @@ int dispatch(Call &call) {
     break;
   }
   return call.forward();
-}
-
-} // namespace
-
-int intercept(const Binding &binding, Name name, std::atomic<void *> &next, Word *arguments,
-              const void *frame) {
-  void *function = next.load(std::memory_order_relaxed);
-  if (function == nullptr) [[unlikely]]
-    function = find_next(binding, name, next);
-  const os::Frame caller = os::Frame::above(frame);
-  if (os::is_forked_child() || (os::LibraryCall::current() != nullptr &&
-                                is_internal(binding, name, caller.return_address))) [[unlikely]]
-    return binding.invoke(function, arguments);
-
-  os::adopt_this_thread_once();
-  Call call{binding, function, arguments, caller};
-  const Binding *outer_binding = std::exchange(innermost_binding, &binding);
-  const int result = dispatch(call);
-  innermost_binding = outer_binding;
-  return result;
 }
 
 } // namespace reqsan::mpi

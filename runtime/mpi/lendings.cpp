@@ -1,9 +1,11 @@
 #include "mpi/lendings.h"
 
+#include "core/tally.h"
 #include "mpi/datatypes.h"
 #include "mpi/peers.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace reqsan::mpi {
 namespace {
@@ -16,14 +18,38 @@ Word entry_of(const Call &call, Parameter array, int index) {
   return call.get<const Word *>(array)[index];
 }
 
-} // namespace
+/// Works out one call's footprints by the rules of its row.
+class Lendings {
+public:
+  Lendings(const Call &call, core::Operation &operation) : call_(call), operation_(operation) {}
 
-Lendings::Lendings(const Call &call) : call_(call) {
-  if (call.has(Parameter::comm) && call.get<MPI_Comm>(Parameter::comm) == MPI_COMM_NULL) return;
-  for (const BufferRule &rule : call.spec().buffers) {
+  void add_by_rules();
+
+  [[nodiscard]] bool are_complete() const { return are_complete_; }
+
+private:
+  [[nodiscard]] bool applies(const BufferRule &rule) const;
+  [[nodiscard]] bool includes(Parameter parameter) const;
+  void add(Parameter parameter, Footprint footprint, bool writes);
+  /// False if the array is missing.
+  bool add_array(Parameter parameter, int length);
+  /// Element number `skipped` is the first.
+  Footprint elements(Address base, MPI_Datatype type, Word count, Word skipped = 0);
+
+  Footprint footprint_of(const BufferRule &rule);
+  Footprint collective_footprint(const BufferRule &rule);
+  Footprint displaced_blocks(const BufferRule &rule, const PeerList &peers);
+
+  const Call &call_;
+  core::Operation &operation_;
+  bool are_complete_ = true;
+};
+
+void Lendings::add_by_rules() {
+  if (call_.has(Parameter::comm) && call_.get<MPI_Comm>(Parameter::comm) == MPI_COMM_NULL) return;
+  for (const BufferRule &rule : call_.spec().buffers) {
     if (rule.extent == Extent::None) break;
-    if (applies(rule))
-      add(rule.address, footprint_of(rule).shifted(call[rule.address]), rule.writes);
+    if (applies(rule)) add(rule.address, footprint_of(rule), rule.writes);
   }
 }
 
@@ -39,14 +65,14 @@ bool Lendings::applies(const BufferRule &rule) const {
 }
 
 bool Lendings::includes(Parameter parameter) const {
-  for (const core::Lending &lending : list_.items())
-    if (lending.argument == info_of(parameter).name) return true;
-  return false;
+  return std::ranges::any_of(operation_.buffers, [&](const core::Buffer &buffer) {
+    return buffer.lending.argument == info_of(parameter).name;
+  });
 }
 
 void Lendings::add(Parameter parameter, Footprint footprint, bool writes) {
   if (!footprint.empty())
-    list_.push_back({std::move(footprint), {}, info_of(parameter).name, writes});
+    operation_.add_buffer(std::move(footprint), info_of(parameter).name, writes);
 }
 
 bool Lendings::add_array(Parameter parameter, int length) {
@@ -56,27 +82,24 @@ bool Lendings::add_array(Parameter parameter, int length) {
   return array != nullptr;
 }
 
-Footprint Lendings::elements(MPI_Datatype type, Word count, Word skipped) {
+Footprint Lendings::elements(Address base, MPI_Datatype type, Word count, Word skipped) {
   if (count <= 0 || type == MPI_DATATYPE_NULL) return {};
   const Layout &layout = layout_of(type);
   are_complete_ = are_complete_ && layout.is_known;
-  const Address offset = skipped * layout.extent;
-  if (layout.is_dense() && count <= INT32_MAX) [[likely]] {
-    const Address begin = offset + layout.element.begin();
-    return Footprint(Range{begin, begin + count * layout.extent});
-  }
-  return layout.element.repeated(count, layout.extent).shifted(offset);
+  if (count == 1) return layout.element.shifted(base + skipped * layout.extent);
+  return layout.element.repeated(count, layout.extent).shifted(base + skipped * layout.extent);
 }
 
 Footprint Lendings::footprint_of(const BufferRule &rule) {
+  const Address base = call_[rule.address];
   if (rule.extent == Extent::Pointee)
-    return Footprint(Range::of(nullptr, call_.pointee_size(rule.address)));
+    return Footprint(Range::of(pointer_to(base), call_.pointee_size(rule.address)));
   const Word count = rule.count != Parameter::none ? call_[rule.count] : 1;
-  if (rule.extent == Extent::Bytes) return Footprint(Range{0, count});
+  if (rule.extent == Extent::Bytes) return Footprint(Range{base, base + count});
   if (rule.extent == Extent::Partitions)
-    return elements(call_.get<MPI_Datatype>(rule.type), count * call_[Parameter::partitions]);
+    return elements(base, call_.get<MPI_Datatype>(rule.type), count * call_[Parameter::partitions]);
   if (rule.extent == Extent::Elements && rule.peers == Peers::Remote)
-    return elements(call_.get<MPI_Datatype>(rule.type), count);
+    return elements(base, call_.get<MPI_Datatype>(rule.type), count);
   return collective_footprint(rule);
 }
 
@@ -85,26 +108,28 @@ Footprint Lendings::collective_footprint(const BufferRule &rule) {
   const PeerList peers = peers_of(comm, rule.peers);
   if (rule.extent == Extent::Displaced) return displaced_blocks(rule, peers);
 
+  const Address base = call_[rule.address];
   const auto type = call_.get<MPI_Datatype>(rule.type);
   if (rule.extent == Extent::OwnCount || rule.extent == Extent::SumOfCounts) {
     if (!add_array(rule.count, peers.count)) return {};
     if (rule.extent == Extent::OwnCount)
-      return elements(type, entry_of(call_, rule.count, rank_in(comm)));
+      return elements(base, type, entry_of(call_, rule.count, rank_in(comm)));
     Word sum = 0;
     for (int i = 0; i < peers.count; ++i) sum += entry_of(call_, rule.count, i);
-    return elements(type, sum);
+    return elements(base, type, sum);
   }
 
   const Word count = call_[rule.count];
   const Word blocks_apart = rule.extent == Extent::PerPeer ? count : 0;
-  if (peers.neighbours.empty()) return elements(type, peers.count * blocks_apart);
+  if (peers.neighbours.empty()) return elements(base, type, peers.count * blocks_apart);
   std::vector<Footprint> blocks;
   for (int i = 0; i < peers.count; ++i)
-    if (peers.exists(i)) blocks.push_back(elements(type, count, i * blocks_apart));
+    if (peers.exists(i)) blocks.push_back(elements(base, type, count, i * blocks_apart));
   return Footprint::union_of(std::move(blocks));
 }
 
 Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &peers) {
+  const Address base = call_[rule.address];
   const bool has_many_types = info_of(rule.type).role == Role::Array;
   if (!add_array(rule.count, peers.count) || !add_array(rule.displacements, peers.count) ||
       (has_many_types && !add_array(rule.type, peers.count)))
@@ -116,10 +141,23 @@ Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &pee
     const Word displacement = entry_of(call_, rule.displacements, i);
     blocks.push_back(
         has_many_types
-            ? elements(call_.get<const MPI_Datatype *>(rule.type)[i], count).shifted(displacement)
-            : elements(call_.get<MPI_Datatype>(rule.type), count, displacement));
+            ? elements(base + displacement, call_.get<const MPI_Datatype *>(rule.type)[i], count)
+            : elements(base, call_.get<MPI_Datatype>(rule.type), count, displacement));
   }
   return Footprint::union_of(std::move(blocks));
+}
+
+} // namespace
+
+RecordPointer record_of(const Call &call) {
+  RecordPointer record = core::make_operation<Record>(call.spec().most_buffers);
+  record->posting.call = &call.binding;
+  std::memcpy(record->posting.arguments.data(), call.arguments, sizeof record->posting.arguments);
+  Lendings lendings(call, *record);
+  lendings.add_by_rules();
+  if (!lendings.are_complete() && call.spec().posts())
+    core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+  return record;
 }
 
 } // namespace reqsan::mpi

@@ -17,9 +17,9 @@ Record *startable(MPI_Request handle) {
 
 } // namespace
 
-int start(Call &call) {
+int start(const Call &call) {
   const RequestArray requests(call);
-  const core::Stack *stack = os::capture_stack(call.caller);
+  const core::Stack *stack = os::capture_stack(call.caller());
   for (std::size_t i = 0; i < requests.size(); ++i) {
     Record *record = startable(requests.before(i));
     if (record == nullptr) continue;
@@ -33,8 +33,8 @@ int start(Call &call) {
   return result;
 }
 
-int mark_ready(Call &call) { return use_request(call); }
+int mark_ready(const Call &call) { return use_request(call); }
 
-int test_partition(Call &call) { return use_request(call); }
+int test_partition(const Call &call) { return use_request(call); }
 
 } // namespace reqsan::mpi

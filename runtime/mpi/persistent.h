@@ -5,8 +5,8 @@
 
 namespace reqsan::mpi {
 
-int start(Call &call);
-int mark_ready(Call &call);
-int test_partition(Call &call);
+int start(const Call &call);
+int mark_ready(const Call &call);
+int test_partition(const Call &call);
 
 } // namespace reqsan::mpi

@@ -1,12 +1,9 @@
 #include "mpi/posting.h"
 
-#include "core/tally.h"
 #include "mpi/epochs.h"
 #include "mpi/lendings.h"
 #include "mpi/requests.h"
 #include "os/stack_depot.h"
-
-#include <algorithm>
 
 namespace reqsan::mpi {
 namespace {
@@ -25,17 +22,11 @@ core::BufferState state_for(const Call &call) {
   return is_held ? core::BufferState::Held : core::BufferState::InFlight;
 }
 
-void describe(const Call &call, core::Posting &posting) {
-  posting.call = &call.binding;
-  posting.origin = os::capture_stack(call.caller);
-  const std::size_t count = std::min<std::size_t>(call.spec().arity, posting.arguments.size());
-  for (std::size_t i = 0; i < count; ++i) posting.arguments[i] = call.arguments[i];
-}
-
 } // namespace
 
-int post(Call &call) {
-  Lendings lendings(call);
+int post(const Call &call) {
+  RecordPointer made = record_of(call);
+  made->posting.origin = os::capture_stack(call.caller());
   const int result = call.forward();
   if (result != MPI_SUCCESS) return result;
 
@@ -44,12 +35,10 @@ int post(Call &call) {
       call.has(Parameter::request) ? call.get<MPI_Request *>(Parameter::request) : nullptr;
   if (request != nullptr && *request == MPI_REQUEST_NULL) return result;
 
-  auto *record = core::make_operation<Record>(lendings.items());
-  describe(call, record->posting);
+  Record *record = made.release();
   record->state_when_pending = state_for(call);
   record->owners.store((request != nullptr ? 1 : 0) + (has_epoch(effect) ? 1 : 0),
                        std::memory_order_relaxed);
-  if (!lendings.are_complete()) core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
   if (is_persistent(effect))
     core::prepare(*record);
   else

@@ -5,6 +5,6 @@
 namespace reqsan::mpi {
 
 /// For every call that leaves an operation pending.
-int post(Call &call);
+int post(const Call &call);
 
 } // namespace reqsan::mpi

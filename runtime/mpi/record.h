@@ -28,11 +28,13 @@ struct Record : core::Operation {
   }
 };
 
+using RecordPointer = core::OperationPointer<Record>;
+
 /// Ends the operation, on behalf of one of its owners.
 inline void disown(Record *record) {
   core::retire(*record);
   if (record->owners.load(std::memory_order_acquire) == 1 || record->owners.fetch_sub(1) == 1)
-    core::destroy_operation(record);
+    core::DestroyOperation()(record);
 }
 
 } // namespace reqsan::mpi

@@ -19,7 +19,11 @@ public:
     now_ = {handles, static_cast<std::size_t>(count)};
     if (now_.size() > few_.size())
       before_ = static_cast<MPI_Request *>(memory::allocate(now_.size_bytes()));
-    std::ranges::copy(now_, before_);
+    // A call of memcpy would cost more than the rest of this for the usual few.
+    if (now_.size() <= 4)
+      for (std::size_t i = 0; i < 4 && i < now_.size(); ++i) before_[i] = now_[i];
+    else
+      std::ranges::copy(now_, before_);
     if (!stand_ins_exist.load(std::memory_order_relaxed)) return;
     for (MPI_Request &handle : now_) {
       const Record *record = record_behind(handle);
@@ -39,8 +43,8 @@ public:
   [[nodiscard]] MPI_Request before(std::size_t index) const { return before_[index]; }
   [[nodiscard]] bool was_freed(std::size_t index) const { return now_[index] == MPI_REQUEST_NULL; }
 
-  void swap_back() {
-    if (!std::exchange(swapped_, false)) return;
+  void swap_back() const {
+    if (!swapped_) return;
     for (std::size_t i = 0; i < size(); ++i)
       if (!was_freed(i)) now_[i] = before_[i];
   }

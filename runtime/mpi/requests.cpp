@@ -2,9 +2,12 @@
 
 #include "core/tally.h"
 #include "mpi/epochs.h"
+#include "mpi/fast_lane.h"
 #include "mpi/stand_ins.h"
 #include "report/reporter.h"
 #include "support/spin_lock.h"
+
+#include <mutex>
 
 namespace reqsan::mpi {
 namespace {
@@ -14,41 +17,40 @@ constexpr std::size_t kLocks = 64;
 
 struct alignas(kCacheLineSize) Stripe {
   SpinLock lock;
-  std::size_t records = 0;
 };
 
 constinit std::array<Record *, std::size_t{1} << kBucketBits> buckets{};
 constinit std::array<Stripe, kLocks> stripes;
 
-/// The place of one handle in the table, locked.
+std::size_t bucket_of(MPI_Request handle) { return hash_to_bits(to_word(handle), kBucketBits); }
+
+/// The place of one handle in the table, which no other thread changes meanwhile.
 class Place {
 public:
-  explicit Place(MPI_Request handle) : Place(handle, hash_to_bits(to_word(handle), kBucketBits)) {}
+  explicit Place(MPI_Request handle) : Place(handle, bucket_of(handle)) {}
 
   [[nodiscard]] Record *record() const { return *link_; }
 
   /// The place is empty.
-  void fill(Record *record) {
-    *link_ = record;
-    ++stripe_.records;
-  }
+  void fill(Record *record) { *link_ = record; }
 
   Record *take() {
     Record *record = *link_;
     if (record == nullptr) return nullptr;
     *link_ = std::exchange(record->next, nullptr);
-    --stripe_.records;
+
     return record;
   }
 
 private:
   Place(MPI_Request handle, std::size_t bucket)
-      : stripe_(stripes[bucket % kLocks]), guard_(stripe_.lock), link_(&buckets[bucket]) {
+      : guard_(stripes[bucket % kLocks].lock, std::defer_lock), link_(&buckets[bucket]) {
+    if (core::calls_may_overlap.load(std::memory_order_relaxed)) guard_.lock();
     while (*link_ != nullptr && (*link_)->handle != handle) link_ = &(*link_)->next;
+    if (*link_ == nullptr) *link_ = fast_lane::take(handle);
   }
 
-  Stripe &stripe_;
-  std::lock_guard<SpinLock> guard_;
+  std::unique_lock<SpinLock> guard_;
   Record **link_;
 };
 
@@ -59,7 +61,7 @@ bool try_to_add(Record *record) {
   return true;
 }
 
-void add_as_twin(Record *record) {
+[[gnu::noinline]] void add_as_twin(Record *record) {
   Place place(record->handle);
   if (place.record() == nullptr)
     place.fill(record);
@@ -88,28 +90,31 @@ MPI_Request add_request(Record *record) {
   return record->handle;
 }
 
-Record *find_request(MPI_Request handle) {
+bool is_in_request_table(MPI_Request handle) {
+  const Record *record = buckets[bucket_of(handle)];
+  while (record != nullptr && record->handle != handle) record = record->next;
+  return record != nullptr;
+}
+
+[[gnu::noinline]] Record *find_request(MPI_Request handle) {
   Record *record = record_behind(handle);
   return record != nullptr ? record : Place(handle).record();
 }
 
-Record *take_request(MPI_Request handle) {
+[[gnu::noinline]] Record *take_request(MPI_Request handle) {
   Record *record = return_stand_in(handle);
   return record != nullptr ? record : Place(handle).take();
 }
 
 std::vector<Record *> take_all_requests() {
   std::vector<Record *> records = return_all_stand_ins();
-  for (std::size_t i = 0; i < kLocks; ++i) {
-    const std::lock_guard guard(stripes[i].lock);
-    for (std::size_t bucket = i; stripes[i].records != 0; bucket += kLocks)
-      for (; buckets[bucket] != nullptr; --stripes[i].records)
-        records.push_back(std::exchange(buckets[bucket], buckets[bucket]->next));
-  }
+  for (Record *record : fast_lane::take_all()) records.push_back(record);
+  for (Record *&first : buckets)
+    while (first != nullptr) records.push_back(std::exchange(first, first->next));
   return records;
 }
 
-void drop_request(Record *record) {
+[[gnu::noinline]] void drop_request(Record *record) {
   if (record->twin != nullptr) [[unlikely]]
     drop_twins(std::exchange(record->twin, nullptr));
   if (record->context != 0) [[unlikely]]

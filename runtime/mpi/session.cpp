@@ -1,6 +1,8 @@
 #include "mpi/session.h"
 
+#include "core/tally.h"
 #include "mpi/epochs.h"
+#include "mpi/fast_lane.h"
 #include "mpi/freed_requests.h"
 #include "mpi/requests.h"
 #include "mpi/stand_ins.h"
@@ -37,7 +39,7 @@ bool is_about_a_session(const Call &call) {
 
 } // namespace
 
-int initialise(Call &call) {
+int initialise(const Call &call) {
   if (const auto module = os::module_at(to_word(REQSAN_NEXT(PMPI_Wait)))) {
     library_begin = module->extent.begin;
     library_end = module->extent.end;
@@ -45,14 +47,19 @@ int initialise(Call &call) {
   const int result = call.forward();
   if (result != MPI_SUCCESS) return result;
   is_mpi_main_thread = true;
+  const bool was_first = !report::has_joined_job();
   if (is_about_a_session(call))
     report::join_job(std::nullopt, std::nullopt, nullptr);
   else
     join_world();
+  // Each session has a thread level of its own.
+  core::calls_may_overlap =
+      !was_first || is_about_a_session(call) || thread_level == MPI_THREAD_MULTIPLE;
+  for (Record *record : fast_lane::take_all()) add_request(record);
   return result;
 }
 
-int finalise(Call &call) {
+int finalise(const Call &call) {
   release_freed_requests();
   close_stand_in_pool();
   // Callbacks may complete requests in here, so what is left is known only afterwards.
@@ -64,7 +71,7 @@ int finalise(Call &call) {
   return result;
 }
 
-int disconnect(Call &call) {
+int disconnect(const Call &call) {
   // These calls wait until nothing refers to their communicators.
   if (!call.is_nested()) release_freed_requests();
   if (is_about_a_session(call) && !world_is_up) close_stand_in_pool();

@@ -5,9 +5,9 @@
 
 namespace reqsan::mpi {
 
-int initialise(Call &call);
-int finalise(Call &call);
-int disconnect(Call &call);
+int initialise(const Call &call);
+int finalise(const Call &call);
+int disconnect(const Call &call);
 
 bool is_library_code(Address instruction);
 

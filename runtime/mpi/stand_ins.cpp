@@ -27,6 +27,10 @@ constinit thread_local LocalFreeList local_pool;
 constinit std::atomic<std::size_t> made{0};
 constinit std::atomic<bool> closed{false};
 
+StandIn *find(MPI_Request handle) {
+  return stand_ins_exist.load(std::memory_order_relaxed) ? by_handle.find(handle) : nullptr;
+}
+
 int report_empty_status(void * /*state*/, MPI_Status *status) {
   status->MPI_SOURCE = MPI_ANY_SOURCE;
   status->MPI_TAG = MPI_ANY_TAG;
@@ -61,12 +65,12 @@ std::optional<MPI_Request> lend_stand_in(Record *record) {
 }
 
 Record *record_behind(MPI_Request handle) {
-  const StandIn *stand_in = by_handle.find(handle);
+  const StandIn *stand_in = find(handle);
   return stand_in != nullptr ? stand_in->record.load(std::memory_order_acquire) : nullptr;
 }
 
 Record *return_stand_in(MPI_Request handle) {
-  StandIn *stand_in = by_handle.find(handle);
+  StandIn *stand_in = find(handle);
   Record *record = stand_in != nullptr ? stand_in->record.load(std::memory_order_acquire) : nullptr;
   if (record == nullptr) return nullptr;
   stand_in->record.store(nullptr, std::memory_order_relaxed);

@@ -143,7 +143,13 @@ public:
     for (Reader code : {common_.instructions, own_instructions})
       while (!code.done() && distance_ >= 0)
         if (!step(code)) return {};
-    return row_.return_address_is_usual && row_.frame_pointer_is_known ? row_.rule : FrameRule{};
+    if (!row_.return_address_is_usual || !row_.frame_pointer_is_known) return {};
+    FrameRule rule = row_.rule;
+    const bool saved_inside = rule.saved == Saved::FromEnd && rule.saved_offset < 0 &&
+                              -rule.saved_offset <= rule.end_offset;
+    rule.is_simple =
+        rule.end != End::StoredAtFramePointer && (rule.saved == Saved::Unchanged || saved_inside);
+    return rule;
   }
 
 private:

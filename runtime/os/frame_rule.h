@@ -23,6 +23,8 @@ struct FrameRule {
   std::int32_t saved_offset = 0;
   End end = End::Unknown;
   SavedFramePointer saved = SavedFramePointer::Unchanged;
+  /// The end is a register plus an offset, and all that is read lies within the frame.
+  bool is_simple = false;
 };
 
 /// The rule for a frame that a call returns to. A signal handler may call these.

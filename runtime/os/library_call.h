@@ -10,7 +10,8 @@ namespace reqsan::os {
 /// them. It lives on the stack, and is ended in good order if an error handler leaves by longjmp.
 class LibraryCall {
 public:
-  LibraryCall() : outer_(std::exchange(current_, this)) {}
+  explicit LibraryCall(const void *function = nullptr)
+      : outer_(std::exchange(current_, this)), function_(function) {}
   LibraryCall(const LibraryCall &) = delete;
   LibraryCall &operator=(const LibraryCall &) = delete;
   ~LibraryCall() { current_ = outer_; }
@@ -19,6 +20,8 @@ public:
   static LibraryCall *current() { return current_; }
 
   [[nodiscard]] LibraryCall *outer() const { return outer_; }
+  /// Whatever the caller identifies the function by.
+  [[nodiscard]] const void *function() const { return function_; }
 
   /// Ends this thread's calls whose frames a jump is about to leave.
   static void abandon_those_in(Range frames) {
@@ -37,14 +40,16 @@ private:
 
   static inline constinit thread_local LibraryCall *current_ = nullptr;
   LibraryCall *outer_;
-  void (*abandon_)(void *) = nullptr;
-  void *context_ = nullptr;
+  const void *function_;
+  void (*abandon_)(const void *) = nullptr;
+  const void *context_ = nullptr;
 };
 
 /// Runs `abandon(context)` if an exception or a longjmp leaves its scope before finish() is called.
 class UnlessFinished {
 public:
-  UnlessFinished(LibraryCall &call, void (*abandon)(void *), void *context) : call_(call) {
+  UnlessFinished(LibraryCall &call, void (*abandon)(const void *), const void *context)
+      : call_(call) {
     call.abandon_ = abandon;
     call.context_ = context;
   }

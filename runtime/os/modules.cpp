@@ -4,6 +4,8 @@
 #include <climits>
 #include <span>
 
+#include <dlfcn.h>
+#include <gnu/libc-version.h>
 #include <link.h>
 #include <unistd.h>
 
@@ -48,5 +50,12 @@ std::optional<Module> module_at(Address address) {
 }
 
 Range runtime_extent() { return {address_of(__ehdr_start), address_of(_etext)}; }
+
+Range c_library_extent() {
+  dl_find_object found{};
+  // No other library defines this function.
+  if (_dl_find_object(reinterpret_cast<void *>(&gnu_get_libc_version), &found) != 0) return {};
+  return {address_of(found.dlfo_map_start), address_of(found.dlfo_map_end)};
+}
 
 } // namespace reqsan::os

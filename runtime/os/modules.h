@@ -27,4 +27,7 @@ std::optional<Module> module_at(Address address);
 /// Where ReqSan's own code is.
 Range runtime_extent();
 
+/// A signal handler may call it.
+Range c_library_extent();
+
 } // namespace reqsan::os

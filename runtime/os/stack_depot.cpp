@@ -3,6 +3,7 @@
 #include "os/stack_depot.h"
 
 #include "core/thread_stacks.h"
+#include "os/modules.h"
 #include "support/growing_table.h"
 #include "support/memory.h"
 
@@ -28,9 +29,23 @@ struct Node : core::Stack {
 constinit GrowingTable<Node, 14> nodes;
 constinit std::atomic<std::size_t> node_count{0};
 
-[[gnu::noinline]] const Node *add(const Node *callee, Address return_address) {
+/// Whether all that remains is the C library's start of a process or thread, which is not worth
+/// walking at every post.
+bool is_start_up(StackWalker walker) {
+  constexpr int kMostStartUpFrames = 3;
+  for (int frames = 0; frames < kMostStartUpFrames; ++frames) {
+    const Address return_address = walker.frame().return_address;
+    if (!walker.step(rule_for_return_to(return_address))) return frames != 0;
+    if (!c_library_extent().contains(return_address)) break;
+  }
+  return false;
+}
+
+[[gnu::noinline]] const Node *add(const Node *callee, Frame frame) {
+  const bool is_last = is_start_up(StackWalker(frame, core::own_stack()));
   auto *fresh = new (memory::allocate(sizeof(Node)))
-      Node{{return_address, callee}, rule_for_return_to(return_address)};
+      Node{{frame.return_address, callee},
+           is_last ? FrameRule{} : rule_for_return_to(frame.return_address)};
   const Node *node = nodes.insert(fresh);
   if (node != fresh) memory::release(fresh, sizeof(Node));
   node_count.fetch_add(1, std::memory_order_relaxed);
@@ -40,23 +55,23 @@ constinit std::atomic<std::size_t> node_count{0};
 }
 
 /// Null if it is new and there is no room for it.
-const Node *node_for(const Node *callee, Address return_address, std::size_t depth) {
-  if (const Node *node = nodes.find({callee, return_address})) return node;
+const Node *node_for(const Node *callee, const Frame &frame, std::size_t depth) {
+  if (const Node *node = nodes.find({callee, frame.return_address})) return node;
   if (depth >= kFramesAlwaysKept && node_count.load(std::memory_order_relaxed) >= kMostNodes)
     return nullptr;
-  return add(callee, return_address);
+  return add(callee, frame);
 }
 
 } // namespace
 
 const core::Stack *capture_stack(const Frame &innermost) {
   StackWalker walker(innermost, core::own_stack());
-  const Node *node = node_for(nullptr, innermost.return_address, 0);
+  const Node *node = node_for(nullptr, innermost, 0);
   for (std::size_t depth = 1; depth < kDeepestStack && walker.step(node->rule); ++depth) {
     const Address return_address = walker.frame().return_address;
     const Node *caller = node->first_caller.load(std::memory_order_acquire);
     if (caller == nullptr || caller->return_address != return_address) {
-      caller = node_for(node, return_address, depth);
+      caller = node_for(node, walker.frame(), depth);
       if (caller == nullptr) break;
     }
     node = caller;

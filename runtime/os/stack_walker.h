@@ -42,12 +42,32 @@ public:
   [[nodiscard]] const Frame &frame() const { return frame_; }
 
   /// `rule` is the current frame's. False if there is no frame beyond it.
-  bool step(const FrameRule &rule) {
-    using End = FrameRule::End;
-    using Saved = FrameRule::SavedFramePointer;
+  [[gnu::no_sanitize("address")]] bool step(const FrameRule &rule) {
+    if (rule.end == End::Unknown) return false;
+    const Address end =
+        (rule.end == End::FromStackPointer ? frame_.stack_pointer : frame_.frame_pointer) +
+        rule.end_offset;
+    if (!rule.is_simple || end <= frame_.stack_pointer || end > readable_.end) [[unlikely]] {
+      // On a copy, so that the usual path can keep the frame in registers.
+      StackWalker careful = *this;
+      const bool stepped = careful.step_carefully(rule);
+      *this = careful;
+      return stepped;
+    }
+    frame_.return_address = *pointer_to<const Address>(end - 8);
+    frame_.stack_pointer = end;
+    if (rule.saved == Saved::FromEnd)
+      frame_.frame_pointer = *pointer_to<const Address>(end + rule.saved_offset);
+    return true;
+  }
+
+private:
+  using End = FrameRule::End;
+  using Saved = FrameRule::SavedFramePointer;
+
+  [[gnu::noinline]] bool step_carefully(const FrameRule &rule) {
     Address end = frame_.stack_pointer + rule.end_offset;
     if (rule.end != End::FromStackPointer) {
-      if (rule.end == End::Unknown) return false;
       if (rule.end == End::InSignalContext) return leave_signal_handler();
       end = frame_.frame_pointer + rule.end_offset;
       if (rule.end == End::StoredAtFramePointer && !load(end, end)) return false;
@@ -59,7 +79,6 @@ public:
     return load(base + rule.saved_offset, frame_.frame_pointer);
   }
 
-private:
   static Range page_of(Address byte) {
     const Address begin = byte / kPageSize * kPageSize;
     return {begin, begin + kPageSize};
@@ -83,6 +102,7 @@ private:
     const auto *context = pointer_to<const ucontext_t>(frame_.stack_pointer);
     if (!can_read(address_of(&context->uc_mcontext.gregs[REG_RIP]))) return false;
     frame_ = Frame::interrupted_in(*context);
+    readable_ = {}; // it may be another stack
     return true;
   }
 

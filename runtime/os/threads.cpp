@@ -89,7 +89,7 @@ void *start_thread(void *pointer) {
 
 } // namespace
 
-void adopt_this_thread() {
+[[gnu::noinline]] void adopt_this_thread() {
   thread_is_adopted = true;
   if (is_forked_child() || exit_has_begun) return;
   await_thread_exit();

@@ -30,6 +30,7 @@ void operator delete(void *pointer, std::size_t /*size*/) noexcept { operator de
 namespace std {
 void __throw_bad_alloc() { reqsan::fatal("an allocation is too large"); }
 void __throw_bad_array_new_length() { __throw_bad_alloc(); }
+void __throw_system_error(int /*number*/) { reqsan::fatal("a lock was misused"); }
 void __throw_length_error(const char *cause) { reqsan::fatal(cause); }
 void __throw_logic_error(const char *cause) { reqsan::fatal(cause); }
 void __throw_out_of_range_fmt(const char *cause, ...) { reqsan::fatal(cause); }

@@ -69,14 +69,16 @@ void release(void *block, std::size_t size) {
   local_lists[index].push(static_cast<FreeItem *>(block), shared_lists[index]);
 }
 
-void *map_pages(std::size_t size) {
+[[gnu::noinline]] void *map_pages(std::size_t size) {
   void *pages = pointer_to(syscall(SYS_mmap, nullptr, size, long{PROT_READ | PROT_WRITE},
                                    long{MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE}, -1L, 0L));
   if (pages == MAP_FAILED) fatal("the process is out of address space");
   return pages;
 }
 
-void unmap_pages(void *pages, std::size_t size) { syscall(SYS_munmap, pages, size); }
+[[gnu::noinline]] void unmap_pages(void *pages, std::size_t size) {
+  syscall(SYS_munmap, pages, size);
+}
 
 void release_thread_cache() {
   for (std::size_t index = 0; index < kClasses; ++index)

@@ -1,20 +1,15 @@
-#include "core/buffer_index.h"
+#include "core/sharded_buffers.h"
 
 #include <bit>
 
 namespace reqsan::core {
 namespace {
 
-std::size_t tree_of(const Buffer &buffer) {
-  unsigned use = BufferIndex::kResting;
-  if (buffer.state == BufferState::InFlight)
-    use = buffer.lending.writes ? BufferIndex::kWriting : BufferIndex::kReading;
-  return std::countr_zero(use);
-}
+std::size_t tree_of(const Buffer &buffer) { return std::countr_zero(buffer.use()); }
 
 } // namespace
 
-BufferIndex::Shard &BufferIndex::shard_of(const Buffer &buffer) {
+ShardedBuffers::Shard &ShardedBuffers::shard_of(const Buffer &buffer) {
   unsigned level = 0;
   while (level + 1 < kRegionBits.size() &&
          region_of(buffer.hull.begin, level) != region_of(buffer.hull.end - 1, level))
@@ -24,7 +19,7 @@ BufferIndex::Shard &BufferIndex::shard_of(const Buffer &buffer) {
   return shards_[level][region_of(buffer.hull.begin, level) % kShardsPerLevel];
 }
 
-void BufferIndex::link(Shard &shard, Buffer &buffer) {
+void ShardedBuffers::link(Shard &shard, Buffer &buffer) {
   shard.trees[tree_of(buffer)].insert(buffer);
   const Range hull{shard.begin.load(std::memory_order_relaxed),
                    shard.end.load(std::memory_order_relaxed)};
@@ -33,12 +28,13 @@ void BufferIndex::link(Shard &shard, Buffer &buffer) {
   if (hull.empty() || buffer.hull.end > hull.end)
     shard.end.store(buffer.hull.end, std::memory_order_relaxed);
 
-  buffer.filtered = buffer.lending.footprint.is_contiguous() && starts_.add(buffer.hull.begin);
-  if (!buffer.filtered) unfiltered_.fetch_add(1, std::memory_order_relaxed);
-  buffer.indexed = true;
+  buffer.is_in_filter = buffer.lending.footprint.is_contiguous() && starts_.add(buffer.hull.begin);
+  if (!buffer.is_in_filter) unfiltered_.fetch_add(1, std::memory_order_relaxed);
+  buffer.is_in_shard = true;
+  size_.fetch_add(1, std::memory_order_relaxed);
 }
 
-void BufferIndex::unlink(Shard &shard, Buffer &buffer) {
+void ShardedBuffers::unlink(Shard &shard, Buffer &buffer) {
   shard.trees[tree_of(buffer)].erase(buffer);
   if (buffer.hull.begin == shard.begin.load(std::memory_order_relaxed) ||
       buffer.hull.end == shard.end.load(std::memory_order_relaxed)) {
@@ -53,17 +49,18 @@ void BufferIndex::unlink(Shard &shard, Buffer &buffer) {
     shard.end.store(all.end, std::memory_order_relaxed);
   }
 
-  if (buffer.filtered)
+  if (buffer.is_in_filter)
     starts_.remove(buffer.hull.begin);
   else
     unfiltered_.fetch_sub(1, std::memory_order_relaxed);
-  buffer.indexed = false;
+  buffer.is_in_shard = false;
+  size_.fetch_sub(1, std::memory_order_relaxed);
 }
 
-void BufferIndex::put(Buffer &buffer, BufferState state) {
+[[gnu::noinline]] void ShardedBuffers::put(Buffer &buffer, BufferState state) {
   Shard &shard = shard_of(buffer);
   const std::lock_guard guard(shard.lock);
-  if (buffer.indexed) {
+  if (buffer.is_in_shard) {
     // The hull and the filter stay as they are, so that no search misses it meanwhile.
     shard.trees[tree_of(buffer)].erase(buffer);
     buffer.state = state;
@@ -74,20 +71,17 @@ void BufferIndex::put(Buffer &buffer, BufferState state) {
   if (!buffer.death) link(shard, buffer);
 }
 
-void BufferIndex::remove(Buffer &buffer) {
+[[gnu::noinline]] void ShardedBuffers::remove(Buffer &buffer) {
   Shard &shard = shard_of(buffer);
   const std::lock_guard guard(shard.lock);
-  if (buffer.indexed) unlink(shard, buffer);
+  if (buffer.is_in_shard) unlink(shard, buffer);
 }
 
-Address BufferIndex::clear_up_to(Range range) {
+Address ShardedBuffers::clear_up_to(Range range) {
   for_each_shard_over(range, [&](const Shard &shard) {
     for (const IntervalTree &tree : shard.trees) {
       tree.for_each_over(range, [&](const IntervalNode &node) {
-        static_cast<const Buffer &>(node).lending.footprint.for_each_run(range, [&](Range run) {
-          range.end = std::min(range.end, run.begin);
-          return run.begin > node.hull.begin; // nothing of this buffer lies lower than its start
-        });
+        range.end = static_cast<const Buffer &>(node).lending.footprint.first_byte_in(range);
         return node.hull.begin < range.end;
       });
     }

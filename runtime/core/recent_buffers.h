@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/operation.h"
+#include "support/spin_lock.h"
+
+#include <bit>
+#include <mutex>
+
+namespace reqsan::core {
+
+/// The part of the buffer index where a few buffers in flight cost least to add and to remove. One
+/// thread at a time fills and empties its slots. Any thread may search, and takes no lock until it
+/// finds something.
+class RecentBuffers {
+public:
+  static constexpr unsigned kSlots = 8;
+
+  [[nodiscard]] bool empty() const { return used() == 0; }
+  /// A bit for each slot.
+  [[nodiscard]] unsigned used() const { return used_.load(std::memory_order_acquire); }
+
+  void fill(unsigned slot, Buffer &buffer) {
+    buffers_[slot] = &buffer;
+    begins_[slot].store(buffer.hull.begin, std::memory_order_release);
+    ends_[slot].store(buffer.hull.end, std::memory_order_release);
+    used_.store(used() | 1U << slot, std::memory_order_release);
+  }
+
+  /// `hand_over()` runs while no search can reach the buffer here.
+  template <typename HandOver> void vacate(unsigned slot, HandOver hand_over) {
+    const std::lock_guard guard(lock_);
+    hand_over();
+    used_.store(used() & ~(1U << slot), std::memory_order_release);
+  }
+
+  [[nodiscard]] bool any_over(Range range) const {
+    for (unsigned slots = used(); slots != 0; slots &= slots - 1)
+      if (is_over(std::countr_zero(slots), range)) return true;
+    return false;
+  }
+
+  template <typename Visit>
+  [[gnu::noinline]] bool for_each_over(Range range, unsigned uses, Visit &visit) {
+    return for_each_slot_over(range, [&](unsigned slot) {
+      return (buffers_[slot]->use() & uses) == 0 || visit(*buffers_[slot]);
+    });
+  }
+
+  /// The slot of a buffer that is removed so stays in use, and matches nothing.
+  template <typename Decide> void remove_if(Range range, Decide &decide) {
+    for_each_slot_over(range, [&](unsigned slot) {
+      if (decide(*buffers_[slot])) ends_[slot].store(INTPTR_MIN, std::memory_order_release);
+      return true;
+    });
+  }
+
+private:
+  [[nodiscard]] bool is_over(unsigned slot, Range range) const {
+    return range.begin < ends_[slot].load(std::memory_order_acquire) &&
+           begins_[slot].load(std::memory_order_acquire) < range.end;
+  }
+
+  template <typename Visit> bool for_each_slot_over(Range range, Visit visit) {
+    const std::lock_guard guard(lock_);
+    for (unsigned slots = used(); slots != 0; slots &= slots - 1)
+      if (is_over(std::countr_zero(slots), range) && !visit(std::countr_zero(slots))) return false;
+    return true;
+  }
+
+  SpinLock lock_;
+  std::atomic<unsigned> used_{0};
+  std::array<std::atomic<Address>, kSlots> begins_{};
+  std::array<std::atomic<Address>, kSlots> ends_{};
+  std::array<Buffer *, kSlots> buffers_{};
+};
+
+} // namespace reqsan::core
