@@ -30,6 +30,7 @@ constinit std::atomic<int> program_threads{0};
 constinit thread_local bool is_program_thread = false;
 constinit thread_local bool exit_has_begun = false;
 constinit thread_local const core::Stack *exit_stack = nullptr;
+constinit thread_local Address start_routine = 0;
 
 Range find_stack() {
   const Address top = address_of(__libc_stack_end);
@@ -48,6 +49,12 @@ Range find_stack() {
   return Range::of(lowest, size);
 }
 
+/// The frames of a cancelled thread are gone by now, so its start routine has to stand for them.
+[[gnu::noinline]] const core::Stack *place_of_exit() {
+  if (exit_stack != nullptr) return exit_stack;
+  return start_routine != 0 ? new core::Stack{start_routine + 1} : capture_stack(REQSAN_CALLER);
+}
+
 void end_thread(void *key_value) {
   // Come back in the next round: the program's own destructors may yet complete operations on
   // thread-local buffers, which lie in the same block as the stack.
@@ -59,7 +66,8 @@ void end_thread(void *key_value) {
   if (is_forked_child()) return;
   const Range stack = core::own_stack();
   if (core::is_lent(stack))
-    core::judge_death({.object = {stack}, .cause = core::Cause::ThreadExit, .stack = exit_stack});
+    core::judge_death(
+        {.object = {stack}, .cause = core::Cause::ThreadExit, .stack = place_of_exit()});
   core::forget_stack();
   if (void (*hook)() = thread_exit_hook.load()) hook();
   memory::release_thread_cache();
@@ -79,6 +87,7 @@ struct ThreadStart {
 void *start_thread(void *pointer) {
   const ThreadStart start = *std::unique_ptr<ThreadStart>(static_cast<ThreadStart *>(pointer));
   is_program_thread = start.by_program;
+  start_routine = reinterpret_cast<Address>(start.routine);
   // Another sanitizer has yet to set this thread up, and its malloc cannot be called before that.
   if (&__sanitizer_get_heap_size == nullptr)
     adopt_this_thread();

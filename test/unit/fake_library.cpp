@@ -1,0 +1,44 @@
+#include "fake_library.h"
+
+#include "core/lifetimes.h"
+
+void reqsan::core::raise(const Finding &finding) { test::CoreTest::findings.push_back(finding); }
+
+namespace reqsan::test {
+namespace {
+
+const core::Library library{
+    "fake", nullptr, [](const core::Operation *) { return CoreTest::abandoned_are_pending; }};
+const core::CallInfo call{"fake_post", &library};
+
+} // namespace
+
+void CoreTest::SetUp() {
+  findings.clear();
+  abandoned_are_pending = true;
+}
+
+void CoreTest::TearDown() {
+  for (const auto &operation : operations_) core::retire(*operation);
+  EXPECT_TRUE(core::buffer_index.empty());
+}
+
+core::Operation &CoreTest::make(const core::Footprint &footprint, bool writes) {
+  core::Operation &operation = *operations_.emplace_back(core::make_operation<core::Operation>(2));
+  operation.posting = {&call, new_stack(), nullptr, {}};
+  operation.add_buffer(footprint, "buf", writes);
+  return operation;
+}
+
+core::Operation &CoreTest::post(const core::Footprint &footprint, bool writes) {
+  core::Operation &operation = make(footprint, writes);
+  core::post(operation, core::BufferState::InFlight);
+  return operation;
+}
+
+void CoreTest::kill(Range object, core::Cause cause) {
+  if (core::is_lent(object))
+    core::judge_death({.object = {object}, .cause = cause, .stack = new_stack()});
+}
+
+} // namespace reqsan::test
