@@ -40,6 +40,7 @@ struct ObjectInfo {
   std::uint32_t line;
   std::uint32_t size; // 0 where the size is passed along instead
   ObjectKind kind;
+  bool has_guards;
 
   [[nodiscard]] const char *text(std::int32_t distance) const {
     return distance == 0 ? nullptr : reinterpret_cast<const char *>(this) + distance;
@@ -50,9 +51,35 @@ struct ObjectInfo {
 inline constexpr std::uintptr_t kDeathMask = 3;
 static_assert(alignof(ObjectInfo) > kDeathMask);
 
+/// An object with guards has kGuardSize bytes directly before it and as many directly after it, for
+/// as long as it lives. Each side holds kGuardWord over and over, at any alignment.
+inline constexpr std::size_t kGuardSize = 32;
+inline constexpr std::uint64_t kGuardWord = 0xd9c7e3b5f19ba78d;
+
+/// An object that a call's pointer arguments may lead MPI into.
+struct PassedObject {
+  const void *address;
+  std::size_t size;
+  const ObjectInfo *info; // null if this entry is not in use
+  /// Where the call is to MPI itself and an argument is surely derived from the object, that
+  /// argument, even if it is out of bounds. Otherwise null.
+  const void *argument;
+};
+
+/// Around such a call, instrumented code fills the entries from `count` on, modulo their number,
+/// and raises `count`. Afterwards it sets their `info` to null and puts the old count back.
+struct PassedObjects {
+  static constexpr std::size_t kEntries = 8;
+  std::size_t count;
+  PassedObject entries[kEntries];
+};
+
 inline constexpr const char *kClearRangeSymbol = "__reqsan_clear_range";
 inline constexpr const char *kDiedSymbol = "__reqsan_died";
 inline constexpr const char *kDiedSizedSymbol = "__reqsan_died_sized";
+inline constexpr const char *kGuardChangedSymbol = "__reqsan_guard_changed";
+inline constexpr const char *kPassedObjectsSymbol = "__reqsan_passed_objects";
+inline constexpr const char *kForgetPassedObjectsSymbol = "__reqsan_forget_passed_objects";
 
 } // namespace reqsan::abi
 
@@ -65,5 +92,15 @@ extern "C" {
 void __reqsan_died(const void *address, const void *info_plus_death) noexcept;
 void __reqsan_died_sized(const void *address, const void *info_plus_death,
                          std::size_t size) noexcept;
+
+/// The object is about to die, and one of its guards does not hold what it should.
+void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *info,
+                            std::size_t size) noexcept;
+
+[[gnu::tls_model(
+    "initial-exec")]] extern __thread reqsan::abi::PassedObjects __reqsan_passed_objects;
+
+/// Empties all entries. For when an exception has left a call that objects were passed to.
+void __reqsan_forget_passed_objects() noexcept;
 }
 #pragma GCC visibility pop
