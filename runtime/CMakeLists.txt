@@ -21,8 +21,9 @@ reqsan_runtime_part(reqsan_support
   support/memory.cpp support/options.cpp support/output.cpp support/text.cpp)
 
 reqsan_runtime_part(reqsan_core
-  core/footprint.cpp core/footprint_queries.cpp core/lifetimes.cpp core/progress.cpp
-  core/sharded_buffers.cpp core/thread_stacks.cpp)
+  core/bounds.cpp core/dead_buffers.cpp core/footprint.cpp core/footprint_queries.cpp
+  core/lifetimes.cpp core/progress.cpp core/sharded_buffers.cpp core/snapshot.cpp
+  core/thread_stacks.cpp)
 
 reqsan_runtime_part(reqsan_unwinding 
   os/frame_rule.cpp os/modules.cpp os/readable.cpp os/stack_depot.cpp)
@@ -33,11 +34,12 @@ reqsan_runtime_part(reqsan_datatypes mpi/datatype_contents.cpp mpi/datatype_deco
 target_link_libraries(reqsan_datatypes PUBLIC reqsan_mpi_headers)
 
 reqsan_runtime_part(reqsan_in_process
-  mpi/completion.cpp mpi/datatypes.cpp mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp
-  mpi/freed_requests.cpp mpi/intercept.cpp mpi/lendings.cpp mpi/library.cpp mpi/peers.cpp mpi/persistent.cpp
-  mpi/posting.cpp mpi/requests.cpp mpi/session.cpp mpi/stand_ins.cpp
-  os/long_jumps.cpp os/next_symbol.cpp os/object_deaths.cpp os/process.cpp
-  os/side_stack.cpp os/threads.cpp
+  mpi/blocking.cpp mpi/completion.cpp mpi/datatypes.cpp mpi/dead_frame_watch.cpp
+  mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp mpi/freed_requests.cpp mpi/intercept.cpp
+  mpi/late_writes.cpp mpi/lendings.cpp mpi/library.cpp mpi/moved_results.cpp mpi/peers.cpp
+  mpi/persistent.cpp mpi/posting.cpp mpi/requests.cpp mpi/session.cpp mpi/stand_ins.cpp
+  os/long_jumps.cpp os/next_symbol.cpp os/object_deaths.cpp os/passed_objects.cpp os/process.cpp
+  os/side_stack.cpp os/threads.cpp os/watchpoints.cpp
   report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp
   report/symbolizer.cpp report/wording.cpp
   support/cxx_runtime.cpp)
@@ -46,14 +48,15 @@ target_include_directories(reqsan_in_process SYSTEM PRIVATE "${CMAKE_CURRENT_BIN
 
 # These have frames below the library's, which an error handler's exception may unwind.
 set_source_files_properties(
-  mpi/completion.cpp mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp
-  mpi/freed_requests.cpp mpi/intercept.cpp mpi/persistent.cpp mpi/posting.cpp os/side_stack.cpp
+  mpi/blocking.cpp mpi/completion.cpp mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp
+  mpi/freed_requests.cpp mpi/intercept.cpp mpi/late_writes.cpp mpi/persistent.cpp mpi/posting.cpp
+  os/side_stack.cpp
   PROPERTIES COMPILE_OPTIONS -fexceptions)
 
 # The path of a post runs through these files, and takes far longer unless it is inlined as a whole.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set_property(SOURCE
-    core/progress.cpp core/thread_stacks.cpp mpi/completion.cpp mpi/datatypes.cpp mpi/entry_points.cpp
+    core/bounds.cpp core/progress.cpp core/thread_stacks.cpp mpi/completion.cpp mpi/datatypes.cpp mpi/entry_points.cpp
     mpi/fast_lane.cpp mpi/lendings.cpp mpi/posting.cpp mpi/requests.cpp mpi/stand_ins.cpp os/object_deaths.cpp
     os/stack_depot.cpp support/memory.cpp
     APPEND PROPERTY COMPILE_OPTIONS -flto)

@@ -10,6 +10,9 @@ namespace reqsan::core {
 enum class Kind : std::uint8_t {
   OutlivesStack,
   DeadBufferPosted,
+  DeadFrameWrite,
+  CanaryClobbered,
+  BufferOverflow,
 };
 
 struct Evidence {
@@ -19,6 +22,22 @@ struct Evidence {
 
   Posting posting;
   Lending lending;
+  bool has_arguments = true;
+};
+
+/// When a guard was found changed.
+enum class Moment : std::uint8_t { Post, Completion, Death, DeathWhilePending };
+
+struct GuardDamage {
+  Address offset = 0; // from the start of the object
+  std::vector<std::uint8_t> found{};
+};
+
+struct LateWrite {
+  Range bytes{};
+  std::vector<Address> writer{}; // return addresses inside the library, where a watchpoint saw it
+  const char *call = nullptr;    // during which it happened
+  Address victim_code = 0;       // a return address in the function whose frame was hit
 };
 
 struct Finding {
@@ -28,6 +47,11 @@ struct Finding {
   std::optional<Death> death{};
   std::vector<Evidence> operations{}; // the first is the one that the finding is known by
   std::size_t more_operations = 0;    // left out for brevity
+
+  // Each of these is for one kind.
+  Moment moment = Moment::Post;
+  GuardDamage damage{};
+  LateWrite write{};
 
   static constexpr std::size_t kMostOperations = 4;
 };

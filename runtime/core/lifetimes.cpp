@@ -1,19 +1,12 @@
 #include "core/lifetimes.h"
 
-#include "core/finding.h"
+#include "core/dead_buffers.h"
 #include "core/tally.h"
 
 #include <algorithm>
 
 namespace reqsan::core {
 namespace {
-
-bool lies_in(const Buffer &buffer, Range object) {
-  // A run that only spills into the object has too large a count. Its neighbour is not to blame.
-  const Footprint &footprint = buffer.lending.footprint;
-  return footprint.is_contiguous() ? object.contains(footprint.begin())
-                                   : footprint.intersects(object);
-}
 
 /// The abandoned operations on the object that their library knows to be still going on.
 std::vector<const Operation *> confirm_abandoned(Range object, Kind kind) {
@@ -25,7 +18,7 @@ std::vector<const Operation *> confirm_abandoned(Range object, Kind kind) {
   std::vector<Suspect> suspects;
   buffer_index.for_each_over(object, kAnyUse, [&](const Buffer &buffer) {
     const Operation &operation = *buffer.operation;
-    if (operation.abandoned && lies_in(buffer, object))
+    if (operation.abandoned && buffer.lending.lies_in(object))
       suspects.push_back({&operation, operation.posting.call->library, operation.posting.origin});
     return true;
   });
@@ -46,7 +39,7 @@ std::vector<const Operation *> confirm_abandoned(Range object, Kind kind) {
 [[gnu::noinline]] bool search_for_buffer_in(Range object) {
   if (SpinLock::any_held_by_this_thread()) return false;
   return !buffer_index.for_each_over(
-      object, kAnyUse, [&](const Buffer &buffer) { return !lies_in(buffer, object); });
+      object, kAnyUse, [&](const Buffer &buffer) { return !buffer.lending.lies_in(object); });
 }
 
 void judge_death(const Death &death) {
@@ -56,13 +49,16 @@ void judge_death(const Death &death) {
   const std::vector<const Operation *> confirmed = confirm_abandoned(object, finding.kind);
 
   buffer_index.remove_if(object, [&](Buffer &buffer) {
-    if (!lies_in(buffer, object)) return false;
+    if (!buffer.lending.lies_in(object)) return false;
     buffer.death = std::make_unique<const Death>(death);
     if (buffer.state == BufferState::Idle) return true;
     Operation &operation = *buffer.operation;
     if (operation.abandoned && std::ranges::find(confirmed, &operation) == confirmed.end()) {
       tally.unchecked.fetch_add(1, std::memory_order_relaxed);
-    } else if (!operation.reported.exchange(true)) {
+      return true;
+    }
+    if (buffer.lending.writes && death.leaves_stack_bytes()) add_dead_buffer(buffer);
+    if (!operation.reported.exchange(true)) {
       const bool is_new = claim(operation.posting.origin, finding.kind);
       if (is_new && finding.operations.size() < Finding::kMostOperations)
         finding.operations.emplace_back(buffer);

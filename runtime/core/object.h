@@ -26,6 +26,9 @@ struct Death {
   const Stack *stack = nullptr;
   /// Where the object is a whole frame: a return address in the function that it belongs to.
   Address frame_code = 0;
+
+  /// Whether the bytes stay part of a stack, for other frames to use.
+  [[nodiscard]] bool leaves_stack_bytes() const { return cause <= Cause::LongJump; }
 };
 
 } // namespace reqsan::core

@@ -56,6 +56,15 @@ struct Lending {
   Object object; // that it points into; empty where unknown
   const char *argument = nullptr;
   bool writes = false;
+  /// Its displacements are in bytes and lead out of the object, as they may to join several.
+  bool may_join_objects = false;
+
+  /// Whether the death of an object with these bytes ends the buffer's life. A run that only spills
+  /// into the object has too large a count, for which its neighbour is not to blame.
+  [[nodiscard]] bool lies_in(Range bytes) const {
+    return footprint.is_contiguous() ? bytes.contains(footprint.begin())
+                                     : footprint.intersects(bytes);
+  }
 };
 
 enum class BufferState : std::uint8_t {
@@ -105,6 +114,7 @@ struct Operation {
 
   Posting posting;
   std::span<Buffer> buffers;
+  Word handle = 0; // what the library knows it by, if anything
   std::uint32_t block_size = 0;
   std::atomic<bool> pending{false};
   /// The program has given up the means to complete it, so only the library knows if it goes on.

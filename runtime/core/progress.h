@@ -5,6 +5,27 @@
 
 namespace reqsan::core {
 
+/// Where the program is, taken only if there is something to report.
+class Whereabouts {
+public:
+  Whereabouts() = default;
+  Whereabouts(const Stack *(*capture)(const void *), const void *context)
+      : capture_(capture), context_(context) {}
+
+  [[nodiscard]] bool are_known() const { return capture_ != nullptr; }
+  [[nodiscard]] const Stack *stack() const { return capture_(context_); }
+
+private:
+  const Stack *(*capture_)(const void *) = nullptr;
+  const void *context_ = nullptr;
+};
+
+/// Before the library sees an operation, or a blocking call's buffers. It has its origin.
+void judge_post(Operation &operation);
+
+/// After the library has used the buffers, and while their objects live.
+void judge_completion(const Operation &operation, Whereabouts whereabouts);
+
 /// Makes the operation pending, with its buffers Held or InFlight.
 void post(Operation &operation, BufferState state);
 
@@ -14,10 +35,11 @@ void prepare(Operation &operation);
 /// Before a persistent operation is started again at `start`: reports a buffer that has died.
 void judge_start(Operation &operation, const Stack *start);
 
-/// False if it was not pending. A persistent operation's buffers go back to being Idle.
-bool complete(Operation &operation);
+/// False if it was not pending. A persistent operation's buffers go back to being Idle. Without
+/// whereabouts, the program has not asked for the completion, and it is not judged.
+bool complete(Operation &operation, Whereabouts whereabouts = {});
 
 /// Ends it, and stops watching its buffers. Then it may be destroyed.
-void retire(Operation &operation);
+void retire(Operation &operation, Whereabouts whereabouts = {});
 
 } // namespace reqsan::core

@@ -39,12 +39,8 @@ void ShardedBuffers::unlink(Shard &shard, Buffer &buffer) {
   if (buffer.hull.begin == shard.begin.load(std::memory_order_relaxed) ||
       buffer.hull.end == shard.end.load(std::memory_order_relaxed)) {
     Range all;
-    for (const IntervalTree &tree : shard.trees) {
-      if (tree.empty()) continue;
-      const Range hull = tree.hull();
-      all =
-          all.empty() ? hull : Range{std::min(all.begin, hull.begin), std::max(all.end, hull.end)};
-    }
+    for (const IntervalTree &tree : shard.trees)
+      if (!tree.empty()) all = all.joined(tree.hull());
     shard.begin.store(all.begin, std::memory_order_relaxed);
     shard.end.store(all.end, std::memory_order_relaxed);
   }

@@ -1,10 +1,11 @@
 // One call of the program's, with its arguments as words, so that one engine serves every row.
 #pragma once
 
-#include "core/operation.h"
+#include "core/dead_buffers.h"
+#include "core/progress.h"
 #include "mpi/call_spec.h"
 #include "os/library_call.h"
-#include "os/stack_walker.h"
+#include "os/stack_depot.h"
 
 #include <mpi.h>
 
@@ -37,6 +38,11 @@ struct Binding : core::CallInfo {
   std::array<std::uint8_t, kMaxArguments> pointee_sizes;
 };
 
+struct Call;
+
+/// See late_writes.h.
+int forward_over_dead_buffers(Call call);
+
 /// Rare paths take it by value, so that the compiler can keep it in registers on the others.
 struct Call {
   const Binding &binding;
@@ -46,6 +52,11 @@ struct Call {
   os::LibraryCall &scope;
 
   [[nodiscard]] os::Frame caller() const { return os::Frame::above(frame); }
+  [[nodiscard]] core::Whereabouts whereabouts() const {
+    return {
+        [](const void *entry_frame) { return os::capture_stack(os::Frame::above(entry_frame)); },
+        frame};
+  }
   [[nodiscard]] const CallSpec &spec() const { return binding.spec; }
   [[nodiscard]] bool has(Parameter parameter) const { return spec().has(parameter); }
   /// It comes from a callback, or from a layer of the library.
@@ -63,9 +74,13 @@ struct Call {
   }
 
   /// Passes it on to the library.
-  [[nodiscard]] int forward() const { return binding.invoke(function, arguments); }
+  [[nodiscard]] int forward() const {
+    return core::any_dead_buffers() ? forward_over_dead_buffers(*this)
+                                    : binding.invoke(function, arguments);
+  }
 };
 
 extern const core::Library library;
+extern const Binding &get_status_binding;
 
 } // namespace reqsan::mpi

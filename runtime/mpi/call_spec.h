@@ -82,6 +82,7 @@ enum class Effect : std::uint8_t {
   Disconnects,
   FreesCommunicator,
   FreesDatatype,
+  RegistersCallback,
 };
 
 /// How a buffer's bytes follow from the arguments.

@@ -7,19 +7,20 @@
 namespace reqsan::mpi {
 namespace {
 
-[[gnu::noinline]] void complete_in_table(MPI_Request handle, bool was_freed) {
+[[gnu::noinline]] void complete_in_table(MPI_Request handle, bool was_freed,
+                                         core::Whereabouts whereabouts) {
   if (was_freed) {
-    if (Record *record = take_request(handle)) drop_request(record);
+    if (Record *record = take_request(handle)) drop_request(record, whereabouts);
   } else if (Record *record = find_request(handle)) {
-    core::complete(*record);
+    core::complete(*record, whereabouts);
   }
 }
 
-void complete(const RequestArray &requests, std::size_t index) {
+void complete(const RequestArray &requests, std::size_t index, core::Whereabouts whereabouts) {
   const MPI_Request handle = requests.before(index);
   const bool was_freed = requests.was_freed(index);
-  if (handle != MPI_REQUEST_NULL && !(was_freed && fast_lane::complete(handle)))
-    complete_in_table(handle, was_freed);
+  if (handle != MPI_REQUEST_NULL && !(was_freed && fast_lane::complete(handle, whereabouts)))
+    complete_in_table(handle, was_freed, whereabouts);
 }
 
 void complete_after_success(const Call &call, const RequestArray &requests) {
@@ -34,7 +35,8 @@ void complete_after_success(const Call &call, const RequestArray &requests) {
     count = *call.get<const int *>(Parameter::outcount);
     if (count == MPI_UNDEFINED) return;
   }
-  for (int i = 0; i < count; ++i) complete(requests, indices != nullptr ? indices[i] : i);
+  for (int i = 0; i < count; ++i)
+    complete(requests, indices != nullptr ? indices[i] : i, call.whereabouts());
 }
 
 /// A request that failed has ended too. An ordinary one shows that by its handle. A persistent one
@@ -43,7 +45,7 @@ void complete_after_success(const Call &call, const RequestArray &requests) {
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const Record *record = requests.was_freed(i) ? nullptr : find_request(requests.before(i));
     if (record == nullptr || record->posting.creation != nullptr || call.has(Parameter::request))
-      complete(requests, i);
+      complete(requests, i, call.whereabouts());
   }
 }
 
@@ -51,7 +53,8 @@ void complete_after_success(const Call &call, const RequestArray &requests) {
 void abandon(const void *array) {
   const auto &requests = *static_cast<const RequestArray *>(array);
   requests.swap_back();
-  for (std::size_t i = 0; i < requests.size(); ++i) complete(requests, i);
+  for (std::size_t i = 0; i < requests.size(); ++i)
+    complete_in_table(requests.before(i), requests.was_freed(i), {});
 }
 
 } // namespace
@@ -73,7 +76,7 @@ int inspect(const Call &call) {
   const int result = use_request(call);
   if (result != MPI_SUCCESS || *call.get<const int *>(Parameter::flag) != 0)
     for (Record *record = find_request(handle); record != nullptr; record = record->twin)
-      core::complete(*record);
+      core::complete(*record, call.whereabouts());
   return result;
 }
 

@@ -124,3 +124,5 @@ template <const Binding &kBinding>
   REQSAN_ENTRY_POINT(PMPI_##call, Profiling, call, __VA_ARGS__)
 
 #include "mpi/calls.def"
+
+constinit const reqsan::mpi::Binding &reqsan::mpi::get_status_binding = binding_Request_get_status;

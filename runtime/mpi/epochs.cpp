@@ -51,7 +51,8 @@ void unlink(Slot &slot, Record *record) {
     slot.lists_in_use &= ~(std::uint64_t{1} << record->epoch_list);
 }
 
-template <typename Choose> void complete_if(Slot &slot, std::uint64_t lists, Choose choose) {
+template <typename Choose>
+void complete_if(Slot &slot, std::uint64_t lists, core::Whereabouts whereabouts, Choose choose) {
   Record *chosen = nullptr;
   {
     const std::lock_guard guard(slot.lock);
@@ -64,7 +65,7 @@ template <typename Choose> void complete_if(Slot &slot, std::uint64_t lists, Cho
       }
     }
   }
-  while (chosen != nullptr) disown(std::exchange(chosen, chosen->next_in_epoch));
+  while (chosen != nullptr) disown(std::exchange(chosen, chosen->next_in_epoch), whereabouts);
 }
 
 /// Completes, even if the call fails: then nobody knows what is still pending.
@@ -76,7 +77,7 @@ void complete_for(const Call &call) {
   if (effect == Effect::Synchronises)
     lists = call.has(Parameter::rank) ? std::uint64_t{1} << list_of_target(call[Parameter::rank])
                                       : kAllTargets;
-  complete_if(slot_of(context), lists, [&](const Record &record) {
+  complete_if(slot_of(context), lists, call.whereabouts(), [&](const Record &record) {
     if (record.context != context) return false;
     if (call.has(Parameter::rank))
       return argument_of(record, Parameter::target_rank) == call[Parameter::rank];
@@ -125,7 +126,7 @@ int end_epoch(const Call &call) {
 
 void end_all_epochs() {
   for (Slot &slot : slots)
-    complete_if(slot, ~std::uint64_t{0}, [](const Record &) { return true; });
+    complete_if(slot, ~std::uint64_t{0}, {}, [](const Record &) { return true; });
 }
 
 } // namespace reqsan::mpi

@@ -5,6 +5,7 @@
 #include "core/thread_stacks.h"
 #include "mpi/datatypes.h"
 #include "mpi/requests.h"
+#include "os/passed_objects.h"
 #include "os/stack_depot.h"
 
 namespace reqsan::mpi::fast_lane {
@@ -28,7 +29,7 @@ unsigned slot_of(MPI_Request handle) {
 
 [[gnu::noinline]] Record *leave(unsigned slot) {
   Record *record = std::exchange(records[slot], nullptr);
-  record->handle = handles[slot];
+
   recent().vacate(
       slot, [record] { core::buffer_index.put(record->buffers[0], core::BufferState::InFlight); });
   return record;
@@ -51,7 +52,6 @@ unsigned slot_of(MPI_Request handle) {
 [[gnu::noinline]] void post_with_used_handle(unsigned slot, MPI_Request *request) {
   Record *record = std::exchange(records[slot], nullptr);
   core::post(*record, core::BufferState::InFlight);
-  record->handle = *request;
   *request = add_request(record);
 }
 
@@ -66,9 +66,9 @@ std::optional<int> post(const Binding &binding, const EntryPoint &entry, const W
   const Layout *layout = known_layout_of(from_word<MPI_Datatype>(arguments[kType]));
   const Word count = arguments[kCount];
   if (function == nullptr || core::calls_may_overlap.load(std::memory_order_relaxed) ||
-      os::is_forked_child() || os::LibraryCall::current() != nullptr || !os::thread_is_adopted ||
-      layout == nullptr || !layout->is_dense || count <= 0 || count > INT32_MAX ||
-      arguments[kPeer] == MPI_PROC_NULL) [[unlikely]]
+      os::is_forked_child() || core::any_dead_buffers() || os::LibraryCall::current() != nullptr ||
+      !os::thread_is_adopted || layout == nullptr || !layout->is_dense || count <= 0 ||
+      count > INT32_MAX || arguments[kPeer] == MPI_PROC_NULL) [[unlikely]]
     return std::nullopt;
 
   unsigned slot = std::countr_one(recent().used());
@@ -88,11 +88,15 @@ std::optional<int> post(const Binding &binding, const EntryPoint &entry, const W
   for (unsigned i = 0; i < kRequest; ++i)
     record.posting.arguments[i] = *static_cast<const volatile Word *>(&arguments[i]);
 
+  buffer.lending.object = os::passed_object_at(arguments[kAddress]);
+  core::judge_post(record);
+
   const os::LibraryCall scope(&binding);
   const int result = binding.invoke(function, arguments);
   auto *request = from_word<MPI_Request *>(arguments[kRequest]);
   if (result != MPI_SUCCESS || *request == MPI_REQUEST_NULL) [[unlikely]]
     return result;
+  record.handle = to_word(*request);
   if (slot_of(*request) != kSlots || is_in_request_table(*request)) {
     post_with_used_handle(slot, request);
     return result;
@@ -104,13 +108,15 @@ std::optional<int> post(const Binding &binding, const EntryPoint &entry, const W
   return result;
 }
 
-bool complete(MPI_Request handle) {
+bool complete(MPI_Request handle, core::Whereabouts whereabouts) {
   const unsigned slot = slot_of(handle);
   if (slot == kSlots) return false;
   Record *record = records[slot];
   recent().vacate(slot, [] {});
   if (record->buffers[0].death) [[unlikely]]
     discard(slot);
+  else
+    core::judge_completion(*record, whereabouts);
   return true;
 }
 

@@ -19,7 +19,7 @@ std::optional<int> post(const Binding &binding, const EntryPoint &entry, const W
                         const void *frame);
 
 /// The library has freed this request. False if it is not in the lane.
-bool complete(MPI_Request handle);
+bool complete(MPI_Request handle, core::Whereabouts whereabouts);
 
 /// The record of this request if it was in the lane, which it has now left.
 Record *take(MPI_Request handle);

@@ -1,6 +1,7 @@
 #include "mpi/freed_requests.h"
 
 #include "core/tally.h"
+#include "mpi/late_writes.h"
 #include "mpi/request_array.h"
 #include "mpi/requests.h"
 #include "mpi/session.h"
@@ -19,15 +20,8 @@ constexpr std::size_t kMostHeld = 4096;
 constexpr int kPatienceInMilliseconds = 500;
 constexpr int kPollsPerMillisecond = 16;
 
-bool is_complete(const Record &record) {
-  int flag = 0;
-  return REQSAN_NEXT(PMPI_Request_get_status)(record.handle, &flag, MPI_STATUS_IGNORE) !=
-             MPI_SUCCESS ||
-         flag != 0;
-}
-
 void release(Record *record) {
-  MPI_Request handle = record->handle;
+  MPI_Request handle = record->request();
   drop_request(record);
   REQSAN_NEXT(PMPI_Request_free)(&handle);
 }
@@ -69,7 +63,7 @@ public:
   void reap(std::size_t tries) {
     for (std::size_t left = std::min(tries, size()); left != 0; --left) {
       Record *record = pop();
-      if (is_complete(*record))
+      if (is_complete(record->request()))
         release(record);
       else
         push(record);
@@ -105,7 +99,7 @@ int free_request(const Call &call) {
     if (call.is_nested() ||
         (effect != Effect::PostsTransfer && effect != Effect::PostsPersistent)) {
       core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
-    } else if (!is_complete(*record)) {
+    } else if (!is_complete(record->request())) {
       hold(record);
       *call.get<MPI_Request *>(Parameter::request) = MPI_REQUEST_NULL;
       return MPI_SUCCESS;
@@ -122,7 +116,7 @@ bool confirm_freed_request_pending(const core::Operation *operation) {
   Record *record = held.take(operation);
   if (record == nullptr) return false;
   for (int polls = 1; polls <= kPatienceInMilliseconds * kPollsPerMillisecond; ++polls) {
-    if (is_complete(*record)) {
+    if (is_complete(record->request())) {
       release(record);
       return false;
     }

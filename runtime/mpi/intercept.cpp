@@ -1,9 +1,11 @@
 #include "mpi/intercept.h"
 
+#include "mpi/blocking.h"
 #include "mpi/completion.h"
 #include "mpi/datatypes.h"
 #include "mpi/epochs.h"
 #include "mpi/freed_requests.h"
+#include "mpi/late_writes.h"
 #include "mpi/persistent.h"
 #include "mpi/posting.h"
 #include "mpi/session.h"
@@ -22,7 +24,8 @@ namespace reqsan::mpi {
 [[gnu::noinline]] bool is_internal(const Binding &binding, Name name, const void *frame) {
   if (binding.spec.effect == Effect::FreesDatatype) return false;
   const bool from_library = is_library_code(os::Frame::above(frame).return_address);
-  if (binding.spec.posts()) return name == Name::Profiling || from_library;
+  if (binding.spec.posts() || binding.spec.effect == Effect::RegistersCallback)
+    return name == Name::Profiling || from_library;
   return name == Name::Profiling &&
          (from_library || &binding == os::LibraryCall::current()->function());
 }
@@ -30,7 +33,10 @@ namespace reqsan::mpi {
 int dispatch(const Call &call) {
   switch (call.spec().effect) {
   case Effect::Blocks:
-    return call.forward();
+    return use_buffers(call);
+  case Effect::RegistersCallback:
+    callbacks_exist = true;
+    break;
   case Effect::PostsRequest:
   case Effect::PostsTransfer:
   case Effect::PostsPersistent:

@@ -3,6 +3,7 @@
 #include "core/tally.h"
 #include "mpi/datatypes.h"
 #include "mpi/peers.h"
+#include "os/passed_objects.h"
 
 #include <algorithm>
 #include <cstring>
@@ -30,7 +31,8 @@ public:
 private:
   [[nodiscard]] bool applies(const BufferRule &rule) const;
   [[nodiscard]] bool includes(Parameter parameter) const;
-  void add(Parameter parameter, Footprint footprint, bool writes);
+  /// Null if the footprint is empty.
+  core::Lending *add(Parameter parameter, Footprint footprint, bool writes);
   /// False if the array is missing.
   bool add_array(Parameter parameter, int length);
   /// Element number `skipped` is the first.
@@ -43,13 +45,20 @@ private:
   const Call &call_;
   core::Operation &operation_;
   bool are_complete_ = true;
+  // Of the buffer that is being worked out.
+  core::Object object_;
+  bool may_join_objects_ = false;
 };
 
 void Lendings::add_by_rules() {
   if (call_.has(Parameter::comm) && call_.get<MPI_Comm>(Parameter::comm) == MPI_COMM_NULL) return;
   for (const BufferRule &rule : call_.spec().buffers) {
     if (rule.extent == Extent::None) break;
-    if (applies(rule)) add(rule.address, footprint_of(rule), rule.writes);
+    if (!applies(rule)) continue;
+    object_ = os::passed_object_at(call_[rule.address]);
+    may_join_objects_ = false;
+    if (core::Lending *lending = add(rule.address, footprint_of(rule), rule.writes))
+      lending->may_join_objects = may_join_objects_;
   }
 }
 
@@ -70,9 +79,12 @@ bool Lendings::includes(Parameter parameter) const {
   });
 }
 
-void Lendings::add(Parameter parameter, Footprint footprint, bool writes) {
-  if (!footprint.empty())
-    operation_.add_buffer(std::move(footprint), info_of(parameter).name, writes);
+core::Lending *Lendings::add(Parameter parameter, Footprint footprint, bool writes) {
+  if (footprint.empty()) return nullptr;
+  core::Lending &lending =
+      operation_.add_buffer(std::move(footprint), info_of(parameter).name, writes).lending;
+  lending.object = os::passed_object_at(call_[parameter]);
+  return &lending;
 }
 
 bool Lendings::add_array(Parameter parameter, int length) {
@@ -86,6 +98,9 @@ Footprint Lendings::elements(Address base, MPI_Datatype type, Word count, Word s
   if (count <= 0 || type == MPI_DATATYPE_NULL) return {};
   const Layout &layout = layout_of(type);
   are_complete_ = are_complete_ && layout.is_known;
+  // Where one element fits, it is the count that leads out of the object.
+  if (layout.may_join_objects && !object_.bytes.contains(layout.element.shifted(base).hull()))
+    may_join_objects_ = true;
   if (count == 1) return layout.element.shifted(base + skipped * layout.extent);
   return layout.element.repeated(count, layout.extent).shifted(base + skipped * layout.extent);
 }
@@ -131,6 +146,7 @@ Footprint Lendings::collective_footprint(const BufferRule &rule) {
 Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &peers) {
   const Address base = call_[rule.address];
   const bool has_many_types = info_of(rule.type).role == Role::Array;
+  may_join_objects_ = has_many_types;
   if (!add_array(rule.count, peers.count) || !add_array(rule.displacements, peers.count) ||
       (has_many_types && !add_array(rule.type, peers.count)))
     return {};

@@ -27,6 +27,7 @@ core::BufferState state_for(const Call &call) {
 int post(const Call &call) {
   RecordPointer made = record_of(call);
   made->posting.origin = os::capture_stack(call.caller());
+  core::judge_post(*made);
   const int result = call.forward();
   if (result != MPI_SUCCESS) return result;
 
@@ -36,6 +37,7 @@ int post(const Call &call) {
   if (request != nullptr && *request == MPI_REQUEST_NULL) return result;
 
   Record *record = made.release();
+  if (request != nullptr) record->handle = to_word(*request);
   record->state_when_pending = state_for(call);
   record->owners.store((request != nullptr ? 1 : 0) + (has_epoch(effect) ? 1 : 0),
                        std::memory_order_relaxed);
@@ -45,10 +47,7 @@ int post(const Call &call) {
     core::post(*record, record->state_when_pending);
 
   if (has_epoch(effect)) join_epoch(call, record);
-  if (request != nullptr) {
-    record->handle = *request;
-    *request = add_request(record);
-  }
+  if (request != nullptr) *request = add_request(record);
   return result;
 }
 

@@ -7,7 +7,7 @@ namespace reqsan::mpi {
 
 /// An operation as the MPI layer keeps it.
 struct Record : core::Operation {
-  MPI_Request handle{}; // the library's own
+
   /// In a bucket of the request table, or in the list of freed requests.
   Record *next = nullptr;
   /// Further requests with the same handle, for which no stand-in was left.
@@ -23,6 +23,8 @@ struct Record : core::Operation {
   std::atomic<std::uint8_t> owners{0};
   core::BufferState state_when_pending = core::BufferState::InFlight;
 
+  /// The library's own handle, which the program may know by a stand-in.
+  [[nodiscard]] MPI_Request request() const { return from_word<MPI_Request>(handle); }
   [[nodiscard]] const CallSpec &spec() const {
     return static_cast<const Binding *>(posting.call)->spec;
   }
@@ -31,8 +33,8 @@ struct Record : core::Operation {
 using RecordPointer = core::OperationPointer<Record>;
 
 /// Ends the operation, on behalf of one of its owners.
-inline void disown(Record *record) {
-  core::retire(*record);
+inline void disown(Record *record, core::Whereabouts whereabouts = {}) {
+  core::retire(*record, whereabouts);
   if (record->owners.load(std::memory_order_acquire) == 1 || record->owners.fetch_sub(1) == 1)
     core::DestroyOperation()(record);
 }

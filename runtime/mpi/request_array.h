@@ -28,7 +28,7 @@ public:
     for (MPI_Request &handle : now_) {
       const Record *record = record_behind(handle);
       if (record == nullptr) continue;
-      handle = record->handle;
+      handle = record->request();
       swapped_ = true;
     }
   }

@@ -46,7 +46,7 @@ private:
   Place(MPI_Request handle, std::size_t bucket)
       : guard_(stripes[bucket % kLocks].lock, std::defer_lock), link_(&buckets[bucket]) {
     if (core::calls_may_overlap.load(std::memory_order_relaxed)) guard_.lock();
-    while (*link_ != nullptr && (*link_)->handle != handle) link_ = &(*link_)->next;
+    while (*link_ != nullptr && (*link_)->request() != handle) link_ = &(*link_)->next;
     if (*link_ == nullptr) *link_ = fast_lane::take(handle);
   }
 
@@ -55,14 +55,14 @@ private:
 };
 
 bool try_to_add(Record *record) {
-  Place place(record->handle);
+  Place place(record->request());
   if (place.record() != nullptr) return false;
   place.fill(record);
   return true;
 }
 
 [[gnu::noinline]] void add_as_twin(Record *record) {
-  Place place(record->handle);
+  Place place(record->request());
   if (place.record() == nullptr)
     place.fill(record);
   else
@@ -84,15 +84,15 @@ bool try_to_add(Record *record) {
 } // namespace
 
 MPI_Request add_request(Record *record) {
-  if (try_to_add(record)) return record->handle;
+  if (try_to_add(record)) return record->request();
   if (const std::optional<MPI_Request> stand_in = lend_stand_in(record)) return *stand_in;
   add_as_twin(record);
-  return record->handle;
+  return record->request();
 }
 
 bool is_in_request_table(MPI_Request handle) {
   const Record *record = buckets[bucket_of(handle)];
-  while (record != nullptr && record->handle != handle) record = record->next;
+  while (record != nullptr && record->request() != handle) record = record->next;
   return record != nullptr;
 }
 
@@ -114,12 +114,12 @@ std::vector<Record *> take_all_requests() {
   return records;
 }
 
-[[gnu::noinline]] void drop_request(Record *record) {
+[[gnu::noinline]] void drop_request(Record *record, core::Whereabouts whereabouts) {
   if (record->twin != nullptr) [[unlikely]]
     drop_twins(std::exchange(record->twin, nullptr));
   if (record->context != 0) [[unlikely]]
     leave_epoch(record);
-  disown(record);
+  disown(record, whereabouts);
 }
 
 } // namespace reqsan::mpi

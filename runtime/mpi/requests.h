@@ -23,6 +23,6 @@ Record *take_request(MPI_Request handle);
 std::vector<Record *> take_all_requests();
 
 /// Ends the operation of a request that was taken, and of its twins.
-void drop_request(Record *record);
+void drop_request(Record *record, core::Whereabouts whereabouts = {});
 
 } // namespace reqsan::mpi

@@ -25,7 +25,7 @@ void close_stand_in_pool();
 /// The handle that the library knows this request by.
 inline MPI_Request real_handle(MPI_Request handle) {
   const Record *record = record_behind(handle);
-  return record != nullptr ? record->handle : handle;
+  return record != nullptr ? record->request() : handle;
 }
 
 } // namespace reqsan::mpi

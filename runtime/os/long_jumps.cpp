@@ -6,6 +6,7 @@
 #include "core/thread_stacks.h"
 #include "os/library_call.h"
 #include "os/next_symbol.h"
+#include "os/passed_objects.h"
 #include "os/process.h"
 #include "os/stack_depot.h"
 
@@ -63,6 +64,7 @@ bool may_leave_a_buffer(const Frame &from, const Frame &target) {
 void judge_jump(const Frame &from, const __jmp_buf_tag &buffer) {
   if (is_forked_child() || SpinLock::any_held_by_this_thread()) return;
   const Frame target = frame_of(buffer);
+  if (any_objects_passed()) __reqsan_forget_passed_objects();
   if (LibraryCall::current() == nullptr && !may_leave_a_buffer(from, target)) return;
   const KeepErrno keep_errno;
   if (!walk_to(from, target, [](Range /*bytes*/, Address /*code*/) {})) return;

@@ -66,9 +66,12 @@ OperationReport describe(const core::Evidence &evidence, const core::Object &obj
                          const char *label) {
   const core::Posting &posting = evidence.posting;
   std::string arguments;
-  for (const core::Argument &argument : posting.call->library->describe(posting))
+  for (const core::Argument &argument : evidence.has_arguments
+                                            ? posting.call->library->describe(posting)
+                                            : std::vector<core::Argument>{})
     arguments +=
         format("%s%s=", arguments.empty() ? "" : ", ", argument.name) + value_of(argument, object);
+  if (!evidence.has_arguments) arguments = "...";
   const bool was_started = posting.creation != posting.origin;
   return {label,
           posting.call->name,

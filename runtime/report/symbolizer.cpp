@@ -75,15 +75,22 @@ bool is_start_up_code(const SourceFrame &frame) {
 
 } // namespace
 
-Trace symbolize(const core::Stack *stack) {
+Trace symbolize(std::span<const Address> return_addresses) {
   const std::vector<os::Module> modules = os::loaded_modules();
   Trace trace;
-  for (; stack != nullptr; stack = stack->callee) {
-    if (os::runtime_extent().contains(stack->return_address)) continue;
-    const Trace frames = frames_at(stack->return_address, modules);
-    trace.insert(trace.end(), frames.rbegin(), frames.rend());
+  for (const Address return_address : return_addresses) {
+    if (os::runtime_extent().contains(return_address)) continue;
+    const Trace frames = frames_at(return_address, modules);
+    trace.insert(trace.end(), frames.begin(), frames.end());
   }
-  std::ranges::reverse(trace);
+  return trace;
+}
+
+Trace symbolize(const core::Stack *stack) {
+  std::vector<Address> return_addresses;
+  for (; stack != nullptr; stack = stack->callee) return_addresses.push_back(stack->return_address);
+  std::ranges::reverse(return_addresses);
+  Trace trace = symbolize(return_addresses);
   const auto main = std::ranges::find(trace, "main", &SourceFrame::function);
   if (main != trace.end()) trace.erase(main + 1, trace.end());
   while (trace.size() > 1 && is_start_up_code(trace.back())) trace.pop_back();

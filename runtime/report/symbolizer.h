@@ -4,10 +4,15 @@
 #include "core/stack.h"
 #include "report/report.h"
 
+#include <span>
+
 namespace reqsan::report {
 
 /// Without ReqSan's own frames, and without the C library's below main. Empty for null.
 Trace symbolize(const core::Stack *stack);
+
+/// From the innermost return address outwards, without ReqSan's own frames.
+Trace symbolize(std::span<const Address> return_addresses);
 
 /// The frames of one return address; several where calls were inlined.
 Trace symbolize(Address return_address);

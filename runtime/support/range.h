@@ -37,6 +37,11 @@ struct Range {
   [[nodiscard]] constexpr Range intersection(Range other) const {
     return {begin > other.begin ? begin : other.begin, end < other.end ? end : other.end};
   }
+  /// The smallest range that holds both.
+  [[nodiscard]] constexpr Range joined(Range other) const {
+    if (empty() || other.empty()) return empty() ? other : *this;
+    return {begin < other.begin ? begin : other.begin, end > other.end ? end : other.end};
+  }
   [[nodiscard]] constexpr bool overlaps(Range other) const { return !intersection(other).empty(); }
 
   friend constexpr bool operator==(Range, Range) = default;

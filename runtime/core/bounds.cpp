@@ -1,0 +1,129 @@
+#include "core/bounds.h"
+
+#include "core/buffer_index.h"
+#include "core/finding.h"
+
+#include <algorithm>
+
+namespace reqsan::core {
+namespace {
+
+constexpr Address kGuardSize = abi::kGuardSize;
+constexpr unsigned kMemoryBits = 8;
+
+/// Threads may mix up the fields of one entry, which at worst mislabels a report.
+struct LastOperation {
+  std::atomic<Address> key{0};
+  std::atomic<const CallInfo *> call{nullptr};
+  std::atomic<const Stack *> origin{nullptr};
+  std::atomic<const char *> argument{nullptr};
+};
+
+constinit std::array<LastOperation, std::size_t{1} << kMemoryBits> last_operations;
+
+Address key_of(const Object &object) { return object.bytes.begin ^ address_of(object.info); }
+
+LastOperation &place_of(Address key) { return last_operations[hash_to_bits(key, kMemoryBits)]; }
+
+std::optional<Evidence> last_operation_on(const Object &object) {
+  const LastOperation &last = place_of(key_of(object));
+  if (last.key != key_of(object) || last.call == nullptr || last.origin == nullptr)
+    return std::nullopt;
+  Evidence evidence({last.call, last.origin, nullptr, {}},
+                    {.footprint = {}, .object = object, .argument = last.argument});
+  evidence.has_arguments = false;
+  return evidence;
+}
+
+Range guard_of(const Object &object, bool is_after) {
+  const Address begin = is_after ? object.bytes.end : object.bytes.begin - kGuardSize;
+  return {begin, begin + kGuardSize};
+}
+
+/// Finds what has changed, the side after the object first, and puts both guards right.
+[[gnu::no_sanitize("address")]] GuardDamage mend_guards(const Object &object) {
+  GuardDamage damage;
+  for (const bool is_after : {false, true}) {
+    const Range guard = guard_of(object, is_after);
+    auto *bytes = pointer_to<std::uint8_t>(guard.begin);
+    const std::vector<std::uint8_t> found(bytes, bytes + kGuardSize);
+    Range changed{kGuardSize, 0};
+    for (Address i = 0; i < kGuardSize; ++i) {
+      bytes[i] = static_cast<std::uint8_t>(abi::kGuardWord >> (i % 8 * 8));
+      if (bytes[i] != found[i]) changed = {std::min(changed.begin, i), i + 1};
+    }
+    if (!changed.empty())
+      damage = {guard.begin + changed.begin - object.bytes.begin,
+                {found.begin() + changed.begin, found.begin() + changed.end}};
+  }
+  return damage;
+}
+
+void report_guard(const Object &object, const Stack *stack, Moment moment,
+                  std::optional<Evidence> evidence) {
+  Finding finding{.kind = Kind::CanaryClobbered,
+                  .stack = stack,
+                  .object = object,
+                  .moment = moment,
+                  .damage = mend_guards(object)};
+  if (finding.damage.found.empty() ||
+      !claim(evidence ? evidence->posting.origin : stack, finding.kind))
+    return;
+  if (evidence) finding.operations.push_back(std::move(*evidence));
+  raise(finding);
+}
+
+bool overflows(const Lending &lending) {
+  const Object &object = lending.object;
+  if (object.bytes.contains(lending.footprint.hull())) return false;
+  if (!lending.may_join_objects) return true;
+  // Bytes outside may belong to other variables, but guard bytes belong to none.
+  return has_guards(object) && (lending.footprint.intersects(guard_of(object, false)) ||
+                                lending.footprint.intersects(guard_of(object, true)));
+}
+
+} // namespace
+
+[[gnu::noinline]] void judge_bounds(Buffer &buffer) {
+  Object &object = buffer.lending.object;
+  Operation &operation = *buffer.operation;
+  const Stack *origin = operation.posting.origin;
+  if (has_guards(object) && !guards_are_intact(object))
+    report_guard(object, origin, Moment::Post, Evidence(buffer));
+  if (overflows(buffer.lending) && !operation.reported.exchange(true) &&
+      claim(origin, Kind::BufferOverflow))
+    raise({.kind = Kind::BufferOverflow,
+           .stack = origin,
+           .object = object,
+           .operations = {Evidence(buffer)}});
+  // Its death would go unnoticed, and then its guards must not be read.
+  if (!buffer.lending.lies_in(object.bytes)) object = {};
+}
+
+[[gnu::noinline]] void report_changed_guard(const Buffer &buffer, const Stack *stack) {
+  report_guard(buffer.lending.object, stack, Moment::Completion, Evidence(buffer));
+}
+
+void report_changed_guard(const Object &object, const Stack *stack) {
+  std::optional<Evidence> pending;
+  buffer_index.for_each_over(object.bytes, kAnyUse, [&](const Buffer &buffer) {
+    if (buffer.state != BufferState::Idle && buffer.lending.lies_in(object.bytes))
+      pending.emplace(buffer);
+    return !pending;
+  });
+  if (pending)
+    report_guard(object, stack, Moment::DeathWhilePending, std::move(pending));
+  else
+    report_guard(object, stack, Moment::Death, last_operation_on(object));
+}
+
+void remember_operation_on_object(const Buffer &buffer) {
+  const Address key = key_of(buffer.lending.object);
+  LastOperation &last = place_of(key);
+  last.key.store(key, std::memory_order_relaxed);
+  last.call.store(buffer.operation->posting.call, std::memory_order_relaxed);
+  last.origin.store(buffer.operation->posting.origin, std::memory_order_release);
+  last.argument.store(buffer.lending.argument, std::memory_order_relaxed);
+}
+
+} // namespace reqsan::core

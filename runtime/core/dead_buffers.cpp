@@ -1,0 +1,63 @@
+#include "core/dead_buffers.h"
+
+#include "support/spin_lock.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace reqsan::core {
+namespace {
+
+// Each MPI call goes through them all. A loop that loses more than this has made its point.
+constexpr std::size_t kMostDeadBuffers = 4096;
+
+struct Entry {
+  const void *thread;
+  DeadBuffer dead;
+};
+
+constinit SpinLock lock;
+constinit std::vector<Entry> *entries = nullptr;
+
+const void *this_thread() {
+  static constinit thread_local char tag = 0;
+  return &tag;
+}
+
+} // namespace
+
+void add_dead_buffer(const Buffer &buffer) {
+  const std::lock_guard guard(lock);
+  if (entries == nullptr) entries = new std::vector<Entry>;
+  if (entries->size() == kMostDeadBuffers) return;
+  entries->push_back(
+      {this_thread(),
+       {buffer.operation, buffer.operation->handle, Evidence(buffer), *buffer.death}});
+  dead_buffer_count = entries->size();
+}
+
+std::vector<DeadBuffer> dead_buffers_of_this_thread() {
+  std::vector<DeadBuffer> found;
+  const std::lock_guard guard(lock);
+  for (Entry &entry : *entries) {
+    if (entry.thread != this_thread()) continue;
+    found.push_back(entry.dead);
+    entry.dead.was_asked_about = true;
+  }
+  return found;
+}
+
+bool has_dead_buffers(const Operation *operation) {
+  const std::lock_guard guard(lock);
+  return std::ranges::any_of(*entries,
+                             [&](const Entry &entry) { return entry.dead.operation == operation; });
+}
+
+[[gnu::noinline]] void forget_dead_buffers(const Operation *operation) {
+  const std::lock_guard guard(lock);
+  if (entries == nullptr) return;
+  std::erase_if(*entries, [&](const Entry &entry) { return entry.dead.operation == operation; });
+  dead_buffer_count = entries->size();
+}
+
+} // namespace reqsan::core

@@ -1,0 +1,20 @@
+#include "mpi/blocking.h"
+
+#include "mpi/lendings.h"
+#include "os/passed_objects.h"
+#include "os/stack_depot.h"
+
+namespace reqsan::mpi {
+
+int use_buffers(const Call &call) {
+  if (call.spec().most_buffers == 0 || call.is_nested() || !os::any_objects_passed())
+    return call.forward();
+  const RecordPointer record = record_of(call);
+  record->posting.origin = os::capture_stack(call.caller());
+  core::judge_post(*record);
+  const int result = call.forward();
+  core::judge_completion(*record, call.whereabouts());
+  return result;
+}
+
+} // namespace reqsan::mpi

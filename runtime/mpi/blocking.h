@@ -1,0 +1,10 @@
+#pragma once
+
+#include "mpi/call.h"
+
+namespace reqsan::mpi {
+
+/// For calls that use their buffers only until they return.
+int use_buffers(const Call &call);
+
+} // namespace reqsan::mpi

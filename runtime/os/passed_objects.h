@@ -1,0 +1,29 @@
+// The objects that instrumented code says it is passing towards MPI.
+#pragma once
+
+#include "core/object.h"
+
+namespace reqsan::os {
+
+inline bool any_objects_passed() { return __reqsan_passed_objects.count != 0; }
+
+/// The object that a pointer argument of the current call points into; empty if it is not known.
+inline core::Object passed_object_at(Address pointer) {
+  const abi::PassedObjects &passed = __reqsan_passed_objects;
+  const std::size_t count =
+      passed.count < abi::PassedObjects::kEntries ? passed.count : abi::PassedObjects::kEntries;
+  core::Object astray;
+  for (std::size_t i = 0; i < count; ++i) {
+    const abi::PassedObject &entry = passed.entries[i];
+    if (entry.info == nullptr) continue;
+    const Range bytes = Range::of(entry.address, entry.size);
+    if (bytes.contains(pointer)) return {bytes, entry.info};
+    const Address margin = entry.info->has_guards ? abi::kGuardSize : 0;
+    if ((entry.argument != nullptr && address_of(entry.argument) == pointer) ||
+        Range{bytes.begin - margin, bytes.end + margin}.contains(pointer))
+      astray = {bytes, entry.info};
+  }
+  return astray;
+}
+
+} // namespace reqsan::os
