@@ -6,9 +6,14 @@ add_library(reqsan_pass_llvm MODULE
   dynamic_list.cpp
   escape.cpp
   frame.cpp
+  globals.cpp
+  guards.cpp
   liveness.cpp
   mpi_calls.cpp
   origins.cpp
+  padding.cpp
+  passed_objects.cpp
+  passing_calls.cpp
   phases.cpp
   plugin.cpp
   runtime_calls.cpp

@@ -17,11 +17,6 @@ namespace {
 /// Bounds the compiler's own stack. Accessors nest a few deep.
 constexpr unsigned kMaxCallDepth = 64;
 
-bool is_object(const Value &value) {
-  if (const auto *argument = dyn_cast<Argument>(&value)) return argument->hasByValAttr();
-  return isa<AllocaInst, GlobalVariable>(value);
-}
-
 /// The operands that a pointer is computed from without a load or a call.
 SmallVector<Value *> pointer_operands(Value &pointer) {
   if (auto *phi = dyn_cast<PHINode>(&pointer)) return SmallVector<Value *>(phi->incoming_values());
@@ -35,7 +30,27 @@ SmallVector<Value *> pointer_operands(Value &pointer) {
   return {};
 }
 
+/// C++ gets at a thread_local of another file, or one with a constructor, through such a function.
+bool is_thread_local_wrapper(const Function &function) {
+  return function.getName().starts_with("_ZTW");
+}
+
+SmallVector<Value *> returned_values(Function &function) {
+  SmallVector<Value *> values;
+  for (BasicBlock &block : function) {
+    auto *exit = dyn_cast<ReturnInst>(block.getTerminator());
+    if (exit != nullptr && exit->getReturnValue() != nullptr)
+      values.push_back(exit->getReturnValue());
+  }
+  return values;
+}
+
 } // namespace
+
+bool is_object(const Value &value) {
+  if (const auto *argument = dyn_cast<Argument>(&value)) return argument->hasByValAttr();
+  return isa<AllocaInst, GlobalVariable>(value);
+}
 
 BufferFlow::BufferFlow(Module &module) {
   for (Function &function : module) {
@@ -91,10 +106,12 @@ SmallVector<BufferFlow::Node> BufferFlow::inputs_of(Node node) {
   }
   for (Value *operand : pointer_operands(*value)) inputs.emplace_back(operand, kPointer);
   auto *call = dyn_cast<CallBase>(value);
-  if (call != nullptr && call->getCalledFunction() != nullptr) {
-    for (const unsigned position : returned_arguments(*call->getCalledFunction()))
-      inputs.emplace_back(call->getArgOperand(position), kPointer);
-  }
+  Function *callee = call == nullptr ? nullptr : call->getCalledFunction();
+  if (callee == nullptr) return inputs;
+  if (is_thread_local_wrapper(*callee))
+    for (Value *address : returned_values(*callee)) inputs.emplace_back(address, kPointer);
+  for (const unsigned position : returned_arguments(*callee))
+    inputs.emplace_back(call->getArgOperand(position), kPointer);
   return inputs;
 }
 
@@ -106,10 +123,8 @@ SmallVector<unsigned, 2> BufferFlow::returned_arguments(Function &function) {
 
   SmallVector<unsigned, 2> positions;
   ++call_depth_;
-  for (BasicBlock &block : function) {
-    auto *exit = dyn_cast<ReturnInst>(block.getTerminator());
-    if (exit == nullptr || exit->getReturnValue() == nullptr) continue;
-    for (Value *source : sources_of(*exit->getReturnValue()))
+  for (Value *returned : returned_values(function)) {
+    for (Value *source : sources_of(*returned))
       if (isa<Argument>(source) && !is_object(*source))
         positions.push_back(cast<Argument>(source)->getArgNo());
   }
@@ -131,17 +146,31 @@ SmallVector<Value *> BufferFlow::sources_of(Value &pointer) {
   return sources;
 }
 
+bool BufferFlow::has_only_source(Value &pointer, const Value &object) {
+  SetVector<Node> nodes;
+  nodes.insert({&pointer, kPointer});
+  for (std::size_t next = 0; next < nodes.size(); ++next) {
+    const Node node = nodes[next];
+    if (node.first == &object && node.second == kPointer) continue;
+    // A function that may return its argument may also return something else.
+    if (isa<CallBase>(node.first) && !isa<IntrinsicInst>(node.first)) return false;
+    const SmallVector<Node> inputs = inputs_of(node);
+    if (inputs.empty()) return false;
+    nodes.insert(inputs.begin(), inputs.end());
+  }
+  return true;
+}
+
 bool BufferFlow::is_plain(const AllocaInst &slot) {
   const auto [entry, is_new] = plain_slots_.try_emplace(&slot);
   if (is_new) entry->second = is_plain_slot(slot);
   return entry->second;
 }
 
-DenseSet<const Value *> BufferFlow::posted_objects() const {
+DenseSet<const Value *> BufferFlow::buffer_objects() const {
   DenseSet<const Value *> objects;
   for (const auto &[node, reach] : reach_) {
-    if (reach == Reach::Posted && node.second == kPointer && is_object(*node.first))
-      objects.insert(node.first);
+    if (node.second == kPointer && is_object(*node.first)) objects.insert(node.first);
   }
   return objects;
 }

@@ -23,6 +23,9 @@ namespace reqsan::pass {
 /// How long MPI keeps a pointer. A pointer that meets both fates counts as posted.
 enum class Reach : std::uint8_t { None, Blocking, Posted };
 
+/// Whether it is an alloca, a byval argument or a global.
+bool is_object(const llvm::Value &value);
+
 /// Valid until the module changes.
 class BufferFlow {
 public:
@@ -34,8 +37,11 @@ public:
   /// The allocas, globals and arguments of its own function that `pointer` may point into.
   llvm::SmallVector<llvm::Value *> sources_of(llvm::Value &pointer);
 
-  /// The allocas, byval arguments and globals that reach a posting call.
-  [[nodiscard]] llvm::DenseSet<const llvm::Value *> posted_objects() const;
+  /// Whether `pointer` is computed from `object` on every path.
+  bool has_only_source(llvm::Value &pointer, const llvm::Value &object);
+
+  /// The objects that reach a posting or a blocking call.
+  [[nodiscard]] llvm::DenseSet<const llvm::Value *> buffer_objects() const;
 
   void print(llvm::raw_ostream &out);
 

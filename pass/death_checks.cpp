@@ -1,3 +1,4 @@
+#include "guards.h"
 #include "rewriters.h"
 #include "runtime_calls.h"
 
@@ -26,10 +27,10 @@ void check(ArrayRef<Casualty> group, const DeathSite &site, RuntimeCalls &runtim
   // Unwinding takes microseconds, so there the compare would only add text.
   if (!site.unwinding) {
     const StackObject &first = *group.front().object;
-    Value *top =
-        group.size() == 1
-            ? builder.CreateConstGEP1_64(builder.getInt8Ty(), first.address, first.size - 1)
-            : builder.CreateIntrinsic(Intrinsic::addressofreturnaddress, {builder.getPtrTy()}, {});
+    Value *top = group.size() == 1 ? builder.CreateConstGEP1_64(builder.getInt8Ty(), first.address,
+                                                                first.offset + first.size - 1)
+                                   : builder.CreateIntrinsic(Intrinsic::addressofreturnaddress,
+                                                             {builder.getPtrTy()}, {});
     runtime.enter_slow_path(builder, top);
   }
   for (const Casualty &casualty : group) runtime.call_died(builder, casualty);
@@ -41,6 +42,8 @@ void insert_death_checks(const Frame &frame, RuntimeCalls &runtime) {
   const bool may_group = allocas_stay_in_frame(frame);
   // Backwards, because splitting a block takes as long as what follows the split.
   for (const DeathSite &site : reverse(frame.deaths)) {
+    IRBuilder<> builder(site.before);
+    for (const Casualty &casualty : site.casualties) check_guards(builder, runtime, casualty);
     SmallVector<Casualty> group;
     for (const Casualty &casualty : site.casualties) {
       // A byval argument lies above the return address.

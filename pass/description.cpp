@@ -3,8 +3,10 @@
 #include "ir_queries.h"
 
 #include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/Path.h>
 
@@ -43,13 +45,11 @@ StringRef variable_name(const Value &object) {
   return name;
 }
 
-/// Clang splits an absolute path where it leaves the working directory.
-std::string path_of(const DIFile *file, const DISubprogram &function) {
+/// As a symbolizer gives it for a stack frame.
+std::string path_of(const DIFile *file) {
   if (file == nullptr) return {};
   SmallString<128> path;
-  if (sys::path::is_relative(file->getFilename()) && function.getUnit() != nullptr &&
-      file->getDirectory() != function.getUnit()->getDirectory())
-    path = file->getDirectory();
+  if (sys::path::is_relative(file->getFilename())) path = file->getDirectory();
   sys::path::append(path, file->getFilename());
   return path.str().str();
 }
@@ -107,7 +107,7 @@ void fill_from(const DILocalVariable &variable, Description &description) {
   const DISubprogram &function = *variable.getScope()->getSubprogram();
   description.name = variable.getName();
   description.function = function.getName();
-  description.file = path_of(variable.getFile(), function);
+  description.file = path_of(variable.getFile());
   description.line = variable.getLine();
   description.ends_with_function = variable.getScope()->getNonLexicalBlockFileScope() == &function;
 }
@@ -122,11 +122,11 @@ void fill_without_variable(const Value &object, const Function &function,
   const DISubprogram *subprogram = function.getSubprogram();
   if (subprogram == nullptr) return;
   if (!subprogram->getName().empty()) description.function = subprogram->getName();
-  description.file = path_of(subprogram->getFile(), *subprogram);
+  description.file = path_of(subprogram->getFile());
   const Instruction *start = find_start(object);
   if (start == nullptr) start = dyn_cast<Instruction>(&object);
   if (start != nullptr && start->getDebugLoc()) {
-    description.file = path_of(start->getDebugLoc()->getFile(), *subprogram);
+    description.file = path_of(start->getDebugLoc()->getFile());
     description.line = start->getDebugLoc().getLine();
   }
 }
@@ -147,10 +147,12 @@ Description read_source(Value &object, const Function &function, ArrayRef<DebugL
     const bool is_array =
         variable != nullptr || alloca->hasName() || !alloca->getAllocatedType()->isIntegerTy(8);
     description.kind = is_array ? ObjectKind::VariableLengthArray : ObjectKind::AllocaBlock;
+    description.is_array = is_array;
     if (variable == nullptr) description.name.clear();
     return description;
   }
   description.kind = description.name.empty() ? ObjectKind::Temporary : ObjectKind::Variable;
+  description.is_array = alloca != nullptr && alloca->getAllocatedType()->isArrayTy();
   description.ends_with_function |= find_start(object) == nullptr;
   return description;
 }
@@ -170,10 +172,10 @@ MDNode *encode(const Description &description, LLVMContext &context) {
     return ConstantAsMetadata::get(
         ConstantInt::get(Type::getInt32Ty(context), static_cast<unsigned>(value)));
   };
-  return MDNode::get(context,
-                     {text(description.name), text(description.function), text(description.file),
-                      number(description.line), number(description.kind),
-                      number(description.ends_with_function), number(description.dies_by_longjmp)});
+  return MDNode::get(
+      context, {text(description.name), text(description.function), text(description.file),
+                number(description.line), number(description.kind), number(description.is_array),
+                number(description.ends_with_function), number(description.dies_by_longjmp)});
 }
 
 Description decode(const MDNode &node) {
@@ -187,8 +189,48 @@ Description decode(const MDNode &node) {
           .file = text(),
           .line = number(),
           .kind = static_cast<ObjectKind>(number()),
+          .is_array = number() != 0,
           .ends_with_function = number() != 0,
           .dies_by_longjmp = number() != 0};
+}
+
+/// Clang gives an array whose initialiser ends in many zeros the type <{ values..., [N x zero] }>.
+bool is_array_type(const Type &type) {
+  const auto *parts = dyn_cast<StructType>(&type);
+  if (parts == nullptr) return type.isArrayTy();
+  if (!parts->isLiteral() || !parts->isPacked() || parts->getNumElements() == 0) return false;
+  const auto *zeros = dyn_cast<ArrayType>(parts->elements().back());
+  return zeros != nullptr && all_of(parts->elements(), [&](const Type *part) {
+           const Type *element = zeros->getElementType();
+           return part == element || (part->isArrayTy() && part->getArrayElementType() == element);
+         });
+}
+
+void fill_from(const DIGlobalVariable &variable, Description &description) {
+  description.name = variable.getName();
+  description.file = path_of(variable.getFile());
+  description.line = variable.getLine();
+  if (const auto *scope = dyn_cast_or_null<DILocalScope>(variable.getScope()))
+    description.function = short_name(scope->getSubprogram()->getName().str());
+}
+
+/// A function's static is `function.name` in C and `function()::name` in C++, and either may have
+/// a number after a dot. What the compiler made itself gets no name.
+void fill_from_symbol(const GlobalVariable &global, Description &description) {
+  const StringRef symbol = GlobalValue::dropLLVMManglingEscape(global.getName());
+  if (global.hasPrivateLinkage() || symbol.starts_with(".") || symbol.starts_with("_ZGR")) return;
+  const auto [first, rest] = symbol.split('.');
+  const StringRef second = rest.split('.').first;
+  if (!second.empty() && !isDigit(second.front())) {
+    description.function = first;
+    description.name = second;
+    return;
+  }
+  const std::string qualified = demangle(first);
+  StringRef name = qualified;
+  if (name.ends_with(">")) name = name.take_front(name.find('<'));
+  if (name.contains("::")) name = name.rsplit("::").second;
+  description.name = name;
 }
 
 } // namespace
@@ -216,6 +258,19 @@ Description describe(Value &object) {
   else
     description = read_optimised(object);
   description.function = short_name(description.function);
+  return description;
+}
+
+Description describe_global(const GlobalVariable &global) {
+  Description description;
+  description.kind = ObjectKind::Global;
+  description.is_array = is_array_type(*global.getValueType());
+  SmallVector<DIGlobalVariableExpression *, 1> variables;
+  global.getDebugInfo(variables);
+  if (variables.empty())
+    fill_from_symbol(global, description);
+  else
+    fill_from(*variables.front()->getVariable(), description);
   return description;
 }
 

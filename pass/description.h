@@ -9,6 +9,7 @@
 
 namespace llvm {
 class Function;
+class GlobalVariable;
 class Value;
 } // namespace llvm
 
@@ -21,6 +22,7 @@ struct Description {
   std::string file;
   unsigned line = 0;
   abi::ObjectKind kind = abi::ObjectKind::Temporary;
+  bool is_array = false;
   /// Whether the end of its lifetime is the return of its function, inlined or not.
   bool ends_with_function = false;
   /// Whether it is known to be out of scope at each setjmp that its lifetime has not begun at.
@@ -32,5 +34,7 @@ void record_descriptions(llvm::Function &function);
 
 /// For an alloca or a byval argument.
 Description describe(llvm::Value &object);
+
+Description describe_global(const llvm::GlobalVariable &global);
 
 } // namespace reqsan::pass

@@ -1,8 +1,10 @@
 #include "escape.h"
+#include "guards.h"
 #include "rewriters.h"
 #include "runtime_calls.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace reqsan::pass {
 
@@ -30,6 +32,18 @@ Value *load_field(IRBuilderBase &builder, Value *node, NodeField field) {
 AllocaInst *add_pointer_slot(Function &function, StringRef name) {
   IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().begin());
   return builder.CreateAlloca(builder.getPtrTy(), nullptr, name);
+}
+
+/// One list holds objects with guards and without.
+void check_guards_if_any(IRBuilderBase &builder, RuntimeCalls &runtime, Value *address, Value *info,
+                         Value *size) {
+  Value *flag = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), info,
+                                                   offsetof(abi::ObjectInfo, has_guards));
+  Value *has_guards = builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), flag));
+  Instruction *next = &*builder.GetInsertPoint();
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(has_guards, next, false));
+  check_guards(builder, runtime, address, info, size);
+  builder.SetInsertPoint(next);
 }
 
 } // namespace
@@ -68,12 +82,9 @@ void DynamicList::push(const StackObject &object) const {
   Value *older = builder.CreateLoad(builder.getPtrTy(), head_, is_volatile_);
   AllocaInst *node = builder.CreateAlloca(node_type(builder), nullptr, "reqsan.node");
   mark_checked(*node);
-  const TypeSize element = alloca->getDataLayout().getTypeAllocSize(alloca->getAllocatedType());
-  Value *count = builder.CreateZExtOrTrunc(alloca->getArraySize(), builder.getInt64Ty());
   store_field(builder, node, kOlder, older);
   mark_checked(*store_field(builder, node, kAddress, alloca));
-  store_field(builder, node, kSize,
-              builder.CreateMul(count, builder.getInt64(element.getKnownMinValue())));
+  store_field(builder, node, kSize, emit_size(builder, object));
   store_field(builder, node, kInfo, runtime_->info(object));
   builder.CreateStore(node, head_, is_volatile_);
 }
@@ -108,11 +119,14 @@ void DynamicList::release(const DynamicRelease &site, AllocaInst *saved_head) co
   builder.CreateStore(load_field(builder, node, kOlder), head_, is_volatile_);
   Value *address = load_field(builder, node, kAddress);
   Value *size = load_field(builder, node, kSize);
+  Value *info = load_field(builder, node, kInfo);
+  if (any_of(frame_->dynamic_objects, std::mem_fn(&StackObject::has_guards)))
+    check_guards_if_any(builder, *runtime_, address, info, size);
   if (site.death != abi::Death::Exception) {
     Value *last_byte = builder.CreateSub(size, builder.getInt64(1));
     runtime_->enter_slow_path(builder, builder.CreatePtrAdd(address, last_byte));
   }
-  runtime_->call_died(builder, address, load_field(builder, node, kInfo), site.death, size);
+  runtime_->call_died(builder, address, info, site.death, size);
 }
 
 void DynamicList::release_all(Instruction &before) const {

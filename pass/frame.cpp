@@ -2,6 +2,7 @@
 
 #include "ir_queries.h"
 #include "liveness.h"
+#include "padding.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
@@ -72,6 +73,10 @@ void consider_object(Frame &frame, ObjectSelector select, Value &address,
   StackObject &object = (is_dynamic ? frame.dynamic_objects : frame.objects).emplace_back();
   object.address = &address;
   object.size = size.value_or(0);
+  if (const std::optional<PlaceInBlock> place = place_of_object_in(address)) {
+    object.offset = place->offset;
+    object.size = place->size;
+  }
   object.checks = checks;
   object.description = describe(address);
 }

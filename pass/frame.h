@@ -30,9 +30,11 @@ enum class Checks : std::uint8_t {
 struct StackObject {
   llvm::Value *address = nullptr; // an alloca or a byval argument
   std::uint64_t size = 0;         // 0 for a dynamic object
+  std::uint64_t offset = 0;       // in the late phase, where it starts in a block with its guards
   Checks checks = Checks::All;
   Description description;
   bool has_markers = false; // it is dead until a lifetime.start, so its slot may be shared
+  bool has_guards = false;  // the early phase gives it some
   llvm::DebugLoc scope_end;
 };
 

@@ -3,7 +3,9 @@
 #include "buffer_flow.h"
 #include "escape.h"
 #include "frame.h"
+#include "guards.h"
 #include "origins.h"
+#include "padding.h"
 #include "rewriters.h"
 #include "runtime_calls.h"
 
@@ -71,16 +73,20 @@ void keep_slots_apart(const Frame &frame) {
   }
 }
 
-void rewrite(const Frame &frame, RuntimeCalls &runtime) {
-  if (frame.objects.empty() && frame.dynamic_objects.empty()) return;
+void rewrite(const Frame &frame, ArrayRef<PassingCall> passing_calls, RuntimeCalls &runtime) {
+  if (frame.objects.empty() && frame.dynamic_objects.empty() && passing_calls.empty()) return;
   hoist_static_allocas(frame);
+  insert_guard_writes(frame);
+  insert_passed_objects(passing_calls, runtime);
   insert_death_checks(frame, runtime);
   const DynamicList dynamic_list(frame, runtime);
   insert_unwind_pads(frame, dynamic_list, runtime);
+  forget_passed_objects_on_unwind(passing_calls, runtime);
   if (frame.phase == Phase::Late && !frame.setjmps.empty()) keep_slots_apart(frame);
 
   for (const StackObject &object : concat<const StackObject>(frame.objects, frame.dynamic_objects))
     if (auto *alloca = dyn_cast<AllocaInst>(object.address)) mark_checked(*alloca);
+  make_room_for_guards(frame);
   drop_untrue_attributes(*frame.function);
 }
 
@@ -90,15 +96,19 @@ bool run_early_phase(Module &module) {
   const SmallVector<Function *> functions = unfinished_functions(module);
   if (functions.empty()) return false;
   mark_origin_calls(module);
-  const DenseSet<const Value *> posted = BufferFlow(module).posted_objects();
+  BufferFlow flow(module);
+  const DenseSet<const Value *> buffers = flow.buffer_objects();
+  const PassingCallFinder passing_calls(flow);
   const auto select = [&](const Value &object, bool is_dynamic) {
-    if (!is_dynamic && !posted.contains(&object)) return Checks::None;
+    if (!is_dynamic && !buffers.contains(&object)) return Checks::None;
     return escape_of(object) == Escape::Unchecked ? Checks::All : Checks::None;
   };
   RuntimeCalls runtime(module);
   for (Function *function : functions) {
     record_descriptions(*function);
-    rewrite(analyse_frame(*function, Phase::Early, select), runtime);
+    Frame frame = analyse_frame(*function, Phase::Early, select);
+    choose_guarded_objects(frame, buffers);
+    rewrite(frame, passing_calls.find_in(frame), runtime);
   }
   return true;
 }
@@ -115,7 +125,7 @@ bool run_late_phase(Module &module) {
     function->addFnAttr(kFinishedAttribute);
     if (!may_see_a_post(*function)) continue;
     renew_origin_marks(*function);
-    rewrite(analyse_frame(*function, Phase::Late, select), runtime);
+    rewrite(analyse_frame(*function, Phase::Late, select), {}, runtime);
   }
   return !functions.empty();
 }

@@ -8,7 +8,8 @@ class Module;
 namespace reqsan::pass {
 
 /// On unoptimised code, where deaths follow the source exactly but checks hinder the optimiser:
-/// the few objects that are seen to reach a posting call, and escaping dynamic ones.
+/// the few objects that are seen to reach a buffer argument, and escaping dynamic ones. The former
+/// also get guards, before the optimiser can rely on their bounds, and are passed to the runtime.
 bool run_early_phase(llvm::Module &module);
 
 /// On optimised code: every other object whose address still escapes.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frame.h"
+#include "passing_calls.h"
 
 namespace llvm {
 class AllocaInst;
@@ -11,7 +12,10 @@ namespace reqsan::pass {
 
 class RuntimeCalls;
 
-/// Checks the objects of fixed size at each DeathSite.
+/// Fills abi::PassedObjects before each call, and takes the entries back when it returns.
+void insert_passed_objects(llvm::ArrayRef<PassingCall> calls, RuntimeCalls &runtime);
+
+/// Checks the objects of fixed size, and their guards, at each DeathSite.
 void insert_death_checks(const Frame &frame, RuntimeCalls &runtime);
 
 /// Links each dynamic object, as it is made, into a list on the stack. The list is saved and cut
@@ -38,5 +42,8 @@ private:
 /// Makes exceptions stop in the function. It replaces calls, which the frame then points to in
 /// vain.
 void insert_unwind_pads(const Frame &frame, const DynamicList &dynamic_list, RuntimeCalls &runtime);
+
+/// Empties abi::PassedObjects in each landing pad of the calls.
+void forget_passed_objects_on_unwind(llvm::ArrayRef<PassingCall> calls, RuntimeCalls &runtime);
 
 } // namespace reqsan::pass

@@ -11,12 +11,14 @@ using namespace llvm;
 
 namespace {
 
-static_assert(sizeof(abi::ObjectInfo) == 24 && offsetof(abi::ObjectInfo, kind) == 20,
+static_assert(sizeof(abi::ObjectInfo) == 24 && offsetof(abi::ObjectInfo, kind) == 20 &&
+                  offsetof(abi::ObjectInfo, has_guards) == 21 &&
+                  offsetof(abi::ObjectInfo, is_array) == 22,
               "RuntimeCalls::info lays this struct out");
 
 /// 0 where the size must be passed along.
-std::uint32_t size_in_info(const StackObject &object) {
-  return isUInt<32>(object.size) ? static_cast<std::uint32_t>(object.size) : 0;
+std::uint32_t size_in_info(std::uint64_t size) {
+  return isUInt<32>(size) ? static_cast<std::uint32_t>(size) : 0;
 }
 
 /// In no comdat, since the code that refers to it may be inlined out of one that is discarded.
@@ -33,11 +35,17 @@ GlobalVariable *add_constant(Module &module, Type *type, StringRef name, Align a
 }
 
 /// Without llvm.threadlocal.address, whose result could be kept while a fiber changes threads.
+GlobalVariable *declare_thread_local(Module &module, StringRef symbol, std::size_t size) {
+  Type *word = Type::getInt64Ty(module.getContext());
+  auto *global = cast<GlobalVariable>(
+      module.getOrInsertGlobal(symbol, ArrayType::get(word, size / sizeof(std::uint64_t))));
+  global->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+  return global;
+}
+
 Value *load_clear_range(IRBuilderBase &builder, Module &module, std::size_t offset) {
   Type *word = builder.getInt64Ty();
-  auto *range = cast<GlobalVariable>(
-      module.getOrInsertGlobal(abi::kClearRangeSymbol, StructType::get(word, word)));
-  range->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+  Value *range = declare_thread_local(module, abi::kClearRangeSymbol, sizeof(abi::ClearRange));
   LoadInst *load = builder.CreateAlignedLoad(
       word, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), range, offset),
       Align(alignof(abi::ClearRange)));
@@ -45,7 +53,30 @@ Value *load_clear_range(IRBuilderBase &builder, Module &module, std::size_t offs
   return load;
 }
 
+/// The runtime takes the place of a report from the return address, so each call stays where it is.
+void call_cold(IRBuilderBase &builder, Module &module, StringRef symbol,
+               ArrayRef<Value *> arguments) {
+  SmallVector<Type *, 3> types;
+  for (const Value *argument : arguments) types.push_back(argument->getType());
+  const AttributeList attributes =
+      AttributeList::get(builder.getContext(), AttributeList::FunctionIndex,
+                         {Attribute::Cold, Attribute::NoMerge, Attribute::NoUnwind});
+  const FunctionCallee callee = module.getOrInsertFunction(
+      symbol, FunctionType::get(builder.getVoidTy(), types, false), attributes);
+  CallInst *call = builder.CreateCall(callee, arguments);
+  call->setAttributes(attributes);
+  call->setTailCallKind(CallInst::TCK_NoTail);
+}
+
 } // namespace
+
+Value *emit_size(IRBuilderBase &builder, const StackObject &object) {
+  if (object.size != 0) return builder.getInt64(object.size);
+  auto *alloca = cast<AllocaInst>(object.address);
+  const TypeSize element = alloca->getDataLayout().getTypeAllocSize(alloca->getAllocatedType());
+  Value *count = builder.CreateZExtOrTrunc(alloca->getArraySize(), builder.getInt64Ty());
+  return builder.CreateMul(count, builder.getInt64(element.getKnownMinValue()));
+}
 
 Constant *RuntimeCalls::text(StringRef value) {
   if (value.empty()) return nullptr;
@@ -60,19 +91,23 @@ Constant *RuntimeCalls::text(StringRef value) {
 }
 
 Constant *RuntimeCalls::info(const StackObject &object) {
-  const Description &source = object.description;
+  return info(object.description, object.size, object.has_guards);
+}
+
+Constant *RuntimeCalls::info(const Description &source, std::uint64_t size, bool has_guards) {
   Constant *name = text(source.name);
   Constant *function = text(source.function);
   Constant *file = text(source.file);
-  const std::uint32_t size = size_in_info(object);
-  Constant *&known = infos_[{name, function, file, source.line, size, source.kind}];
+  const std::uint32_t short_size = size_in_info(size);
+  Constant *&known = infos_[{name, function, file, source.line, short_size, source.kind, has_guards,
+                             source.is_array}];
   if (known != nullptr) return known;
 
   LLVMContext &context = module_->getContext();
   Type *byte = Type::getInt8Ty(context);
   Type *field = Type::getInt32Ty(context);
   Type *word = Type::getInt64Ty(context);
-  StructType *type = StructType::get(field, field, field, field, field, byte);
+  StructType *type = StructType::get(field, field, field, field, field, byte, byte, byte);
   GlobalVariable *global =
       add_constant(*module_, type, "reqsan.info", Align(alignof(abi::ObjectInfo)));
   const auto distance_to = [&](Constant *target) {
@@ -81,12 +116,17 @@ Constant *RuntimeCalls::info(const StackObject &object) {
                                                        ConstantExpr::getPtrToInt(global, word)),
                                   field);
   };
-  global->setInitializer(
-      ConstantStruct::get(type, distance_to(name), distance_to(function), distance_to(file),
-                          ConstantInt::get(field, source.line), ConstantInt::get(field, size),
-                          ConstantInt::get(byte, static_cast<std::uint8_t>(source.kind))));
+  global->setInitializer(ConstantStruct::get(
+      type, distance_to(name), distance_to(function), distance_to(file),
+      ConstantInt::get(field, source.line), ConstantInt::get(field, short_size),
+      ConstantInt::get(byte, static_cast<std::uint8_t>(source.kind)),
+      ConstantInt::get(byte, has_guards ? 1 : 0), ConstantInt::get(byte, source.is_array ? 1 : 0)));
   known = global;
   return known;
+}
+
+Constant *RuntimeCalls::passed_objects() {
+  return declare_thread_local(*module_, abi::kPassedObjectsSymbol, sizeof(abi::PassedObjects));
 }
 
 void RuntimeCalls::enter_slow_path(IRBuilderBase &builder, Value *top) {
@@ -110,8 +150,11 @@ void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty) {
   const bool revive = object.has_markers && !casualty.surely_live;
   ConstantInt *size = builder.getInt64(object.size);
   if (revive) builder.CreateLifetimeStart(object.address, size);
-  call_died(builder, object.address, info(object), casualty.death,
-            size_in_info(object) == 0 ? size : nullptr);
+  Value *address = object.address;
+  if (object.offset != 0)
+    address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), address, object.offset);
+  call_died(builder, address, info(object), casualty.death,
+            size_in_info(object.size) == 0 ? size : nullptr);
   if (revive) builder.CreateLifetimeEnd(object.address, size);
 }
 
@@ -120,20 +163,18 @@ void RuntimeCalls::call_died(IRBuilderBase &builder, Value *address, Value *info
   SmallVector<Value *, 3> arguments{
       address,
       builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), info, static_cast<unsigned>(death))};
-  SmallVector<Type *, 3> types{builder.getPtrTy(), builder.getPtrTy()};
-  if (size != nullptr) {
-    arguments.push_back(size);
-    types.push_back(size->getType());
-  }
-  const AttributeList attributes =
-      AttributeList::get(builder.getContext(), AttributeList::FunctionIndex,
-                         {Attribute::Cold, Attribute::NoMerge, Attribute::NoUnwind});
-  const FunctionCallee callee = module_->getOrInsertFunction(
-      size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol,
-      FunctionType::get(builder.getVoidTy(), types, false), attributes);
-  CallInst *call = builder.CreateCall(callee, arguments);
-  call->setAttributes(attributes);
-  call->setTailCallKind(CallInst::TCK_NoTail);
+  if (size != nullptr) arguments.push_back(size);
+  call_cold(builder, *module_, size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol,
+            arguments);
+}
+
+void RuntimeCalls::call_guard_changed(IRBuilderBase &builder, Value *address, Value *info,
+                                      Value *size) {
+  call_cold(builder, *module_, abi::kGuardChangedSymbol, {address, info, size});
+}
+
+void RuntimeCalls::call_forget_passed_objects(IRBuilderBase &builder) {
+  call_cold(builder, *module_, abi::kForgetPassedObjectsSymbol, {});
 }
 
 } // namespace reqsan::pass

@@ -16,12 +16,19 @@ class Module;
 
 namespace reqsan::pass {
 
+/// The object's size in bytes, which for a dynamic one is computed where the builder stands.
+llvm::Value *emit_size(llvm::IRBuilderBase &builder, const StackObject &object);
+
 class RuntimeCalls {
 public:
   explicit RuntimeCalls(llvm::Module &module) : module_(&module) {}
 
   /// The object's abi::ObjectInfo.
   llvm::Constant *info(const StackObject &object);
+  llvm::Constant *info(const Description &source, std::uint64_t size, bool has_guards);
+
+  /// The calling thread's abi::PassedObjects.
+  llvm::Constant *passed_objects();
 
   /// Splits the builder's block, and moves the builder into a cold one that runs unless `top` is
   /// in the clear range.
@@ -33,11 +40,16 @@ public:
   void call_died(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
                  abi::Death death, llvm::Value *size);
 
+  void call_guard_changed(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
+                          llvm::Value *size);
+
+  void call_forget_passed_objects(llvm::IRBuilderBase &builder);
+
 private:
   llvm::Constant *text(llvm::StringRef value);
 
   using InfoKey = std::tuple<llvm::Constant *, llvm::Constant *, llvm::Constant *, unsigned,
-                             std::uint32_t, abi::ObjectKind>;
+                             std::uint32_t, abi::ObjectKind, bool, bool>;
 
   llvm::Module *module_;
   llvm::StringMap<llvm::Constant *> texts_;

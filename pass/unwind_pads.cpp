@@ -1,3 +1,4 @@
+#include "guards.h"
 #include "rewriters.h"
 #include "runtime_calls.h"
 
@@ -44,8 +45,9 @@ public:
       PHINode *&younger = steps_[{step, casualty.object, casualty.surely_live}];
       if (younger == nullptr) {
         younger = add_step("reqsan.unwind");
+        builder_.SetInsertPoint(continue_at(*step, younger));
+        check_guards(builder_, *runtime_, casualty);
         runtime_->call_died(builder_, casualty);
-        continue_at(*step, younger);
       }
       step = younger;
     }
@@ -82,9 +84,9 @@ private:
     return builder_.CreatePHI(exception_type_, 2);
   }
 
-  void continue_at(PHINode &step, Value *exception) {
+  BranchInst *continue_at(PHINode &step, Value *exception) {
     step.addIncoming(exception, builder_.GetInsertBlock());
-    builder_.CreateBr(step.getParent());
+    return builder_.CreateBr(step.getParent());
   }
 
   Function *function_;

@@ -41,6 +41,7 @@ struct ObjectInfo {
   std::uint32_t size; // 0 where the size is passed along instead
   ObjectKind kind;
   bool has_guards;
+  bool is_array; // so its name alone is its address
 
   [[nodiscard]] const char *text(std::int32_t distance) const {
     return distance == 0 ? nullptr : reinterpret_cast<const char *>(this) + distance;

@@ -1,7 +1,7 @@
 // RUN: cd %S && %cc -O0 -g descriptions_follow_the_source.cpp %stand-in -o %t
-// RUN: %t | FileCheck %s --check-prefixes=CHECK,DEBUG
+// RUN: %t | FileCheck %s -DFOLDER=%S --check-prefixes=CHECK,DEBUG
 // RUN: cd %S && %cc -O2 -g descriptions_follow_the_source.cpp %stand-in -o %t
-// RUN: %t | FileCheck %s --check-prefixes=CHECK,DEBUG
+// RUN: %t | FileCheck %s -DFOLDER=%S --check-prefixes=CHECK,DEBUG
 // RUN: %cc -O2 %s %stand-in -o %t && %t | FileCheck %s --check-prefixes=CHECK,PLAIN
 // RUN: %bare-cc -O2 %s %stand-in -o %t && %t | FileCheck %s --check-prefix=BARE
 #include "Inputs/probes.h"
@@ -16,7 +16,7 @@ template <class Number> struct Solver {
     lend_reference(1);
     {
       // CHECK-NEXT: variable 'inner' of exchange, 12 bytes, by block end
-      // DEBUG-SAME: at descriptions_follow_the_source.cpp:[[@LINE+2]]
+      // DEBUG-SAME: at [[FOLDER]]/descriptions_follow_the_source.cpp:[[@LINE+2]]
       // PLAIN-SAME: at ?:0
       Number inner[3];
       lend(inner);

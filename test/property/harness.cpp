@@ -2,17 +2,23 @@
 //
 //   lent LOAN OBJECT
 //   died LOAN TIME BY_EXCEPTION NAME
+//
+// The programs are correct, so it aborts if a guard is not intact or a passed object is left over.
 #include "harness.h"
 
 #include <reqsan/abi.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <random>
 #include <vector>
 
 __thread reqsan::abi::ClearRange __reqsan_clear_range;
+__thread reqsan::abi::PassedObjects __reqsan_passed_objects;
 
 namespace {
 
@@ -54,7 +60,33 @@ void end_loans(const auto &has_ended, bool by_exception, const char *name) {
   update_clear_range();
 }
 
+[[noreturn]] void reject(const char *what) {
+  std::fprintf(stderr, "%s at time %d\n", what, now);
+  std::abort();
+}
+
+/// The runtime reads these guards at each post, so a dead object among them is a false alarm.
+void check_guards_of_passed_objects() {
+  using namespace reqsan::abi;
+  std::array<std::uint64_t, kGuardSize / sizeof(kGuardWord)> guard{};
+  guard.fill(kGuardWord);
+  for (const PassedObject &entry : __reqsan_passed_objects.entries) {
+    if (entry.info == nullptr || !entry.info->has_guards) continue;
+    const auto *bytes = static_cast<const char *>(entry.address);
+    if (std::memcmp(bytes - kGuardSize, guard.data(), kGuardSize) != 0 ||
+        std::memcmp(bytes + entry.size, guard.data(), kGuardSize) != 0)
+      reject("a passed object lacks its guards");
+  }
+}
+
 } // namespace
+
+void __reqsan_guard_changed(const void * /*address*/, const reqsan::abi::ObjectInfo * /*info*/,
+                            std::size_t /*size*/) noexcept {
+  reject("a guard changed");
+}
+
+void __reqsan_forget_passed_objects() noexcept { __reqsan_passed_objects = {}; }
 
 void __reqsan_died_sized(const void *address, const void *info_plus_death,
                          std::size_t size) noexcept {
@@ -93,7 +125,10 @@ int choose(int count) {
 
 void step() { ++now; }
 
-void touch(const void * /*address*/) { step(); }
+void touch(const void * /*address*/) {
+  if (__reqsan_passed_objects.count != 0) reject("a passed object is left over");
+  step();
+}
 
 int lend(const void *address, int size, int object) {
   step();
@@ -106,7 +141,10 @@ int lend(const void *address, int size, int object) {
   return 0;
 }
 
-int MPI_Isend(const void *address, int size, int object) { return lend(address, size, object); }
+int MPI_Isend(const void *address, int size, int object) {
+  check_guards_of_passed_objects();
+  return lend(address, size, object);
+}
 
 void fail() { throw 1; }
 

@@ -1,6 +1,11 @@
 // A stand-in for the runtime, which prints the deaths of lent objects:
 //
 //   died: variable 'reply' of ask, 4 bytes, by return, at ask.c:12
+//
+// and what it is told of guards and passed objects:
+//
+//   clobbered: 'reply', 4 bytes, after
+//   passed: variable 'reply' of ask, 4 bytes, guarded, sure, offset 0, at ask.c:12
 #include "probes.h"
 
 #include <reqsan/abi.h>
@@ -8,9 +13,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <cstring>
 #include <vector>
 
 __thread reqsan::abi::ClearRange __reqsan_clear_range;
+__thread reqsan::abi::PassedObjects __reqsan_passed_objects;
 
 namespace {
 
@@ -21,6 +28,34 @@ std::vector<std::uintptr_t> loans;
 
 void update_clear_range() {
   __reqsan_clear_range = {0, loans.empty() ? UINTPTR_MAX : std::ranges::min(loans)};
+}
+
+const char *text(const reqsan::abi::ObjectInfo &info, std::int32_t distance) {
+  return distance == 0 ? "?" : info.text(distance);
+}
+
+bool is_guard(const char *bytes) {
+  using namespace reqsan::abi;
+  std::array<std::uint64_t, kGuardSize / sizeof(kGuardWord)> guard{};
+  guard.fill(kGuardWord);
+  return std::memcmp(bytes, guard.data(), kGuardSize) == 0;
+}
+
+const char *state_of_guards(const void *address, std::size_t size) {
+  const auto *bytes = static_cast<const char *>(address);
+  if (!is_guard(bytes - reqsan::abi::kGuardSize)) return "before";
+  return is_guard(bytes + size) ? "guarded" : "after";
+}
+
+void print(const reqsan::abi::PassedObject &entry, const void *address) {
+  const reqsan::abi::ObjectInfo &info = *entry.info;
+  std::printf("passed: %s '%s%s' of %s, %zu bytes, %s, %s, offset %td, at %s:%u\n",
+              kKinds.at(static_cast<std::size_t>(info.kind)), text(info, info.name),
+              info.is_array ? "[]" : "", text(info, info.function), entry.size,
+              info.has_guards ? state_of_guards(entry.address, entry.size) : "bare",
+              entry.argument == address ? "sure" : "unsure",
+              static_cast<const char *>(address) - static_cast<const char *>(entry.address),
+              text(info, info.file), info.line);
 }
 
 } // namespace
@@ -36,16 +71,33 @@ void __reqsan_died_sized(const void *address, const void *info_plus_death,
   if (std::erase_if(loans, [&](std::uintptr_t loan) { return loan - begin < size; }) == 0) return;
   update_clear_range();
 
-  const auto text = [&](std::int32_t distance) {
-    return distance == 0 ? "?" : info->text(distance);
-  };
   std::printf("died: %s '%s' of %s, %zu bytes, by %s, at %s:%u\n",
-              kKinds.at(static_cast<std::size_t>(info->kind)), text(info->name),
-              text(info->function), size, kDeaths.at(death), text(info->file), info->line);
+              kKinds.at(static_cast<std::size_t>(info->kind)), text(*info, info->name),
+              text(*info, info->function), size, kDeaths.at(death), text(*info, info->file),
+              info->line);
 }
 
 void __reqsan_died(const void *address, const void *info_plus_death) noexcept {
   __reqsan_died_sized(address, info_plus_death, 0);
+}
+
+void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *info,
+                            std::size_t size) noexcept {
+  std::printf("clobbered: '%s', %zu bytes, %s\n", text(*info, info->name), size,
+              state_of_guards(address, size));
+}
+
+void __reqsan_forget_passed_objects() noexcept { __reqsan_passed_objects = {}; }
+
+void show_passed(const void *address) {
+  std::printf("count: %zu\n", __reqsan_passed_objects.count);
+  for (const reqsan::abi::PassedObject &entry : __reqsan_passed_objects.entries)
+    if (entry.info != nullptr) print(entry, address);
+}
+
+int PMPI_Send(const void *address) {
+  show_passed(address);
+  return 0;
 }
 
 void lend(const void *address) {

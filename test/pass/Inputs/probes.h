@@ -9,6 +9,12 @@ extern "C" {
 void lend(const void *address);
 int PMPI_Isend(const void *address); // clang-tidy crashes on an MPI_Isend with one argument
 
+/// Blocking, to the pass. It prints the objects that are passed, and whether guards surround them.
+int PMPI_Send(const void *address);
+
+/// Prints the same, and is unknown to the pass.
+void show_passed(const void *address);
+
 /// Lets an address escape, and lends nothing.
 void touch(const void *address);
 

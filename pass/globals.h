@@ -1,0 +1,16 @@
+// How much of a global is known from one module.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace llvm {
+class GlobalVariable;
+} // namespace llvm
+
+namespace reqsan::pass {
+
+/// Its size, unless the linked program may rightly use more bytes at its address.
+std::optional<std::uint64_t> certain_size_of(const llvm::GlobalVariable &global);
+
+} // namespace reqsan::pass

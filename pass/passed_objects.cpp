@@ -1,0 +1,105 @@
+#include "globals.h"
+#include "rewriters.h"
+#include "runtime_calls.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace reqsan::pass {
+
+using namespace llvm;
+
+namespace {
+
+constexpr Align kFieldAlignment = Align::Of<abi::PassedObjects>();
+
+static_assert(offsetof(abi::PassedObjects, count) == 0 &&
+              isPowerOf2_64(abi::PassedObjects::kEntries));
+
+void store_field(IRBuilderBase &builder, Value *base, std::size_t offset, Value *value) {
+  Value *field =
+      offset == 0 ? base : builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset);
+  builder.CreateAlignedStore(value, field, kFieldAlignment)->setNoSanitizeMetadata();
+}
+
+Value *entry_at(IRBuilderBase &builder, Value *table, Value *position) {
+  Value *entries = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), table,
+                                                      offsetof(abi::PassedObjects, entries));
+  return builder.CreateInBoundsGEP(ArrayType::get(builder.getInt8Ty(), sizeof(abi::PassedObject)),
+                                   entries,
+                                   builder.CreateAnd(position, abi::PassedObjects::kEntries - 1));
+}
+
+void fill(IRBuilderBase &builder, Value *entry, const PassedObject &object, RuntimeCalls &runtime) {
+  Value *address = object.address;
+  Value *size = nullptr;
+  Value *info = nullptr;
+  if (object.on_stack != nullptr) {
+    size = emit_size(builder, *object.on_stack);
+    info = runtime.info(*object.on_stack);
+  } else {
+    auto *global = cast<GlobalVariable>(address);
+    const std::uint64_t bytes = certain_size_of(*global).value_or(0);
+    if (global->isThreadLocal()) address = builder.CreateThreadLocalAddress(global);
+    size = builder.getInt64(bytes);
+    info = runtime.info(describe_global(*global), bytes, false);
+  }
+  store_field(builder, entry, offsetof(abi::PassedObject, address), address);
+  store_field(builder, entry, offsetof(abi::PassedObject, size), size);
+  store_field(builder, entry, offsetof(abi::PassedObject, info), info);
+  store_field(builder, entry, offsetof(abi::PassedObject, argument),
+              object.argument != nullptr ? object.argument
+                                         : ConstantPointerNull::get(builder.getPtrTy()));
+}
+
+/// A place that is reached when the call returns, and in no other way.
+BasicBlock::iterator after_return(CallBase &call) {
+  auto *invoke = dyn_cast<InvokeInst>(&call);
+  if (invoke == nullptr) return std::next(call.getIterator());
+  if (invoke->getNormalDest()->getSinglePredecessor() == nullptr) SplitCriticalEdge(invoke, 0);
+  return invoke->getNormalDest()->getFirstInsertionPt();
+}
+
+void pass_objects(CallBase &call, ArrayRef<PassedObject> objects, RuntimeCalls &runtime) {
+  IRBuilder<> builder(&call);
+  Value *table = runtime.passed_objects();
+  LoadInst *count = builder.CreateAlignedLoad(builder.getInt64Ty(), table, kFieldAlignment);
+  count->setNoSanitizeMetadata();
+  SmallVector<Value *, 2> entries;
+  Value *position = count;
+  for (const PassedObject &object : objects) {
+    entries.push_back(entry_at(builder, table, position));
+    fill(builder, entries.back(), object, runtime);
+    position = builder.CreateAdd(position, builder.getInt64(1));
+  }
+  store_field(builder, table, offsetof(abi::PassedObjects, count), position);
+
+  builder.SetInsertPoint(after_return(call));
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  for (Value *entry : entries) {
+    store_field(builder, entry, offsetof(abi::PassedObject, info),
+                ConstantPointerNull::get(builder.getPtrTy()));
+  }
+  store_field(builder, table, offsetof(abi::PassedObjects, count), count);
+}
+
+} // namespace
+
+void insert_passed_objects(ArrayRef<PassingCall> calls, RuntimeCalls &runtime) {
+  for (const PassingCall &site : calls)
+    pass_objects(*cast<CallBase>(site.call), site.objects, runtime);
+}
+
+// A call that is still no invoke cannot throw, or passes only globals, whose entries stay true.
+void forget_passed_objects_on_unwind(ArrayRef<PassingCall> calls, RuntimeCalls &runtime) {
+  SetVector<BasicBlock *> pads;
+  for (const PassingCall &site : calls)
+    if (auto *invoke = dyn_cast<InvokeInst>(site.call)) pads.insert(invoke->getUnwindDest());
+  for (BasicBlock *pad : pads) {
+    IRBuilder<> builder(pad, pad->getFirstInsertionPt());
+    runtime.call_forget_passed_objects(builder);
+  }
+}
+
+} // namespace reqsan::pass
