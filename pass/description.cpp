@@ -214,6 +214,17 @@ void fill_from(const DIGlobalVariable &variable, Description &description) {
     description.function = short_name(scope->getSubprogram()->getName().str());
 }
 
+/// A string literal goes by its first characters, in quotes. Empty for any other global.
+std::string literal_name(const GlobalVariable &global) {
+  constexpr std::size_t kMaxLength = 24;
+  if (!global.hasPrivateLinkage() || !global.getName().starts_with(".str")) return {};
+  const auto *bytes = dyn_cast<ConstantDataArray>(global.getInitializer());
+  if (bytes == nullptr || !bytes->isCString()) return {};
+  const StringRef whole = bytes->getAsCString();
+  const StringRef start = whole.take_while(isPrint).take_front(kMaxLength);
+  return ("\"" + start + (start == whole ? "\"" : "...\"")).str();
+}
+
 /// A function's static is `function.name` in C and `function()::name` in C++, and either may have
 /// a number after a dot. What the compiler made itself gets no name.
 void fill_from_symbol(const GlobalVariable &global, Description &description) {
@@ -271,6 +282,7 @@ Description describe_global(const GlobalVariable &global) {
     fill_from_symbol(global, description);
   else
     fill_from(*variables.front()->getVariable(), description);
+  if (description.name.empty()) description.name = literal_name(global);
   return description;
 }
 

@@ -1,6 +1,8 @@
 """The pass alone: tests read its IR, or run programs against Inputs/print_deaths.cpp."""
 
 import shlex
+import shutil
+import subprocess
 from pathlib import Path
 
 config.name = "pass"
@@ -13,13 +15,22 @@ stand_in = Path(config.test_exec_root) / "libreqsan_print_deaths.a"
 
 bare = [f"-fpass-plugin={plugin}", "-Xclang", "-llvm-verify-each"]
 as_wrappers = [*bare, "-Xclang", "-fsanitize-address-use-after-scope", "-fno-discard-value-names"]
+gdb = ["gdb", "-batch", "-nx", "-iex", "set debuginfod enabled off"]
 commands = {
     "%plugin": [plugin],
     "%opt": [toolchain.llvm_bin_dir / "opt", f"-load-pass-plugin={plugin}"],
     "%bare-cc": [toolchain.clang, *bare],
     "%cc": [toolchain.clang, *as_wrappers],
     "%emit-ir": [toolchain.clang, *as_wrappers, "-S", "-emit-llvm", "-o", "-"],
+    "%gdb": gdb,
     "%stand-in": [stand_in, "-lstdc++"],
 }
 for name, words in commands.items():
     config.substitutions.append((name, shlex.join(map(str, words)).replace("\\", r"\\")))
+
+if shutil.which("gdb") is None:
+    lit_config.note("skipping the debugger's test: gdb is not installed")
+elif subprocess.run([*gdb, "-ex", "run", "true"], capture_output=True, check=False).returncode:
+    lit_config.note("skipping the debugger's test: gdb cannot trace a program (ptrace is denied)")
+else:
+    config.available_features.add("gdb")
