@@ -29,6 +29,10 @@ enum class ObjectKind : std::uint8_t {
   VariableLengthArray,
   AllocaBlock,
   Global,
+  // The runtime describes these itself.
+  HeapBlock,
+  HeapSpace, // a block as large as the allocator made it, which may be more than was asked for
+  Mapping,
 };
 
 /// A constant that describes one object of the source. Each text is the distance from the start of
@@ -75,12 +79,21 @@ struct PassedObjects {
   PassedObject entries[kEntries];
 };
 
+/// An access of at most kAccessGranule bytes at `address` is harmless if the filter's entry
+/// `[is_write][address / kAccessGranule % kAccessFilterSize]` is 0.
+inline constexpr std::size_t kAccessGranule = 64;
+inline constexpr std::size_t kAccessFilterSize = std::size_t{1} << 18;
+
 inline constexpr const char *kClearRangeSymbol = "__reqsan_clear_range";
 inline constexpr const char *kDiedSymbol = "__reqsan_died";
 inline constexpr const char *kDiedSizedSymbol = "__reqsan_died_sized";
 inline constexpr const char *kGuardChangedSymbol = "__reqsan_guard_changed";
 inline constexpr const char *kPassedObjectsSymbol = "__reqsan_passed_objects";
 inline constexpr const char *kForgetPassedObjectsSymbol = "__reqsan_forget_passed_objects";
+inline constexpr const char *kEnableAccessChecksSymbol = "__reqsan_enable_access_checks";
+inline constexpr const char *kAccessFilterSymbol = "__reqsan_access_filter";
+inline constexpr const char *kAccessSymbol = "__reqsan_access";
+inline constexpr const char *kStridedAccessSymbol = "__reqsan_strided_access";
 
 } // namespace reqsan::abi
 
@@ -103,5 +116,18 @@ void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *
 
 /// Empties all entries. For when an exception has left a call that objects were passed to.
 void __reqsan_forget_passed_objects() noexcept;
+
+/// Each module with checked accesses calls this from a constructor. Until then the filter is empty.
+void __reqsan_enable_access_checks() noexcept;
+
+extern std::uint8_t __reqsan_access_filter[2][reqsan::abi::kAccessFilterSize];
+
+/// The program is about to read or write these bytes. Any size will do, 0 too.
+void __reqsan_access(const void *address, std::size_t size, bool is_write) noexcept;
+
+/// The same for all that one access in a loop is certain to touch, with no MPI call in between.
+/// The stride is in bytes, and may be negative or 0.
+void __reqsan_strided_access(const void *first, std::size_t size, std::ptrdiff_t stride,
+                             std::size_t count, bool is_write) noexcept;
 }
 #pragma GCC visibility pop
