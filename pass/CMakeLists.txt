@@ -1,5 +1,9 @@
 # Like any LLVM plugin, it takes LLVM's symbols from the compiler that loads it.
 add_library(reqsan_pass_llvm MODULE
+  accesses/hoisting.cpp
+  accesses/lowering.cpp
+  accesses/marking.cpp
+  accesses/pruning.cpp
   buffer_flow.cpp
   death_checks.cpp
   description.cpp

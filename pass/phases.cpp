@@ -21,12 +21,6 @@ using namespace llvm;
 /// On functions that the late phase has seen. LTO and bitcode inputs run the pipeline again.
 constexpr StringLiteral kFinishedAttribute = "reqsan-finished";
 
-/// Offloading compilers load the plugin for their devices too.
-bool is_host_code(const Module &module) {
-  const Triple triple(module.getTargetTriple());
-  return triple.getArch() == Triple::x86_64 && !triple.isX32() && triple.isOSBinFormatELF();
-}
-
 SmallVector<Function *> unfinished_functions(Module &module) {
   SmallVector<Function *> functions;
   if (!is_host_code(module)) return functions;
@@ -91,6 +85,11 @@ void rewrite(const Frame &frame, ArrayRef<PassingCall> passing_calls, RuntimeCal
 }
 
 } // namespace
+
+bool is_host_code(const Module &module) {
+  const Triple triple(module.getTargetTriple());
+  return triple.getArch() == Triple::x86_64 && !triple.isX32() && triple.isOSBinFormatELF();
+}
 
 bool run_early_phase(Module &module) {
   const SmallVector<Function *> functions = unfinished_functions(module);

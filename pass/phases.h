@@ -7,6 +7,9 @@ class Module;
 
 namespace reqsan::pass {
 
+/// Offloading compilers load the plugin for their devices too.
+bool is_host_code(const llvm::Module &module);
+
 /// On unoptimised code, where deaths follow the source exactly but checks hinder the optimiser:
 /// the few objects that are seen to reach a buffer argument, and escaping dynamic ones. The former
 /// also get guards, before the optimiser can rely on their bounds, and are passed to the runtime.

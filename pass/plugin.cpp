@@ -1,4 +1,5 @@
-// Puts the two phases into Clang's pipelines, and names them for opt.
+// Puts the phases and the access checks into Clang's pipelines, and names the phases for opt.
+#include "accesses/accesses.h"
 #include "buffer_flow.h"
 #include "phases.h"
 
@@ -10,18 +11,42 @@ namespace {
 
 using namespace llvm;
 
+PreservedAnalyses preserved_unless(bool changed) {
+  return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
 struct EarlyPass : PassInfoMixin<EarlyPass> {
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
-    return run_early_phase(module) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    const bool marked = mark_source_accesses(module);
+    return preserved_unless(run_early_phase(module) || marked);
   }
   static bool isRequired() { return true; }
 };
 
 struct LatePass : PassInfoMixin<LatePass> {
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
-    return run_late_phase(module) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    const bool rewritten = run_late_phase(module);
+    return preserved_unless(lower_markers(module) || rewritten);
   }
   static bool isRequired() { return true; }
+};
+
+struct PromotePass : PassInfoMixin<PromotePass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+    return preserved_unless(prune_markers_and_promote(function, analyses));
+  }
+};
+
+struct PrunePass : PassInfoMixin<PrunePass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager & /*analyses*/) {
+    return preserved_unless(prune_markers(function));
+  }
+};
+
+struct HoistPass : PassInfoMixin<HoistPass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+    return preserved_unless(hoist_markers(function, analyses));
+  }
 };
 
 struct BufferFlowPrinter : PassInfoMixin<BufferFlowPrinter> {
@@ -47,8 +72,24 @@ bool add_by_name(StringRef name, ModulePassManager &passes,
 void register_callbacks(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(
       [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(EarlyPass()); });
-  builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel) { passes.addPass(LatePass()); });
+  // This point comes between the inliner and the passes that simplify its result.
+  builder.registerCGSCCOptimizerLateEPCallback(
+      [](CGSCCPassManager &passes, OptimizationLevel level) {
+        if (level != OptimizationLevel::O0)
+          passes.addPass(createCGSCCToFunctionPassAdaptor(PromotePass()));
+      });
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(PrunePass()); });
+  builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel level) {
+        if (level != OptimizationLevel::O0) passes.addPass(HoistPass());
+      });
+  builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, OptimizationLevel level) {
+    // ThinLTO's compile step has no vectoriser, and its link step has no plugin.
+    if (level != OptimizationLevel::O0)
+      passes.addPass(createModuleToFunctionPassAdaptor(HoistPass()));
+    passes.addPass(LatePass());
+  });
   builder.registerPipelineParsingCallback(add_by_name);
 }
 

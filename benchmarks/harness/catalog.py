@@ -49,5 +49,6 @@ ASAN_ENVIRONMENT = {"UCX_MEM_EVENTS": "no", "ASAN_OPTIONS": "detect_leaks=0"}
 NATIVE = Variant("native")
 VARIANTS = (
     Variant("reqsan", has_reqsan=True),
+    Variant("accesses", has_reqsan=True, flags=("--reqsan-accesses",)),
     Variant("asan", flags=("-fsanitize=address",), environment=ASAN_ENVIRONMENT),
 )

@@ -22,6 +22,7 @@ commands = {
     "%bare-cc": [toolchain.clang, *bare],
     "%cc": [toolchain.clang, *as_wrappers],
     "%emit-ir": [toolchain.clang, *as_wrappers, "-S", "-emit-llvm", "-o", "-"],
+    "%accesses": ["-Xclang=-default-function-attr", "-Xclang=reqsan-accesses"],
     "%gdb": gdb,
     "%stand-in": [stand_in, "-lstdc++"],
 }

@@ -30,13 +30,17 @@ Words always_link(const std::string &library) {
 
 } // namespace
 
-Words instrumentation_flags() {
-  return without_unused_warnings({
+Words instrumentation_flags(const ExtraChecks &extra_checks) {
+  Words flags = {
       "-fpass-plugin=" + plugin_path().string(),
       "-Xclang=-fsanitize-address-use-after-scope", // lifetime markers, also at -O0
       "-fno-discard-value-names",                   // the names of variables, also without -g
       "-D__REQSAN__",
-  });
+  };
+  // An attribute on every function, since Clang parses -mllvm options before it loads the plugin.
+  if (extra_checks.accesses)
+    flags.insert(flags.end(), {"-Xclang=-default-function-attr", "-Xclang=reqsan-accesses"});
+  return without_unused_warnings(flags);
 }
 
 Words runtime_link_flags() {

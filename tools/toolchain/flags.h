@@ -5,8 +5,13 @@
 
 namespace reqsan::tools {
 
+/// The checks that are compiled in only on request.
+struct ExtraChecks {
+  bool accesses = false;
+};
+
 /// For Clang. They raise no warning in a step that compiles nothing.
-Words instrumentation_flags();
+Words instrumentation_flags(const ExtraChecks &extra_checks);
 
 /// For any compiler. These must come before every mention of the MPI library, because the runtime
 /// sees a call only if the dynamic linker finds its definition first.

@@ -1,9 +1,11 @@
 #include "wrapper/request.h"
 
 #include "wrapper/invocation.h"
+#include "wrapper/response_files.h"
 
 #include <algorithm>
 #include <iterator>
+#include <stdexcept>
 #include <string_view>
 
 namespace reqsan::tools {
@@ -32,17 +34,47 @@ constexpr Query kQueries[] = {
     {"--showme:link", Action::ShowLinkFlags},
 };
 
+constexpr std::string_view kAccessesOption = "--reqsan-accesses";
+
+// With one dash too: Clang would only say that it does not know that argument.
+bool is_reqsan_option(std::string_view word) {
+  return word.starts_with("--reqsan") || word.starts_with("-reqsan");
+}
+
+void take_reqsan_option(const std::string &word, Request &request) {
+  if (word != kAccessesOption)
+    throw std::runtime_error("unknown option '" + word + "'. Did you mean '" +
+                             std::string(kAccessesOption) + "'?");
+  request.extra_checks.accesses = true;
+}
+
+// Clang must not see ReqSan's options. Other response files stay closed, since they may be there
+// to keep the command line short.
+Words open_files_with_reqsan_options(const Words &words) {
+  Words opened;
+  for (const std::string &word : words) {
+    const Words contents = expand_response_files({word});
+    if (std::ranges::any_of(contents, is_reqsan_option))
+      opened.insert(opened.end(), contents.begin(), contents.end());
+    else
+      opened.push_back(word);
+  }
+  return opened;
+}
+
 } // namespace
 
 Request parse_request(const Language &language, const Words &words) {
   Request request;
   bool is_value = false;
-  for (const std::string &word : words) {
+  for (const std::string &word : open_files_with_reqsan_options(words)) {
     const Query *query = std::ranges::find(kQueries, word, &Query::option);
     if (!is_value && query != std::end(kQueries))
       request.action = query->action;
     else if (!is_value && word.starts_with(language.compiler_option))
       request.compiler = word.substr(language.compiler_option.size());
+    else if (!is_value && is_reqsan_option(word))
+      take_reqsan_option(word, request);
     else
       request.arguments.push_back(word);
     is_value = !is_value && takes_separate_value(word);

@@ -1,6 +1,8 @@
-// Parts the wrapper's own options, which are those of MPI's wrappers, from the compiler's.
+// Parts the wrapper's own options, which are --reqsan-* and those of MPI's wrappers, from the
+// compiler's.
 #pragma once
 
+#include "toolchain/flags.h"
 #include "toolchain/language.h"
 #include "toolchain/words.h"
 
@@ -21,8 +23,10 @@ struct Request {
   Action action = Action::Run;
   std::string compiler; // empty unless an option chose one
   Words arguments;      // for the compiler
+  ExtraChecks extra_checks;
 };
 
+/// Throws on a --reqsan-* option that does not exist.
 Request parse_request(const Language &language, const Words &words);
 
 } // namespace reqsan::tools

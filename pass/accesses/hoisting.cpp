@@ -1,0 +1,190 @@
+// A hoisted marker never covers more than the loop touches: the gaps of a datatype are free to use.
+#include "accesses.h"
+#include "marker.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+#include <optional>
+
+namespace reqsan::pass {
+
+using namespace llvm;
+
+namespace {
+
+/// Up to this many inline tests cost less than a call.
+constexpr unsigned kMaxShortTripCount = 4;
+
+/// A condition that is the same in all iterations, and the value that it must have.
+struct Guard {
+  Value *condition;
+  bool value;
+};
+
+/// A block runs `count` times, in the first iterations, if its guards hold. Otherwise it never
+/// does.
+struct Schedule {
+  const SCEV *count;
+  SmallVector<Guard, 2> guards; // the innermost first
+};
+
+/// An Access that is not yet computed.
+struct Formula {
+  const SCEV *address;
+  const SCEV *size;
+  const SCEV *stride;
+  const SCEV *count;
+};
+
+/// For a loop in which nothing is posted or completed, and whose trip count is known on entry.
+class LoopHoister {
+public:
+  LoopHoister(Loop &loop, ScalarEvolution &evolution, const DominatorTree &dominators)
+      : loop_(&loop), evolution_(&evolution), dominators_(&dominators),
+        entry_(loop.getLoopPreheader()->getTerminator()),
+        word_(Type::getInt64Ty(entry_->getContext())),
+        expander_(evolution, entry_->getDataLayout(), "reqsan", false) {}
+
+  static bool suits(const Loop &loop, ScalarEvolution &evolution) {
+    if (loop.getLoopPreheader() == nullptr || loop.getLoopLatch() == nullptr ||
+        loop.getExitingBlock() == nullptr)
+      return false;
+    if (!all_of(loop.blocks(), [](const BasicBlock *block) { return all_of(*block, is_quiet); }))
+      return false;
+    const SCEV *repeats = evolution.getBackedgeTakenCount(&loop);
+    return !isa<SCEVCouldNotCompute>(repeats) && repeats->getType()->getScalarSizeInBits() <= 64;
+  }
+
+  void try_hoist(CallInst &marker) {
+    const Access access = Access::of(marker);
+    const std::optional<Schedule> schedule = schedule_of(marker.getParent());
+    if (!schedule) return;
+    const std::optional<Formula> whole = over_all_iterations(access, schedule->count);
+    if (!whole) return;
+    for (const SCEV *part : {whole->address, whole->size, whole->stride, whole->count}) {
+      if (!evolution_->isLoopInvariant(part, loop_) || !expander_.isSafeToExpandAt(part, entry_))
+        return;
+    }
+
+    IRBuilder<> builder(entry_);
+    builder.SetCurrentDebugLocation(marker.getDebugLoc());
+    Value *count = compute(whole->count);
+    for (const Guard &guard : schedule->guards) {
+      Value *none = builder.getInt64(0);
+      count = builder.CreateSelect(guard.condition, guard.value ? count : none,
+                                   guard.value ? none : count);
+    }
+    insert_marker(builder, {compute(whole->address), compute(whole->size), compute(whole->stride),
+                            count, access.is_write});
+    marker.eraseFromParent();
+  }
+
+private:
+  [[nodiscard]] std::optional<Schedule> schedule_of(const BasicBlock *block) const {
+    Schedule schedule{};
+    // An inner loop's preheader typically sits behind the test of whether that loop runs at all.
+    while (!dominators_->dominates(block, loop_->getLoopLatch())) {
+      const BasicBlock *before = block->getSinglePredecessor();
+      const auto *branch = before == nullptr ? nullptr : dyn_cast<BranchInst>(&before->back());
+      if (branch == nullptr) return std::nullopt;
+      if (branch->isConditional()) {
+        if (!loop_->isLoopInvariant(branch->getCondition())) return std::nullopt;
+        schedule.guards.push_back({branch->getCondition(), branch->getSuccessor(0) == block});
+      }
+      block = before;
+    }
+    const BasicBlock *exiting = loop_->getExitingBlock();
+    schedule.count =
+        evolution_->getNoopOrZeroExtend(evolution_->getBackedgeTakenCount(loop_), word_);
+    if (dominators_->dominates(block, exiting))
+      schedule.count = evolution_->getAddExpr(schedule.count, evolution_->getOne(word_));
+    else if (!dominators_->dominates(exiting, block))
+      return std::nullopt;
+    return schedule;
+  }
+
+  [[nodiscard]] std::optional<Formula> over_all_iterations(const Access &access,
+                                                           const SCEV *iterations) const {
+    Formula each{evolution_->getSCEV(access.address), evolution_->getSCEV(access.size),
+                 evolution_->getSCEV(access.stride), evolution_->getSCEV(access.count)};
+    if (evolution_->isLoopInvariant(each.address, loop_)) {
+      if (!evolution_->isKnownNonZero(iterations))
+        each.count = evolution_->getMulExpr(
+            each.count, evolution_->getUMinExpr(iterations, evolution_->getOne(word_)));
+      return each;
+    }
+
+    const auto *walk = dyn_cast<SCEVAddRecExpr>(each.address);
+    if (walk == nullptr || walk->getLoop() != loop_ || !walk->isAffine()) return std::nullopt;
+    const SCEV *step = walk->getStepRecurrence(*evolution_);
+    if (access.is_single()) {
+      const unsigned trips = evolution_->getSmallConstantTripCount(loop_);
+      if (trips != 0 && trips <= kMaxShortTripCount) return std::nullopt;
+      return Formula{walk->getStart(), each.size, step, iterations};
+    }
+    // What an inner loop touches without gaps is one piece to this loop.
+    if (each.stride != each.size) return std::nullopt;
+    return Formula{walk->getStart(), evolution_->getMulExpr(each.size, each.count), step,
+                   iterations};
+  }
+
+  Value *compute(const SCEV *formula) {
+    return expander_.expandCodeFor(formula, formula->getType(), entry_);
+  }
+
+  Loop *loop_;
+  ScalarEvolution *evolution_;
+  const DominatorTree *dominators_;
+  Instruction *entry_;
+  Type *word_;
+  SCEVExpander expander_;
+};
+
+/// Those of its inner loops too.
+SmallVector<CallInst *> markers_of(const Loop &loop) {
+  SmallVector<CallInst *> markers;
+  for (BasicBlock *block : loop.blocks()) {
+    for (Instruction &instruction : *block)
+      if (is_marker(instruction)) markers.push_back(cast<CallInst>(&instruction));
+  }
+  return markers;
+}
+
+/// A check rules out vectorising, and Clang would warn that it could not follow a pragma.
+void withdraw_request_to_vectorise(Loop &loop) {
+  if (hasVectorizeTransformation(&loop) == TM_ForcedByUser)
+    addStringMetadataToLoop(&loop, "llvm.loop.isvectorized", 1);
+}
+
+} // namespace
+
+bool hoist_markers(Function &function, FunctionAnalysisManager &analyses) {
+  if (markers_in(function).empty()) return false;
+  LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
+  if (loops.empty()) return false;
+  DominatorTree &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
+  ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+  AssumptionCache &assumptions = analyses.getResult<AssumptionAnalysis>(function);
+  for (Loop *loop : to_vector(loops))
+    simplifyLoop(loop, &dominators, &loops, &evolution, &assumptions, nullptr, false);
+
+  const SmallVector<Loop *, 4> outermost_first = loops.getLoopsInPreorder();
+  for (Loop *loop : reverse(outermost_first)) {
+    const SmallVector<CallInst *> markers = markers_of(*loop);
+    if (!markers.empty() && LoopHoister::suits(*loop, evolution)) {
+      LoopHoister hoister(*loop, evolution, dominators);
+      for (CallInst *marker : markers)
+        if (loops.getLoopFor(marker->getParent()) == loop) hoister.try_hoist(*marker);
+    }
+    if (!markers_of(*loop).empty()) withdraw_request_to_vectorise(*loop);
+  }
+  return true;
+}
+
+} // namespace reqsan::pass

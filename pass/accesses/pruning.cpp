@@ -1,0 +1,62 @@
+#include "accesses.h"
+#include "marker.h"
+#include "unlent_memory.h"
+
+#include <llvm/Transforms/Scalar/SROA.h>
+
+namespace reqsan::pass {
+
+using namespace llvm;
+
+namespace {
+
+bool erase_unlent(ArrayRef<CallInst *> markers) {
+  UnlentMemory unlent;
+  bool changed = false;
+  for (CallInst *marker : markers) {
+    if (!unlent.holds(*Access::of(*marker).address)) continue;
+    marker->eraseFromParent();
+    changed = true;
+  }
+  return changed;
+}
+
+/// Whatever forbids a read forbids a write too, so the check of a write serves for both.
+bool erase_repeats(BasicBlock &block) {
+  SmallDenseMap<std::pair<Value *, Value *>, bool> was_written; // by address and size
+  bool changed = false;
+  for (Instruction &instruction : make_early_inc_range(block)) {
+    if (!is_quiet(instruction)) was_written.clear();
+    if (!is_marker(instruction)) continue;
+    const Access access = Access::of(cast<CallInst>(instruction));
+    if (!access.is_single()) continue;
+    const auto [earlier, is_new] = was_written.try_emplace({access.address, access.size}, false);
+    if (!is_new && (earlier->second || !access.is_write)) {
+      instruction.eraseFromParent();
+      changed = true;
+    }
+    earlier->second |= access.is_write;
+  }
+  return changed;
+}
+
+} // namespace
+
+bool prune_markers(Function &function) {
+  const SmallVector<CallInst *> markers = markers_in(function);
+  if (markers.empty()) return false;
+  bool changed = erase_unlent(markers);
+  for (BasicBlock &block : function) changed |= erase_repeats(block);
+  return changed;
+}
+
+bool prune_markers_and_promote(Function &function, FunctionAnalysisManager &analyses) {
+  const SmallVector<CallInst *> markers = markers_in(function);
+  if (markers.empty()) return false;
+  erase_unlent(markers);
+  do analyses.invalidate(function, SROAPass(SROAOptions::PreserveCFG).run(function, analyses));
+  while (erase_unlent(markers_in(function)));
+  return true;
+}
+
+} // namespace reqsan::pass

@@ -1,0 +1,1 @@
+void store(int *cell) { *cell = 1; }
