@@ -37,7 +37,8 @@ reqsan_runtime_part(reqsan_in_process
   mpi/blocking.cpp mpi/completion.cpp mpi/datatypes.cpp mpi/dead_frame_watch.cpp
   mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp mpi/freed_requests.cpp mpi/intercept.cpp
   mpi/late_writes.cpp mpi/lendings.cpp mpi/library.cpp mpi/moved_results.cpp mpi/peers.cpp
-  mpi/persistent.cpp mpi/posting.cpp mpi/requests.cpp mpi/session.cpp mpi/stand_ins.cpp
+  mpi/persistent.cpp mpi/posting.cpp mpi/quiet_errors.cpp mpi/requests.cpp mpi/session.cpp
+  mpi/stand_ins.cpp
   os/long_jumps.cpp os/next_symbol.cpp os/object_deaths.cpp os/passed_objects.cpp os/process.cpp
   os/side_stack.cpp os/threads.cpp os/watchpoints.cpp
   report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp

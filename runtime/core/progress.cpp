@@ -24,10 +24,10 @@ void unwatch(Operation &operation) {
 
 } // namespace
 
-void judge_post(Operation &operation) {
+[[gnu::noinline]] void judge_post(Operation &operation) {
   for (Buffer &buffer : operation.buffers) {
     if (buffer.lending.object.bytes.empty() || buffer.death) continue;
-    if (!is_plainly_in_bounds(buffer)) [[unlikely]]
+    if (!is_plainly_sound(buffer)) [[unlikely]]
       judge_bounds(buffer);
     if (has_guards(buffer.lending.object)) remember_operation_on_object(buffer);
   }

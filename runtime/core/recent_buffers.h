@@ -26,11 +26,11 @@ public:
     used_.store(used() | 1U << slot, std::memory_order_release);
   }
 
-  /// `hand_over()` runs while no search can reach the buffer here.
-  template <typename HandOver> void vacate(unsigned slot, HandOver hand_over) {
+  /// `hand_over()` runs while no search can reach the buffers here.
+  template <typename HandOver> void vacate(unsigned slot_bits, HandOver hand_over) {
     const std::lock_guard guard(lock_);
     hand_over();
-    used_.store(used() & ~(1U << slot), std::memory_order_release);
+    used_.store(used() & ~slot_bits, std::memory_order_release);
   }
 
   [[nodiscard]] bool any_over(Range range) const {

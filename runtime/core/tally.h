@@ -15,11 +15,11 @@ struct Tally {
   /// Those of the posted that ReqSan could not follow from post to completion.
   std::atomic<std::uint64_t> unchecked{0};
 
-  void count_post() {
-    if (calls_may_overlap.load(std::memory_order_relaxed))
-      posted.fetch_add(1, std::memory_order_relaxed);
-    else
-      posted.store(posted.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  void count_post() { posted.fetch_add(1, std::memory_order_relaxed); }
+
+  /// Only where calls do not overlap.
+  void count_serial_post() {
+    posted.store(posted.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
 };
 

@@ -2,12 +2,13 @@
 
 #include "core/buffer_index.h"
 
+__thread reqsan::abi::ClearRange __reqsan_clear_range;
+
 namespace reqsan::core {
 namespace {
 
 // More threads than this still get every check, by the slow path.
 constexpr std::size_t kMostStacks = 1024;
-constexpr unsigned kNeedlessChecksBeforeWidening = 256;
 
 struct KnownStack {
   // Any thread reads these without the lock, to see whether the stack concerns it.
@@ -31,9 +32,6 @@ struct KnownStack {
 constinit std::array<KnownStack, kMostStacks> stacks;
 constinit std::atomic<std::size_t> stacks_used{0};
 constinit thread_local KnownStack *own = nullptr;
-constinit thread_local Range own_range;
-constinit thread_local abi::ClearRange *own_clear_range = nullptr;
-constinit thread_local unsigned needless_checks = 0;
 
 [[gnu::noinline]] void widen(KnownStack &stack) {
   const std::lock_guard guard(stack.lock);
@@ -48,13 +46,14 @@ constinit thread_local unsigned needless_checks = 0;
 
 } // namespace
 
-void adopt_stack(Range stack, abi::ClearRange &clear_range) {
+void adopt_stack(Range stack) {
+  abi::ClearRange &clear_range = __reqsan_clear_range;
   for (std::size_t i = 0; i < kMostStacks && own == nullptr; ++i) {
     const std::lock_guard guard(stacks[i].lock);
     if (stacks[i].clear_range != nullptr) continue;
     own = &stacks[i];
     own_range = stack;
-    own_clear_range = &clear_range;
+
     clear_range.begin = stack.begin;
     own->clear_range = &clear_range;
     own->begin.store(stack.begin);
@@ -75,27 +74,24 @@ void forget_stack() {
   own = nullptr;
 }
 
-Range own_stack() { return own_range; }
+void disown_stack_after_fork() {
+  own = nullptr;
+  __reqsan_clear_range = {0, UINTPTR_MAX};
+}
 
-void exclude_from_clear_ranges(const Buffer &buffer) {
-  const Range hull = buffer.hull;
+[[gnu::noinline]] void exclude_from_each_clear_range(const Footprint &footprint) {
+  const Range hull = footprint.hull();
   if (own_range.contains(hull)) {
-    // Only its own thread widens a range, so what is outside now stays outside.
-    const std::uintptr_t clear =
-        std::atomic_ref(own_clear_range->size).load(std::memory_order_relaxed);
-    if (static_cast<std::uintptr_t>(hull.begin - own_range.begin) < clear)
-      exclude(*own, buffer.lending.footprint);
+    exclude(*own, footprint);
     return;
   }
   const std::size_t used = stacks_used.load(std::memory_order_relaxed);
   for (KnownStack &stack : std::span(stacks).first(used))
-    if (stack.range().overlaps(hull)) exclude(stack, buffer.lending.footprint);
+    if (stack.range().overlaps(hull)) exclude(stack, footprint);
 }
 
-void note_needless_check() {
-  if (++needless_checks % kNeedlessChecksBeforeWidening == 0 && own != nullptr &&
-      !SpinLock::any_held_by_this_thread())
-    widen(*own);
+[[gnu::noinline]] void widen_own_clear_range() {
+  if (own != nullptr && !SpinLock::any_held_by_this_thread()) widen(*own);
 }
 
 } // namespace reqsan::core

@@ -7,17 +7,34 @@
 namespace reqsan::core {
 
 /// Makes the calling thread's stack known. Until then, all its objects take the slow path.
-void adopt_stack(Range stack, abi::ClearRange &clear_range);
+void adopt_stack(Range stack);
 void forget_stack();
+/// The same, without a lock: in the child of a fork, any may be taken for good.
+void disown_stack_after_fork();
+
+inline constinit thread_local Range own_range;
 
 /// The calling thread's stack; empty if it is not known. A signal handler may call it.
-Range own_stack();
+inline Range own_stack() { return own_range; }
+
+void exclude_from_each_clear_range(const Footprint &footprint);
+void widen_own_clear_range();
 
 /// Shrinks the clear range of each stack that the buffer is on. It is in the index already.
-void exclude_from_clear_ranges(const Buffer &buffer);
+inline void exclude_from_clear_ranges(const Buffer &buffer) {
+  // Only its own thread widens a range, so what is outside now stays outside.
+  const auto clear = static_cast<Address>(
+      std::atomic_ref(__reqsan_clear_range.size).load(std::memory_order_relaxed));
+  if (!Range{own_range.begin + clear, own_range.end}.contains(buffer.hull))
+    exclude_from_each_clear_range(buffer.lending.footprint);
+}
 
 /// Completing an operation leaves the clear range as it is, since the next post is often at the
 /// same place. Each needless trip to the runtime calls this, and now and then it widens the range.
-void note_needless_check();
+inline void note_needless_check() {
+  static constinit thread_local std::uint8_t needless_checks = 0;
+  if (++needless_checks == 0) [[unlikely]]
+    widen_own_clear_range();
+}
 
 } // namespace reqsan::core

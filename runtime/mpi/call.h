@@ -38,6 +38,12 @@ struct Binding : core::CallInfo {
   std::array<std::uint8_t, kMaxArguments> pointee_sizes;
 };
 
+/// `frame` is an entry point's.
+inline core::Whereabouts whereabouts_of(const void *frame) {
+  return {[](const void *entry_frame) { return os::capture_stack(os::Frame::above(entry_frame)); },
+          frame};
+}
+
 struct Call;
 
 /// See late_writes.h.
@@ -52,11 +58,7 @@ struct Call {
   os::LibraryCall &scope;
 
   [[nodiscard]] os::Frame caller() const { return os::Frame::above(frame); }
-  [[nodiscard]] core::Whereabouts whereabouts() const {
-    return {
-        [](const void *entry_frame) { return os::capture_stack(os::Frame::above(entry_frame)); },
-        frame};
-  }
+  [[nodiscard]] core::Whereabouts whereabouts() const { return whereabouts_of(frame); }
   [[nodiscard]] const CallSpec &spec() const { return binding.spec; }
   [[nodiscard]] bool has(Parameter parameter) const { return spec().has(parameter); }
   /// It comes from a callback, or from a layer of the library.

@@ -1,5 +1,6 @@
 #include "mpi/completion.h"
 
+#include "core/tally.h"
 #include "mpi/fast_lane.h"
 #include "mpi/request_array.h"
 #include "mpi/requests.h"
@@ -7,26 +8,77 @@
 namespace reqsan::mpi {
 namespace {
 
-[[gnu::noinline]] void complete_in_table(MPI_Request handle, bool was_freed,
-                                         core::Whereabouts whereabouts) {
-  if (was_freed) {
-    if (Record *record = take_request(handle)) drop_request(record, whereabouts);
-  } else if (Record *record = find_request(handle)) {
-    core::complete(*record, whereabouts);
+/// The requests of one call of the wait and test family.
+class Awaited {
+public:
+  explicit Awaited(const Call &call) : requests_(call), frame_(call.frame) {
+    if (core::calls_may_overlap.load(std::memory_order_relaxed) && size() != 0) claim_all();
   }
-}
+  Awaited(const Awaited &) = delete;
+  Awaited &operator=(const Awaited &) = delete;
+  ~Awaited() {
+    if (claimed_ != nullptr) release_claims();
+  }
 
-void complete(const RequestArray &requests, std::size_t index, core::Whereabouts whereabouts) {
-  const MPI_Request handle = requests.before(index);
-  const bool was_freed = requests.was_freed(index);
-  if (handle != MPI_REQUEST_NULL && !(was_freed && fast_lane::complete(handle, whereabouts)))
-    complete_in_table(handle, was_freed, whereabouts);
-}
+  [[nodiscard]] std::size_t size() const { return requests_.size(); }
 
-void complete_after_success(const Call &call, const RequestArray &requests) {
+  void complete(std::size_t index) const {
+    const MPI_Request handle = requests_.before(index);
+    if (handle != MPI_REQUEST_NULL &&
+        !(requests_.was_freed(index) && fast_lane::complete(handle, frame_)))
+      complete_in_table(index, whereabouts_of(frame_));
+  }
+
+  /// A request that failed has ended too. An ordinary one of several shows that by its handle. A
+  /// persistent one is taken to have ended, since only a status that may be ignored could tell.
+  [[gnu::noinline]] void complete_after_failure(bool is_single) const {
+    for (std::size_t i = 0; i < size(); ++i) {
+      const Record *record = requests_.was_freed(i) ? nullptr : find_request(requests_.before(i));
+      if (record == nullptr || record->posting.creation != nullptr || is_single) complete(i);
+    }
+  }
+
+  /// An error handler has thrown or jumped, so anything may have ended.
+  static void abandon(const void *self) {
+    const auto &awaited = *static_cast<const Awaited *>(self);
+    awaited.requests_.swap_back();
+    for (std::size_t i = 0; i < awaited.size(); ++i) awaited.complete_in_table(i, {});
+    if (awaited.claimed_ != nullptr) awaited.release_claims();
+  }
+
+private:
+  [[gnu::noinline]] void claim_all() {
+    claimed_ = static_cast<bool *>(memory::allocate(size()));
+    for (std::size_t i = 0; i < size(); ++i)
+      claimed_[i] = requests_.before(i) != MPI_REQUEST_NULL && claim_request(requests_.before(i));
+  }
+
+  [[gnu::noinline]] void release_claims() const {
+    for (std::size_t i = 0; i < size(); ++i)
+      if (claimed_[i]) unclaim_request(requests_.before(i));
+    memory::release(std::exchange(claimed_, nullptr), size());
+  }
+
+  [[gnu::noinline]] void complete_in_table(std::size_t index, core::Whereabouts whereabouts) const {
+    if (claimed_ != nullptr && !claimed_[index]) return;
+    const MPI_Request handle = requests_.before(index);
+    if (!requests_.was_freed(index)) {
+      if (Record *record = find_request(handle)) core::complete(*record, whereabouts);
+      return;
+    }
+    if (claimed_ != nullptr) claimed_[index] = false;
+    if (Record *record = take_request(handle)) drop_request(record, whereabouts);
+  }
+
+  RequestArray requests_;
+  const void *frame_;
+  mutable bool *claimed_ = nullptr; // one for each request, where calls may overlap
+};
+
+void complete_after_success(const Call &call, const Awaited &awaited) {
   if (call.has(Parameter::flag) && *call.get<const int *>(Parameter::flag) == 0) return;
   const int *indices = nullptr;
-  auto count = static_cast<int>(requests.size());
+  auto count = static_cast<int>(awaited.size());
   if (call.has(Parameter::index)) {
     indices = call.get<const int *>(Parameter::index);
     count = *indices != MPI_UNDEFINED ? 1 : 0;
@@ -35,39 +87,20 @@ void complete_after_success(const Call &call, const RequestArray &requests) {
     count = *call.get<const int *>(Parameter::outcount);
     if (count == MPI_UNDEFINED) return;
   }
-  for (int i = 0; i < count; ++i)
-    complete(requests, indices != nullptr ? indices[i] : i, call.whereabouts());
-}
-
-/// A request that failed has ended too. An ordinary one shows that by its handle. A persistent one
-/// is taken to have ended, since only an error code that may have been ignored could tell.
-[[gnu::noinline]] void complete_after_failure(const Call call, const RequestArray &requests) {
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    const Record *record = requests.was_freed(i) ? nullptr : find_request(requests.before(i));
-    if (record == nullptr || record->posting.creation != nullptr || call.has(Parameter::request))
-      complete(requests, i, call.whereabouts());
-  }
-}
-
-/// An error handler has thrown or jumped, so anything may have ended.
-void abandon(const void *array) {
-  const auto &requests = *static_cast<const RequestArray *>(array);
-  requests.swap_back();
-  for (std::size_t i = 0; i < requests.size(); ++i)
-    complete_in_table(requests.before(i), requests.was_freed(i), {});
+  for (int i = 0; i < count; ++i) awaited.complete(indices != nullptr ? indices[i] : i);
 }
 
 } // namespace
 
 int wait_or_test(const Call &call) {
-  const RequestArray requests(call);
-  os::UnlessFinished unless_finished(call.scope, abandon, &requests);
+  const Awaited awaited(call);
+  os::UnlessFinished unless_finished(call.scope, Awaited::abandon, &awaited);
   const int result = call.forward();
   unless_finished.finish();
   if (result == MPI_SUCCESS) [[likely]]
-    complete_after_success(call, requests);
+    complete_after_success(call, awaited);
   else
-    complete_after_failure(call, requests);
+    awaited.complete_after_failure(call.has(Parameter::request));
   return result;
 }
 

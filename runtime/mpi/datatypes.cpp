@@ -1,6 +1,8 @@
 #include "mpi/datatypes.h"
 
 #include "mpi/call.h"
+#include "mpi/quiet_errors.h"
+#include "os/next_symbol.h"
 #include "report/reporter.h"
 #include "support/growing_table.h"
 #include "support/spin_lock.h"
@@ -25,9 +27,17 @@ struct Entry {
 
 constinit GrowingTable<Entry, 12> entries;
 
-[[gnu::noinline]] const Layout &learn(MPI_Datatype type) {
+bool is_valid_datatype(MPI_Datatype type) {
+  if (type == MPI_DATATYPE_NULL) return false;
+  const QuietErrors quiet;
+  MPI_Count size = 0;
+  return REQSAN_NEXT(PMPI_Type_size_x)(type, &size) == MPI_SUCCESS;
+}
+
+[[gnu::noinline]] const Layout *learn(MPI_Datatype type) {
   static constinit report::OneTimeNote note(
       "a datatype cannot be decoded, so operations on it go unchecked.");
+  if (!is_valid_datatype(type)) return nullptr;
   Entry *entry = entries.find(type);
   if (entry == nullptr) {
     auto *fresh = new Entry{type};
@@ -39,7 +49,7 @@ constinit GrowingTable<Entry, 12> entries;
   const std::lock_guard guard(entry->lock);
   if (!entry->is_current.load()) entry->layout = std::move(layout);
   entry->is_current.store(true);
-  return entry->layout;
+  return &entry->layout;
 }
 
 } // namespace
@@ -50,9 +60,9 @@ const Layout *known_layout_of(MPI_Datatype type) {
                                                                                : nullptr;
 }
 
-const Layout &layout_of(MPI_Datatype type) {
+const Layout *layout_of(MPI_Datatype type) {
   const Layout *known = known_layout_of(type);
-  return known != nullptr ? *known : learn(type);
+  return known != nullptr ? known : learn(type);
 }
 
 void forget_datatype(MPI_Datatype type) {

@@ -7,8 +7,9 @@
 
 namespace reqsan::mpi {
 
-/// Valid until the type is freed. Copies of its footprint outlive that.
-const Layout &layout_of(MPI_Datatype type);
+/// Null if the library refuses the handle. Valid until the type is freed, but copies of its
+/// footprint outlive that.
+const Layout *layout_of(MPI_Datatype type);
 
 /// Null unless it has been decoded.
 const Layout *known_layout_of(MPI_Datatype type);

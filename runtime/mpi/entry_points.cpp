@@ -24,11 +24,6 @@ template <typename T> constexpr std::uint8_t pointee_size() {
     return sizeof(void *); // MPI returns pointers through void *
 }
 
-template <typename... Types> void fill([[maybe_unused]] Arguments &arguments, Types... values) {
-  [[maybe_unused]] std::size_t position = 0;
-  ((arguments[position++] = to_word(values)), ...);
-}
-
 template <typename Function> struct Signature;
 
 template <typename... Types> struct Signature<int(Types...)> {
@@ -51,29 +46,44 @@ template <typename... Types> struct Signature<int(Types...)> {
   return intercept<dispatch>(binding, entry, arguments, frame);
 }
 
-// The calls that loops are made of are compiled row by row, so that the row is folded in.
-
-template <const Binding &kBinding>
-[[gnu::noinline, gnu::flatten]] int intercept_transfer(EntryPoint &entry, Word *arguments,
-                                                       const void *frame) {
-  const std::optional<int> result = fast_lane::post(kBinding, entry, arguments, frame);
-  return result ? *result : intercept_any(kBinding, entry, arguments, frame);
-}
-
+/// Programs poll with the test family, so its rows are folded into the code.
 template <const Binding &kBinding>
 [[gnu::noinline, gnu::flatten]] int intercept_completion(EntryPoint &entry, Word *arguments,
                                                          const void *frame) {
   return intercept<wait_or_test>(kBinding, entry, arguments, frame);
 }
 
-template <const Binding &kBinding>
-[[gnu::always_inline]] inline int enter(EntryPoint &entry, Word *arguments, const void *frame) {
-  if constexpr (fast_lane::serves(kBinding.spec))
-    return intercept_transfer<kBinding>(entry, arguments, frame);
-  else if constexpr (kBinding.spec.effect == Effect::Completes)
-    return intercept_completion<kBinding>(entry, arguments, frame);
+template <const Binding &kBinding, typename... Types>
+[[gnu::always_inline]] inline bool try_fast_lane(int &result, void *function, const void *frame,
+                                                 Types... values) {
+  if constexpr (fast_lane::posts_for(kBinding.spec)) {
+    return fast_lane::post<kBinding>(result, function, frame, values...);
+  } else {
+    const auto forward = [=] { return reinterpret_cast<int (*)(Types...)>(function)(values...); };
+    const std::tuple<Types...> all(values...);
+    if constexpr (kBinding.spec.has(Parameter::count))
+      return fast_lane::wait(result, kBinding, frame, std::get<0>(all), std::get<1>(all), forward);
+    else
+      return fast_lane::wait(result, kBinding, frame, 1, std::get<0>(all), forward);
+  }
+}
+
+template <const Binding &kBinding, typename... Types>
+[[gnu::always_inline]] inline int enter(EntryPoint &entry, const void *frame, Types... values) {
+  if constexpr (fast_lane::posts_for(kBinding.spec) || fast_lane::waits_for(kBinding.spec)) {
+    void *function = entry.next.load(std::memory_order_relaxed);
+    int result = MPI_SUCCESS;
+    if (function != nullptr && try_fast_lane<kBinding>(result, function, frame, values...))
+        [[likely]]
+      return result;
+  }
+  Arguments arguments;
+  [[maybe_unused]] std::size_t position = 0;
+  ((arguments[position++] = to_word(values)), ...);
+  if constexpr (kBinding.spec.effect == Effect::Completes)
+    return intercept_completion<kBinding>(entry, arguments.data(), frame);
   else
-    return intercept_any(kBinding, entry, arguments, frame);
+    return intercept_any(kBinding, entry, arguments.data(), frame);
 }
 
 } // namespace
@@ -109,10 +119,9 @@ template <const Binding &kBinding>
 #define REQSAN_ENTRY_POINT(symbol, name, call, ...)                                                \
   REQSAN_EXPORT int symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                   \
     static constinit reqsan::mpi::EntryPoint entry{reqsan::mpi::Name::name};                       \
-    reqsan::mpi::Arguments arguments;                                                              \
-    reqsan::mpi::fill(arguments __VA_OPT__(, ) REQSAN_EACH(REQSAN_NAME, call, __VA_ARGS__));       \
-    const int result =                                                                             \
-        reqsan::mpi::enter<binding_##call>(entry, arguments.data(), __builtin_frame_address(0));   \
+    const int result = reqsan::mpi::enter<binding_##call>(                                         \
+        entry,                                                                                     \
+        __builtin_frame_address(0) __VA_OPT__(, ) REQSAN_EACH(REQSAN_NAME, call, __VA_ARGS__));    \
     asm volatile(""); /* no tail call: this frame is still being read */                           \
     return result;                                                                                 \
   }

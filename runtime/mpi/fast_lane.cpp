@@ -1,134 +1,123 @@
 #include "mpi/fast_lane.h"
 
-#include "core/buffer_index.h"
-#include "core/tally.h"
-#include "core/thread_stacks.h"
 #include "mpi/datatypes.h"
-#include "mpi/requests.h"
-#include "os/passed_objects.h"
-#include "os/stack_depot.h"
+
+#include <algorithm>
 
 namespace reqsan::mpi::fast_lane {
+
+using namespace detail;
+
 namespace {
 
-constexpr unsigned kSlots = core::RecentBuffers::kSlots;
-
-// The slots are those of the index's recent buffers. A free one keeps its record for the next post.
-constinit std::array<Record *, kSlots> records{};
-constinit std::array<MPI_Request, kSlots> handles{};
 constinit unsigned next_to_evict = 0;
 
-core::RecentBuffers &recent() { return core::buffer_index.recent(); }
-
-/// kSlots if it has none.
-unsigned slot_of(MPI_Request handle) {
-  for (unsigned slots = recent().used(); slots != 0; slots &= slots - 1)
-    if (handles[std::countr_zero(slots)] == handle) return std::countr_zero(slots);
-  return kSlots;
+Record *give_up_record(unsigned slot) {
+  slots[slot].transfer = {};
+  return std::exchange(slots[slot].record, nullptr);
 }
 
 [[gnu::noinline]] Record *leave(unsigned slot) {
-  Record *record = std::exchange(records[slot], nullptr);
+  recent().vacate(1U << slot, [slot] {
+    core::buffer_index.put(slots[slot].buffer(), core::BufferState::InFlight);
+  });
+  return give_up_record(slot);
+}
 
-  recent().vacate(
-      slot, [record] { core::buffer_index.put(record->buffers[0], core::BufferState::InFlight); });
+[[gnu::noinline]] Record *make_record() {
+  Record *record = core::make_operation<Record>(1).release();
+  record->add_buffer({}, nullptr, false).state = core::BufferState::InFlight;
+  record->owners.store(1, std::memory_order_relaxed);
+  record->pending.store(true, std::memory_order_relaxed);
   return record;
 }
 
-[[gnu::noinline]] unsigned make_room() {
-  unsigned slot = std::countr_one(recent().used());
-  if (slot == kSlots) {
-    slot = next_to_evict++ % kSlots;
-    add_request(leave(slot));
-  }
-  Record *record = core::make_operation<Record>(1).release();
-  record->add_buffer({}, nullptr, false).state = core::BufferState::InFlight;
-  record->owners = 1;
-  record->pending = true;
-  records[slot] = record;
-  return slot;
+/// Such a record is not used again.
+[[gnu::noinline]] void complete_with_findings(unsigned slot, const void *frame) {
+  disown(give_up_record(slot), whereabouts_of(frame));
 }
 
-[[gnu::noinline]] void post_with_used_handle(unsigned slot, MPI_Request *request) {
-  Record *record = std::exchange(records[slot], nullptr);
+} // namespace
+
+[[gnu::flatten]] unsigned detail::set_up(const Transfer &transfer, const void *frame) {
+  const Layout *layout = known_layout_of(transfer.type);
+  if (layout == nullptr || !layout->is_dense || transfer.count <= 0 || transfer.count > INT32_MAX ||
+      !os::thread_is_adopted)
+    return kSlots;
+  unsigned index = std::countr_one(recent().used());
+  if (index == kSlots) {
+    index = next_to_evict++ % kSlots;
+    add_request(leave(index));
+  }
+  Slot &slot = slots[index];
+  if (slot.record == nullptr) slot.record = make_record();
+  slot.transfer = transfer;
+
+  core::Posting &posting = slot.record->posting;
+  posting.call = transfer.binding;
+  posting.origin = slot.origin.take(frame);
+  posting.arguments[0] = transfer.address;
+  posting.arguments[1] = transfer.count;
+  posting.arguments[2] = to_word(transfer.type);
+  slot.record->reported.store(false, std::memory_order_relaxed);
+  const BufferRule &rule = transfer.binding->spec.buffers[0];
+  const Address begin = transfer.address + layout->element.begin();
+  core::Buffer &buffer = slot.buffer();
+  buffer.reuse_for({begin, begin + transfer.count * layout->extent}, info_of(rule.address).name,
+                   rule.writes);
+  buffer.lending.object = os::passed_object_at(transfer.address);
+  if (core::has_guards(buffer.lending.object)) core::remember_operation_on_object(buffer);
+  return index;
+}
+
+[[gnu::noinline]] void detail::post_with_used_handle(unsigned slot, MPI_Request *request) {
+  Record *record = give_up_record(slot);
   core::post(*record, core::BufferState::InFlight);
   *request = add_request(record);
 }
 
-[[gnu::noinline]] void discard(unsigned slot) { disown(std::exchange(records[slot], nullptr)); }
-
-} // namespace
-
-std::optional<int> post(const Binding &binding, const EntryPoint &entry, const Word *arguments,
-                        const void *frame) {
-  enum Position : std::uint8_t { kAddress, kCount, kType, kPeer, kTag, kCommunicator, kRequest };
-  void *function = entry.next.load(std::memory_order_relaxed);
-  const Layout *layout = known_layout_of(from_word<MPI_Datatype>(arguments[kType]));
-  const Word count = arguments[kCount];
-  if (function == nullptr || core::calls_may_overlap.load(std::memory_order_relaxed) ||
-      os::is_forked_child() || core::any_dead_buffers() || os::LibraryCall::current() != nullptr ||
-      !os::thread_is_adopted || layout == nullptr || !layout->is_dense || count <= 0 ||
-      count > INT32_MAX || arguments[kPeer] == MPI_PROC_NULL) [[unlikely]]
-    return std::nullopt;
-
-  unsigned slot = std::countr_one(recent().used());
-  if (slot == kSlots || records[slot] == nullptr) [[unlikely]]
-    slot = make_room();
-  Record &record = *records[slot];
-  record.posting.call = &binding;
-  record.posting.origin = os::capture_stack(os::Frame::above(frame));
-  record.reported.store(false, std::memory_order_relaxed);
-  core::Buffer &buffer = record.buffers[0];
-  const BufferRule &rule = binding.spec.buffers[0];
-  const Address begin = arguments[kAddress] + layout->element.begin();
-  buffer.reuse_for({begin, begin + count * layout->extent}, info_of(rule.address).name,
-                   rule.writes);
-  // One by one: a wide load of words that were just stored would stall.
-#pragma GCC unroll 6
-  for (unsigned i = 0; i < kRequest; ++i)
-    record.posting.arguments[i] = *static_cast<const volatile Word *>(&arguments[i]);
-
-  buffer.lending.object = os::passed_object_at(arguments[kAddress]);
-  core::judge_post(record);
-
-  const os::LibraryCall scope(&binding);
-  const int result = binding.invoke(function, arguments);
-  auto *request = from_word<MPI_Request *>(arguments[kRequest]);
-  if (result != MPI_SUCCESS || *request == MPI_REQUEST_NULL) [[unlikely]]
-    return result;
-  record.handle = to_word(*request);
-  if (slot_of(*request) != kSlots || is_in_request_table(*request)) {
-    post_with_used_handle(slot, request);
-    return result;
+[[gnu::flatten]] void detail::complete_slots(unsigned chosen, const void *frame) {
+  recent().vacate(chosen, [] {});
+  for (; chosen != 0; chosen &= chosen - 1) {
+    const Slot &slot = slots[std::countr_zero(chosen)];
+    if (slot.record->reported.load(std::memory_order_relaxed) ||
+        !core::is_plainly_unharmed(slot.buffer())) [[unlikely]]
+      complete_with_findings(std::countr_zero(chosen), frame);
   }
-  handles[slot] = *request;
-  core::tally.count_post();
-  recent().fill(slot, buffer);
-  core::exclude_from_clear_ranges(buffer);
-  return result;
 }
 
-bool complete(MPI_Request handle, core::Whereabouts whereabouts) {
-  const unsigned slot = slot_of(handle);
-  if (slot == kSlots) return false;
-  Record *record = records[slot];
-  recent().vacate(slot, [] {});
-  if (record->buffers[0].death) [[unlikely]]
-    discard(slot);
-  else
-    core::judge_completion(*record, whereabouts);
-  return true;
+void Wait::sort_out(const void *wait) {
+  const auto &[chosen, requests] = *static_cast<const Wait *>(wait);
+  for (unsigned rest = chosen; rest != 0; rest &= rest - 1) {
+    const MPI_Request handle = handles[std::countr_zero(rest)];
+    if (std::ranges::find(requests, handle) == requests.end()) {
+      if (Record *record = take_request(handle)) drop_request(record);
+    } else if (Record *record = requests.size() == 1 ? find_request(handle) : nullptr) {
+      core::complete(*record);
+    }
+  }
+}
+
+bool complete(MPI_Request handle, const void *frame) {
+  const unsigned slot = slot_with(handle, recent().used());
+  if (slot != 0) complete_slots(slot, frame);
+  return slot != 0;
 }
 
 Record *take(MPI_Request handle) {
-  const unsigned slot = slot_of(handle);
-  return slot != kSlots ? leave(slot) : nullptr;
+  const unsigned slot = slot_with(handle, recent().used());
+  return slot != 0 ? leave(std::countr_zero(slot)) : nullptr;
 }
 
 std::vector<Record *> take_all() {
   std::vector<Record *> all;
   while (!recent().empty()) all.push_back(leave(std::countr_zero(recent().used())));
   return all;
+}
+
+void forget_transfers() {
+  if (core::calls_may_overlap) return;
+  for (Slot &slot : slots) slot.transfer = {};
 }
 
 } // namespace reqsan::mpi::fast_lane

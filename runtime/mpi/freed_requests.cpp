@@ -117,7 +117,8 @@ bool confirm_freed_request_pending(const core::Operation *operation) {
   if (record == nullptr) return false;
   for (int polls = 1; polls <= kPatienceInMilliseconds * kPollsPerMillisecond; ++polls) {
     if (is_complete(record->request())) {
-      release(record);
+      // If it took a while, the program may well not have known either.
+      polls > kPollsPerMillisecond ? release_unchecked(record) : release(record);
       return false;
     }
     if (polls % kPollsPerMillisecond == 0) usleep(1000);

@@ -4,10 +4,12 @@
 #include "mpi/completion.h"
 #include "mpi/datatypes.h"
 #include "mpi/epochs.h"
+#include "mpi/fast_lane.h"
 #include "mpi/freed_requests.h"
 #include "mpi/late_writes.h"
 #include "mpi/persistent.h"
 #include "mpi/posting.h"
+#include "mpi/quiet_errors.h"
 #include "mpi/session.h"
 #include "os/next_symbol.h"
 
@@ -77,8 +79,10 @@ int dispatch(const Call &call) {
   case Effect::FreesDatatype:
     if (const auto *type = call.get<const MPI_Datatype *>(Parameter::handle))
       forget_datatype(*type);
+    fast_lane::forget_transfers();
     [[fallthrough]];
   case Effect::FreesCommunicator:
+    forget_valid_communicator();
     // A request that is held back must not delay the object's attribute callbacks.
     if (!call.is_nested()) reap_freed_requests();
     break;

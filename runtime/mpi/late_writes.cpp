@@ -4,6 +4,7 @@
 #include "core/thread_stacks.h"
 #include "mpi/dead_frame_watch.h"
 #include "mpi/lendings.h"
+#include "mpi/quiet_errors.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/side_stack.h"
@@ -144,6 +145,7 @@ void report(Finding &finding, const Call &call) {
 }
 
 [[gnu::noinline]] bool is_complete(MPI_Request handle) {
+  const QuietErrors quiet;
   int flag = 0;
   Arguments arguments{to_word(handle), to_word(&flag), to_word(MPI_STATUS_IGNORE)};
   os::LibraryCall scope(&get_status_binding);

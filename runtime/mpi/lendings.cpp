@@ -3,6 +3,7 @@
 #include "core/tally.h"
 #include "mpi/datatypes.h"
 #include "mpi/peers.h"
+#include "mpi/quiet_errors.h"
 #include "os/passed_objects.h"
 
 #include <algorithm>
@@ -51,7 +52,9 @@ private:
 };
 
 void Lendings::add_by_rules() {
-  if (call_.has(Parameter::comm) && call_.get<MPI_Comm>(Parameter::comm) == MPI_COMM_NULL) return;
+  const bool is_collective =
+      call_.has(Parameter::comm) && call_.spec().buffers[0].peer == Parameter::none;
+  if (is_collective && !is_valid(call_.get<MPI_Comm>(Parameter::comm))) return;
   for (const BufferRule &rule : call_.spec().buffers) {
     if (rule.extent == Extent::None) break;
     if (!applies(rule)) continue;
@@ -95,8 +98,9 @@ bool Lendings::add_array(Parameter parameter, int length) {
 }
 
 Footprint Lendings::elements(Address base, MPI_Datatype type, Word count, Word skipped) {
-  if (count <= 0 || type == MPI_DATATYPE_NULL) return {};
-  const Layout &layout = layout_of(type);
+  const Layout *found = count > 0 ? layout_of(type) : nullptr;
+  if (found == nullptr) return {};
+  const Layout &layout = *found;
   are_complete_ = are_complete_ && layout.is_known;
   // Where one element fits, it is the count that leads out of the object.
   if (layout.may_join_objects && !object_.bytes.contains(layout.element.shifted(base).hull()))

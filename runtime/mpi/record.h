@@ -12,6 +12,8 @@ struct Record : core::Operation {
   Record *next = nullptr;
   /// Further requests with the same handle, for which no stand-in was left.
   Record *twin = nullptr;
+  /// The thread that is waiting for it or testing it, where calls may overlap.
+  std::atomic<const void *> claimant{nullptr};
 
   // For an operation that a later call on its window or file completes.
   Word context = 0;

@@ -26,10 +26,9 @@ public:
       std::ranges::copy(now_, before_);
     if (!stand_ins_exist.load(std::memory_order_relaxed)) return;
     for (MPI_Request &handle : now_) {
-      const Record *record = record_behind(handle);
-      if (record == nullptr) continue;
-      handle = record->request();
-      swapped_ = true;
+      const MPI_Request real = real_handle(handle);
+      swapped_ = swapped_ || real != handle;
+      handle = real;
     }
   }
   RequestArray(const RequestArray &) = delete;

@@ -24,6 +24,11 @@ constinit std::array<Stripe, kLocks> stripes;
 
 std::size_t bucket_of(MPI_Request handle) { return hash_to_bits(to_word(handle), kBucketBits); }
 
+const void *this_thread() {
+  static constinit thread_local char tag = 0;
+  return &tag;
+}
+
 /// The place of one handle in the table, which no other thread changes meanwhile.
 class Place {
 public:
@@ -31,13 +36,23 @@ public:
 
   [[nodiscard]] Record *record() const { return *link_; }
 
+  [[nodiscard]] bool is_another_threads() const {
+    const void *claimant =
+        *link_ != nullptr ? (*link_)->claimant.load(std::memory_order_relaxed) : nullptr;
+    return claimant != nullptr && claimant != this_thread();
+  }
+
   /// The place is empty.
-  void fill(Record *record) { *link_ = record; }
+  void fill(Record *record) {
+    *link_ = record;
+    count(1);
+  }
 
   Record *take() {
     Record *record = *link_;
     if (record == nullptr) return nullptr;
     *link_ = std::exchange(record->next, nullptr);
+    count(-1);
 
     return record;
   }
@@ -47,7 +62,11 @@ private:
       : guard_(stripes[bucket % kLocks].lock, std::defer_lock), link_(&buckets[bucket]) {
     if (core::calls_may_overlap.load(std::memory_order_relaxed)) guard_.lock();
     while (*link_ != nullptr && (*link_)->request() != handle) link_ = &(*link_)->next;
-    if (*link_ == nullptr) *link_ = fast_lane::take(handle);
+    if (Record *record = *link_ == nullptr ? fast_lane::take(handle) : nullptr) fill(record);
+  }
+
+  void count(int change) const {
+    if (!guard_.owns_lock()) requests_in_table += change;
   }
 
   std::unique_lock<SpinLock> guard_;
@@ -84,26 +103,56 @@ bool try_to_add(Record *record) {
 } // namespace
 
 MPI_Request add_request(Record *record) {
-  if (try_to_add(record)) return record->request();
+  const MPI_Request handle = record->request();
+  if (try_to_add(record)) return handle;
   if (const std::optional<MPI_Request> stand_in = lend_stand_in(record)) return *stand_in;
   add_as_twin(record);
-  return record->request();
+  return handle;
 }
 
-bool is_in_request_table(MPI_Request handle) {
+[[gnu::noinline]] bool search_request_table(MPI_Request handle) {
   const Record *record = buckets[bucket_of(handle)];
   while (record != nullptr && record->request() != handle) record = record->next;
   return record != nullptr;
 }
 
+[[gnu::noinline]] bool claim_request(MPI_Request handle) {
+  if (record_behind(handle) != nullptr) return true;
+  Record *twins = nullptr;
+  {
+    const Place place(handle);
+    if (!place.is_another_threads()) {
+      if (place.record() != nullptr)
+        place.record()->claimant.store(this_thread(), std::memory_order_relaxed);
+      return place.record() != nullptr;
+    }
+    twins = std::exchange(place.record()->twin, nullptr); // this thread's may be among them
+  }
+  drop_twins(twins);
+  return false;
+}
+
+void unclaim_request(MPI_Request handle) {
+  const Place place(handle);
+  if (place.record() != nullptr && !place.is_another_threads())
+    place.record()->claimant.store(nullptr, std::memory_order_relaxed);
+}
+
 [[gnu::noinline]] Record *find_request(MPI_Request handle) {
-  Record *record = record_behind(handle);
-  return record != nullptr ? record : Place(handle).record();
+  if (Record *record = record_behind(handle)) return record;
+  const Place place(handle);
+  return place.is_another_threads() ? nullptr : place.record();
 }
 
 [[gnu::noinline]] Record *take_request(MPI_Request handle) {
-  Record *record = return_stand_in(handle);
-  return record != nullptr ? record : Place(handle).take();
+  if (Record *record = return_stand_in(handle)) return record;
+  Place place(handle);
+  return place.is_another_threads() ? nullptr : place.take();
+}
+
+Record *find_partitioned_request(MPI_Request handle) {
+  Record *record = record_behind(handle);
+  return record != nullptr ? record : Place(handle).record();
 }
 
 std::vector<Record *> take_all_requests() {

@@ -10,14 +10,27 @@ namespace reqsan::mpi {
 /// before the thread that completed it has told ReqSan.
 MPI_Request add_request(Record *record);
 
-/// Without a look at the fast lane. No other thread is in an MPI call.
-bool is_in_request_table(MPI_Request handle);
+// These leave out the fast lane, and hold only while calls do not overlap.
+inline constinit std::ptrdiff_t requests_in_table = 0;
+bool search_request_table(MPI_Request handle);
+inline bool is_in_request_table(MPI_Request handle) {
+  return requests_in_table != 0 && search_request_table(handle);
+}
 
-/// Null if ReqSan does not know the handle.
+/// Where calls may overlap, a thread claims a request before a call that may free it. The library
+/// may reuse the handle at once, and then other threads must not take the old record for theirs.
+/// False if there is no record, or another thread has claimed it.
+bool claim_request(MPI_Request handle);
+void unclaim_request(MPI_Request handle);
+
+/// Null if ReqSan does not know the handle, or another thread has claimed it.
 Record *find_request(MPI_Request handle);
 
 /// The same, and the handle is forgotten.
 Record *take_request(MPI_Request handle);
+
+/// Whoever has claimed it. Such a request is marked ready by some threads while another waits.
+Record *find_partitioned_request(MPI_Request handle);
 
 /// No other thread is in an MPI call.
 std::vector<Record *> take_all_requests();

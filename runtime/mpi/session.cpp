@@ -4,6 +4,7 @@
 #include "mpi/epochs.h"
 #include "mpi/fast_lane.h"
 #include "mpi/freed_requests.h"
+#include "mpi/quiet_errors.h"
 #include "mpi/requests.h"
 #include "mpi/stand_ins.h"
 #include "os/modules.h"
@@ -18,6 +19,7 @@ constinit std::atomic<Address> library_begin{0};
 constinit std::atomic<Address> library_end{0};
 constinit std::atomic<int> thread_level{MPI_THREAD_SINGLE};
 constinit std::atomic<bool> world_is_up{false};
+constinit std::atomic<int> open_sessions{0};
 constinit thread_local bool is_mpi_main_thread = false;
 
 void join_world() {
@@ -48,10 +50,12 @@ int initialise(const Call &call) {
   if (result != MPI_SUCCESS) return result;
   is_mpi_main_thread = true;
   const bool was_first = !report::has_joined_job();
-  if (is_about_a_session(call))
+  if (is_about_a_session(call)) {
+    ++open_sessions;
     report::join_job(std::nullopt, std::nullopt, nullptr);
-  else
+  } else {
     join_world();
+  }
   // Each session has a thread level of its own.
   core::calls_may_overlap =
       !was_first || is_about_a_session(call) || thread_level == MPI_THREAD_MULTIPLE;
@@ -62,9 +66,11 @@ int initialise(const Call &call) {
 int finalise(const Call &call) {
   release_freed_requests();
   close_stand_in_pool();
+  if (world_is_up) free_unused_stand_ins();
   // Callbacks may complete requests in here, so what is left is known only afterwards.
   const int result = call.forward();
   world_is_up = false;
+  core::calls_may_overlap = true; // as before MPI was up
   report::leave_job();
   for (Record *record : take_all_requests()) drop_request(record);
   end_all_epochs();
@@ -74,7 +80,8 @@ int finalise(const Call &call) {
 int disconnect(const Call &call) {
   // These calls wait until nothing refers to their communicators.
   if (!call.is_nested()) release_freed_requests();
-  if (is_about_a_session(call) && !world_is_up) close_stand_in_pool();
+  forget_valid_communicator();
+  if (is_about_a_session(call) && --open_sessions == 0 && !world_is_up) close_stand_in_pool();
   return call.forward();
 }
 

@@ -69,6 +69,14 @@ Record *record_behind(MPI_Request handle) {
   return stand_in != nullptr ? stand_in->record.load(std::memory_order_acquire) : nullptr;
 }
 
+MPI_Request real_handle(MPI_Request handle) {
+  const StandIn *stand_in = find(handle);
+  if (stand_in == nullptr) return handle;
+  if (const Record *record = stand_in->record.load(std::memory_order_acquire))
+    return record->request();
+  return closed.load(std::memory_order_relaxed) ? handle : MPI_REQUEST_NULL;
+}
+
 Record *return_stand_in(MPI_Request handle) {
   StandIn *stand_in = find(handle);
   Record *record = stand_in != nullptr ? stand_in->record.load(std::memory_order_acquire) : nullptr;
@@ -87,8 +95,10 @@ std::vector<Record *> return_all_stand_ins() {
   return records;
 }
 
-void close_stand_in_pool() {
-  if (closed.exchange(true) || !stand_ins_exist) return;
+void close_stand_in_pool() { closed = true; }
+
+void free_unused_stand_ins() {
+ if (!stand_ins_exist) return;
   by_handle.for_each([](const StandIn &stand_in) {
     MPI_Request handle = stand_in.handle;
     if (stand_in.record.load() == nullptr) REQSAN_NEXT(PMPI_Request_free)(&handle);

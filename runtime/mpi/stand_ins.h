@@ -19,13 +19,14 @@ Record *return_stand_in(MPI_Request handle);
 
 std::vector<Record *> return_all_stand_ins();
 
-/// Gives the unused ones back to the library, before it shuts down.
+/// The library is about to shut down. No more are lent.
 void close_stand_in_pool();
 
-/// The handle that the library knows this request by.
-inline MPI_Request real_handle(MPI_Request handle) {
-  const Record *record = record_behind(handle);
-  return record != nullptr ? record->request() : handle;
-}
+/// Only while the world is up: MPICH 4.0 takes itself apart when any one session ends.
+void free_unused_stand_ins();
+
+/// The handle that the library knows this request by. Programs get away with waiting twice for a
+/// shared handle, so a stand-in that is no longer in use stands for MPI_REQUEST_NULL.
+MPI_Request real_handle(MPI_Request handle);
 
 } // namespace reqsan::mpi

@@ -42,7 +42,7 @@ private:
   LibraryCall *outer_;
   const void *function_;
   void (*abandon_)(const void *) = nullptr;
-  const void *context_ = nullptr;
+  const void *context_; // set along with abandon_
 };
 
 /// Runs `abandon(context)` if an exception or a longjmp leaves its scope before finish() is called.

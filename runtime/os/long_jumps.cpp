@@ -5,6 +5,7 @@
 #include "core/lifetimes.h"
 #include "core/thread_stacks.h"
 #include "os/library_call.h"
+#include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/passed_objects.h"
 #include "os/process.h"
@@ -41,6 +42,11 @@ template <typename Leave> bool walk_to(const Frame &from, const Frame &target, L
     if (!walker.step(rule)) return false;
     if (rule.end == FrameRule::End::InSignalContext) continue;
     const Range bytes{frame.stack_pointer, walker.frame().stack_pointer};
+    // A fiber's first frame may have a frame pointer that leads back to the stack it came from.
+    if (core::own_stack().contains(bytes.begin) != core::own_stack().contains(bytes.end - 1)) {
+      if (!runtime_extent().contains(frame.return_address)) return false;
+      continue; // ReqSan's own side stack
+    }
     if (!bytes.contains(target.stack_pointer)) {
       leave(bytes, frame.return_address);
       continue;

@@ -5,8 +5,6 @@
 #include "os/stack_depot.h"
 #include "reqsan/abi.h"
 
-__thread reqsan::abi::ClearRange __reqsan_clear_range;
-
 namespace reqsan::os {
 namespace {
 
@@ -15,6 +13,10 @@ const abi::ObjectInfo *info_in(const void *info_plus_death) {
 }
 
 [[gnu::noinline]] void judge(Range bytes, const void *info_plus_death, const void *entry_frame) {
+  if (is_forked_child() || !core::is_lent(bytes)) {
+    core::note_needless_check();
+    return;
+  }
   const KeepErrno keep_errno;
   core::judge_death(
       {.object = {bytes, info_in(info_plus_death)},
@@ -24,12 +26,12 @@ const abi::ObjectInfo *info_in(const void *info_plus_death) {
 
 [[gnu::always_inline]] inline void died(Range bytes, const void *info_plus_death,
                                         const void *entry_frame) {
-  if (!is_forked_child() && core::is_lent(bytes)) [[unlikely]] {
-    judge(bytes, info_plus_death, entry_frame);
-    asm volatile(""); // no tail call: the entry point's frame is still being read
-  } else {
+  if (core::buffer_index.empty()) {
     core::note_needless_check();
+    return;
   }
+  judge(bytes, info_plus_death, entry_frame);
+  asm volatile(""); // no tail call: the entry point's frame is still being read
 }
 
 } // namespace

@@ -7,6 +7,15 @@ namespace reqsan::os {
 
 inline bool any_objects_passed() { return __reqsan_passed_objects.count != 0; }
 
+/// Whether this object, which may be empty, is all that is being passed.
+inline bool passes_only(const core::Object &object) {
+  const abi::PassedObjects &passed = __reqsan_passed_objects;
+  if (object.info == nullptr) return passed.count == 0;
+  const abi::PassedObject &entry = passed.entries[0];
+  return passed.count == 1 && entry.info == object.info &&
+         Range::of(entry.address, entry.size) == object.bytes;
+}
+
 /// The object that a pointer argument of the current call points into; empty if it is not known.
 inline core::Object passed_object_at(Address pointer) {
   const abi::PassedObjects &passed = __reqsan_passed_objects;

@@ -1,6 +1,8 @@
 // The start and the end of the process.
 #include "os/process.h"
 
+#include "core/tally.h"
+#include "core/thread_stacks.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/stack_depot.h"
@@ -55,13 +57,24 @@ void check_that_calls_arrive() {
               "the program itself with reqsan-cc, or with 'reqsan flags --link'.");
 }
 
+void start_child() {
+  forget_other_threads();
+  if (!report::has_joined_job() && core::tally.posted == 0) {
+    original_pid = getpid(); // it may yet become a rank
+    return;
+  }
+  forked = true;
+  core::calls_may_overlap = true; // which closes the fast lane
+  core::disown_stack_after_fork();
+}
+
 [[gnu::constructor]] void start_process() {
   const KeepErrno keep_errno;
   original_pid = getpid();
   read_options();
   report::start_process();
   adopt_this_thread();
-  pthread_atfork(nullptr, nullptr, [] { forked = true; });
+  pthread_atfork(nullptr, nullptr, start_child);
   on_exit(at_exit, nullptr);
   check_that_calls_arrive();
 }
@@ -73,7 +86,10 @@ REQSAN_EXPORT void _exit(int status) { reqsan::os::exit_without_handlers(status)
 REQSAN_EXPORT void _Exit(int status) noexcept { reqsan::os::exit_without_handlers(status); }
 
 REQSAN_EXPORT int dlclose(void *handle) noexcept {
+  using namespace reqsan::os;
+  if (is_forked_child()) return REQSAN_NEXT(dlclose)(handle);
+  const std::size_t modules = loaded_modules().size();
   const int result = REQSAN_NEXT(dlclose)(handle);
-  reqsan::os::forget_frame_rules();
+  if (loaded_modules().size() != modules) forget_frame_rules();
   return result;
 }

@@ -4,7 +4,8 @@
 
 namespace reqsan::os {
 
-/// A forked child has copies of the records but no operations, and may find any lock taken.
+/// The child that a rank forks has copies of the records but no operations, and may find any lock
+/// taken.
 inline constinit bool forked = false;
 inline bool is_forked_child() { return forked; }
 

@@ -62,9 +62,9 @@ const Node *node_for(const Node *callee, const Frame &frame, std::size_t depth) 
   return add(callee, frame);
 }
 
-} // namespace
-
-const core::Stack *capture_stack(const Frame &innermost) {
+/// Calls `visit(Frame)` for each frame.
+template <typename Visit> const Node *walk(const Frame &innermost, Visit visit) {
+  visit(innermost);
   StackWalker walker(innermost, core::own_stack());
   const Node *node = node_for(nullptr, innermost, 0);
   for (std::size_t depth = 1; depth < kDeepestStack && walker.step(node->rule); ++depth) {
@@ -74,9 +74,32 @@ const core::Stack *capture_stack(const Frame &innermost) {
       caller = node_for(node, walker.frame(), depth);
       if (caller == nullptr) break;
     }
+    visit(walker.frame());
     node = caller;
   }
   return node;
+}
+
+} // namespace
+
+[[gnu::noinline]] const core::Stack *capture_stack(const Frame &innermost) {
+  return walk(innermost, [](const Frame & /*frame*/) {});
+}
+
+const core::Stack *StackMemo::take(const void *frame) {
+  if (still_holds(frame)) return stack_;
+  const Range stack = core::own_stack();
+  std::size_t count = 0;
+  frame_ = frame;
+  stack_ = walk(Frame::above(frame), [&](const Frame &caller) {
+    const Address slot = caller.stack_pointer - 8;
+    if (count + 1 == witnesses_.size() || !stack.contains(slot))
+      frame_ = nullptr;
+    else
+      witnesses_[count++] = {pointer_to<const Address>(slot), caller.return_address};
+  });
+  witnesses_[count] = {};
+  return stack_;
 }
 
 void forget_frame_rules() {

@@ -4,6 +4,8 @@
 #include "core/stack.h"
 #include "os/stack_walker.h"
 
+#include <array>
+
 namespace reqsan::os {
 
 inline constexpr std::size_t kDeepestStack = 256;
@@ -11,6 +13,34 @@ inline constexpr std::size_t kDeepestStack = 256;
 /// The stack from `innermost` outwards; never null. It takes no lock, and allocates only for a
 /// stack that it has not seen.
 const core::Stack *capture_stack(const Frame &innermost);
+
+/// The stack that was taken last, with where its return addresses were. If they are all still
+/// there, so is the stack, and that is quicker to find out than to walk it.
+class StackMemo {
+public:
+  // `frame` is __builtin_frame_address(0) of a function whose callers are wanted.
+
+  [[gnu::no_sanitize("address")]] [[nodiscard]] bool still_holds(const void *frame) const {
+    if (frame != frame_) return false;
+    const Witness *witness = witnesses_.data();
+    do {
+      if (*witness->slot != witness->return_address) return false;
+    } while ((++witness)->slot != nullptr);
+    return true;
+  }
+
+  const core::Stack *take(const void *frame);
+
+private:
+  struct Witness {
+    const Address *slot = nullptr;
+    Address return_address = 0;
+  };
+
+  const void *frame_ = nullptr; // null if the stack was too deep, or is not the thread's own
+  const core::Stack *stack_ = nullptr;
+  std::array<Witness, 17> witnesses_{}; // up to an empty one
+};
 
 /// For when code is unloaded, and other code may come to have its addresses.
 void forget_frame_rules();

@@ -73,10 +73,11 @@ void end_thread(void *key_value) {
   memory::release_thread_cache();
 }
 
-void await_thread_exit() {
+void make_exit_key() {
   pthread_once(&exit_key_once, [] { pthread_key_create(&exit_key, end_thread); });
-  pthread_setspecific(exit_key, &exit_key);
 }
+
+void await_thread_exit() { pthread_setspecific(exit_key, &exit_key); }
 
 struct ThreadStart {
   void *(*routine)(void *);
@@ -101,8 +102,14 @@ void *start_thread(void *pointer) {
 [[gnu::noinline]] void adopt_this_thread() {
   thread_is_adopted = true;
   if (is_forked_child() || exit_has_begun) return;
+  make_exit_key();
   await_thread_exit();
-  core::adopt_stack(find_stack(), __reqsan_clear_range);
+  core::adopt_stack(find_stack());
+}
+
+void forget_other_threads() {
+  program_threads = 0;
+  is_program_thread = false;
 }
 
 bool program_has_threads() { return program_threads.load() != 0; }
@@ -113,6 +120,7 @@ REQSAN_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attrib
                                  void *(*routine)(void *), void *argument) noexcept {
   using namespace reqsan::os;
   if (is_forked_child()) return REQSAN_NEXT(pthread_create)(thread, attributes, routine, argument);
+  make_exit_key(); // TSan intercepts pthread_once, and is not yet ready for it in the new thread
   const int counted = LibraryCall::current() == nullptr ? 1 : 0;
   auto *start = new ThreadStart{routine, argument, counted != 0};
   program_threads.fetch_add(counted);

@@ -19,6 +19,9 @@ inline void adopt_this_thread_once() {
 /// Run by each thread that ends, for a layer above that keeps something for each thread.
 inline constinit std::atomic<void (*)()> thread_exit_hook{nullptr};
 
+/// In the child of a fork.
+void forget_other_threads();
+
 /// Whether a thread is running that the program started, besides the main one. A thread that was
 /// started inside an MPI call is taken for the library's.
 bool program_has_threads();

@@ -80,6 +80,8 @@ void end_job() {
     funlockfile(stdout);
   }
   let_launcher_read_stderr();
+  // MPI_Abort may call exit, where LeakSanitizer or the program's handlers would change the code.
+  std::atexit([] { exit_now(kErrorExitCode); });
   // After a plain exit, a launcher may return the code of a rank that it killed.
   if (void (*abort)(int) = abort_job.exchange(nullptr)) abort(kErrorExitCode);
   exit_now(kErrorExitCode);

@@ -24,6 +24,11 @@ const char *noun_for(const core::Object &object) {
     return "block from alloca";
   case abi::ObjectKind::Global:
     return "global variable";
+  case abi::ObjectKind::HeapBlock:
+  case abi::ObjectKind::HeapSpace:
+    return "heap block";
+  case abi::ObjectKind::Mapping:
+    return "mapping";
   case abi::ObjectKind::Variable:
     break;
   }
@@ -34,7 +39,8 @@ std::string value_of(const core::Argument &argument, const core::Object &object)
   const std::string name = name_of(object);
   if (name.empty() || !object.bytes.contains(argument.pointer)) return argument.value;
   const Address offset = argument.pointer - object.bytes.begin;
-  return offset == 0 ? "&" + name : format("(char *)&%s + %ld", name.c_str(), offset);
+  const std::string start = object.info->is_array ? name : "&" + name;
+  return offset == 0 ? start : format("(char *)%s + %ld", start.c_str(), offset);
 }
 
 } // namespace

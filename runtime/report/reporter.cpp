@@ -19,7 +19,7 @@
 namespace reqsan::report {
 namespace {
 
-// Recursive, because MPI_Abort runs the program's exit handlers while a report holds it.
+// Recursive, because MPI_Abort may call back into the runtime while a report holds it.
 constinit pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 // The mutex guards these.

@@ -11,7 +11,7 @@ from pathlib import Path
 import lit.formats
 from lit.TestingConfig import TestingConfig
 
-TIME_LIMIT_S = 60
+TIME_LIMIT_S = int(os.environ.get("REQSAN_TEST_TIME_LIMIT_S", "60"))
 TIME_LIMITED = ["timeout", "--kill-after=3", str(TIME_LIMIT_S)]
 TIMED_OUT_EXIT_CODES = (124, 137)
 

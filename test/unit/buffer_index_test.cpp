@@ -83,7 +83,7 @@ TEST_F(BufferIndex, NeverLosesSightOfABufferThatLeavesTheRecentOnes) {
       for (; !done; ++searches) EXPECT_TRUE(core::is_lent({8192, 8196}));
     });
     while (searches == 0) std::this_thread::yield();
-    buffer_index.recent().vacate(0, [&] { buffer_index.put(buffer, core::BufferState::InFlight); });
+    buffer_index.recent().vacate(1, [&] { buffer_index.put(buffer, core::BufferState::InFlight); });
     done = true;
     searcher.join();
     core::retire(operation);

@@ -105,20 +105,18 @@ protected:
 
   void SetUp() override {
     CoreTest::SetUp();
-    core::adopt_stack(kStack, clear_);
+    core::adopt_stack(kStack);
   }
   void TearDown() override {
     core::forget_stack();
-    EXPECT_EQ(clear_.size, 0U);
+    EXPECT_EQ(__reqsan_clear_range.size, 0U);
     CoreTest::TearDown();
   }
 
-  [[nodiscard]] Range clear() const {
-    return Range::of(pointer_to(static_cast<Address>(clear_.begin)), clear_.size);
+  static Range clear() {
+    return Range::of(pointer_to(static_cast<Address>(__reqsan_clear_range.begin)),
+                     __reqsan_clear_range.size);
   }
-
-private:
-  abi::ClearRange clear_{};
 };
 
 TEST_F(ClearRange, EndsAtTheLowestLentByte) {

@@ -75,9 +75,9 @@ TEST(StackDepot, EqualStacksAreOneObjectWhateverTheirFramesSizes) {
 }
 
 TEST(StackDepot, WalksAKnownStackWithoutProbing) {
-  abi::ClearRange clear{};
+
   const Address here = address_of(__builtin_frame_address(0));
-  core::adopt_stack({here - (1 << 20), address_of(environ)}, clear);
+  core::adopt_stack({here - (1 << 20), address_of(environ)});
   descend(20, 5000);
   core::forget_stack();
   expect_whole_stack();
