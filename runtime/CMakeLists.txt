@@ -21,9 +21,12 @@ reqsan_runtime_part(reqsan_support
   support/memory.cpp support/options.cpp support/output.cpp support/text.cpp)
 
 reqsan_runtime_part(reqsan_core
-  core/bounds.cpp core/dead_buffers.cpp core/footprint.cpp core/footprint_queries.cpp
-  core/lifetimes.cpp core/progress.cpp core/sharded_buffers.cpp core/snapshot.cpp
-  core/thread_stacks.cpp)
+  core/access_filter.cpp core/bounds.cpp core/checksums.cpp core/dead_buffers.cpp core/footprint.cpp
+  core/footprint_queries.cpp core/leaks.cpp core/lifetimes.cpp core/overlaps.cpp core/progress.cpp
+  core/sharded_buffers.cpp core/snapshot.cpp core/thread_stacks.cpp)
+find_path(REQSAN_XXHASH_FOLDER xxhash.h REQUIRED)
+target_include_directories(reqsan_core SYSTEM PRIVATE "${REQSAN_XXHASH_FOLDER}")
+set_source_files_properties(core/access_filter.cpp PROPERTIES COMPILE_OPTIONS -O3) # to vectorise
 
 reqsan_runtime_part(reqsan_unwinding 
   os/frame_rule.cpp os/modules.cpp os/readable.cpp os/stack_depot.cpp)
@@ -38,9 +41,10 @@ reqsan_runtime_part(reqsan_in_process
   mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp mpi/freed_requests.cpp mpi/intercept.cpp
   mpi/late_writes.cpp mpi/lendings.cpp mpi/library.cpp mpi/moved_results.cpp mpi/peers.cpp
   mpi/persistent.cpp mpi/posting.cpp mpi/quiet_errors.cpp mpi/requests.cpp mpi/session.cpp
-  mpi/stand_ins.cpp
-  os/long_jumps.cpp os/next_symbol.cpp os/object_deaths.cpp os/passed_objects.cpp os/process.cpp
-  os/side_stack.cpp os/threads.cpp os/watchpoints.cpp
+  mpi/special_memory.cpp mpi/stand_ins.cpp
+  os/accesses.cpp os/heap_blocks.cpp os/heap_hooks.cpp os/host_memory.cpp os/long_jumps.cpp
+  os/next_symbol.cpp os/object_deaths.cpp os/passed_objects.cpp os/process.cpp os/side_stack.cpp
+  os/threads.cpp os/watchpoints.cpp
   report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp
   report/symbolizer.cpp report/wording.cpp
   support/cxx_runtime.cpp)

@@ -3,8 +3,6 @@
 
 #include "core/operation.h"
 
-#include <cstring>
-
 namespace reqsan::core {
 
 inline bool has_guards(const Object &object) {
@@ -23,17 +21,11 @@ inline bool has_guards(const Object &object) {
   return (changes[0] | changes[1]) == 0;
 }
 
-/// Whether judge_post would find nothing.
-inline bool is_plainly_sound(const Buffer &buffer) {
+/// Whether judge_bounds would find nothing.
+inline bool is_plainly_in_bounds(const Buffer &buffer) {
   const Object &object = buffer.lending.object;
   return object.info == nullptr || (object.bytes.contains(buffer.hull) &&
                                     (!object.info->has_guards || guards_are_intact(object)));
-}
-
-/// Whether judge_completion would find nothing, and its object still lives.
-inline bool is_plainly_unharmed(const Buffer &buffer) {
-  return !buffer.death &&
-         (!has_guards(buffer.lending.object) || guards_are_intact(buffer.lending.object));
 }
 
 /// Before the library sees the buffer: raises a finding for a guard that has changed, and for a

@@ -25,6 +25,11 @@ public:
     return recent_.any_over(object) || sharded_.may_have_any_in(object);
   }
 
+  /// Takes no lock. False only if no buffer's hull overlaps these bytes.
+  [[nodiscard]] bool may_have_any_over(Range bytes) const {
+    return recent_.any_over(bytes) || !sharded_.empty();
+  }
+
   /// Calls `visit(Buffer &)`, under a lock, for the buffers with one of these uses whose hulls
   /// overlap `range`, until it returns false, and then returns false too.
   template <typename Visit> bool for_each_over(Range range, unsigned uses, Visit visit) {

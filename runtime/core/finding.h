@@ -9,10 +9,15 @@ namespace reqsan::core {
 
 enum class Kind : std::uint8_t {
   OutlivesStack,
+  OutlivesHeap,
   DeadBufferPosted,
   DeadFrameWrite,
   CanaryClobbered,
   BufferOverflow,
+  BufferOverlap,
+  ToleratedOverlap,
+  BufferInFlight,
+  RequestLeak,
 };
 
 struct Evidence {
@@ -33,6 +38,9 @@ struct GuardDamage {
   std::vector<std::uint8_t> found{};
 };
 
+/// What the program did to a buffer in flight. A change is seen only afterwards.
+enum class Touch : std::uint8_t { Change, Read, Write };
+
 struct LateWrite {
   Range bytes{};
   std::vector<Address> writer{}; // return addresses inside the library, where a watchpoint saw it
@@ -52,6 +60,7 @@ struct Finding {
   Moment moment = Moment::Post;
   GuardDamage damage{};
   LateWrite write{};
+  Touch touch = Touch::Change;
 
   static constexpr std::size_t kMostOperations = 4;
 };

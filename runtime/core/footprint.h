@@ -70,6 +70,9 @@ public:
   [[nodiscard]] bool intersects(const Footprint &other) const;
   [[nodiscard]] bool intersects(Range range) const { return intersects(Footprint(range)); }
 
+  /// Equal for pairs that are the same but for where they lie as a whole.
+  [[nodiscard]] std::uint64_t fingerprint_with(const Footprint &other) const;
+
   /// The end of `window` if there is none.
   [[nodiscard]] Address first_byte_in(Range window) const;
 

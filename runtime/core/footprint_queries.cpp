@@ -4,7 +4,9 @@
 #include "core/pattern.h"
 
 #include <algorithm>
-#include <limits>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 namespace reqsan::core {
 namespace {
@@ -88,6 +90,17 @@ bool visit_piece(const Piece &piece, Range window, void *context, bool (*visit)(
 
 [[gnu::noinline]] bool Footprint::intersects(const Footprint &other) const {
   return meet(piece_, other.piece_);
+}
+
+std::uint64_t Footprint::fingerprint_with(const Footprint &other) const {
+  const auto serial = [](const Piece &piece) {
+    return piece.pattern != nullptr ? static_cast<Address>(piece.pattern->serial) : 0;
+  };
+  const Piece &a = piece_;
+  const Piece &b = other.piece_;
+  const Address fields[] = {b.begin - a.begin, serial(a), a.length, a.count, a.stride,
+                            serial(b),         b.length,  b.count,  b.stride};
+  return XXH3_64bits(fields, sizeof fields);
 }
 
 Address Footprint::first_byte_in(Range window) const { return first_byte(piece_, window); }

@@ -8,17 +8,23 @@
 namespace reqsan::core {
 namespace {
 
+bool dies_in(const Buffer &buffer, const Death &death) {
+  // Pages can be unmapped from the middle of a buffer.
+  return death.cause == Cause::Unmap ? buffer.lending.footprint.intersects(death.object.bytes)
+                                     : buffer.lending.lies_in(death.object.bytes);
+}
+
 /// The abandoned operations on the object that their library knows to be still going on.
-std::vector<const Operation *> confirm_abandoned(Range object, Kind kind) {
+std::vector<const Operation *> confirm_abandoned(const Death &death, Kind kind) {
   struct Suspect {
     const Operation *operation;
     const Library *library;
     const Stack *origin;
   };
   std::vector<Suspect> suspects;
-  buffer_index.for_each_over(object, kAnyUse, [&](const Buffer &buffer) {
+  buffer_index.for_each_over(death.object.bytes, kAnyUse, [&](const Buffer &buffer) {
     const Operation &operation = *buffer.operation;
-    if (operation.abandoned && buffer.lending.lies_in(object))
+    if (operation.abandoned && dies_in(buffer, death))
       suspects.push_back({&operation, operation.posting.call->library, operation.posting.origin});
     return true;
   });
@@ -42,16 +48,27 @@ std::vector<const Operation *> confirm_abandoned(Range object, Kind kind) {
       object, kAnyUse, [&](const Buffer &buffer) { return !buffer.lending.lies_in(object); });
 }
 
+bool search_for_buffer_over(Range pages) {
+  return !buffer_index.for_each_over(pages, kAnyUse, [&](const Buffer &buffer) {
+    return !buffer.lending.footprint.intersects(pages);
+  });
+}
+
 void judge_death(const Death &death) {
   const Range object = death.object.bytes;
-  Finding finding{
-      .kind = Kind::OutlivesStack, .stack = death.stack, .object = death.object, .death = death};
-  const std::vector<const Operation *> confirmed = confirm_abandoned(object, finding.kind);
+  Finding finding{.kind = death.is_on_heap() ? Kind::OutlivesHeap : Kind::OutlivesStack,
+                  .stack = death.stack,
+                  .object = death.object,
+                  .death = death};
+  const std::vector<const Operation *> confirmed = confirm_abandoned(death, finding.kind);
 
   buffer_index.remove_if(object, [&](Buffer &buffer) {
-    if (!buffer.lending.lies_in(object)) return false;
-    buffer.death = std::make_unique<const Death>(death);
-    if (buffer.state == BufferState::Idle) return true;
+    if (!dies_in(buffer, death)) return false;
+    buffer.death = std::make_unique<Death>(death);
+    if (buffer.state == BufferState::Idle) {
+      buffer.death->hold.reset(); // it may never be used again
+      return true;
+    }
     Operation &operation = *buffer.operation;
     if (operation.abandoned && std::ranges::find(confirmed, &operation) == confirmed.end()) {
       tally.unchecked.fetch_add(1, std::memory_order_relaxed);

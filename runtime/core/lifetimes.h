@@ -7,6 +7,9 @@ namespace reqsan::core {
 
 bool search_for_buffer_in(Range object);
 
+/// Unlike an object, pages may hold the middle of a buffer.
+bool search_for_buffer_over(Range pages);
+
 /// Whether the death of an object with these bytes needs judging. A signal handler may call it.
 inline bool is_lent(Range object) {
   return !object.empty() && buffer_index.may_have_any_in(object) && search_for_buffer_in(object);

@@ -4,6 +4,8 @@
 #include "reqsan/abi.h"
 #include "support/range.h"
 
+#include <memory>
+
 namespace reqsan::core {
 
 /// A variable, a heap block, or a whole frame where its variables are not known.
@@ -12,12 +14,26 @@ struct Object {
   const abi::ObjectInfo *info = nullptr; // where the pass saw it
 };
 
+constexpr abi::ObjectInfo info_for(abi::ObjectKind kind) {
+  abi::ObjectInfo info{};
+  info.kind = kind;
+  return info;
+}
+
+inline constexpr abi::ObjectInfo kHeapBlock = info_for(abi::ObjectKind::HeapBlock);
+inline constexpr abi::ObjectInfo kHeapSpace = info_for(abi::ObjectKind::HeapSpace);
+inline constexpr abi::ObjectInfo kMapping = info_for(abi::ObjectKind::Mapping);
+
 enum class Cause : std::uint8_t {
   Return = static_cast<int>(abi::Death::Return),
   BlockEnd = static_cast<int>(abi::Death::BlockEnd),
   Exception = static_cast<int>(abi::Death::Exception),
   LongJump = static_cast<int>(abi::Death::LongJump),
   ThreadExit,
+  Free,
+  Realloc,
+  Unmap,
+  FreeMem,
 };
 
 struct Death {
@@ -26,7 +42,10 @@ struct Death {
   const Stack *stack = nullptr;
   /// Where the object is a whole frame: a return address in the function that it belongs to.
   Address frame_code = 0;
+  /// Of a heap object: its memory goes back when the last copy of this is gone.
+  std::shared_ptr<void> hold{};
 
+  [[nodiscard]] bool is_on_heap() const { return cause >= Cause::Free; }
   /// Whether the bytes stay part of a stack, for other frames to use.
   [[nodiscard]] bool leaves_stack_bytes() const { return cause <= Cause::LongJump; }
 };

@@ -25,6 +25,9 @@ using Word = std::intptr_t;
 struct CallInfo {
   const char *name;
   const Library *library;
+  const char *how_to_complete = "complete the request";
+  bool is_blocking_send = false;
+  bool is_receive = false;
 };
 
 /// All that a report says of how an operation came about.
@@ -73,6 +76,8 @@ enum class BufferState : std::uint8_t {
   InFlight, // it belongs to the library
 };
 
+enum class ChecksumKind : std::uint8_t { None, Word, Hash };
+
 /// Bits for searching the buffer index.
 enum Use : std::uint8_t { kReading = 1, kWriting = 2, kResting = 4, kAnyUse = 7 };
 
@@ -97,12 +102,15 @@ struct Buffer : IntervalNode {
 
   Lending lending;
   Operation *operation;
+  std::uint64_t checksum = 0;
+  ChecksumKind checksum_kind = ChecksumKind::None;
   // The index's locks guard the rest.
-  std::unique_ptr<const Death> death; // once set, the buffer is out of the index for good
+  std::unique_ptr<Death> death; // once set, the buffer is out of the index for good
   BufferState state = BufferState::Idle;
 
   bool is_in_shard = false;
   bool is_in_filter = false;
+  bool is_in_access_filter = false;
 };
 
 struct Operation {

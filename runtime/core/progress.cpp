@@ -2,7 +2,9 @@
 
 #include "core/bounds.h"
 #include "core/buffer_index.h"
+#include "core/checksums.h"
 #include "core/dead_buffers.h"
+#include "core/overlaps.h"
 #include "core/tally.h"
 #include "core/thread_stacks.h"
 
@@ -24,20 +26,43 @@ void unwatch(Operation &operation) {
 
 } // namespace
 
-[[gnu::noinline]] void judge_post(Operation &operation) {
+[[gnu::noinline]] void judge_post(Operation &operation, BufferState state) {
   for (Buffer &buffer : operation.buffers) {
-    if (buffer.lending.object.bytes.empty() || buffer.death) continue;
-    if (!is_plainly_sound(buffer)) [[unlikely]]
-      judge_bounds(buffer);
+    buffer.checksum_kind = ChecksumKind::None;
+    if (buffer.death) continue;
+    if (!is_plainly_in_bounds(buffer)) judge_bounds(buffer);
     if (has_guards(buffer.lending.object)) remember_operation_on_object(buffer);
+    if (state == BufferState::InFlight && buffer_index.may_have_any_over(buffer.hull))
+      judge_overlap(buffer);
   }
 }
 
-void judge_completion(const Operation &operation, Whereabouts whereabouts) {
-  for (const Buffer &buffer : operation.buffers)
-    if (has_guards(buffer.lending.object) && !buffer.death &&
-        !guards_are_intact(buffer.lending.object)) [[unlikely]]
+void take_checksums(Operation &operation) {
+  for (Buffer &buffer : operation.buffers)
+    if (!buffer.death && !operation.reported) take_checksum(buffer);
+}
+
+void send_off(Buffer &buffer) {
+  if (buffer.death || buffer.state != BufferState::Held) return;
+  judge_overlap(buffer);
+  take_checksum(buffer);
+  buffer_index.put(buffer, BufferState::InFlight);
+}
+
+void hand_back(Buffer &buffer) { buffer_index.put(buffer, BufferState::Held); }
+
+[[gnu::noinline]] void judge_completion(Operation &operation, Whereabouts whereabouts) {
+  for (const Buffer &buffer : operation.buffers) {
+    if (buffer.death) continue;
+    if (has_guards(buffer.lending.object) && !guards_are_intact(buffer.lending.object))
       report_changed_guard(buffer, whereabouts.stack());
+    if (!operation.reported && has_changed(buffer) && !operation.reported.exchange(true) &&
+        claim(operation.posting.origin, Kind::BufferInFlight))
+      raise({.kind = Kind::BufferInFlight,
+             .stack = whereabouts.stack(),
+             .object = buffer.lending.object,
+             .operations = {Evidence(buffer)}});
+  }
 }
 
 void post(Operation &operation, BufferState state) {
@@ -64,7 +89,6 @@ void judge_start(Operation &operation, const Stack *start) {
            .death = *buffer.death,
            .operations = {Evidence(buffer)}});
   }
-  judge_post(operation);
 }
 
 bool complete(Operation &operation, Whereabouts whereabouts) {
@@ -76,6 +100,8 @@ bool complete(Operation &operation, Whereabouts whereabouts) {
   if (any_dead_buffers()) [[unlikely]]
     forget_dead_buffers(&operation);
   if (whereabouts.are_known() && !operation.abandoned) judge_completion(operation, whereabouts);
+  for (Buffer &buffer : operation.buffers)
+    if (buffer.death) buffer.death->hold.reset();
   // Only now, since two threads may learn of one completion, and the other may not go on earlier.
   operation.pending.store(false, std::memory_order_release);
   return true;

@@ -21,10 +21,18 @@ private:
 };
 
 /// Before the library sees an operation, or a blocking call's buffers. It has its origin.
-void judge_post(Operation &operation);
+/// `state` is what its buffers are about to be.
+void judge_post(Operation &operation, BufferState state);
+
+/// Then, for one that will be InFlight after the call has returned.
+void take_checksums(Operation &operation);
+
+/// One Held buffer of a pending operation goes in flight, or one in flight becomes Held.
+void send_off(Buffer &buffer);
+void hand_back(Buffer &buffer);
 
 /// After the library has used the buffers, and while their objects live.
-void judge_completion(const Operation &operation, Whereabouts whereabouts);
+void judge_completion(Operation &operation, Whereabouts whereabouts);
 
 /// Makes the operation pending, with its buffers Held or InFlight.
 void post(Operation &operation, BufferState state);

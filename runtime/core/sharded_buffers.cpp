@@ -1,11 +1,18 @@
 #include "core/sharded_buffers.h"
 
+#include "core/access_filter.h"
+
 #include <bit>
 
 namespace reqsan::core {
 namespace {
 
 std::size_t tree_of(const Buffer &buffer) { return std::countr_zero(buffer.use()); }
+
+void mark_for_accesses(Buffer &buffer) {
+  if (accesses_are_checked.load(std::memory_order_relaxed))
+    update_access_filter(buffer, buffer.is_in_shard && buffer.state == BufferState::InFlight);
+}
 
 } // namespace
 
@@ -31,6 +38,7 @@ void ShardedBuffers::link(Shard &shard, Buffer &buffer) {
   buffer.is_in_filter = buffer.lending.footprint.is_contiguous() && starts_.add(buffer.hull.begin);
   if (!buffer.is_in_filter) unfiltered_.fetch_add(1, std::memory_order_relaxed);
   buffer.is_in_shard = true;
+  mark_for_accesses(buffer);
   size_.fetch_add(1, std::memory_order_relaxed);
 }
 
@@ -50,6 +58,7 @@ void ShardedBuffers::unlink(Shard &shard, Buffer &buffer) {
   else
     unfiltered_.fetch_sub(1, std::memory_order_relaxed);
   buffer.is_in_shard = false;
+  mark_for_accesses(buffer);
   size_.fetch_sub(1, std::memory_order_relaxed);
 }
 
@@ -61,6 +70,7 @@ void ShardedBuffers::unlink(Shard &shard, Buffer &buffer) {
     shard.trees[tree_of(buffer)].erase(buffer);
     buffer.state = state;
     shard.trees[tree_of(buffer)].insert(buffer);
+    mark_for_accesses(buffer);
     return;
   }
   buffer.state = state;

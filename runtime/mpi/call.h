@@ -40,8 +40,7 @@ struct Binding : core::CallInfo {
 
 /// `frame` is an entry point's.
 inline core::Whereabouts whereabouts_of(const void *frame) {
-  return {[](const void *entry_frame) { return os::capture_stack(os::Frame::above(entry_frame)); },
-          frame};
+  return {os::capture_stack_above, frame};
 }
 
 struct Call;

@@ -82,6 +82,8 @@ enum class Effect : std::uint8_t {
   Disconnects,
   FreesCommunicator,
   FreesDatatype,
+  AllocatesMemory,
+  FreesMemory,
   RegistersCallback,
 };
 

@@ -24,6 +24,22 @@ template <typename T> constexpr std::uint8_t pointee_size() {
     return sizeof(void *); // MPI returns pointers through void *
 }
 
+constexpr const char *how_to_complete(Effect effect) {
+  switch (effect) {
+  case Effect::PostsAccess:
+    return "end the access with a fence, flush, unlock or complete";
+  case Effect::PostsSplit:
+    return "make the matching _end call";
+  case Effect::CreatesWindow:
+    return "free the window";
+  case Effect::AttachesToWindow:
+  case Effect::AttachesBuffer:
+    return "detach it";
+  default:
+    return "complete the request";
+  }
+}
+
 template <typename Function> struct Signature;
 
 template <typename... Types> struct Signature<int(Types...)> {
@@ -37,7 +53,12 @@ template <typename... Types> struct Signature<int(Types...)> {
   }
 
   static consteval Binding bind(const CallSpec &spec) {
-    return {{spec.name, &library}, spec, invoke, {pointee_size<Types>()...}};
+    const bool is_blocking_send = spec.effect == Effect::Blocks && spec.has(Parameter::dest);
+    const bool is_receive = spec.has(Parameter::source) || spec.has(Parameter::message);
+    return {{spec.name, &library, how_to_complete(spec.effect), is_blocking_send, is_receive},
+            spec,
+            invoke,
+            {pointee_size<Types>()...}};
   }
 };
 

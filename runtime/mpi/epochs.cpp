@@ -51,21 +51,19 @@ void unlink(Slot &slot, Record *record) {
     slot.lists_in_use &= ~(std::uint64_t{1} << record->epoch_list);
 }
 
-template <typename Choose>
-void complete_if(Slot &slot, std::uint64_t lists, core::Whereabouts whereabouts, Choose choose) {
+/// Returns the chosen ones, linked by next_in_epoch.
+template <typename Choose> Record *take_if(Slot &slot, std::uint64_t lists, Choose choose) {
   Record *chosen = nullptr;
-  {
-    const std::lock_guard guard(slot.lock);
-    for (lists &= slot.lists_in_use; lists != 0; lists &= lists - 1) {
-      for (Record *next = slot.lists[std::countr_zero(lists)]; next != nullptr;) {
-        Record *record = std::exchange(next, next->next_in_epoch);
-        if (!choose(*record)) continue;
-        unlink(slot, record);
-        record->next_in_epoch = std::exchange(chosen, record);
-      }
+  const std::lock_guard guard(slot.lock);
+  for (lists &= slot.lists_in_use; lists != 0; lists &= lists - 1) {
+    for (Record *next = slot.lists[std::countr_zero(lists)]; next != nullptr;) {
+      Record *record = std::exchange(next, next->next_in_epoch);
+      if (!choose(*record)) continue;
+      unlink(slot, record);
+      record->next_in_epoch = std::exchange(chosen, record);
     }
   }
-  while (chosen != nullptr) disown(std::exchange(chosen, chosen->next_in_epoch), whereabouts);
+  return chosen;
 }
 
 /// Completes, even if the call fails: then nobody knows what is still pending.
@@ -77,13 +75,15 @@ void complete_for(const Call &call) {
   if (effect == Effect::Synchronises)
     lists = call.has(Parameter::rank) ? std::uint64_t{1} << list_of_target(call[Parameter::rank])
                                       : kAllTargets;
-  complete_if(slot_of(context), lists, call.whereabouts(), [&](const Record &record) {
+  Record *chosen = take_if(slot_of(context), lists, [&](const Record &record) {
     if (record.context != context) return false;
     if (call.has(Parameter::rank))
       return argument_of(record, Parameter::target_rank) == call[Parameter::rank];
     return !call.has(Parameter::base) ||
            argument_of(record, Parameter::base) == call[Parameter::base];
   });
+  while (chosen != nullptr)
+    disown(std::exchange(chosen, chosen->next_in_epoch), call.whereabouts());
 }
 
 } // namespace
@@ -124,9 +124,13 @@ int end_epoch(const Call &call) {
   return call.forward();
 }
 
-void end_all_epochs() {
+std::vector<Record *> take_all_epochs() {
+  std::vector<Record *> all;
   for (Slot &slot : slots)
-    complete_if(slot, ~std::uint64_t{0}, {}, [](const Record &) { return true; });
+    for (Record *record = take_if(slot, ~std::uint64_t{0}, [](const Record &) { return true; });
+         record != nullptr; record = record->next_in_epoch)
+      all.push_back(record);
+  return all;
 }
 
 } // namespace reqsan::mpi

@@ -14,6 +14,7 @@ void leave_epoch(Record *record);
 
 int end_epoch(const Call &call);
 
-void end_all_epochs();
+/// The caller now owns them in the epochs' place.
+std::vector<Record *> take_all_epochs();
 
 } // namespace reqsan::mpi

@@ -1,5 +1,6 @@
 #include "mpi/fast_lane.h"
 
+#include "core/access_filter.h"
 #include "mpi/datatypes.h"
 
 #include <algorithm>
@@ -42,7 +43,7 @@ Record *give_up_record(unsigned slot) {
 [[gnu::flatten]] unsigned detail::set_up(const Transfer &transfer, const void *frame) {
   const Layout *layout = known_layout_of(transfer.type);
   if (layout == nullptr || !layout->is_dense || transfer.count <= 0 || transfer.count > INT32_MAX ||
-      !os::thread_is_adopted)
+      !os::thread_is_adopted || core::accesses_are_checked.load(std::memory_order_relaxed))
     return kSlots;
   unsigned index = std::countr_one(recent().used());
   if (index == kSlots) {
@@ -65,9 +66,16 @@ Record *give_up_record(unsigned slot) {
   core::Buffer &buffer = slot.buffer();
   buffer.reuse_for({begin, begin + transfer.count * layout->extent}, info_of(rule.address).name,
                    rule.writes);
-  buffer.lending.object = os::passed_object_at(transfer.address);
+  buffer.lending.object = os::object_at(transfer.address);
+  buffer.checksum_kind = core::ChecksumKind::None;
   if (core::has_guards(buffer.lending.object)) core::remember_operation_on_object(buffer);
   return index;
+}
+
+[[gnu::noinline]] void detail::judge_in_full(unsigned slot) {
+  Record &record = *slots[slot].record;
+  judge_before_post(record);
+  if (record.reported) slots[slot].transfer = {};
 }
 
 [[gnu::noinline]] void detail::post_with_used_handle(unsigned slot, MPI_Request *request) {

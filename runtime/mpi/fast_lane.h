@@ -4,8 +4,7 @@
 // moves it there first. What is defined here is inlined into the entry points.
 #pragma once
 
-#include "core/bounds.h"
-#include "core/buffer_index.h"
+#include "core/plainly.h"
 #include "core/tally.h"
 #include "core/thread_stacks.h"
 #include "mpi/intercept.h"
@@ -80,6 +79,8 @@ inline unsigned slot_with(MPI_Request handle, unsigned used) {
 /// Frees a slot if it must, and fills in its record. kSlots if this is no transfer for the lane.
 unsigned set_up(const Transfer &transfer, const void *frame);
 
+void judge_in_full(unsigned slot);
+
 void post_with_used_handle(unsigned slot, MPI_Request *request);
 
 /// Completes the requests in these slots, which are all still in the lane.
@@ -117,8 +118,12 @@ template <const Binding &kBinding, typename Buffer, typename Count>
   record.posting.arguments[4] = tag;
   record.posting.arguments[5] = to_word(comm);
   if (!core::is_plainly_sound(buffer)) [[unlikely]] {
-    core::judge_post(record);
-    slots[index].transfer = {};
+    judge_in_full(index);
+  } else if (!kBinding.spec.buffers[0].writes) {
+    if (core::is_word(buffer))
+      buffer.checksum = core::word_in(buffer.hull);
+    else
+      core::take_checksum(buffer);
   }
 
   {

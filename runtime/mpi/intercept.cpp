@@ -11,6 +11,7 @@
 #include "mpi/posting.h"
 #include "mpi/quiet_errors.h"
 #include "mpi/session.h"
+#include "mpi/special_memory.h"
 #include "os/next_symbol.h"
 
 #include "support/output.h"
@@ -70,6 +71,10 @@ int dispatch(const Call &call) {
   case Effect::DetachesBuffer:
   case Effect::EndsSplit:
     return end_epoch(call);
+  case Effect::AllocatesMemory:
+    return allocate_memory(call);
+  case Effect::FreesMemory:
+    return free_memory(call);
   case Effect::Initialises:
     return initialise(call);
   case Effect::Finalises:

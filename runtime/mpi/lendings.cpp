@@ -14,6 +14,15 @@ namespace {
 
 using core::Footprint;
 
+// With more, the whole buffer gets the lifetime checks alone.
+constexpr Word kMostPartitions = 65536;
+
+Word separate_partitions(const CallSpec &spec, const Word *arguments) {
+  const Word count =
+      spec.effect == Effect::PostsPartitioned ? arguments[spec.position(Parameter::partitions)] : 0;
+  return count <= kMostPartitions ? count : 0;
+}
+
 /// Arrays hold int in the classic calls, and MPI_Count or MPI_Aint in others.
 Word entry_of(const Call &call, Parameter array, int index) {
   if (call.pointee_size(array) == sizeof(int)) return call.get<const int *>(array)[index];
@@ -32,8 +41,7 @@ public:
 private:
   [[nodiscard]] bool applies(const BufferRule &rule) const;
   [[nodiscard]] bool includes(Parameter parameter) const;
-  /// Null if the footprint is empty.
-  core::Lending *add(Parameter parameter, Footprint footprint, bool writes);
+  void add_buffer(const BufferRule &rule, Footprint footprint);
   /// False if the array is missing.
   bool add_array(Parameter parameter, int length);
   /// Element number `skipped` is the first.
@@ -58,10 +66,13 @@ void Lendings::add_by_rules() {
   for (const BufferRule &rule : call_.spec().buffers) {
     if (rule.extent == Extent::None) break;
     if (!applies(rule)) continue;
-    object_ = os::passed_object_at(call_[rule.address]);
+    object_ = os::object_at(call_[rule.address]);
     may_join_objects_ = false;
-    if (core::Lending *lending = add(rule.address, footprint_of(rule), rule.writes))
-      lending->may_join_objects = may_join_objects_;
+    const Word partitions = separate_partitions(call_.spec(), call_.arguments);
+    if (partitions <= 0) add_buffer(rule, footprint_of(rule));
+    for (Word i = 0; i < partitions; ++i)
+      add_buffer(rule, elements(call_[rule.address], call_.get<MPI_Datatype>(rule.type),
+                                call_[rule.count], i * call_[rule.count]));
   }
 }
 
@@ -82,18 +93,21 @@ bool Lendings::includes(Parameter parameter) const {
   });
 }
 
-core::Lending *Lendings::add(Parameter parameter, Footprint footprint, bool writes) {
-  if (footprint.empty()) return nullptr;
+void Lendings::add_buffer(const BufferRule &rule, Footprint footprint) {
+  if (footprint.empty()) return;
   core::Lending &lending =
-      operation_.add_buffer(std::move(footprint), info_of(parameter).name, writes).lending;
-  lending.object = os::passed_object_at(call_[parameter]);
-  return &lending;
+      operation_.add_buffer(std::move(footprint), info_of(rule.address).name, rule.writes).lending;
+  lending.object = object_;
+  lending.may_join_objects = may_join_objects_;
 }
 
 bool Lendings::add_array(Parameter parameter, int length) {
   const auto *array = call_.get<const void *>(parameter);
-  if (array != nullptr && !includes(parameter))
-    add(parameter, Footprint(Range::of(array, length * call_.pointee_size(parameter))), false);
+  if (array != nullptr && length > 0 && !includes(parameter)) {
+    const Footprint bytes(Range::of(array, length * call_.pointee_size(parameter)));
+    operation_.add_buffer(bytes, info_of(parameter).name, false).lending.object =
+        os::object_at(bytes.begin());
+  }
   return array != nullptr;
 }
 
@@ -169,8 +183,15 @@ Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &pee
 
 } // namespace
 
+bool has_buffer_for_each_partition(const Record &record) {
+  return !record.buffers.empty() &&
+         separate_partitions(record.spec(), record.posting.arguments.data()) ==
+             std::ssize(record.buffers);
+}
+
 RecordPointer record_of(const Call &call) {
-  RecordPointer record = core::make_operation<Record>(call.spec().most_buffers);
+  RecordPointer record = core::make_operation<Record>(
+      std::max<Word>(call.spec().most_buffers, separate_partitions(call.spec(), call.arguments)));
   record->posting.call = &call.binding;
   std::memcpy(record->posting.arguments.data(), call.arguments, sizeof record->posting.arguments);
   Lendings lendings(call, *record);

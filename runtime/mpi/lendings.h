@@ -9,4 +9,7 @@ namespace reqsan::mpi {
 /// significant, and leaves invalid ones for the library to refuse.
 RecordPointer record_of(const Call &call);
 
+/// Unless there are very many, or it is no partitioned operation.
+bool has_buffer_for_each_partition(const Record &record);
+
 } // namespace reqsan::mpi

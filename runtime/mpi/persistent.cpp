@@ -1,6 +1,7 @@
 #include "mpi/persistent.h"
 
 #include "mpi/completion.h"
+#include "mpi/lendings.h"
 #include "mpi/request_array.h"
 #include "mpi/requests.h"
 #include "os/stack_depot.h"
@@ -15,6 +16,14 @@ Record *startable(MPI_Request handle) {
   return is_idle ? record : nullptr;
 }
 
+/// Empty unless the request is pending, and has a buffer for each partition.
+std::span<core::Buffer> partitions_of(const Call &call) {
+  const Record *record = find_partitioned_request(call.get<MPI_Request>(Parameter::request_handle));
+  return record != nullptr && record->pending && has_buffer_for_each_partition(*record)
+             ? record->buffers
+             : std::span<core::Buffer>{};
+}
+
 } // namespace
 
 int start(const Call &call) {
@@ -24,6 +33,7 @@ int start(const Call &call) {
     Record *record = startable(requests.before(i));
     if (record == nullptr) continue;
     core::judge_start(*record, stack);
+    judge_before_post(*record);
     core::post(*record, record->state_when_pending);
   }
   const int result = call.forward();
@@ -33,8 +43,30 @@ int start(const Call &call) {
   return result;
 }
 
-int mark_ready(const Call &call) { return use_request(call); }
+int mark_ready(const Call &call) {
+  const std::span<core::Buffer> partitions = partitions_of(call);
+  const auto mark = [&](Word partition) {
+    if (partition >= 0 && partition < std::ssize(partitions)) core::send_off(partitions[partition]);
+  };
+  if (call.has(Parameter::array_of_partitions)) {
+    const auto *list = call.get<const int *>(Parameter::array_of_partitions);
+    for (Word i = 0; list != nullptr && i < call[Parameter::count]; ++i) mark(list[i]);
+  } else {
+    const Word last = call[call.has(Parameter::partition_high) ? Parameter::partition_high
+                                                               : Parameter::partition];
+    for (Word i = std::max<Word>(call[Parameter::partition], 0);
+         i <= last && i < std::ssize(partitions); ++i)
+      mark(i);
+  }
+  return use_request(call);
+}
 
-int test_partition(const Call &call) { return use_request(call); }
+int test_partition(const Call &call) {
+  const std::span<core::Buffer> partitions = partitions_of(call);
+  const int result = use_request(call);
+  if (result == MPI_SUCCESS && *call.get<const int *>(Parameter::flag) != 0 && !partitions.empty())
+    core::hand_back(partitions[call[Parameter::partition]]);
+  return result;
+}
 
 } // namespace reqsan::mpi

@@ -14,11 +14,13 @@ bool is_persistent(Effect effect) {
 
 bool has_epoch(Effect effect) { return effect >= Effect::PostsAccess; }
 
-/// Memory that is lent for long, and what a callback posts, get the lifetime checks alone.
-core::BufferState state_for(const Call &call) {
+/// Memory that is lent for long, and what a callback posts, get the lifetime checks alone. So does
+/// a partition until it is marked ready.
+core::BufferState state_for(const Call &call, const Record &record) {
   const Effect effect = call.spec().effect;
-  const bool is_held =
-      effect >= Effect::CreatesWindow || effect == Effect::PostsPartitioned || call.is_nested();
+  bool is_held = effect >= Effect::CreatesWindow || call.is_nested();
+  if (effect == Effect::PostsPartitioned)
+    is_held = is_held || call.has(Parameter::dest) || !has_buffer_for_each_partition(record);
   return is_held ? core::BufferState::Held : core::BufferState::InFlight;
 }
 
@@ -27,18 +29,22 @@ core::BufferState state_for(const Call &call) {
 int post(const Call &call) {
   RecordPointer made = record_of(call);
   made->posting.origin = os::capture_stack(call.caller());
-  core::judge_post(*made);
+  made->state_when_pending = state_for(call, *made);
+  const Effect effect = call.spec().effect;
+  if (is_persistent(effect))
+    core::judge_post(*made, core::BufferState::Idle);
+  else
+    judge_before_post(*made);
   const int result = call.forward();
   if (result != MPI_SUCCESS) return result;
 
-  const Effect effect = call.spec().effect;
   auto *request =
       call.has(Parameter::request) ? call.get<MPI_Request *>(Parameter::request) : nullptr;
   if (request != nullptr && *request == MPI_REQUEST_NULL) return result;
 
   Record *record = made.release();
   if (request != nullptr) record->handle = to_word(*request);
-  record->state_when_pending = state_for(call);
+
   record->owners.store((request != nullptr ? 1 : 0) + (has_epoch(effect) ? 1 : 0),
                        std::memory_order_relaxed);
   if (is_persistent(effect))

@@ -34,6 +34,12 @@ struct Record : core::Operation {
 
 using RecordPointer = core::OperationPointer<Record>;
 
+/// Just before the library is given the operation, which has its origin.
+inline void judge_before_post(Record &record) {
+  core::judge_post(record, record.state_when_pending);
+  if (record.state_when_pending == core::BufferState::InFlight) core::take_checksums(record);
+}
+
 /// Ends the operation, on behalf of one of its owners.
 inline void disown(Record *record, core::Whereabouts whereabouts = {}) {
   core::retire(*record, whereabouts);

@@ -1,5 +1,6 @@
 #include "mpi/session.h"
 
+#include "core/leaks.h"
 #include "core/tally.h"
 #include "mpi/epochs.h"
 #include "mpi/fast_lane.h"
@@ -39,6 +40,29 @@ bool is_about_a_session(const Call &call) {
   return std::string_view(call.binding.name).starts_with("MPI_Session");
 }
 
+/// Freed and inactive requests are no leak, and neither are those that transfer nothing.
+bool is_leak(const Record &record) {
+  const CallSpec &spec = record.spec();
+  const auto is_real = [&](Parameter peer) {
+    return spec.has(peer) && record.posting.arguments[spec.position(peer)] != MPI_PROC_NULL;
+  };
+  const bool has_peer = spec.buffers[0].peer != Parameter::none;
+  return record.pending && !record.abandoned && spec.effect < Effect::CreatesWindow &&
+         (!has_peer || is_real(Parameter::dest) || is_real(Parameter::source) ||
+          is_real(Parameter::target_rank));
+}
+
+std::vector<const core::Operation *> leaked_among(const std::vector<Record *> &requests,
+                                                  const std::vector<Record *> &epochs) {
+  std::vector<const core::Operation *> leaked;
+  for (const Record *first : requests)
+    for (const Record *record = first; record != nullptr; record = record->twin)
+      if (is_leak(*record)) leaked.push_back(record);
+  for (const Record *record : epochs)
+    if (record->handle == 0 && is_leak(*record)) leaked.push_back(record);
+  return leaked;
+}
+
 } // namespace
 
 int initialise(const Call &call) {
@@ -72,8 +96,12 @@ int finalise(const Call &call) {
   world_is_up = false;
   core::calls_may_overlap = true; // as before MPI was up
   report::leave_job();
-  for (Record *record : take_all_requests()) drop_request(record);
-  end_all_epochs();
+  const std::vector<Record *> requests = take_all_requests();
+  const std::vector<Record *> epochs = take_all_epochs();
+  if (result == MPI_SUCCESS)
+    core::report_leaks(leaked_among(requests, epochs), call.whereabouts().stack());
+  for (Record *record : requests) drop_request(record);
+  for (Record *record : epochs) disown(record);
   return result;
 }
 

@@ -98,7 +98,7 @@ std::vector<Record *> return_all_stand_ins() {
 void close_stand_in_pool() { closed = true; }
 
 void free_unused_stand_ins() {
- if (!stand_ins_exist) return;
+  if (!stand_ins_exist) return;
   by_handle.for_each([](const StandIn &stand_in) {
     MPI_Request handle = stand_in.handle;
     if (stand_in.record.load() == nullptr) REQSAN_NEXT(PMPI_Request_free)(&handle);

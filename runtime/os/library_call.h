@@ -31,6 +31,7 @@ public:
   }
 
 private:
+  friend class OutsideLibraryCalls;
   friend class UnlessFinished;
 
   void abandon() {
@@ -43,6 +44,18 @@ private:
   const void *function_;
   void (*abandon_)(const void *) = nullptr;
   const void *context_; // set along with abandon_
+};
+
+/// For as long as it lives, this thread counts as outside the library, which it has yet to enter.
+class OutsideLibraryCalls {
+public:
+  OutsideLibraryCalls() = default;
+  OutsideLibraryCalls(const OutsideLibraryCalls &) = delete;
+  OutsideLibraryCalls &operator=(const OutsideLibraryCalls &) = delete;
+  ~OutsideLibraryCalls() { LibraryCall::current_ = saved_; }
+
+private:
+  LibraryCall *saved_ = std::exchange(LibraryCall::current_, nullptr);
 };
 
 /// Runs `abandon(context)` if an exception or a longjmp leaves its scope before finish() is called.

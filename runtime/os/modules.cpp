@@ -21,16 +21,17 @@ std::string program_path() {
   return {path, static_cast<std::size_t>(std::max<ssize_t>(length, 0))};
 }
 
+Range extent_of(const dl_phdr_info &module, const ElfW(Phdr) & segment) {
+  return Range::of(pointer_to(static_cast<Address>(module.dlpi_addr + segment.p_vaddr)),
+                   segment.p_memsz);
+}
+
 int add_module(dl_phdr_info *info, std::size_t /*size*/, void *list) {
   auto &modules = *static_cast<std::vector<Module> *>(list);
   const auto bias = static_cast<Address>(info->dlpi_addr);
-  Range extent{INTPTR_MAX, 0};
-  for (const ElfW(Phdr) & segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
-    if (segment.p_type != PT_LOAD) continue;
-    const Range loaded =
-        Range::of(pointer_to(bias + static_cast<Address>(segment.p_vaddr)), segment.p_memsz);
-    extent = {std::min(extent.begin, loaded.begin), std::max(extent.end, loaded.end)};
-  }
+  Range extent;
+  for (const ElfW(Phdr) & segment : std::span(info->dlpi_phdr, info->dlpi_phnum))
+    if (segment.p_type == PT_LOAD) extent = extent.joined(extent_of(*info, segment));
   modules.push_back({modules.empty() ? program_path() : info->dlpi_name, bias, extent});
   return 0;
 }
@@ -50,6 +51,18 @@ std::optional<Module> module_at(Address address) {
 }
 
 Range runtime_extent() { return {address_of(__ehdr_start), address_of(_etext)}; }
+
+Range writable_data_of_program() {
+  Range data;
+  const auto look_at_first = [](dl_phdr_info *info, std::size_t /*size*/, void *result) {
+    for (const ElfW(Phdr) & segment : std::span(info->dlpi_phdr, info->dlpi_phnum))
+      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0)
+        *static_cast<Range *>(result) = extent_of(*info, segment);
+    return 1;
+  };
+  dl_iterate_phdr(look_at_first, &data);
+  return data;
+}
 
 Range c_library_extent() {
   dl_find_object found{};

@@ -27,6 +27,9 @@ std::optional<Module> module_at(Address address);
 /// Where ReqSan's own code is.
 Range runtime_extent();
 
+/// The global variables of the program itself.
+Range writable_data_of_program();
+
 /// A signal handler may call it.
 Range c_library_extent();
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core/object.h"
+#include "os/heap_blocks.h"
+#include "support/options.h"
 
 namespace reqsan::os {
 
@@ -10,7 +12,7 @@ inline bool any_objects_passed() { return __reqsan_passed_objects.count != 0; }
 /// Whether this object, which may be empty, is all that is being passed.
 inline bool passes_only(const core::Object &object) {
   const abi::PassedObjects &passed = __reqsan_passed_objects;
-  if (object.info == nullptr) return passed.count == 0;
+  if (object.info == nullptr) return passed.count == 0 && !options.heap_bounds;
   const abi::PassedObject &entry = passed.entries[0];
   return passed.count == 1 && entry.info == object.info &&
          Range::of(entry.address, entry.size) == object.bytes;
@@ -33,6 +35,12 @@ inline core::Object passed_object_at(Address pointer) {
       astray = {bytes, entry.info};
   }
   return astray;
+}
+
+/// The same, or else its heap block, where those are tracked.
+inline core::Object object_at(Address pointer) {
+  const core::Object passed = passed_object_at(pointer);
+  return passed.info == nullptr && options.heap_bounds ? heap_block_at(pointer) : passed;
 }
 
 } // namespace reqsan::os

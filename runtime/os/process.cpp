@@ -3,6 +3,8 @@
 
 #include "core/tally.h"
 #include "core/thread_stacks.h"
+#include "os/heap_hooks.h"
+#include "os/host_memory.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/stack_depot.h"
@@ -73,6 +75,9 @@ void start_child() {
   original_pid = getpid();
   read_options();
   report::start_process();
+  find_host_memory();
+  if (!start_watching_heap())
+    report::say("the program's allocator has no malloc_usable_size, so frees go unchecked.");
   adopt_this_thread();
   pthread_atfork(nullptr, nullptr, start_child);
   on_exit(at_exit, nullptr);

@@ -14,6 +14,11 @@ inline constexpr std::size_t kDeepestStack = 256;
 /// stack that it has not seen.
 const core::Stack *capture_stack(const Frame &innermost);
 
+/// `frame` is __builtin_frame_address(0) of the function whose callers are wanted.
+inline const core::Stack *capture_stack_above(const void *frame) {
+  return capture_stack(Frame::above(frame));
+}
+
 /// The stack that was taken last, with where its return addresses were. If they are all still
 /// there, so is the stack, and that is quicker to find out than to walk it.
 class StackMemo {

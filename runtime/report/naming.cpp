@@ -13,6 +13,8 @@ std::string text_of(const core::Object &object, std::int32_t abi::ObjectInfo::*f
 
 std::string name_of(const core::Object &object) { return text_of(object, &abi::ObjectInfo::name); }
 
+bool has_exact_size(const core::Object &object) { return object.info != &core::kHeapSpace; }
+
 const char *noun_for(const core::Object &object) {
   if (object.info == nullptr) return "buffer";
   switch (object.info->kind) {
@@ -48,7 +50,8 @@ std::string value_of(const core::Argument &argument, const core::Object &object)
 std::string byte_count(Address count) { return format("%ld byte%s", count, count == 1 ? "" : "s"); }
 
 std::string introduce(const core::Object &object) {
-  std::string details = byte_count(object.bytes.size());
+  std::string details =
+      (has_exact_size(object) ? "" : "at most ") + byte_count(object.bytes.size());
   if (const std::string file = text_of(object, &abi::ObjectInfo::file); !file.empty())
     details += format(", %s:%u", short_path(file).c_str(), object.info->line);
   const std::string name = name_of(object);
@@ -63,7 +66,8 @@ std::string refer_to(const core::Object &object) {
 
 std::optional<ObjectReport> describe(const core::Object &object) {
   if (object.info == nullptr) return std::nullopt;
-  return ObjectReport{name_of(object), object.bytes.size(),
+  return ObjectReport{name_of(object),
+                      has_exact_size(object) ? std::optional(object.bytes.size()) : std::nullopt,
                       text_of(object, &abi::ObjectInfo::function),
                       text_of(object, &abi::ObjectInfo::file), static_cast<int>(object.info->line)};
 }

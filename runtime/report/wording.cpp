@@ -26,6 +26,14 @@ std::string tell_of(const core::Death &death) {
     return subject + " died when an exception left its scope in " + function;
   case Cause::LongJump:
     return subject + " died when a longjmp left its scope in " + function;
+  case Cause::Free:
+    return subject + " was freed";
+  case Cause::Realloc:
+    return subject + " was given to realloc";
+  case Cause::Unmap:
+    return subject + " was unmapped";
+  case Cause::FreeMem:
+    return subject + " was given to MPI_Free_mem";
   case Cause::ThreadExit:
     break;
   }
@@ -38,20 +46,24 @@ std::string future_use(const core::Evidence &evidence) {
                 evidence.lending.writes ? "write to" : "read");
 }
 
-std::string lifetime_hint(const core::Death &death) {
+std::string lifetime_hint(const core::Death &death, const core::Evidence &evidence) {
   const char *when = "goes out of scope";
   if (death.cause == Cause::Exception) when = "is unwound (in a destructor, say)";
   if (death.cause == Cause::LongJump) when = "is left by the jump";
   if (death.cause == Cause::ThreadExit) when = "ends with its thread";
-  return format("complete the request before %s %s, or give the buffer a longer life.",
-                refer_to(death.object).c_str(), when);
+  if (death.is_on_heap())
+    when = "is released, as it also is when a container grows or is destroyed";
+  if (death.cause == Cause::Realloc)
+    when = "is reallocated, which ends it even if it does not move";
+  return format("%s before %s %s, or give the buffer a longer life.",
+                evidence.posting.call->how_to_complete, refer_to(death.object).c_str(), when);
 }
 
-void word_outlives_stack(const Finding &finding, const core::Death &death, Report &report) {
-  report.kind = "request-outlives-stack";
+void word_outlives(const Finding &finding, const core::Death &death, Report &report) {
+  report.kind = death.is_on_heap() ? "request-outlives-heap" : "request-outlives-stack";
   report.message = tell_of(death) + ", but " + future_use(finding.operations[0]) + ".";
-  report.traces[0].title = "It died here:";
-  report.hint = lifetime_hint(death);
+  report.traces[0].title = death.is_on_heap() ? "It was released here:" : "It died here:";
+  report.hint = lifetime_hint(death, finding.operations[0]);
 }
 
 void word_dead_buffer_posted(const core::Death &death, Report &report) {
@@ -84,7 +96,7 @@ void word_dead_frame_write(const Finding &finding, const core::Death &death, Rep
   }
   report.traces.push_back({"death", "It died here:", symbolize(death.stack)});
   report.texts = {{"during", write.call}, {"victim", victim}};
-  report.hint = lifetime_hint(death);
+  report.hint = lifetime_hint(death, finding.operations[0]);
 }
 
 void word_canary_clobbered(const Finding &finding, Report &report) {
@@ -133,6 +145,65 @@ void word_buffer_overflow(const Finding &finding, Report &report) {
                 refer_to(finding.object) + " larger.";
 }
 
+/// Such as "the buf of MPI_Irecv".
+std::string argument_of(const core::Evidence &evidence) {
+  return format("the %s of %s", evidence.lending.argument, evidence.posting.call->name);
+}
+
+std::string whose_bytes(const Finding &finding) {
+  return finding.object.info != nullptr ? ", in " + introduce(finding.object) : "";
+}
+
+void word_buffer_overlap(const Finding &finding, Report &report) {
+  const core::Evidence &newer = finding.operations[0];
+  const core::Evidence &older = finding.operations[1];
+  const char *writer = newer.lending.writes ? "the first writes" : "the second writes";
+  report.kind = "buffer-overlap";
+  report.message = argument_of(newer) + " shares bytes with the " + older.lending.argument +
+                   " of a pending " + older.posting.call->name + whose_bytes(finding) + ", and " +
+                   (newer.lending.writes && older.lending.writes ? "both write" : writer) +
+                   " them.";
+  report.operations[0].label = "Operation";
+  report.hint = "complete the pending operation first, or give each of them bytes of its own.";
+  if (finding.kind != core::Kind::ToleratedOverlap) return;
+  report.severity = Severity::Warning;
+  report.hint = "the standard forbids this. It is safe only if no message can arrive before the "
+                "send is over.";
+}
+
+void word_buffer_in_flight(const Finding &finding, Report &report) {
+  const core::Evidence &evidence = finding.operations[0];
+  const std::string buffer =
+      argument_of(evidence) + whose_bytes(finding) + (finding.object.info != nullptr ? "," : "");
+  report.kind = "buffer-in-flight";
+  report.hint =
+      format("%s before the program %s the buffer.", evidence.posting.call->how_to_complete,
+             evidence.lending.writes ? "uses" : "changes");
+  if (finding.touch == core::Touch::Change) {
+    report.message = buffer + " changed while the operation was pending.";
+    report.traces[0].title = "That was noticed at its completion:";
+    report.operations[0].label = "Completed";
+    report.hint += " Building with --reqsan-accesses shows the store.";
+    report.texts = {{"access", "change"}};
+    return;
+  }
+  const bool writes = finding.touch == core::Touch::Write;
+  report.message =
+      format("the program %s %s while ", writes ? "writes to" : "reads", buffer.c_str()) +
+      future_use(evidence) + ".";
+  report.traces[0].title = "The access is here:";
+  report.texts = {{"access", writes ? "write" : "read"}};
+}
+
+void word_request_leak(const Finding &finding, Report &report) {
+  const core::CallInfo &call = *finding.operations[0].posting.call;
+  report.kind = "request-leak";
+  report.message = format("an operation of %s was never completed.", call.name);
+  report.traces[0].title = format("%s ended here:", call.library->name);
+  report.hint = format("%s before MPI_Finalize. Its handle may have been overwritten or dropped.",
+                       call.how_to_complete);
+}
+
 } // namespace
 
 Report put_into_words(const Finding &finding) {
@@ -146,7 +217,18 @@ Report put_into_words(const Finding &finding) {
   const core::Death death = finding.death.value_or(core::Death{});
   switch (finding.kind) {
   case core::Kind::OutlivesStack:
-    word_outlives_stack(finding, death, report);
+  case core::Kind::OutlivesHeap:
+    word_outlives(finding, death, report);
+    break;
+  case core::Kind::BufferOverlap:
+  case core::Kind::ToleratedOverlap:
+    word_buffer_overlap(finding, report);
+    break;
+  case core::Kind::BufferInFlight:
+    word_buffer_in_flight(finding, report);
+    break;
+  case core::Kind::RequestLeak:
+    word_request_leak(finding, report);
     break;
   case core::Kind::DeadBufferPosted:
     word_dead_buffer_posted(death, report);

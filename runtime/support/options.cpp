@@ -37,13 +37,20 @@ Complaint parse_value(std::string_view text, bool &value) {
   return value || is_one_of(word, {"0", "false", "no", "off"}) ? nullptr : "0 or 1";
 }
 
+/// The words are in the order of the enumerators.
+template <typename Choice>
+bool choose(std::string_view text, std::initializer_list<std::string_view> words, Choice &value) {
+  const auto *word = std::ranges::find(words, folded(text));
+  if (word != words.end()) value = static_cast<Choice>(word - words.begin());
+  return word != words.end();
+}
+
 Complaint parse_value(std::string_view text, Colour &value) {
-  const std::string word = folded(text);
-  if (!is_one_of(word, {"auto", "always", "never"})) return "auto, always or never";
-  value = Colour::Auto;
-  if (word == "always") value = Colour::Always;
-  if (word == "never") value = Colour::Never;
-  return nullptr;
+  return choose(text, {"auto", "always", "never"}, value) ? nullptr : "auto, always or never";
+}
+
+Complaint parse_value(std::string_view text, Checksum &value) {
+  return choose(text, {"sample", "all", "off"}, value) ? nullptr : "sample, all or off";
 }
 
 Complaint parse_value(std::string_view text, Path &value) {

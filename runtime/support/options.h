@@ -10,6 +10,7 @@
 namespace reqsan {
 
 enum class Colour : std::uint8_t { Auto, Always, Never };
+enum class Checksum : std::uint8_t { Sample, All, Off };
 
 /// A C string; empty if not set.
 using Path = std::array<char, PATH_MAX>;

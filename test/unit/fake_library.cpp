@@ -1,8 +1,12 @@
 #include "fake_library.h"
 
+#include "core/checksums.h"
 #include "core/lifetimes.h"
 
 void reqsan::core::raise(const Finding &finding) { test::CoreTest::findings.push_back(finding); }
+
+bool reqsan::core::can_read(Range bytes) { return test::CoreTest::readable.contains(bytes); }
+bool reqsan::core::stays_readable(Range bytes) { return can_read(bytes); }
 
 namespace reqsan::test {
 namespace {
@@ -16,6 +20,7 @@ const core::CallInfo call{"fake_post", &library};
 void CoreTest::SetUp() {
   findings.clear();
   abandoned_are_pending = true;
+  readable = {};
 }
 
 void CoreTest::TearDown() {

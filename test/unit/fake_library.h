@@ -15,6 +15,8 @@ public:
   static inline std::vector<core::Finding> findings;
   /// What the library answers about an abandoned operation.
   static inline bool abandoned_are_pending = true;
+  /// Most tests make their addresses up.
+  static inline Range readable;
 
 protected:
   void SetUp() override;

@@ -1,0 +1,13 @@
+// Keeps the table that checked loads and stores look at before they call the runtime.
+#pragma once
+
+#include "core/operation.h"
+
+namespace reqsan::core {
+
+inline constinit std::atomic<bool> accesses_are_checked{false};
+
+/// Brings the buffer's marks into line with whether it is in flight. Its index lock is held.
+void update_access_filter(Buffer &buffer, bool is_in_flight);
+
+} // namespace reqsan::core

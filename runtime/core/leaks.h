@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/operation.h"
+
+namespace reqsan::core {
+
+/// The library has shut down at `stack`, and these operations were never completed. Raises one
+/// finding for each of their origins.
+void report_leaks(std::vector<const Operation *> leaked, const Stack *stack);
+
+} // namespace reqsan::core

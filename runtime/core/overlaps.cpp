@@ -1,0 +1,90 @@
+#include "core/overlaps.h"
+
+#include "core/buffer_index.h"
+
+#include <algorithm>
+
+namespace reqsan::core {
+namespace {
+
+/// Lists of indices take long to compare, and a halo exchange has the same pairs in each round.
+bool meet(const Footprint &a, const Footprint &b) {
+  static constinit std::array<std::atomic<std::uint64_t>, 4096> known_apart{};
+  if (a.piece().pattern == nullptr || b.piece().pattern == nullptr) return a.intersects(b);
+  const std::uint64_t pair = a.fingerprint_with(b);
+  std::atomic<std::uint64_t> &place = known_apart[pair % known_apart.size()];
+  if (place.load(std::memory_order_relaxed) == pair) return false;
+  if (a.intersects(b)) return true;
+  place.store(pair, std::memory_order_relaxed);
+  return false;
+}
+
+/// The first operation in flight that these bytes conflict with, and that has not had its error.
+/// `take(Operation &)` is called on it under the index's lock.
+template <typename Take>
+std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const Operation *own,
+                                      Kind kind, Take take) {
+  std::vector<const Operation *> asked;
+  for (const Operation *confirmed = nullptr;;) {
+    std::optional<Evidence> found;
+    const Operation *in_doubt = nullptr;
+    buffer_index.for_each_over(
+        bytes.hull(), writes ? kReading | kWriting : kWriting, [&](const Buffer &buffer) {
+          Operation &other = *buffer.operation;
+          if (&other == own || other.reported || !meet(buffer.lending.footprint, bytes))
+            return true;
+          if (!other.abandoned || &other == confirmed)
+            take(other);
+          else if (std::ranges::find(asked, &other) == asked.end() &&
+                   !is_claimed(other.posting.origin, kind))
+            in_doubt = &other;
+          else
+            return true;
+          found.emplace(buffer);
+          return false;
+        });
+    if (in_doubt == nullptr || !found) return found;
+    asked.push_back(in_doubt);
+    if (found->posting.call->library->confirm_pending(in_doubt)) confirmed = in_doubt;
+  }
+}
+
+} // namespace
+
+[[gnu::noinline]] void judge_overlap(const Buffer &buffer) {
+  Operation &operation = *buffer.operation;
+  if (operation.reported) return;
+  // The reply cannot come before the question has gone, and established libraries rely on that.
+  const auto is_tolerated = [&](const Posting &other) {
+    return operation.posting.call->is_blocking_send && !buffer.lending.writes &&
+           other.call->is_receive;
+  };
+  std::optional<Evidence> other =
+      find_conflict(buffer.lending.footprint, buffer.lending.writes, &operation,
+                    Kind::BufferOverlap, [&](Operation &found) {
+                      if (!is_tolerated(found.posting)) found.reported = operation.reported = true;
+                    });
+  if (!other) return;
+  const Kind kind = is_tolerated(other->posting) ? Kind::ToleratedOverlap : Kind::BufferOverlap;
+  if (!claim(operation.posting.origin, kind)) return;
+  const Object &object =
+      buffer.lending.object.info != nullptr ? buffer.lending.object : other->lending.object;
+  raise({.kind = kind,
+         .stack = operation.posting.origin,
+         .object = object,
+         .operations = {Evidence(buffer), *other}});
+}
+
+void judge_access(const Footprint &bytes, bool writes, Whereabouts whereabouts) {
+  const std::optional<Evidence> other =
+      find_conflict(bytes, writes, nullptr, Kind::BufferInFlight,
+                    [](Operation &found) { found.reported = true; });
+  if (!other || !claim(other->posting.origin, Kind::BufferInFlight)) return;
+  raise({.kind = Kind::BufferInFlight,
+         .stack = whereabouts.stack(),
+         .object = other->lending.object,
+         .operations = {*other},
+         .touch = writes ? Touch::Write : Touch::Read});
+}
+
+} // namespace reqsan::core

@@ -1,0 +1,17 @@
+// The blocks whose exact sizes are known: all with heap_bounds=1, and those of MPI_Alloc_mem.
+// Any thread may call these.
+#pragma once
+
+#include "core/object.h"
+
+namespace reqsan::os {
+
+void add_heap_block(Range block);
+
+/// Empty if no known block starts here.
+Range take_heap_block(Address begin);
+
+/// Empty if the byte is in no known block.
+core::Object heap_block_at(Address byte);
+
+} // namespace reqsan::os

@@ -1,0 +1,181 @@
+// The allocator's functions. Every form of operator delete ends in free.
+#include "os/heap_hooks.h"
+
+#include "core/lifetimes.h"
+#include "os/heap_blocks.h"
+#include "os/library_call.h"
+#include "os/modules.h"
+#include "os/next_symbol.h"
+#include "os/process.h"
+#include "os/stack_depot.h"
+#include "support/options.h"
+
+#include <cstdlib>
+#include <cstring>
+
+#include <malloc.h>
+#include <sys/mman.h>
+
+namespace reqsan::os {
+namespace {
+
+using core::Cause;
+
+constinit decltype(&malloc_usable_size) usable_size = nullptr;
+constinit std::atomic<void *> free_function{nullptr};
+constinit std::atomic<void *> malloc_function{nullptr};
+
+void next_free(void *block) {
+  reinterpret_cast<decltype(&free)>(find_next("free", free_function))(block);
+}
+
+void *next_malloc(std::size_t size) {
+  // dlsym frees the text of an earlier error, so free must be known before there can be one.
+  if (malloc_function.load(std::memory_order_relaxed) == nullptr) [[unlikely]]
+    find_next("free", free_function);
+  return reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function))(size);
+}
+
+bool is_tracking() { return options.heap_bounds && !is_forked_child(); }
+
+void *tracked(void *block, std::size_t size) {
+  if (is_tracking() && block != nullptr) [[unlikely]]
+    add_heap_block(Range::of(block, size));
+  return block;
+}
+
+/// Inside an MPI call, a callback may free a buffer whose operation that very call is completing.
+bool may_judge() {
+  return LibraryCall::current() == nullptr && !is_forked_child() &&
+         !SpinLock::any_held_by_this_thread();
+}
+
+bool may_be_lent(void *block) {
+  return !core::buffer_index.empty() && block != nullptr && usable_size != nullptr &&
+         core::buffer_index.may_have_any_in(Range::of(block, usable_size(block)));
+}
+
+/// Empty unless a buffer lies in it.
+core::Object lent_block(void *block, Range known) {
+  if (!may_be_lent(block) || !may_judge()) return {};
+  const core::Object object =
+      known.empty() ? core::Object{Range::of(block, usable_size(block)), &core::kHeapSpace}
+                    : core::Object{known, &core::kHeapBlock};
+  return core::is_lent(object.bytes) ? object : core::Object{};
+}
+
+Range untrack(void *block) {
+  return is_tracking() && block != nullptr ? take_heap_block(address_of(block)) : Range{};
+}
+
+/// The block is really freed when the last operation on it has ended.
+void judge_and_free(const core::Object &object, Cause cause, const void *frame) {
+  const KeepErrno keep_errno;
+  core::judge_death({.object = object,
+                     .cause = cause,
+                     .stack = capture_stack_above(frame),
+                     .hold = {pointer_to(object.bytes.begin), next_free}});
+}
+
+[[gnu::noinline]] void free_carefully(void *block, const void *frame) {
+  const core::Object object = lent_block(block, untrack(block));
+  if (object.bytes.empty())
+    next_free(block);
+  else
+    judge_and_free(object, Cause::Free, frame);
+}
+
+void *reallocate(void *block, std::size_t size, const void *frame) {
+  const Range known = untrack(block);
+  const core::Object object = lent_block(block, known);
+  void *result = nullptr;
+  if (object.bytes.empty())
+    result = REQSAN_NEXT(realloc)(block, size);
+  else if (size != 0)
+    result = next_malloc(size);
+  if (result == nullptr && size != 0) {
+    tracked(block, known.size());
+    return nullptr;
+  }
+  if (!object.bytes.empty()) {
+    // It always moves, so that the verdict does not depend on the allocator's mood.
+    if (size != 0) std::memcpy(result, block, std::min(size, usable_size(block)));
+    judge_and_free(object, Cause::Realloc, frame);
+  }
+  return tracked(result, size);
+}
+
+int unmap(void *address, std::size_t size, const void *frame) {
+  const Range pages = Range::of(address, (size + kPageSize - 1) / kPageSize * kPageSize);
+  if (pages.empty() || pages.begin % kPageSize != 0 || core::buffer_index.empty() || !may_judge() ||
+      !core::search_for_buffer_over(pages))
+    return REQSAN_NEXT(munmap)(address, size);
+  const KeepErrno keep_errno;
+  core::judge_death({.object = {pages, &core::kMapping},
+                     .cause = Cause::Unmap,
+                     .stack = capture_stack_above(frame),
+                     .hold = {address, [size](void *start) { REQSAN_NEXT(munmap)(start, size); }}});
+  return 0;
+}
+
+} // namespace
+
+bool start_watching_heap() {
+  const std::optional<Module> allocator = module_at(address_of(find_next("free", free_function)));
+  const auto function = REQSAN_NEXT(malloc_usable_size);
+  if (allocator && allocator->extent.contains(reinterpret_cast<Address>(function)))
+    usable_size = function;
+  return usable_size != nullptr;
+}
+
+} // namespace reqsan::os
+
+using reqsan::os::tracked;
+
+// The empty asm statements forbid tail calls, since the callee reads the entry point's frame.
+
+REQSAN_EXPORT void free(void *block) noexcept {
+  using namespace reqsan;
+  if (!options.heap_bounds && !os::may_be_lent(block)) [[likely]] {
+    os::next_free(block);
+    return;
+  }
+  os::free_carefully(block, __builtin_frame_address(0));
+  asm volatile("");
+}
+
+REQSAN_EXPORT void *realloc(void *block, std::size_t size) noexcept {
+  void *result = reqsan::os::reallocate(block, size, __builtin_frame_address(0));
+  asm volatile("");
+  return result;
+}
+
+REQSAN_EXPORT int munmap(void *address, std::size_t size) noexcept {
+  const int result = reqsan::os::unmap(address, size, __builtin_frame_address(0));
+  asm volatile("");
+  return result;
+}
+
+REQSAN_EXPORT void *malloc(std::size_t size) noexcept {
+  if (!reqsan::options.heap_bounds) [[likely]]
+    return reqsan::os::next_malloc(size);
+  return tracked(reqsan::os::next_malloc(size), size);
+}
+
+REQSAN_EXPORT void *calloc(std::size_t count, std::size_t size) noexcept {
+  return tracked(REQSAN_NEXT(calloc)(count, size), count * size);
+}
+
+REQSAN_EXPORT void *aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+  return tracked(REQSAN_NEXT(aligned_alloc)(alignment, size), size);
+}
+
+REQSAN_EXPORT void *memalign(std::size_t alignment, std::size_t size) noexcept {
+  return tracked(REQSAN_NEXT(memalign)(alignment, size), size);
+}
+
+REQSAN_EXPORT int posix_memalign(void **block, std::size_t alignment, std::size_t size) noexcept {
+  const int error = REQSAN_NEXT(posix_memalign)(block, alignment, size);
+  if (error == 0) tracked(*block, size);
+  return error;
+}

@@ -1,0 +1,59 @@
+// Which memory the host can read. Probing costs a system call a page, so the stack, the program's
+// own data and the main heap are trusted, for as long as the program has not closed a part of them.
+#include "os/host_memory.h"
+#include "core/checksums.h"
+#include "core/thread_stacks.h"
+#include "os/modules.h"
+#include "os/next_symbol.h"
+#include "os/readable.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+extern "C" void *__curbrk;
+
+namespace reqsan::os {
+namespace {
+
+constinit Range program_data;
+constinit Address heap_begin = INTPTR_MAX;
+constinit std::atomic<bool> is_trust_lost{false};
+
+Range main_heap() {
+  return {heap_begin, address_of(std::atomic_ref(__curbrk).load(std::memory_order_relaxed))};
+}
+
+bool is_trusted(Range bytes) {
+  return core::own_stack().contains(bytes) ||
+         (!is_trust_lost.load(std::memory_order_relaxed) &&
+          (program_data.contains(bytes) || main_heap().contains(bytes)));
+}
+
+void note_protection(Range pages, int protection) {
+  if ((protection & (PROT_READ | PROT_WRITE)) == 0 &&
+      (program_data.overlaps(pages) || main_heap().overlaps(pages)))
+    is_trust_lost = true;
+}
+
+} // namespace
+
+void find_host_memory() {
+  program_data = writable_data_of_program();
+  heap_begin = address_of(sbrk(0));
+}
+
+} // namespace reqsan::os
+
+bool reqsan::core::stays_readable(Range bytes) { return os::is_trusted(bytes); }
+
+bool reqsan::core::can_read(Range bytes) {
+  if (os::is_trusted(bytes)) return true;
+  for (Address page = bytes.begin / kPageSize; page <= (bytes.end - 1) / kPageSize; ++page)
+    if (!os::is_readable(page * kPageSize)) return false;
+  return true;
+}
+
+REQSAN_EXPORT int mprotect(void *address, std::size_t size, int protection) noexcept {
+  reqsan::os::note_protection(reqsan::Range::of(address, size), protection);
+  return REQSAN_NEXT(mprotect)(address, size, protection);
+}
