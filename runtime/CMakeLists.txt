@@ -75,5 +75,5 @@ set_target_properties(reqsan_runtime PROPERTIES OUTPUT_NAME "reqsan-${REQSAN_MPI
                                                 LINK_DEPENDS "${exports}")
 # It is never unloaded, because threads and exit handlers refer to it.
 target_link_options(reqsan_runtime PRIVATE -static-libstdc++ "LINKER:--version-script=${exports}"
-                    LINKER:--gc-sections LINKER:--as-needed LINKER:-z,defs LINKER:-z,now
+                    LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed LINKER:-z,defs LINKER:-z,now
                     LINKER:-z,nodelete $<$<CXX_COMPILER_ID:GNU>:-flto=auto>)

@@ -41,7 +41,7 @@ Range guard_of(const Object &object, bool is_after) {
 }
 
 /// Finds what has changed, the side after the object first, and puts both guards right.
-[[gnu::no_sanitize("address")]] GuardDamage mend_guards(const Object &object) {
+[[gnu::no_sanitize_address]] GuardDamage mend_guards(const Object &object) {
   GuardDamage damage;
   for (const bool is_after : {false, true}) {
     const Range guard = guard_of(object, is_after);

@@ -10,7 +10,7 @@ inline bool has_guards(const Object &object) {
 }
 
 /// The object has guards.
-[[gnu::no_sanitize("address")]] inline bool guards_are_intact(const Object &object) {
+[[gnu::no_sanitize_address]] inline bool guards_are_intact(const Object &object) {
   using Words = std::uint64_t __attribute__((vector_size(16), aligned(1), may_alias));
   static_assert(abi::kGuardSize == 2 * sizeof(Words));
   const auto *before = pointer_to<const Words>(object.bytes.begin - Address{abi::kGuardSize});

@@ -21,7 +21,7 @@ std::optional<std::uint64_t> checksum_of(const Footprint &footprint);
 inline bool is_word(const Buffer &buffer) { return buffer.checksum_kind == ChecksumKind::Word; }
 
 /// The bytes are 4 or 8, and can be read.
-[[gnu::no_sanitize("address")]] inline std::uint64_t word_in(Range bytes) {
+[[gnu::no_sanitize_address]] inline std::uint64_t word_in(Range bytes) {
   using Half = std::uint32_t __attribute__((aligned(1), may_alias));
   return std::uint64_t{*pointer_to<const Half>(bytes.begin)} << 32U |
          *pointer_to<const Half>(bytes.end - 4);

@@ -25,16 +25,20 @@ inline constexpr abi::ObjectInfo kHeapSpace = info_for(abi::ObjectKind::HeapSpac
 inline constexpr abi::ObjectInfo kMapping = info_for(abi::ObjectKind::Mapping);
 
 enum class Cause : std::uint8_t {
-  Return = static_cast<int>(abi::Death::Return),
-  BlockEnd = static_cast<int>(abi::Death::BlockEnd),
-  Exception = static_cast<int>(abi::Death::Exception),
-  LongJump = static_cast<int>(abi::Death::LongJump),
+  Return,
+  BlockEnd,
+  Exception,
+  LongJump,
   ThreadExit,
   Free,
   Realloc,
   Unmap,
   FreeMem,
 };
+
+// The first four are the pass's.
+static_assert(static_cast<int>(Cause::Return) == static_cast<int>(abi::Death::Return) &&
+              static_cast<int>(Cause::LongJump) == static_cast<int>(abi::Death::LongJump));
 
 struct Death {
   Object object;

@@ -23,7 +23,7 @@ void copy(void *to, const void *from, std::size_t size) {
   asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
 }
 
-[[gnu::no_sanitize("address")]] Range difference(const std::byte *saved, Range run) {
+[[gnu::no_sanitize_address]] Range difference(const std::byte *saved, Range run) {
   using Word = std::uint64_t __attribute__((aligned(1), may_alias));
   const auto *now = pointer_to<const std::byte>(run.begin);
   const auto word_at = [](const std::byte *byte) { return *reinterpret_cast<const Word *>(byte); };

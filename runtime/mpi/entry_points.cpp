@@ -90,14 +90,8 @@ template <const Binding &kBinding, typename... Types>
 }
 
 template <const Binding &kBinding, typename... Types>
-[[gnu::always_inline]] inline int enter(EntryPoint &entry, const void *frame, Types... values) {
-  if constexpr (fast_lane::posts_for(kBinding.spec) || fast_lane::waits_for(kBinding.spec)) {
-    void *function = entry.next.load(std::memory_order_relaxed);
-    int result = MPI_SUCCESS;
-    if (function != nullptr && try_fast_lane<kBinding>(result, function, frame, values...))
-        [[likely]]
-      return result;
-  }
+[[gnu::always_inline]] inline int take_general_way(Types... values, EntryPoint &entry,
+                                                   const void *frame) {
   Arguments arguments;
   [[maybe_unused]] std::size_t position = 0;
   ((arguments[position++] = to_word(values)), ...);
@@ -105,6 +99,26 @@ template <const Binding &kBinding, typename... Types>
     return intercept_completion<kBinding>(entry, arguments.data(), frame);
   else
     return intercept_any(kBinding, entry, arguments.data(), frame);
+}
+
+/// Out of line, so that it takes no registers from the fast lane.
+template <const Binding &kBinding, typename... Types>
+[[gnu::noinline]] int leave_fast_lane(Types... values, EntryPoint &entry, const void *frame) {
+  return take_general_way<kBinding, Types...>(values..., entry, frame);
+}
+
+template <const Binding &kBinding, typename... Types>
+[[gnu::always_inline]] inline int enter(EntryPoint &entry, const void *frame, Types... values) {
+  if constexpr (fast_lane::posts_for(kBinding.spec) || fast_lane::waits_for(kBinding.spec)) {
+    void *function = entry.next.load(std::memory_order_relaxed);
+    int result = MPI_SUCCESS;
+    if (function != nullptr && try_fast_lane<kBinding>(result, function, frame, values...))
+        [[likely]]
+      return result;
+    return leave_fast_lane<kBinding, Types...>(values..., entry, frame);
+  } else {
+    return take_general_way<kBinding, Types...>(values..., entry, frame);
+  }
 }
 
 } // namespace

@@ -48,7 +48,7 @@ struct Transfer {
 };
 
 /// One of the slots of the index's recent buffers. A free one keeps what its last post worked out.
-struct Slot {
+struct alignas(512) Slot {
   Transfer transfer;
   Record *record = nullptr;
 

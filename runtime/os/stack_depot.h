@@ -25,7 +25,7 @@ class StackMemo {
 public:
   // `frame` is __builtin_frame_address(0) of a function whose callers are wanted.
 
-  [[gnu::no_sanitize("address")]] [[nodiscard]] bool still_holds(const void *frame) const {
+  [[gnu::no_sanitize_address]] [[nodiscard]] bool still_holds(const void *frame) const {
     if (frame != frame_) return false;
     const Witness *witness = witnesses_.data();
     do {

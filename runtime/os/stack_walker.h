@@ -42,7 +42,7 @@ public:
   [[nodiscard]] const Frame &frame() const { return frame_; }
 
   /// `rule` is the current frame's. False if there is no frame beyond it.
-  [[gnu::no_sanitize("address")]] bool step(const FrameRule &rule) {
+  [[gnu::no_sanitize_address]] bool step(const FrameRule &rule) {
     if (rule.end == End::Unknown) return false;
     const Address end =
         (rule.end == End::FromStackPointer ? frame_.stack_pointer : frame_.frame_pointer) +
@@ -92,7 +92,7 @@ private:
     return true;
   }
 
-  [[gnu::no_sanitize("address")]] bool load(Address word, Address &value) {
+  [[gnu::no_sanitize_address]] bool load(Address word, Address &value) {
     if (!can_read(word)) return false;
     value = *pointer_to<const Address>(word);
     return true;

@@ -51,10 +51,8 @@ std::string lifetime_hint(const core::Death &death, const core::Evidence &eviden
   if (death.cause == Cause::Exception) when = "is unwound (in a destructor, say)";
   if (death.cause == Cause::LongJump) when = "is left by the jump";
   if (death.cause == Cause::ThreadExit) when = "ends with its thread";
-  if (death.is_on_heap())
-    when = "is released, as it also is when a container grows or is destroyed";
-  if (death.cause == Cause::Realloc)
-    when = "is reallocated, which ends it even if it does not move";
+  if (death.is_on_heap()) when = "is released";
+  if (death.cause == Cause::Realloc) when = "is reallocated";
   return format("%s before %s %s, or give the buffer a longer life.",
                 evidence.posting.call->how_to_complete, refer_to(death.object).c_str(), when);
 }
@@ -64,6 +62,8 @@ void word_outlives(const Finding &finding, const core::Death &death, Report &rep
   report.message = tell_of(death) + ", but " + future_use(finding.operations[0]) + ".";
   report.traces[0].title = death.is_on_heap() ? "It was released here:" : "It died here:";
   report.hint = lifetime_hint(death, finding.operations[0]);
+  if (death.cause == Cause::Realloc)
+    report.hint += " realloc ends a block even if it does not move it.";
 }
 
 void word_dead_buffer_posted(const core::Death &death, Report &report) {

@@ -40,6 +40,11 @@ void __throw_out_of_range_fmt(const char *cause, ...) { reqsan::fatal(cause); }
 // An MPI error handler may throw through the runtime. Its frames catch nothing and only run
 // destructors, for which libgcc's personality is enough.
 extern "C" {
+// The containers' handlers are for exceptions of their elements, which throw none.
+void *__cxa_begin_catch(void * /*exception*/) noexcept { reqsan::fatal("an exception was caught"); }
+void __cxa_end_catch() { __cxa_begin_catch(nullptr); }
+[[noreturn]] void __cxa_rethrow() { reqsan::fatal("an exception was rethrown"); }
+
 _Unwind_Reason_Code __gcc_personality_v0(int, _Unwind_Action, _Unwind_Exception_Class,
                                          _Unwind_Exception *, _Unwind_Context *);
 

@@ -1,0 +1,18 @@
+// One element of a large send changes where no sample lies.
+// expect: buffer-in-flight
+// ranks: 1
+// options: checksum=all
+#include <mpi.h>
+
+enum { LARGE = 1 << 18 };
+static int values[LARGE], inbox[LARGE];
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  MPI_Request request;
+  MPI_Isend(values, LARGE, MPI_INT, 0, 0, MPI_COMM_SELF, &request); // @origin
+  ++values[1000];
+  MPI_Recv(inbox, LARGE, MPI_INT, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_Finalize();
+}

@@ -1,0 +1,23 @@
+// A nonblocking file write reads from a record on the stack of a function that returns.
+// expect: request-outlives-stack
+// object: record
+#include <mpi.h>
+
+static void log_step(MPI_File file, int rank, MPI_Request *request) {
+  double record[4] = {rank, 1, 2, 3};
+  MPI_File_iwrite_at(file, rank * sizeof record, record, 4, MPI_DOUBLE, request); // @origin
+}
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  int rank;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_File file;
+  MPI_Request request;
+  MPI_File_open(MPI_COMM_WORLD, "steps.bin", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL,
+                &file);
+  log_step(file, rank, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_File_close(&file);
+  MPI_Finalize();
+}
