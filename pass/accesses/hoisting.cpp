@@ -6,6 +6,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -156,6 +157,28 @@ SmallVector<CallInst *> markers_of(const Loop &loop) {
   return markers;
 }
 
+/// After inlining, an exit test may compare the masked low half of a widened counter. SCEV finds
+/// the trip count only if that is spelt as a truncation.
+void unmask_exit_test(Loop &loop, ScalarEvolution &evolution) {
+  using namespace PatternMatch;
+  const BasicBlock *exiting = loop.getExitingBlock();
+  const auto *branch = exiting == nullptr ? nullptr : dyn_cast<BranchInst>(&exiting->back());
+  if (branch == nullptr || !branch->isConditional()) return;
+  auto *test = dyn_cast<ICmpInst>(branch->getCondition());
+  Value *counter = nullptr;
+  const APInt *mask = nullptr;
+  const APInt *limit = nullptr;
+  if (test == nullptr || !test->isEquality() ||
+      !match(test->getOperand(0), m_And(m_Value(counter), m_APInt(mask))) ||
+      !match(test->getOperand(1), m_APInt(limit)) || !mask->isMask() || limit->ugt(*mask))
+    return;
+  IRBuilder<> builder(test);
+  Type *narrow = builder.getIntNTy(mask->countr_one());
+  test->setOperand(0, builder.CreateTrunc(counter, narrow));
+  test->setOperand(1, builder.CreateTrunc(test->getOperand(1), narrow));
+  evolution.forgetLoop(&loop);
+}
+
 /// A check rules out vectorising, and Clang would warn that it could not follow a pragma.
 void withdraw_request_to_vectorise(Loop &loop) {
   if (hasVectorizeTransformation(&loop) == TM_ForcedByUser)
@@ -177,7 +200,9 @@ bool hoist_markers(Function &function, FunctionAnalysisManager &analyses) {
   const SmallVector<Loop *, 4> outermost_first = loops.getLoopsInPreorder();
   for (Loop *loop : reverse(outermost_first)) {
     const SmallVector<CallInst *> markers = markers_of(*loop);
-    if (!markers.empty() && LoopHoister::suits(*loop, evolution)) {
+    if (markers.empty()) continue;
+    unmask_exit_test(*loop, evolution);
+    if (LoopHoister::suits(*loop, evolution)) {
       LoopHoister hoister(*loop, evolution, dominators);
       for (CallInst *marker : markers)
         if (loops.getLoopFor(marker->getParent()) == loop) hoister.try_hoist(*marker);

@@ -193,7 +193,7 @@ private:
 
   bool needs_check(const Value &address) {
     return address.getType() == builder_.getPtrTy() && !address.isSwiftError() &&
-           !unlent_.holds(address);
+           !unlent_.holds(&address);
   }
 
   Value *lane_address(Value *address, Type *vector, Value *lane) {

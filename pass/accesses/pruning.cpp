@@ -14,7 +14,7 @@ bool erase_unlent(ArrayRef<CallInst *> markers) {
   UnlentMemory unlent;
   bool changed = false;
   for (CallInst *marker : markers) {
-    if (!unlent.holds(*Access::of(*marker).address)) continue;
+    if (!unlent.holds(Access::of(*marker).address)) continue;
     marker->eraseFromParent();
     changed = true;
   }

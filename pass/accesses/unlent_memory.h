@@ -13,9 +13,9 @@ namespace reqsan::pass {
 /// function, and constants. The answers hold until that function is optimised further.
 class UnlentMemory {
 public:
-  bool holds(const llvm::Value &address) {
+  bool holds(const llvm::Value *address) {
     llvm::SmallVector<const llvm::Value *> objects;
-    llvm::getUnderlyingObjects(&address, objects);
+    llvm::getUnderlyingObjects(address, objects);
     return llvm::all_of(objects, [this](const llvm::Value *object) { return is_unlent(*object); });
   }
 

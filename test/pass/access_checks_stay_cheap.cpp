@@ -25,6 +25,19 @@ void fill_block(int (*rows)[100], int height, int width) {
     for (int j = 0; j < width; ++j) rows[i][j] = j;
 }
 
+static void fill_span(int *cells, int first, int last) {
+  for (int i = first; i <= last; ++i) cells[i] = i;
+}
+
+// The bounds become known only after the counter is widened.
+// CHECK-LABEL: @fill_spans(
+// CHECK: call void @__reqsan_strided_access({{.*}}, i64 4, i64 4, i64 252,
+// CHECK: call void @__reqsan_strided_access({{.*}}, i64 4, i64 4, i64 300,
+void fill_spans(int *cells, int *others) {
+  fill_span(cells, 3, 254);
+  fill_span(others, 1, 300);
+}
+
 // CHECK-LABEL: @through_a_cursor(
 // CHECK-NOT: alloca
 // CHECK: call void @__reqsan_strided_access({{.*}}%cells,
