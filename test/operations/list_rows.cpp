@@ -1,0 +1,15 @@
+// Prints each row of the table of calls: its name, and "posts" or "other".
+#include <mpi.h>
+
+#include "mpi/call_table.h"
+
+#include <cstdio>
+
+int main() {
+  using namespace reqsan::mpi;
+  for (const CallSpec *row : {
+#define REQSAN_CALL(name, ...) &table::name,
+#include "mpi/calls.def"
+       })
+    std::printf("%s %s\n", row->name, row->posts() ? "posts" : "other");
+}
