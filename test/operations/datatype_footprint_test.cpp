@@ -1,4 +1,5 @@
 // For a long run: REQSAN_PROPERTY_SEED=1000 REQSAN_PROPERTY_COUNT=500000 ctest -R footprints -V
+// MPICH 4.0.2 divides by zero while it unpacks a rare few types, which ends such a run early.
 #include "mpi/datatype_decoder.h"
 #include "os/next_symbol.h"
 #include "random_datatypes.h"

@@ -72,7 +72,12 @@ private:
 
   template <typename Count> MPI_Datatype derived(int depth) {
     using Offset = std::conditional_t<std::is_same_v<Count, int>, MPI_Aint, Count>;
-    const auto inner = [&] { return make(pick(0, 3) == 0 ? 0 : depth - 1); };
+    // MPICH 4.0.2 unpacks a block of elements with a negative extent outside the bounds that it
+    // reports for the block. So only the outermost type may have such an extent.
+    const auto inner = [&] {
+      MPI_Datatype type = make(pick(0, 3) == 0 ? 0 : depth - 1);
+      return has_negative_extent(type) ? predefined() : type;
+    };
     MPI_Datatype old = inner();
     const int count = length();
     const int block = length();
@@ -81,9 +86,7 @@ private:
     const auto lengths = several<Count>(count, [&] { return length(); });
     const auto indices = several<Count>(count, [&] { return pick(-12, 12); });
     const auto offsets = several<Offset>(count, [&] { return pick(-200, 200); });
-    // MPICH 4.0.2 flattens regular repeats of a negative extent, and then unpacks them outside the
-    // bounds that it reports. The indexed constructors and the struct are right.
-    switch (has_negative_extent(old) ? pick(3, 7) : pick(0, 11)) {
+    switch (pick(0, 11)) {
     case 0:
       return CONSTRUCT(MPI_Type_contiguous, count, old);
     case 1:
