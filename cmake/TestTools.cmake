@@ -6,7 +6,6 @@ if(NOT REQSAN_TESTS)
 endif()
 
 find_package(GTest QUIET CONFIG)
-find_package(rapidcheck QUIET CONFIG)
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 find_program(REQSAN_LIT_SCRIPT NAMES lit.py lit HINTS "${LLVM_INSTALL_PREFIX}/build/utils/lit")
 find_program(REQSAN_FILECHECK FileCheck PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH)
@@ -14,8 +13,8 @@ find_program(REQSAN_LLD "ld.lld-${LLVM_VERSION_MAJOR}" ld.lld HINTS "${LLVM_TOOL
 set(REQSAN_LIT "${Python3_EXECUTABLE}" "${REQSAN_LIT_SCRIPT}")
 
 block(PROPAGATE REQSAN_TESTS_ENABLED)
-  set(names GoogleTest RapidCheck Python lit FileCheck lld mpiexec)
-  set(results GTest_FOUND rapidcheck_FOUND Python3_FOUND REQSAN_LIT_SCRIPT REQSAN_FILECHECK
+  set(names GoogleTest Python lit FileCheck lld mpiexec)
+  set(results GTest_FOUND Python3_FOUND REQSAN_LIT_SCRIPT REQSAN_FILECHECK
               REQSAN_LLD MPIEXEC_EXECUTABLE)
   set(missing "")
   foreach(name result IN ZIP_LISTS names results)

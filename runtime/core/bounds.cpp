@@ -78,6 +78,9 @@ bool overflows(const Lending &lending) {
   if (object.bytes.contains(lending.footprint.hull())) return false;
   if (!lending.may_join_objects) return true;
   // Bytes outside may belong to other variables, but guard bytes belong to none.
+  // So it is with the allocator's word after a heap block.
+  if (object.info == &kHeapBlock)
+    return lending.footprint.intersects(Range{object.bytes.end, object.bytes.end + 8});
   return has_guards(object) && (lending.footprint.intersects(guard_of(object, false)) ||
                                 lending.footprint.intersects(guard_of(object, true)));
 }

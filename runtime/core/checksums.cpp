@@ -3,6 +3,8 @@
 #include "support/options.h"
 
 #include <algorithm>
+#include <bit>
+#include <optional>
 
 #define XXH_INLINE_ALL
 
@@ -14,21 +16,31 @@ namespace {
 constexpr std::size_t kMostArguments = 16;
 // What counts as small, and is checksummed whole.
 constexpr Address kMostBytes = 4096;
-constexpr Address kMostRuns = 256;
+constexpr Address kMostRuns = 512;
 // The sample of any other.
 constexpr Address kSamples = 16;
 constexpr Address kSampleSize = 64;
 
+bool is_word_sized(Address size) { return size == 4 || size == 8; }
+
 class Sum {
 public:
+  explicit Sum(bool probes_each_page) : probes_each_page_(probes_each_page) {}
+
   /// False if they cannot be read.
-  bool add(Range bytes) {
-    if (!readable_.contains(bytes)) {
-      if (!can_read(bytes)) return is_valid_ = false;
-      readable_ = {bytes.begin / kPageSize * kPageSize,
-                   ((bytes.end - 1) / kPageSize + 1) * kPageSize};
-    }
-    value_ = XXH3_64bits(pointer_to(bytes.begin), bytes.size()) ^ value_ * 0x100000001b3U;
+  bool add(Range run) {
+    for (Address page = run.begin / kPageSize;
+         probes_each_page_ && page <= (run.end - 1) / kPageSize; ++page)
+      if (std::exchange(latest_page_, page) != page && !can_read(page * kPageSize))
+        return is_valid_ = false;
+    mix(is_word_sized(run.size()) ? word_in(run) : XXH3_64bits(pointer_to(run.begin), run.size()));
+    return true;
+  }
+
+  /// A column of numbers, without the cost of a call for each. False if it is anything else.
+  bool add_column(const Piece &piece) {
+    if (probes_each_page_ || piece.pattern != nullptr || !is_word_sized(piece.length)) return false;
+    for (Address i = 0; i < piece.count; ++i) mix(word_in(piece.copy(i).hull()));
     return true;
   }
 
@@ -37,23 +49,33 @@ public:
   }
 
 private:
-  Range readable_;
-  std::uint64_t value_ = 0;
+  // For a given word this maps sums one to one, so a single changed word always shows.
+  void mix(std::uint64_t word) { value_ = std::rotl(value_, 23) * 5 ^ word; }
+
+  bool probes_each_page_;
   bool is_valid_ = true;
+  Address latest_page_ = -1;
+  std::uint64_t value_ = 0;
 };
 
-/// False if it has stopped early, because the footprint is not small.
+bool is_small(Address bytes, Address runs) {
+  return options.checksum == Checksum::All || (bytes <= kMostBytes && runs <= kMostRuns);
+}
+
+/// False if the footprint is not small. Of an irregular one, that shows only on the way.
 bool add_whole(Sum &sum, const Footprint &footprint) {
-  const bool is_limited = options.checksum != Checksum::All;
+  const Piece &piece = footprint.piece();
+  if (!is_small(piece.pattern == nullptr ? piece.count * piece.length : 0, piece.count))
+    return false;
+  if (sum.add_column(piece)) return true;
   Address bytes = 0;
   Address runs = 0;
-  const auto is_too_much = [&] { return is_limited && (bytes > kMostBytes || runs > kMostRuns); };
   footprint.for_each_run(footprint.hull(), [&](Range run) {
     bytes += run.size();
     ++runs;
-    return !is_too_much() && sum.add(run);
+    return is_small(bytes, runs) && sum.add(run);
   });
-  return !is_too_much();
+  return is_small(bytes, runs);
 }
 
 /// From evenly spaced places, the first and last bytes among them.
@@ -65,6 +87,26 @@ void add_samples(Sum &sum, const Footprint &footprint) {
     const Address first = footprint.first_byte_in({from, hull.end});
     footprint.for_each_run({first, first + kSampleSize}, [&](Range run) { return sum.add(run); });
   }
+}
+
+/// Within one allocation the ends speak for the rest, unless the program has closed pages itself.
+bool needs_each_page_probed(const Buffer &buffer) {
+  return (buffer.lending.may_join_objects || pages_were_closed.load(std::memory_order_relaxed)) &&
+         !stays_readable(buffer.hull);
+}
+
+bool has_readable_ends(Range hull) {
+  return stays_readable(hull) ||
+         (can_read(hull.begin) &&
+          (hull.begin / kPageSize == (hull.end - 1) / kPageSize || can_read(hull.end - 1)));
+}
+
+/// Its ends have been readable. None if a byte that it needs is not.
+std::optional<std::uint64_t> checksum_of(const Buffer &buffer) {
+  const Footprint &footprint = buffer.lending.footprint;
+  Sum sum(needs_each_page_probed(buffer));
+  if (!add_whole(sum, footprint)) add_samples(sum, footprint);
+  return sum.result();
 }
 
 /// Libraries let a buffer be both the input and the output of one call, though the standard does
@@ -80,22 +122,16 @@ bool is_also_written(const Buffer &buffer) {
 
 } // namespace
 
-std::optional<std::uint64_t> checksum_of(const Footprint &footprint) {
-  Sum sum;
-  if (!add_whole(sum, footprint)) add_samples(sum, footprint);
-  return sum.result();
-}
-
 void take_checksum(Buffer &buffer) {
   buffer.checksum_kind = ChecksumKind::None;
   if (buffer.lending.writes || options.checksum == Checksum::Off) return;
   if (is_also_written(buffer)) return;
-  const Address size = buffer.hull.size();
-  if ((size == 4 || size == 8) && buffer.lending.footprint.is_contiguous() &&
+  if (is_word_sized(buffer.hull.size()) && buffer.lending.footprint.is_contiguous() &&
       stays_readable(buffer.hull)) {
     buffer.checksum_kind = ChecksumKind::Word;
     buffer.checksum = word_in(buffer.hull);
-  } else if (const std::optional<std::uint64_t> checksum = checksum_of(buffer.lending.footprint)) {
+  } else if (const std::optional<std::uint64_t> checksum =
+                 has_readable_ends(buffer.hull) ? checksum_of(buffer) : std::nullopt) {
     buffer.checksum_kind = ChecksumKind::Hash;
     buffer.checksum = *checksum;
   }
@@ -104,7 +140,7 @@ void take_checksum(Buffer &buffer) {
 bool has_changed(const Buffer &buffer) {
   if (buffer.checksum_kind == ChecksumKind::None) return false;
   if (is_word(buffer)) return word_in(buffer.hull) != buffer.checksum;
-  return checksum_of(buffer.lending.footprint).value_or(buffer.checksum) != buffer.checksum;
+  return checksum_of(buffer).value_or(buffer.checksum) != buffer.checksum;
 }
 
 } // namespace reqsan::core

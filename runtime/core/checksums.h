@@ -3,22 +3,23 @@
 
 #include "core/operation.h"
 
-#include <optional>
-
 namespace reqsan::core {
 
 // These two are defined by os/, or by a test.
 
-/// Whether the host can read these bytes now. It cannot read a device's memory.
-bool can_read(Range bytes);
-/// Whether it is sure to, for as long as their object lives.
+/// Whether the host is sure to be able to read these bytes for as long as their object lives.
 bool stays_readable(Range bytes);
+/// Whether it can read this byte now. It cannot read a device's memory. That takes a system call.
+bool can_read(Address byte);
 
-/// None if a byte that it needs cannot be read.
-std::optional<std::uint64_t> checksum_of(const Footprint &footprint);
+/// The program has closed some pages, so one allocation may be readable only in part.
+inline constinit std::atomic<bool> pages_were_closed{false};
 
-/// One number or two is its own checksum.
-inline bool is_word(const Buffer &buffer) { return buffer.checksum_kind == ChecksumKind::Word; }
+/// One number or two is its own checksum, and needs no probing unless pages have been closed.
+inline bool is_word(const Buffer &buffer) {
+  return buffer.checksum_kind == ChecksumKind::Word &&
+         !pages_were_closed.load(std::memory_order_relaxed);
+}
 
 /// The bytes are 4 or 8, and can be read.
 [[gnu::no_sanitize_address]] inline std::uint64_t word_in(Range bytes) {

@@ -19,6 +19,8 @@ struct Piece {
   Address stride = 0;
   const Pattern *pattern = nullptr;
 
+  friend bool operator==(const Piece &, const Piece &) = default;
+
   [[nodiscard]] Address end() const { return begin + (count - 1) * stride + length; }
   [[nodiscard]] Range hull() const { return {begin, end()}; }
   [[nodiscard]] bool is_run() const { return count == 1 && pattern == nullptr; }

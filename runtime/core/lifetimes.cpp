@@ -2,6 +2,7 @@
 
 #include "core/dead_buffers.h"
 #include "core/tally.h"
+#include "support/options.h"
 
 #include <algorithm>
 
@@ -66,7 +67,8 @@ void judge_death(const Death &death) {
     if (!dies_in(buffer, death)) return false;
     buffer.death = std::make_unique<Death>(death);
     if (buffer.state == BufferState::Idle) {
-      buffer.death->hold.reset(); // it may never be used again
+      // It may never be used again, and then the program may map something else in its place.
+      if (options.halt_on_error || death.cause == Cause::Unmap) buffer.death->hold.reset();
       return true;
     }
     Operation &operation = *buffer.operation;

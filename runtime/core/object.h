@@ -34,6 +34,7 @@ enum class Cause : std::uint8_t {
   Realloc,
   Unmap,
   FreeMem,
+  FreeWindow,
 };
 
 // The first four are the pass's.

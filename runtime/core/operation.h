@@ -59,14 +59,18 @@ struct Lending {
   Object object; // that it points into; empty where unknown
   const char *argument = nullptr;
   bool writes = false;
-  /// Its displacements are in bytes and lead out of the object, as they may to join several.
+  /// Its displacements are in bytes, and are not known to stay in one object: they may join
+  /// several.
   bool may_join_objects = false;
+
+  [[nodiscard]] bool lies_where_it_starts() const {
+    return footprint.is_contiguous() && !may_join_objects;
+  }
 
   /// Whether the death of an object with these bytes ends the buffer's life. A run that only spills
   /// into the object has too large a count, for which its neighbour is not to blame.
   [[nodiscard]] bool lies_in(Range bytes) const {
-    return footprint.is_contiguous() ? bytes.contains(footprint.begin())
-                                     : footprint.intersects(bytes);
+    return lies_where_it_starts() ? bytes.contains(footprint.begin()) : footprint.intersects(bytes);
   }
 };
 

@@ -19,7 +19,7 @@ bool meet(const Footprint &a, const Footprint &b) {
   return false;
 }
 
-/// The first operation in flight that these bytes conflict with, and that has not had its error.
+/// The first operation in flight that these bytes conflict with.
 /// `take(Operation &)` is called on it under the index's lock.
 template <typename Take>
 std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const Operation *own,
@@ -28,21 +28,21 @@ std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const
   for (const Operation *confirmed = nullptr;;) {
     std::optional<Evidence> found;
     const Operation *in_doubt = nullptr;
-    buffer_index.for_each_over(
-        bytes.hull(), writes ? kReading | kWriting : kWriting, [&](const Buffer &buffer) {
-          Operation &other = *buffer.operation;
-          if (&other == own || other.reported || !meet(buffer.lending.footprint, bytes))
-            return true;
-          if (!other.abandoned || &other == confirmed)
-            take(other);
-          else if (std::ranges::find(asked, &other) == asked.end() &&
-                   !is_claimed(other.posting.origin, kind))
-            in_doubt = &other;
-          else
-            return true;
-          found.emplace(buffer);
-          return false;
-        });
+    buffer_index.for_each_over(bytes.hull(), writes ? kReading | kWriting : kWriting,
+                               [&](const Buffer &buffer) {
+                                 Operation &other = *buffer.operation;
+                                 if (&other == own || !meet(buffer.lending.footprint, bytes))
+                                   return true;
+                                 if (!other.abandoned || &other == confirmed)
+                                   take(other);
+                                 else if (std::ranges::find(asked, &other) == asked.end() &&
+                                          !is_claimed(other.posting.origin, kind))
+                                   in_doubt = &other;
+                                 else
+                                   return true;
+                                 found.emplace(buffer);
+                                 return false;
+                               });
     if (in_doubt == nullptr || !found) return found;
     asked.push_back(in_doubt);
     if (found->posting.call->library->confirm_pending(in_doubt)) confirmed = in_doubt;
@@ -59,12 +59,14 @@ std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const
     return operation.posting.call->is_blocking_send && !buffer.lending.writes &&
            other.call->is_receive;
   };
+  bool is_echo = false;
   std::optional<Evidence> other =
       find_conflict(buffer.lending.footprint, buffer.lending.writes, &operation,
                     Kind::BufferOverlap, [&](Operation &found) {
+                      is_echo = found.reported;
                       if (!is_tolerated(found.posting)) found.reported = operation.reported = true;
                     });
-  if (!other) return;
+  if (!other || is_echo) return;
   const Kind kind = is_tolerated(other->posting) ? Kind::ToleratedOverlap : Kind::BufferOverlap;
   if (!claim(operation.posting.origin, kind)) return;
   const Object &object =
@@ -76,10 +78,11 @@ std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const
 }
 
 void judge_access(const Footprint &bytes, bool writes, Whereabouts whereabouts) {
+  bool is_echo = false;
   const std::optional<Evidence> other =
       find_conflict(bytes, writes, nullptr, Kind::BufferInFlight,
-                    [](Operation &found) { found.reported = true; });
-  if (!other || !claim(other->posting.origin, Kind::BufferInFlight)) return;
+                    [&](Operation &found) { is_echo = found.reported.exchange(true); });
+  if (!other || is_echo || !claim(other->posting.origin, Kind::BufferInFlight)) return;
   raise({.kind = Kind::BufferInFlight,
          .stack = whereabouts.stack(),
          .object = other->lending.object,

@@ -101,7 +101,7 @@ bool complete(Operation &operation, Whereabouts whereabouts) {
     forget_dead_buffers(&operation);
   if (whereabouts.are_known() && !operation.abandoned) judge_completion(operation, whereabouts);
   for (Buffer &buffer : operation.buffers)
-    if (buffer.death) buffer.death->hold.reset();
+    if (buffer.death && !is_persistent(operation)) buffer.death->hold.reset();
   // Only now, since two threads may learn of one completion, and the other may not go on earlier.
   operation.pending.store(false, std::memory_order_release);
   return true;

@@ -35,11 +35,11 @@ void ShardedBuffers::link(Shard &shard, Buffer &buffer) {
   if (hull.empty() || buffer.hull.end > hull.end)
     shard.end.store(buffer.hull.end, std::memory_order_relaxed);
 
-  buffer.is_in_filter = buffer.lending.footprint.is_contiguous() && starts_.add(buffer.hull.begin);
+  buffer.is_in_filter = buffer.lending.lies_where_it_starts() && starts_.add(buffer.hull.begin);
   if (!buffer.is_in_filter) unfiltered_.fetch_add(1, std::memory_order_relaxed);
   buffer.is_in_shard = true;
-  mark_for_accesses(buffer);
   size_.fetch_add(1, std::memory_order_relaxed);
+  mark_for_accesses(buffer);
 }
 
 void ShardedBuffers::unlink(Shard &shard, Buffer &buffer) {

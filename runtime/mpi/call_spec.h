@@ -83,6 +83,7 @@ enum class Effect : std::uint8_t {
   FreesCommunicator,
   FreesDatatype,
   AllocatesMemory,
+  AllocatesWindow,
   FreesMemory,
   RegistersCallback,
 };

@@ -32,6 +32,11 @@ public:
     return (large_.all.empty() ? addresses_ : large_).take(count);
   }
 
+  [[nodiscard]] Address next_count() const {
+    const Queue &counts = large_.all.empty() ? integers_ : large_;
+    return counts.all[counts.taken];
+  }
+
 private:
   struct Queue {
     std::vector<Address> all;

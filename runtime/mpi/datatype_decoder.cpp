@@ -128,7 +128,9 @@ void construct(DatatypeContents &contents, std::span<const Layout *const> olds, 
   const int combiner = contents.combiner();
   const bool in_bytes = combiner == MPI_COMBINER_HVECTOR || combiner == MPI_COMBINER_HINDEXED ||
                         combiner == MPI_COMBINER_HINDEXED_BLOCK || combiner == MPI_COMBINER_STRUCT;
-  layout.may_join_objects = layout.may_join_objects || in_bytes;
+  // Only two variables can be relied on to be evenly spaced.
+  const bool is_long_vector = combiner == MPI_COMBINER_HVECTOR && contents.next_count() > 2;
+  layout.may_join_objects = layout.may_join_objects || (in_bytes && !is_long_vector);
   switch (combiner) {
   case MPI_COMBINER_DUP:
   case MPI_COMBINER_RESIZED:

@@ -16,6 +16,11 @@ struct Layout {
   /// It has displacements in bytes, so it may well join several variables.
   bool may_join_objects = false;
   std::string predefined_name;
+
+  /// Several elements with no gap between them are an array.
+  [[nodiscard]] bool may_join_objects_with(Address count) const {
+    return may_join_objects && !(is_dense && count > 1);
+  }
 };
 
 /// Asks the library how the type was constructed.

@@ -1,8 +1,11 @@
 #include "mpi/epochs.h"
 
+#include "mpi/special_memory.h"
 #include "support/spin_lock.h"
 
 #include <bit>
+
+#include <pthread.h>
 
 namespace reqsan::mpi {
 namespace {
@@ -18,6 +21,9 @@ constexpr Word kAttachedBuffer = -1; // the process has one, so it needs no hand
 
 struct Slot {
   SpinLock lock;
+  /// Held from taking records until they have ended. Another thread's flush may cover them too,
+  /// and must not return before that.
+  pthread_mutex_t completing = PTHREAD_MUTEX_INITIALIZER;
   std::uint64_t lists_in_use = 0;
   std::array<Record *, kTargetLists + 1> lists{};
 };
@@ -75,6 +81,7 @@ void complete_for(const Call &call) {
   if (effect == Effect::Synchronises)
     lists = call.has(Parameter::rank) ? std::uint64_t{1} << list_of_target(call[Parameter::rank])
                                       : kAllTargets;
+  pthread_mutex_lock(&slot_of(context).completing);
   Record *chosen = take_if(slot_of(context), lists, [&](const Record &record) {
     if (record.context != context) return false;
     if (call.has(Parameter::rank))
@@ -84,6 +91,7 @@ void complete_for(const Call &call) {
   });
   while (chosen != nullptr)
     disown(std::exchange(chosen, chosen->next_in_epoch), call.whereabouts());
+  pthread_mutex_unlock(&slot_of(context).completing);
 }
 
 } // namespace
@@ -118,6 +126,7 @@ int end_epoch(const Call &call) {
   if (call.spec().effect == Effect::FreesWindow) {
     // The window's attribute callbacks may free its memory, from inside this call.
     complete(&call);
+    judge_window_memory(call, context_of(call));
     return call.forward();
   }
   const os::UnlessFinished at_any_exit(call.scope, complete, &call);

@@ -42,8 +42,10 @@ Record *give_up_record(unsigned slot) {
 
 [[gnu::flatten]] unsigned detail::set_up(const Transfer &transfer, const void *frame) {
   const Layout *layout = known_layout_of(transfer.type);
-  if (layout == nullptr || !layout->is_dense || transfer.count <= 0 || transfer.count > INT32_MAX ||
-      !os::thread_is_adopted || core::accesses_are_checked.load(std::memory_order_relaxed))
+  if (layout == nullptr || !layout->is_dense || layout->element.begin() != 0 ||
+      layout->may_join_objects_with(transfer.count) || transfer.count <= 0 ||
+      transfer.count > INT32_MAX || !os::thread_is_adopted ||
+      core::accesses_are_checked.load(std::memory_order_relaxed))
     return kSlots;
   unsigned index = std::countr_one(recent().used());
   if (index == kSlots) {
@@ -62,7 +64,7 @@ Record *give_up_record(unsigned slot) {
   posting.arguments[2] = to_word(transfer.type);
   slot.record->reported.store(false, std::memory_order_relaxed);
   const BufferRule &rule = transfer.binding->spec.buffers[0];
-  const Address begin = transfer.address + layout->element.begin();
+  const Address begin = transfer.address;
   core::Buffer &buffer = slot.buffer();
   buffer.reuse_for({begin, begin + transfer.count * layout->extent}, info_of(rule.address).name,
                    rule.writes);

@@ -73,6 +73,8 @@ int dispatch(const Call &call) {
     return end_epoch(call);
   case Effect::AllocatesMemory:
     return allocate_memory(call);
+  case Effect::AllocatesWindow:
+    return allocate_window(call);
   case Effect::FreesMemory:
     return free_memory(call);
   case Effect::Initialises:

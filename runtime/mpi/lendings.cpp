@@ -98,6 +98,11 @@ void Lendings::add_buffer(const BufferRule &rule, Footprint footprint) {
   core::Lending &lending =
       operation_.add_buffer(std::move(footprint), info_of(rule.address).name, rule.writes).lending;
   lending.object = object_;
+  // Displacements may lead from a shifted base into the object that is really meant.
+  if (object_.info != nullptr && !object_.bytes.overlaps(lending.footprint.hull())) {
+    const core::Object meant = os::object_at(lending.footprint.begin());
+    if (meant.info != nullptr || object_.info == &core::kHeapBlock) lending.object = meant;
+  }
   lending.may_join_objects = may_join_objects_;
 }
 
@@ -117,7 +122,8 @@ Footprint Lendings::elements(Address base, MPI_Datatype type, Word count, Word s
   const Layout &layout = *found;
   are_complete_ = are_complete_ && layout.is_known;
   // Where one element fits, it is the count that leads out of the object.
-  if (layout.may_join_objects && !object_.bytes.contains(layout.element.shifted(base).hull()))
+  if (layout.may_join_objects_with(count) &&
+      !object_.bytes.contains(layout.element.shifted(base).hull()))
     may_join_objects_ = true;
   if (count == 1) return layout.element.shifted(base + skipped * layout.extent);
   return layout.element.repeated(count, layout.extent).shifted(base + skipped * layout.extent);

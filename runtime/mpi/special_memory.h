@@ -1,4 +1,4 @@
-// MPI_Alloc_mem and MPI_Free_mem.
+// Memory that the library allocates for the program.
 #pragma once
 
 #include "mpi/call.h"
@@ -7,5 +7,9 @@ namespace reqsan::mpi {
 
 int allocate_memory(const Call &call);
 int free_memory(const Call &call);
+
+int allocate_window(const Call &call);
+/// The window is about to be freed, and with it any memory that it came with.
+void judge_window_memory(const Call &call, Word window);
 
 } // namespace reqsan::mpi

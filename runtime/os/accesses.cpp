@@ -29,14 +29,15 @@ void __reqsan_enable_access_checks() noexcept { reqsan::core::accesses_are_check
 
 void __reqsan_access(const void *address, std::size_t size, bool is_write) noexcept {
   using namespace reqsan;
-  if (os::needs_judging())
-    os::judge(core::Footprint(Range::of(address, size)), is_write, __builtin_frame_address(0));
+  const Range bytes = Range::of(address, size);
+  if (!bytes.empty() && os::needs_judging() && !core::is_plainly_harmless(bytes, is_write))
+    os::judge(core::Footprint(bytes), is_write, __builtin_frame_address(0));
 }
 
 void __reqsan_strided_access(const void *first, std::size_t size, std::ptrdiff_t stride,
                              std::size_t count, bool is_write) noexcept {
   using namespace reqsan;
-  if (!os::needs_judging()) return;
+  if (count == 0 || !os::needs_judging()) return;
   os::judge(core::Footprint(Range::of(first, size)).repeated(static_cast<Address>(count), stride),
             is_write, __builtin_frame_address(0));
 }

@@ -1,8 +1,9 @@
-// Which memory the host can read. Probing costs a system call a page, so the stack, the program's
+// Which memory the host can read. Probing costs a system call, so the stack, the program's
 // own data and the main heap are trusted, for as long as the program has not closed a part of them.
 #include "os/host_memory.h"
 #include "core/checksums.h"
 #include "core/thread_stacks.h"
+#include "os/library_call.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/readable.h"
@@ -30,9 +31,10 @@ bool is_trusted(Range bytes) {
 }
 
 void note_protection(Range pages, int protection) {
-  if ((protection & (PROT_READ | PROT_WRITE)) == 0 &&
-      (program_data.overlaps(pages) || main_heap().overlaps(pages)))
-    is_trust_lost = true;
+  // The MPI library closes only pages of its own.
+  if ((protection & (PROT_READ | PROT_WRITE)) != 0 || LibraryCall::current() != nullptr) return;
+  core::pages_were_closed = true;
+  if (program_data.overlaps(pages) || main_heap().overlaps(pages)) is_trust_lost = true;
 }
 
 } // namespace
@@ -46,12 +48,7 @@ void find_host_memory() {
 
 bool reqsan::core::stays_readable(Range bytes) { return os::is_trusted(bytes); }
 
-bool reqsan::core::can_read(Range bytes) {
-  if (os::is_trusted(bytes)) return true;
-  for (Address page = bytes.begin / kPageSize; page <= (bytes.end - 1) / kPageSize; ++page)
-    if (!os::is_readable(page * kPageSize)) return false;
-  return true;
-}
+bool reqsan::core::can_read(Address byte) { return os::is_readable(byte); }
 
 REQSAN_EXPORT int mprotect(void *address, std::size_t size, int protection) noexcept {
   reqsan::os::note_protection(reqsan::Range::of(address, size), protection);

@@ -68,7 +68,10 @@ public:
   }
   UnlessFinished(const UnlessFinished &) = delete;
   UnlessFinished &operator=(const UnlessFinished &) = delete;
-  ~UnlessFinished() { call_.abandon(); }
+  ~UnlessFinished() {
+    call_.abandon();
+    call_.context_ = nullptr;
+  }
 
   void finish() { call_.abandon_ = nullptr; }
 

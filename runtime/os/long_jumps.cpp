@@ -89,8 +89,10 @@ void judge_jump(const Frame &from, const __jmp_buf_tag &buffer) {
 
 // Signal handlers jump, and must not be the first to call dlsym.
 #define REQSAN_JUMP(name)                                                                          \
-  static constinit std::atomic<void *> next_##name{nullptr};                                       \
-  [[gnu::constructor]] static void find_##name() { reqsan::os::find_next(#name, next_##name); }    \
+  namespace {                                                                                      \
+  constinit std::atomic<void *> next_##name{nullptr};                                              \
+  [[gnu::constructor]] void find_##name() { reqsan::os::find_next(#name, next_##name); }           \
+  }                                                                                                \
   REQSAN_EXPORT void name(jmp_buf target, int value) noexcept {                                    \
     reqsan::os::judge_jump(REQSAN_CALLER, *target);                                                \
     reinterpret_cast<decltype(&(name))>(reqsan::os::find_next(#name, next_##name))(target, value); \

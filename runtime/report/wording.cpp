@@ -34,6 +34,8 @@ std::string tell_of(const core::Death &death) {
     return subject + " was unmapped";
   case Cause::FreeMem:
     return subject + " was given to MPI_Free_mem";
+  case Cause::FreeWindow:
+    return subject + " was freed along with its window";
   case Cause::ThreadExit:
     break;
   }

@@ -26,7 +26,7 @@ void operator delete(void *pointer) noexcept {
 
 void operator delete(void *pointer, std::size_t /*size*/) noexcept { operator delete(pointer); }
 
-// NOLINTBEGIN(cert-dcl58-cpp): libstdc++'s headers leave these to be defined elsewhere.
+// NOLINTBEGIN(bugprone-std-namespace-modification): libstdc++ only declares these.
 namespace std {
 void __throw_bad_alloc() { reqsan::fatal("an allocation is too large"); }
 void __throw_bad_array_new_length() { __throw_bad_alloc(); }
@@ -35,7 +35,7 @@ void __throw_length_error(const char *cause) { reqsan::fatal(cause); }
 void __throw_logic_error(const char *cause) { reqsan::fatal(cause); }
 void __throw_out_of_range_fmt(const char *cause, ...) { reqsan::fatal(cause); }
 } // namespace std
-// NOLINTEND(cert-dcl58-cpp)
+// NOLINTEND(bugprone-std-namespace-modification)
 
 // An MPI error handler may throw through the runtime. Its frames catch nothing and only run
 // destructors, for which libgcc's personality is enough.

@@ -11,7 +11,7 @@ namespace reqsan {
 /// Key, `key()`, a static `hash(Key)`, and `Node *next_in_bucket`.
 template <typename Node, unsigned kBucketBits> class GrowingTable {
 public:
-  using Key = typename Node::Key;
+  using Key = Node::Key;
 
   [[nodiscard]] Node *find(Key key) const {
     return find_from(buckets_[bucket_of(key)].load(std::memory_order_acquire), key);

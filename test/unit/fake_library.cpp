@@ -5,8 +5,8 @@
 
 void reqsan::core::raise(const Finding &finding) { test::CoreTest::findings.push_back(finding); }
 
-bool reqsan::core::can_read(Range bytes) { return test::CoreTest::readable.contains(bytes); }
-bool reqsan::core::stays_readable(Range bytes) { return can_read(bytes); }
+bool reqsan::core::can_read(Address byte) { return test::CoreTest::readable.contains(byte); }
+bool reqsan::core::stays_readable(Range bytes) { return test::CoreTest::readable.contains(bytes); }
 
 namespace reqsan::test {
 namespace {
@@ -21,6 +21,7 @@ void CoreTest::SetUp() {
   findings.clear();
   abandoned_are_pending = true;
   readable = {};
+  core::pages_were_closed = false;
 }
 
 void CoreTest::TearDown() {

@@ -39,6 +39,18 @@ TEST_F(Lifetimes, ObjectInAGapMayDie) {
   EXPECT_EQ(findings.size(), 1U);
 }
 
+TEST_F(Lifetimes, RunThatJoinsTwoObjectsDiesWithEither) {
+  post({1000, 1008});
+  kill({1004, 1008});
+  EXPECT_TRUE(findings.empty());
+
+  core::Operation &joined = make(Footprint(Range{2000, 2064}));
+  joined.buffers[0].lending.may_join_objects = true;
+  core::post(joined, core::BufferState::InFlight);
+  kill({2032, 2064});
+  EXPECT_EQ(findings.size(), 1U);
+}
+
 TEST_F(Lifetimes, NextObjectAtTheSameAddressIsNotBlamed) {
   post({1000, 1004});
   kill({1000, 1004});

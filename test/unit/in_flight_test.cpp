@@ -1,0 +1,179 @@
+// The verdicts on buffers that are real memory: overlaps, checksums, bounds, guards and snapshots.
+#include "fake_library.h"
+#include "random.h"
+
+#include "core/bounds.h"
+#include "core/checksums.h"
+#include "core/overlaps.h"
+#include "core/snapshot.h"
+
+#include <cstring>
+
+namespace reqsan::test {
+namespace {
+
+using core::Footprint;
+using core::Kind;
+
+class InFlight : public CoreTest {
+protected:
+  void SetUp() override {
+    CoreTest::SetUp();
+    readable = Range::of(memory.data(), memory.size());
+  }
+
+  [[nodiscard]] Footprint bytes(Address begin, Address end) const {
+    return Footprint(Range{begin, end}).shifted(address_of(memory.data()));
+  }
+
+  static core::Operation &judge_and_post(core::Operation &operation) {
+    core::judge_post(operation, core::BufferState::InFlight);
+    core::take_checksums(operation);
+    core::post(operation, core::BufferState::InFlight);
+    return operation;
+  }
+  core::Operation &send(const Footprint &footprint) {
+    return judge_and_post(make(footprint, false));
+  }
+  core::Operation &receive(const Footprint &footprint) {
+    return judge_and_post(make(footprint, true));
+  }
+
+  core::Whereabouts here() {
+    return {[](const void *stack) { return static_cast<const core::Stack *>(stack); }, new_stack()};
+  }
+
+  /// Bytes 100 to 116, between guards.
+  core::Operation &on_guarded_object(const Footprint &footprint) {
+    info_.has_guards = true;
+    for (const std::size_t guard : {100 - abi::kGuardSize, std::size_t{116}})
+      for (std::size_t i = 0; i < abi::kGuardSize; i += 8)
+        std::memcpy(&memory[guard + i], &abi::kGuardWord, 8);
+    core::Operation &operation = make(footprint);
+    operation.buffers[0].lending.object = {bytes(100, 116).hull(), &info_};
+    return operation;
+  }
+
+  static std::vector<Kind> kinds() {
+    std::vector<Kind> found;
+    found.reserve(findings.size());
+    for (const core::Finding &finding : findings) found.push_back(finding.kind);
+    return found;
+  }
+
+  std::vector<std::uint8_t> memory = std::vector<std::uint8_t>(1 << 16);
+
+private:
+  abi::ObjectInfo info_{};
+};
+
+TEST_F(InFlight, ReadersAndInterleavedWritersShareNothing) {
+  send(bytes(0, 100));
+  send(bytes(50, 150));
+  receive(bytes(200, 204).repeated(10, 8));
+  receive(bytes(204, 208).repeated(10, 8));
+  EXPECT_TRUE(findings.empty());
+}
+
+TEST_F(InFlight, OverlapNamesBothAndHasNoEcho) {
+  core::Operation &older = send(bytes(0, 100));
+  const core::Operation &newer = receive(bytes(99, 200));
+  memory[99] = 1;
+  core::complete(older, here());
+  ASSERT_EQ(kinds(), std::vector{Kind::BufferOverlap});
+  EXPECT_EQ(findings[0].operations[0].posting.origin, newer.posting.origin);
+  EXPECT_EQ(findings[0].operations[1].posting.origin, older.posting.origin);
+}
+
+TEST_F(InFlight, ListsThatWereApartMayMeetElsewhere) {
+  const Footprint list = Footprint::union_of({bytes(0, 1), bytes(4, 6), bytes(20, 21)});
+  receive(list);
+  core::complete(receive(list.shifted(2)));
+  EXPECT_TRUE(findings.empty());
+  receive(list.shifted(1));
+  EXPECT_EQ(kinds(), std::vector{Kind::BufferOverlap});
+}
+
+TEST_F(InFlight, AbandonedOperationThatIsOverIsNoOverlap) {
+  abandoned_are_pending = false;
+  send(bytes(0, 100)).abandoned = true;
+  receive(bytes(0, 100));
+  EXPECT_TRUE(findings.empty());
+}
+
+TEST_F(InFlight, OnlyStoresDisturbASend) {
+  send(bytes(0, 100));
+  core::judge_access(bytes(10, 14), false, here());
+  EXPECT_TRUE(findings.empty());
+  core::judge_access(bytes(10, 14), true, here());
+  EXPECT_EQ(kinds(), std::vector{Kind::BufferInFlight});
+}
+
+TEST_F(InFlight, EveryByteOfASmallSendCounts) {
+  for (const Address size : {1, 4, 8, 100, 4096}) {
+    for (Address byte = 0; byte <= size; ++byte) {
+      findings.clear();
+      core::Operation &operation = send(bytes(0, size));
+      ++memory[byte];
+      core::complete(operation, here());
+      ASSERT_EQ(findings.size(), byte < size ? 1U : 0U) << byte << " of " << size;
+    }
+  }
+}
+
+TEST_F(InFlight, UnreadableSendIsLeftAlone) {
+  core::complete(send(Footprint(Range{8, 16})), here());
+  core::Operation &operation = send(bytes(0, 100));
+  readable = {};
+  core::pages_were_closed = true;
+  ++memory[0];
+  core::complete(operation, here());
+  EXPECT_TRUE(findings.empty());
+}
+
+TEST_F(InFlight, FootprintMustStayInItsObject) {
+  core::complete(judge_and_post(on_guarded_object(bytes(100, 116))), here());
+  EXPECT_TRUE(findings.empty());
+  core::complete(judge_and_post(on_guarded_object(bytes(100, 117))), here());
+  core::complete(judge_and_post(on_guarded_object(bytes(99, 101))), here());
+  EXPECT_EQ(kinds(), (std::vector{Kind::BufferOverflow, Kind::BufferOverflow}));
+}
+
+TEST_F(InFlight, ChangedGuardIsReportedOnceWithItsBytes) {
+  core::Operation &operation = judge_and_post(on_guarded_object(bytes(100, 116)));
+  memory[118] = 1;
+  memory[119] = 2;
+  core::complete(operation, here());
+  ASSERT_EQ(kinds(), std::vector{Kind::CanaryClobbered});
+  EXPECT_EQ(findings[0].damage.offset, 18);
+  EXPECT_EQ(findings[0].damage.found, (std::vector<std::uint8_t>{1, 2}));
+  EXPECT_TRUE(core::guards_are_intact(operation.buffers[0].lending.object));
+}
+
+TEST_F(InFlight, SnapshotRestoresExactlyItsOwnBytes) {
+  Random random(3);
+  const auto random_footprint = [&] {
+    const Address begin = random.between(0, 100);
+    return bytes(begin, begin + random.between(1, 20))
+        .repeated(random.between(1, 5), random.between(1, 30));
+  };
+  for (int round = 0; round < 2000 && !HasFailure(); ++round) {
+    const Footprint dead = random_footprint();
+    const std::array rightful{random_footprint(), random_footprint()};
+    const Range window = bytes(20, 200).hull();
+    std::memset(memory.data(), 0, 300);
+    const core::Snapshot snapshot(dead, window, rightful);
+    std::memset(memory.data(), 1, 300);
+    EXPECT_EQ(snapshot.changes(), snapshot.empty() ? Range{} : snapshot.hull());
+    snapshot.restore();
+    for (Address i = 0; i < 300; ++i) {
+      const Footprint byte = bytes(i, i + 1);
+      const bool is_own = byte.intersects(dead) && byte.intersects(window) &&
+                          !byte.intersects(rightful[0]) && !byte.intersects(rightful[1]);
+      EXPECT_EQ(memory[i], is_own ? 0 : 1) << "byte " << i << " in round " << round;
+    }
+  }
+}
+
+} // namespace
+} // namespace reqsan::test
