@@ -3,22 +3,29 @@
 
 #include "core/operation.h"
 
+#include <emmintrin.h>
+
 namespace reqsan::core {
 
 inline bool has_guards(const Object &object) {
   return object.info != nullptr && object.info->has_guards;
 }
 
+/// These are the first bytes of an object's two guards.
+[[gnu::no_sanitize_address]] inline bool guards_are_intact(Address first, Address second) {
+  static_assert(abi::kGuardSize == 2 * sizeof(__m128i));
+  const __m128i expected = _mm_set1_epi64x(static_cast<long long>(abi::kGuardWord));
+  const auto *before = static_cast<const __m128i_u *>(pointer_to(first));
+  const auto *after = static_cast<const __m128i_u *>(pointer_to(second));
+  const __m128i changes =
+      (_mm_loadu_si128(before) ^ expected) | (_mm_loadu_si128(before + 1) ^ expected) |
+      (_mm_loadu_si128(after) ^ expected) | (_mm_loadu_si128(after + 1) ^ expected);
+  return _mm_movemask_epi8(_mm_cmpeq_epi8(changes, _mm_setzero_si128())) == 0xffff;
+}
+
 /// The object has guards.
-[[gnu::no_sanitize_address]] inline bool guards_are_intact(const Object &object) {
-  using Words = std::uint64_t __attribute__((vector_size(16), aligned(1), may_alias));
-  static_assert(abi::kGuardSize == 2 * sizeof(Words));
-  const auto *before = pointer_to<const Words>(object.bytes.begin - Address{abi::kGuardSize});
-  const auto *after = pointer_to<const Words>(object.bytes.end);
-  constexpr std::uint64_t kWord = abi::kGuardWord;
-  const Words changes =
-      (before[0] ^ kWord) | (before[1] ^ kWord) | (after[0] ^ kWord) | (after[1] ^ kWord);
-  return (changes[0] | changes[1]) == 0;
+inline bool guards_are_intact(const Object &object) {
+  return guards_are_intact(object.bytes.begin - Address{abi::kGuardSize}, object.bytes.end);
 }
 
 /// Whether judge_bounds would find nothing.

@@ -11,6 +11,11 @@ class BufferIndex {
 public:
   [[nodiscard]] bool empty() const { return recent_.empty() && sharded_.empty(); }
 
+  /// True only if no buffer is on the heap.
+  [[nodiscard]] bool plainly_spares_heap() const {
+    return recent_.all_on_stacks() && sharded_.empty();
+  }
+
   RecentBuffers &recent() { return recent_; }
 
   /// Adds a buffer that is not among the recent ones, or changes its state. One that has died stays
@@ -22,7 +27,12 @@ public:
 
   /// Takes no lock. False only if no buffer starts in these bytes, and none with gaps touches them.
   [[nodiscard]] bool may_have_any_in(Range object) const {
-    return recent_.any_over(object) || sharded_.may_have_any_in(object);
+    return recent_.may_have_any_in(object) || sharded_.may_have_any_in(object);
+  }
+
+  /// The first step of that, which settles it for most small objects.
+  [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range object) const {
+    return recent_.plainly_has_none_in(object) && sharded_.plainly_has_none_in(object);
   }
 
   /// Takes no lock. False only if no buffer's hull overlaps these bytes.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/operation.h"
+#include "core/start_filter.h"
 #include "support/spin_lock.h"
 
 #include <bit>
@@ -16,8 +17,20 @@ public:
   static constexpr unsigned kSlots = 8;
 
   [[nodiscard]] bool empty() const { return used() == 0; }
+  [[nodiscard]] bool all_on_stacks() const {
+    return (used() & off_stack_.load(std::memory_order_relaxed)) == 0;
+  }
   /// A bit for each slot.
   [[nodiscard]] unsigned used() const { return used_.load(std::memory_order_acquire); }
+
+  /// Before the slot is filled with a buffer that starts elsewhere than its last one.
+  void aim(unsigned slot, Address start, bool is_on_stack) {
+    const unsigned others = off_stack_.load(std::memory_order_relaxed) & ~(1U << slot);
+    off_stack_.store(others | (is_on_stack ? 0 : 1U << slot), std::memory_order_relaxed);
+    if (aims_[slot] == start) return;
+    if (aims_[slot] != 0) starts_.remove(aims_[slot]);
+    aims_[slot] = starts_.add(start) ? start : 0; // so few never fill a counter
+  }
 
   void fill(unsigned slot, Buffer &buffer) {
     buffers_[slot] = &buffer;
@@ -26,11 +39,22 @@ public:
     used_.store(used() | 1U << slot, std::memory_order_release);
   }
 
-  /// `hand_over()` runs while no search can reach the buffers here.
+  /// The buffers' records stay, and may be used for the next ones. A search that has just found one
+  /// may still be reading it, but only because the program is racing with its own operation.
+  void vacate(unsigned slot_bits) { used_.store(used() & ~slot_bits, std::memory_order_release); }
+
+  /// Before a record goes elsewhere. `hand_over()` runs while no search can reach the buffers here.
   template <typename HandOver> void vacate(unsigned slot_bits, HandOver hand_over) {
     const std::lock_guard guard(lock_);
     hand_over();
-    used_.store(used() & ~slot_bits, std::memory_order_release);
+    vacate(slot_bits);
+  }
+
+  [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range object) const {
+    return starts_.plainly_has_none_in(object);
+  }
+  [[nodiscard]] bool may_have_any_in(Range object) const {
+    return starts_.may_have_any_in(object) && any_over(object);
   }
 
   [[nodiscard]] bool any_over(Range range) const {
@@ -69,9 +93,12 @@ private:
 
   SpinLock lock_;
   std::atomic<unsigned> used_{0};
+  std::atomic<unsigned> off_stack_{0};
   std::array<std::atomic<Address>, kSlots> begins_{};
   std::array<std::atomic<Address>, kSlots> ends_{};
   std::array<Buffer *, kSlots> buffers_{};
+  std::array<Address, kSlots> aims_{};
+  StartFilter starts_;
 };
 
 } // namespace reqsan::core

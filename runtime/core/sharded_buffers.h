@@ -18,6 +18,10 @@ public:
   void put(Buffer &buffer, BufferState state);
   void remove(Buffer &buffer);
 
+  [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range object) const {
+    return empty() || (unfiltered_.load(std::memory_order_relaxed) == 0 &&
+                       starts_.plainly_has_none_in(object));
+  }
   [[nodiscard]] bool may_have_any_in(Range object) const {
     return !empty() &&
            (unfiltered_.load(std::memory_order_relaxed) != 0 || starts_.may_have_any_in(object));

@@ -27,6 +27,19 @@ public:
                                         std::memory_order_relaxed);
   }
 
+  /// For a range that is not empty and has at most eight counters. False for a larger one.
+  [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range range) const {
+
+    const std::size_t first = static_cast<std::size_t>(range.begin) / kCounterSpan;
+    const std::size_t more = static_cast<std::size_t>(range.end - 1) / kCounterSpan - first;
+    // One load across two words. x86 reads each byte whole, and bytes are what is counted in.
+    std::uint64_t counters = 0;
+    asm volatile("movq (%1, %2), %0"
+                 : "=r"(counters)
+                 : "r"(words_.data()), "r"(first % (8 * kWords)));
+    return more < 8 && first % (8 * kWords) + more < 8 * kWords && counters << (56 - 8 * more) == 0;
+  }
+
   /// The range is not empty.
   [[nodiscard]] bool may_have_any_in(Range range) const {
     if (range.size() > kLargestRange) return true;
@@ -57,7 +70,7 @@ private:
     return words_[word_index(byte)].load(std::memory_order_relaxed);
   }
 
-  std::array<std::atomic<std::uint64_t>, kWords> words_{};
+  std::array<std::atomic<std::uint64_t>, kWords + 1> words_{}; // the last is only there to be read
 };
 
 } // namespace reqsan::core

@@ -13,17 +13,15 @@ namespace {
 
 constinit unsigned next_to_evict = 0;
 
-Record *give_up_record(unsigned slot) {
+Record *give_up_record(unsigned slot, bool stays_in_flight = false) {
+  recent().vacate(1U << slot, [=] {
+    if (stays_in_flight) core::buffer_index.put(slots[slot].buffer(), core::BufferState::InFlight);
+  });
   slots[slot].transfer = {};
   return std::exchange(slots[slot].record, nullptr);
 }
 
-[[gnu::noinline]] Record *leave(unsigned slot) {
-  recent().vacate(1U << slot, [slot] {
-    core::buffer_index.put(slots[slot].buffer(), core::BufferState::InFlight);
-  });
-  return give_up_record(slot);
-}
+[[gnu::noinline]] Record *leave(unsigned slot) { return give_up_record(slot, true); }
 
 [[gnu::noinline]] Record *make_record() {
   Record *record = core::make_operation<Record>(1).release();
@@ -31,6 +29,17 @@ Record *give_up_record(unsigned slot) {
   record->owners.store(1, std::memory_order_relaxed);
   record->pending.store(true, std::memory_order_relaxed);
   return record;
+}
+
+/// Whether judge_completion would find nothing, and the record can be used again.
+bool is_plainly_unharmed(const Slot &slot) {
+  const core::Buffer &buffer = slot.buffer();
+  if (slot.record->reported.load(std::memory_order_relaxed) || buffer.death ||
+      !slot.guards_are_intact())
+    return false;
+  if (buffer.checksum_kind == core::ChecksumKind::None) return true;
+  return core::is_word(buffer) ? core::word_in(slot.bytes) == buffer.checksum
+                               : !core::has_changed(buffer);
 }
 
 /// Such a record is not used again.
@@ -55,6 +64,7 @@ Record *give_up_record(unsigned slot) {
   Slot &slot = slots[index];
   if (slot.record == nullptr) slot.record = make_record();
   slot.transfer = transfer;
+  recent().aim(index, transfer.address, core::own_stack().contains(transfer.address));
 
   core::Posting &posting = slot.record->posting;
   posting.call = transfer.binding;
@@ -71,6 +81,14 @@ Record *give_up_record(unsigned slot) {
   buffer.lending.object = os::object_at(transfer.address);
   buffer.checksum_kind = core::ChecksumKind::None;
   if (core::has_guards(buffer.lending.object)) core::remember_operation_on_object(buffer);
+  const core::Object &object = buffer.lending.object;
+  slot.bytes = buffer.hull;
+  slot.guarded = core::has_guards(object) ? object.bytes : Range{};
+  slot.passed = __reqsan_passed_objects.entries[0];
+  slot.passed_count = os::passes_only(object) ? __reqsan_passed_objects.count : SIZE_MAX;
+  if (object.info != nullptr && !object.bytes.contains(buffer.hull)) {
+    slot.transfer = {};
+  }
   return index;
 }
 
@@ -87,11 +105,10 @@ Record *give_up_record(unsigned slot) {
 }
 
 [[gnu::flatten]] void detail::complete_slots(unsigned chosen, const void *frame) {
-  recent().vacate(chosen, [] {});
+  recent().vacate(chosen);
   for (; chosen != 0; chosen &= chosen - 1) {
     const Slot &slot = slots[std::countr_zero(chosen)];
-    if (slot.record->reported.load(std::memory_order_relaxed) ||
-        !core::is_plainly_unharmed(slot.buffer())) [[unlikely]]
+    if (!is_plainly_unharmed(slot)) [[unlikely]]
       complete_with_findings(std::countr_zero(chosen), frame);
   }
 }

@@ -4,7 +4,9 @@
 // moves it there first. What is defined here is inlined into the entry points.
 #pragma once
 
-#include "core/plainly.h"
+#include "core/bounds.h"
+#include "core/buffer_index.h"
+#include "core/checksums.h"
 #include "core/tally.h"
 #include "core/thread_stacks.h"
 #include "mpi/intercept.h"
@@ -51,8 +53,24 @@ struct Transfer {
 struct alignas(512) Slot {
   Transfer transfer;
   Record *record = nullptr;
-
+  // These repeat what the record says, which is several loads further away.
+  Range bytes;
+  Range guarded; // the object's bytes, if it has guards
+  abi::PassedObject passed{};
+  std::size_t passed_count = 0; // SIZE_MAX if the object has to be looked up each time
   os::StackMemo origin;
+
+  [[nodiscard]] bool guards_are_intact() const {
+    return guarded.end == 0 ||
+           core::guards_are_intact(guarded.begin - Address{abi::kGuardSize}, guarded.end);
+  }
+  [[nodiscard]] bool has_same_object() const {
+    const abi::PassedObjects &now = __reqsan_passed_objects;
+    return now.count == passed_count &&
+           (passed_count == 0 ||
+            (now.entries[0].address == passed.address && now.entries[0].size == passed.size &&
+             now.entries[0].info == passed.info));
+  }
 
   [[nodiscard]] core::Buffer &buffer() const {
     return *reinterpret_cast<core::Buffer *>(record + 1);
@@ -76,7 +94,8 @@ inline unsigned slot_with(MPI_Request handle, unsigned used) {
   return 0;
 }
 
-/// Frees a slot if it must, and fills in its record. kSlots if this is no transfer for the lane.
+/// Frees a slot if it must, and fills in its record. kSlots if this is no transfer for the lane. If
+/// it is out of bounds, the slot is left without its transfer, to be judged in full each time.
 unsigned set_up(const Transfer &transfer, const void *frame);
 
 void judge_in_full(unsigned slot);
@@ -106,22 +125,24 @@ template <const Binding &kBinding, typename Buffer, typename Count>
     return false;
   const Transfer transfer{&kBinding, address_of(address), count, type};
   unsigned index = std::countr_zero(~recent().used());
-  if (index == kSlots || slots[index].transfer != transfer ||
-      !slots[index].origin.still_holds(frame) ||
-      !os::passes_only(slots[index].buffer().lending.object)) [[unlikely]] {
+  const auto slot_at = [](unsigned number) -> Slot & { return slots[number % kSlots]; };
+  if (index == kSlots || slot_at(index).transfer != transfer ||
+      !slot_at(index).origin.still_holds(frame) || !slot_at(index).has_same_object()) [[unlikely]] {
     index = set_up({&kBinding, address_of(address), count, type}, frame);
     if (index == kSlots) return false;
   }
-  Record &record = *slots[index].record;
-  core::Buffer &buffer = slots[index].buffer();
+  const Slot &slot = slot_at(index);
+  Record &record = *slot.record;
+  core::Buffer &buffer = slot.buffer();
   record.posting.arguments[3] = peer;
   record.posting.arguments[4] = tag;
   record.posting.arguments[5] = to_word(comm);
-  if (!core::is_plainly_sound(buffer)) [[unlikely]] {
+  if (slot.transfer.binding == nullptr || !slot.guards_are_intact() ||
+      core::buffer_index.may_have_any_over(slot.bytes)) [[unlikely]] {
     judge_in_full(index);
   } else if (!kBinding.spec.buffers[0].writes) {
     if (core::is_word(buffer))
-      buffer.checksum = core::word_in(buffer.hull);
+      buffer.checksum = core::word_in(slot.bytes);
     else
       core::take_checksum(buffer);
   }
@@ -154,12 +175,18 @@ template <typename Forward>
   using namespace detail;
   if (!is_open() || static_cast<unsigned>(count) > 2 * kSlots || requests == nullptr) return false;
   const unsigned used = recent().used();
-  unsigned chosen = 0;
-  for (int i = 0; i < count; ++i) {
-    const unsigned slot = slot_with(requests[i], used & ~chosen);
-    if (slot == 0 && requests[i] != MPI_REQUEST_NULL) return false;
-    chosen |= slot;
+  unsigned rest = used;
+  for (const MPI_Request request : std::span(requests, count)) {
+    // Requests are mostly waited for in the order of their posts.
+    if (rest != 0 && handles[std::countr_zero(rest)] == request) [[likely]]
+      rest &= rest - 1;
+    else if (const unsigned slot = slot_with(request, rest);
+             slot != 0 || request == MPI_REQUEST_NULL)
+      rest &= ~slot;
+    else
+      return false;
   }
+  const unsigned chosen = used ^ rest;
   os::LibraryCall scope(&binding);
   const Wait wait{chosen, {requests, static_cast<std::size_t>(count)}};
   os::UnlessFinished unless_finished(scope, Wait::sort_out, &wait);

@@ -22,6 +22,7 @@ namespace {
 using core::Cause;
 
 constinit decltype(&malloc_usable_size) usable_size = nullptr;
+constinit bool is_glibcs_heap = false;
 constinit std::atomic<void *> free_function{nullptr};
 constinit std::atomic<void *> malloc_function{nullptr};
 
@@ -44,15 +45,27 @@ void *tracked(void *block, std::size_t size) {
   return block;
 }
 
+void *tracking_malloc(std::size_t size) noexcept { return tracked(next_malloc(size), size); }
+
+/// The allocator's own, once it is known that blocks are not tracked.
+constinit std::atomic<void *(*)(std::size_t) noexcept> malloc_in_use{tracking_malloc};
+
 /// Inside an MPI call, a callback may free a buffer whose operation that very call is completing.
 bool may_judge() {
   return LibraryCall::current() == nullptr && !is_forked_child() &&
          !SpinLock::any_held_by_this_thread();
 }
 
-bool may_be_lent(void *block) {
+/// At least the block's size. glibc keeps that in the word before it, along with three flags.
+[[gnu::always_inline]] inline std::size_t size_or_more(void *block) {
+  return is_glibcs_heap
+             ? (static_cast<const std::size_t *>(block)[-1] & ~std::size_t{7}) - sizeof(std::size_t)
+             : usable_size(block);
+}
+
+[[gnu::always_inline]] inline bool may_be_lent(void *block) {
   return !core::buffer_index.empty() && block != nullptr && usable_size != nullptr &&
-         core::buffer_index.may_have_any_in(Range::of(block, usable_size(block)));
+         core::buffer_index.may_have_any_in(Range::of(block, size_or_more(block)));
 }
 
 /// Empty unless a buffer lies in it.
@@ -69,20 +82,20 @@ Range untrack(void *block) {
 }
 
 /// The block is really freed when the last operation on it has ended.
-void judge_and_free(const core::Object &object, Cause cause, const void *frame) {
+void judge_and_free(const core::Object &object, Cause cause, const core::Stack *stack) {
   const KeepErrno keep_errno;
   core::judge_death({.object = object,
                      .cause = cause,
-                     .stack = capture_stack_above(frame),
+                     .stack = stack,
                      .hold = {pointer_to(object.bytes.begin), next_free}});
 }
 
-[[gnu::noinline]] void free_carefully(void *block, const void *frame) {
+[[gnu::noinline]] void free_carefully(void *block) {
   const core::Object object = lent_block(block, untrack(block));
   if (object.bytes.empty())
     next_free(block);
   else
-    judge_and_free(object, Cause::Free, frame);
+    judge_and_free(object, Cause::Free, capture_stack(REQSAN_CALLER));
 }
 
 void *reallocate(void *block, std::size_t size, const void *frame) {
@@ -100,7 +113,7 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
   if (!object.bytes.empty()) {
     // It always moves, so that the verdict does not depend on the allocator's mood.
     if (size != 0) std::memcpy(result, block, std::min(size, usable_size(block)));
-    judge_and_free(object, Cause::Realloc, frame);
+    judge_and_free(object, Cause::Realloc, capture_stack_above(frame));
   }
   return tracked(result, size);
 }
@@ -125,6 +138,10 @@ bool start_watching_heap() {
   const auto function = REQSAN_NEXT(malloc_usable_size);
   if (allocator && allocator->extent.contains(reinterpret_cast<Address>(function)))
     usable_size = function;
+  is_glibcs_heap = c_library_extent().contains(reinterpret_cast<Address>(usable_size));
+  malloc_in_use = options.heap_bounds
+                      ? tracking_malloc
+                      : reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function));
   return usable_size != nullptr;
 }
 
@@ -132,17 +149,20 @@ bool start_watching_heap() {
 
 using reqsan::os::tracked;
 
-// The empty asm statements forbid tail calls, since the callee reads the entry point's frame.
-
 REQSAN_EXPORT void free(void *block) noexcept {
   using namespace reqsan;
-  if (!options.heap_bounds && !os::may_be_lent(block)) [[likely]] {
-    os::next_free(block);
-    return;
-  }
-  os::free_carefully(block, __builtin_frame_address(0));
-  asm volatile("");
+  auto *next = reinterpret_cast<decltype(&free)>(os::free_function.load(std::memory_order_relaxed));
+  // Any other allocator is asked for the size by a call, which would cost this path a frame.
+  const bool is_plain = core::buffer_index.plainly_spares_heap() || block == nullptr ||
+                        (os::is_glibcs_heap && core::buffer_index.plainly_has_none_in(
+                                                   Range::of(block, os::size_or_more(block))));
+  if (is_plain && next != nullptr && !options.heap_bounds) [[likely]]
+    next(block);
+  else
+    os::free_carefully(block);
 }
+
+// The empty asm statements forbid tail calls, since the callee reads the entry point's frame.
 
 REQSAN_EXPORT void *realloc(void *block, std::size_t size) noexcept {
   void *result = reqsan::os::reallocate(block, size, __builtin_frame_address(0));
@@ -161,9 +181,7 @@ REQSAN_EXPORT int reqsan_munmap(void *address, std::size_t size) noexcept {
 }
 
 REQSAN_EXPORT void *malloc(std::size_t size) noexcept {
-  if (!reqsan::options.heap_bounds) [[likely]]
-    return reqsan::os::next_malloc(size);
-  return tracked(reqsan::os::next_malloc(size), size);
+  return reqsan::os::malloc_in_use.load(std::memory_order_relaxed)(size);
 }
 
 REQSAN_EXPORT void *calloc(std::size_t count, std::size_t size) noexcept {

@@ -28,23 +28,24 @@ public:
   [[gnu::no_sanitize_address]] [[nodiscard]] bool still_holds(const void *frame) const {
     if (frame != frame_) return false;
     const Witness *witness = witnesses_.data();
-    do {
-      if (*witness->slot != witness->return_address) return false;
-    } while ((++witness)->slot != nullptr);
-    return true;
+    while (*witness->slot == witness->return_address) ++witness;
+    return witness->slot == &kNoReturnAddress;
   }
 
   const core::Stack *take(const void *frame);
 
 private:
+  static constexpr Address kNoReturnAddress = 1;
+
+  /// By default it fails, and so marks the end.
   struct Witness {
-    const Address *slot = nullptr;
+    const Address *slot = &kNoReturnAddress;
     Address return_address = 0;
   };
 
   const void *frame_ = nullptr; // null if the stack was too deep, or is not the thread's own
   const core::Stack *stack_ = nullptr;
-  std::array<Witness, 17> witnesses_{}; // up to an empty one
+  std::array<Witness, 17> witnesses_{};
 };
 
 /// For when code is unloaded, and other code may come to have its addresses.

@@ -43,6 +43,7 @@ void expect_to_match(const std::vector<core::Operation *> &pending, Range range,
   EXPECT_EQ(found_over(range, uses), expected);
   EXPECT_EQ(buffer_index.clear_up_to(range), lowest);
   EXPECT_EQ(core::is_lent(range), any_starts);
+  EXPECT_FALSE(any_starts && buffer_index.plainly_has_none_in(range));
 }
 
 TEST_F(BufferIndex, AgreesWithAList) {
@@ -62,6 +63,17 @@ TEST_F(BufferIndex, AgreesWithAList) {
   }
 }
 
+TEST_F(BufferIndex, QuickFilterIsExactForSmallBlocks) {
+  for (Address start = 4096; start < 4096 + 256; start += 16) {
+    core::Operation &operation = post({start + 4, start + 8});
+    for (Address begin = 4096 - 128; begin < 4096 + 384; begin += 16)
+      for (Address size = 8; size <= 128; size += 16)
+        EXPECT_NE(buffer_index.plainly_has_none_in({begin, begin + size}),
+                  (Range{begin, begin + size}.contains(start)));
+    core::complete(operation);
+  }
+}
+
 TEST_F(BufferIndex, FindsMoreBuffersAtOneAddressThanItsFilterCounts) {
   std::vector<core::Operation *> pending(1000);
   for (core::Operation *&operation : pending) operation = &post({4096, 4100}, false);
@@ -76,6 +88,7 @@ TEST_F(BufferIndex, NeverLosesSightOfABufferThatLeavesTheRecentOnes) {
   for (int round = 0; round < 200; ++round) {
     core::Operation &operation = make(core::Footprint(Range{8192, 8196}));
     Buffer &buffer = operation.buffers[0];
+    buffer_index.recent().aim(0, buffer.hull.begin, false);
     buffer_index.recent().fill(0, buffer);
     std::atomic<int> searches{0};
     std::atomic<bool> done{false};
