@@ -13,7 +13,7 @@ public:
 
   /// True only if no buffer is on the heap.
   [[nodiscard]] bool plainly_spares_heap() const {
-    return recent_.all_on_stacks() && sharded_.empty();
+    return recent_.all_on_stacks() && sharded_.all_on_stacks();
   }
 
   RecentBuffers &recent() { return recent_; }

@@ -113,6 +113,7 @@ struct Buffer : IntervalNode {
   BufferState state = BufferState::Idle;
 
   bool is_in_shard = false;
+  bool is_on_stack = false;
   bool is_in_filter = false;
   bool is_in_access_filter = false;
 };

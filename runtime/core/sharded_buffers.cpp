@@ -1,6 +1,7 @@
 #include "core/sharded_buffers.h"
 
 #include "core/access_filter.h"
+#include "core/thread_stacks.h"
 
 #include <bit>
 
@@ -37,6 +38,8 @@ void ShardedBuffers::link(Shard &shard, Buffer &buffer) {
 
   buffer.is_in_filter = buffer.lending.lies_where_it_starts() && starts_.add(buffer.hull.begin);
   if (!buffer.is_in_filter) unfiltered_.fetch_add(1, std::memory_order_relaxed);
+  buffer.is_on_stack = own_stack().contains(buffer.hull);
+  if (!buffer.is_on_stack) off_stack_.fetch_add(1, std::memory_order_relaxed);
   buffer.is_in_shard = true;
   size_.fetch_add(1, std::memory_order_relaxed);
   mark_for_accesses(buffer);
@@ -57,6 +60,7 @@ void ShardedBuffers::unlink(Shard &shard, Buffer &buffer) {
     starts_.remove(buffer.hull.begin);
   else
     unfiltered_.fetch_sub(1, std::memory_order_relaxed);
+  if (!buffer.is_on_stack) off_stack_.fetch_sub(1, std::memory_order_relaxed);
   buffer.is_in_shard = false;
   mark_for_accesses(buffer);
   size_.fetch_sub(1, std::memory_order_relaxed);

@@ -14,6 +14,10 @@ class ShardedBuffers {
 public:
   [[nodiscard]] bool empty() const { return size_.load(std::memory_order_relaxed) == 0; }
 
+  [[nodiscard]] bool all_on_stacks() const {
+    return off_stack_.load(std::memory_order_relaxed) == 0;
+  }
+
   // These are as in BufferIndex.
   void put(Buffer &buffer, BufferState state);
   void remove(Buffer &buffer);
@@ -98,6 +102,7 @@ private:
   void unlink(Shard &shard, Buffer &buffer);
 
   std::atomic<std::size_t> size_{0};
+  std::atomic<std::size_t> off_stack_{0};
   std::atomic<std::size_t> unfiltered_{0}; // buffers that their first byte cannot stand for
   std::atomic<unsigned> levels_used_{0};
   std::array<std::array<Shard, kShardsPerLevel>, kRegionBits.size()> shards_;
