@@ -23,21 +23,21 @@ public:
   /// A bit for each slot.
   [[nodiscard]] unsigned used() const { return used_.load(std::memory_order_acquire); }
 
-  /// Before the slot is filled with a buffer that starts elsewhere than its last one.
-  void aim(unsigned slot, Address start, bool is_on_stack) {
+  /// Tells a free slot of the contiguous buffer that it is to hold, this time and the next.
+  void aim(unsigned slot, Buffer &buffer, bool is_on_stack) {
     const unsigned others = off_stack_.load(std::memory_order_relaxed) & ~(1U << slot);
     off_stack_.store(others | (is_on_stack ? 0 : 1U << slot), std::memory_order_relaxed);
-    if (aims_[slot] == start) return;
-    if (aims_[slot] != 0) starts_.remove(aims_[slot]);
-    aims_[slot] = starts_.add(start) ? start : 0; // so few never fill a counter
-  }
-
-  void fill(unsigned slot, Buffer &buffer) {
+    const Address old_start = begins_[slot].load(std::memory_order_relaxed);
+    if (old_start != buffer.hull.begin || buffers_[slot] == nullptr) {
+      if (buffers_[slot] != nullptr) starts_.remove(old_start);
+      static_cast<void>(starts_.add(buffer.hull.begin)); // so few never fill a counter
+    }
     buffers_[slot] = &buffer;
     begins_[slot].store(buffer.hull.begin, std::memory_order_release);
     ends_[slot].store(buffer.hull.end, std::memory_order_release);
-    used_.store(used() | 1U << slot, std::memory_order_release);
   }
+
+  void fill(unsigned slot_bit) { used_.store(used() | slot_bit, std::memory_order_release); }
 
   /// The buffers' records stay, and may be used for the next ones. A search that has just found one
   /// may still be reading it, but only because the program is racing with its own operation.
@@ -97,7 +97,7 @@ private:
   std::array<std::atomic<Address>, kSlots> begins_{};
   std::array<std::atomic<Address>, kSlots> ends_{};
   std::array<Buffer *, kSlots> buffers_{};
-  std::array<Address, kSlots> aims_{};
+
   StartFilter starts_;
 };
 

@@ -79,15 +79,20 @@ void disown_stack_after_fork() {
   __reqsan_clear_range = {0, UINTPTR_MAX};
 }
 
-[[gnu::noinline]] void exclude_from_each_clear_range(const Footprint &footprint) {
-  const Range hull = footprint.hull();
-  if (own_range.contains(hull)) {
-    exclude(*own, footprint);
-    return;
+bool exclude_from_clear_ranges(const Buffer &buffer) {
+  if (own_range.contains(buffer.hull)) {
+    // Only its own thread widens a range, so what is outside now stays outside.
+    if (is_in_own_clear_range(buffer.hull.begin)) exclude(*own, buffer.lending.footprint);
+    return false;
   }
+  bool any = false;
   const std::size_t used = stacks_used.load(std::memory_order_relaxed);
-  for (KnownStack &stack : std::span(stacks).first(used))
-    if (stack.range().overlaps(hull)) exclude(stack, footprint);
+  for (KnownStack &stack : std::span(stacks).first(used)) {
+    if (!stack.range().overlaps(buffer.hull)) continue;
+    exclude(stack, buffer.lending.footprint);
+    any = true;
+  }
+  return any;
 }
 
 [[gnu::noinline]] void widen_own_clear_range() {

@@ -17,17 +17,16 @@ inline constinit thread_local Range own_range;
 /// The calling thread's stack; empty if it is not known. A signal handler may call it.
 inline Range own_stack() { return own_range; }
 
-void exclude_from_each_clear_range(const Footprint &footprint);
-void widen_own_clear_range();
+/// Shrinks the clear range of each stack that the buffer is on. It is in the index already. True if
+/// one of them is another thread's.
+bool exclude_from_clear_ranges(const Buffer &buffer);
 
-/// Shrinks the clear range of each stack that the buffer is on. It is in the index already.
-inline void exclude_from_clear_ranges(const Buffer &buffer) {
-  // Only its own thread widens a range, so what is outside now stays outside.
-  const auto clear = static_cast<Address>(
-      std::atomic_ref(__reqsan_clear_range.size).load(std::memory_order_relaxed));
-  if (!Range{own_range.begin + clear, own_range.end}.contains(buffer.hull))
-    exclude_from_each_clear_range(buffer.lending.footprint);
+inline bool is_in_own_clear_range(Address byte) {
+  return byte - __reqsan_clear_range.begin <
+         std::atomic_ref(__reqsan_clear_range.size).load(std::memory_order_relaxed);
 }
+
+void widen_own_clear_range();
 
 /// Completing an operation leaves the clear range as it is, since the next post is often at the
 /// same place. Each needless trip to the runtime calls this, and now and then it widens the range.

@@ -13,7 +13,7 @@ int use_buffers(const Call &call) {
   if (call.spec().most_buffers == 0 || call.is_nested() || can_find_nothing) return call.forward();
   const RecordPointer record = record_of(call);
   record->posting.origin = os::capture_stack(call.caller());
-  core::judge_post(*record, core::BufferState::InFlight);
+  before_entering_library(call, [&] { core::judge_post(*record, core::BufferState::InFlight); });
   const int result = call.forward();
   core::judge_completion(*record, call.whereabouts());
   return result;

@@ -78,7 +78,7 @@ template <const Binding &kBinding, typename... Types>
 [[gnu::always_inline]] inline bool try_fast_lane(int &result, void *function, const void *frame,
                                                  Types... values) {
   if constexpr (fast_lane::posts_for(kBinding.spec)) {
-    return fast_lane::post<kBinding>(result, function, frame, values...);
+    return fast_lane::repeat_post<kBinding>(result, function, frame, values...);
   } else {
     const auto forward = [=] { return reinterpret_cast<int (*)(Types...)>(function)(values...); };
     const std::tuple<Types...> all(values...);
@@ -95,6 +95,13 @@ template <const Binding &kBinding, typename... Types>
   Arguments arguments;
   [[maybe_unused]] std::size_t position = 0;
   ((arguments[position++] = to_word(values)), ...);
+  if constexpr (fast_lane::posts_for(kBinding.spec)) {
+    void *function = entry.next.load(std::memory_order_relaxed);
+    int result = MPI_SUCCESS;
+    if (function != nullptr &&
+        fast_lane::post_anew(result, kBinding, function, arguments.data(), frame))
+      return result;
+  }
   if constexpr (kBinding.spec.effect == Effect::Completes)
     return intercept_completion<kBinding>(entry, arguments.data(), frame);
   else

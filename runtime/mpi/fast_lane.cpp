@@ -11,13 +11,15 @@ using namespace detail;
 
 namespace {
 
+enum Position : std::uint8_t { kAddress, kCount, kType, kPeer, kTag, kCommunicator, kRequest };
+
 constinit unsigned next_to_evict = 0;
 
 Record *give_up_record(unsigned slot, bool stays_in_flight = false) {
   recent().vacate(1U << slot, [=] {
     if (stays_in_flight) core::buffer_index.put(slots[slot].buffer(), core::BufferState::InFlight);
   });
-  slots[slot].transfer = {};
+  slots[slot].binding = nullptr;
   return std::exchange(slots[slot].record, nullptr);
 }
 
@@ -47,59 +49,74 @@ bool is_plainly_unharmed(const Slot &slot) {
   disown(give_up_record(slot), whereabouts_of(frame));
 }
 
-} // namespace
-
-[[gnu::flatten]] unsigned detail::set_up(const Transfer &transfer, const void *frame) {
-  const Layout *layout = known_layout_of(transfer.type);
-  if (layout == nullptr || !layout->is_dense || layout->element.begin() != 0 ||
-      layout->may_join_objects_with(transfer.count) || transfer.count <= 0 ||
-      transfer.count > INT32_MAX || !os::thread_is_adopted ||
-      core::accesses_are_checked.load(std::memory_order_relaxed))
-    return kSlots;
+Slot &free_slot() {
   unsigned index = std::countr_one(recent().used());
   if (index == kSlots) {
     index = next_to_evict++ % kSlots;
     add_request(leave(index));
   }
   Slot &slot = slots[index];
+  slot.bit = 1U << index;
+  slot.handle = &handles[index];
   if (slot.record == nullptr) slot.record = make_record();
-  slot.transfer = transfer;
-  recent().aim(index, transfer.address, core::own_stack().contains(transfer.address));
+  return slot;
+}
 
+void fill_record(Slot &slot, const Binding &binding, const Word *arguments, const void *frame) {
   core::Posting &posting = slot.record->posting;
-  posting.call = transfer.binding;
+  posting.call = &binding;
   posting.origin = slot.origin.take(frame);
-  posting.arguments[0] = transfer.address;
-  posting.arguments[1] = transfer.count;
-  posting.arguments[2] = to_word(transfer.type);
+  std::copy_n(arguments, kRequest, posting.arguments.begin());
   slot.record->reported.store(false, std::memory_order_relaxed);
-  const BufferRule &rule = transfer.binding->spec.buffers[0];
-  const Address begin = transfer.address;
-  core::Buffer &buffer = slot.buffer();
-  buffer.reuse_for({begin, begin + transfer.count * layout->extent}, info_of(rule.address).name,
-                   rule.writes);
-  buffer.lending.object = os::object_at(transfer.address);
-  buffer.checksum_kind = core::ChecksumKind::None;
-  if (core::has_guards(buffer.lending.object)) core::remember_operation_on_object(buffer);
-  const core::Object &object = buffer.lending.object;
-  slot.bytes = buffer.hull;
-  slot.guarded = core::has_guards(object) ? object.bytes : Range{};
+  const BufferRule &rule = binding.spec.buffers[0];
+  slot.buffer().reuse_for(slot.bytes, info_of(rule.address).name, rule.writes);
+  slot.buffer().lending.object = os::object_at(slot.bytes.begin);
+}
+
+/// False if a repeat could not tell that it has the same object.
+bool note_object(Slot &slot) {
+  const core::Object &object = slot.buffer().lending.object;
+  slot.guards = core::has_guards(object)
+                    ? Range{object.bytes.begin - Address{abi::kGuardSize}, object.bytes.end}
+                    : Range{};
+  slot.objects_passed = __reqsan_passed_objects.count;
   slot.passed = __reqsan_passed_objects.entries[0];
-  slot.passed_count = os::passes_only(object) ? __reqsan_passed_objects.count : SIZE_MAX;
-  if (object.info != nullptr && !object.bytes.contains(buffer.hull)) {
-    slot.transfer = {};
-  }
-  return index;
+  return os::passes_only(object);
 }
 
-[[gnu::noinline]] void detail::judge_in_full(unsigned slot) {
-  Record &record = *slots[slot].record;
-  judge_before_post(record);
-  if (record.reported) slots[slot].transfer = {};
+} // namespace
+
+[[gnu::noinline, gnu::flatten]] bool post_anew(int &result, const Binding &binding, void *function,
+                                               const Word *arguments, const void *frame) {
+  const auto type = from_word<MPI_Datatype>(arguments[kType]);
+  const Word count = arguments[kCount];
+  const Layout *layout = is_open() ? known_layout_of(type) : nullptr;
+  if (layout == nullptr || !layout->is_dense || layout->element.begin() != 0 ||
+      layout->may_join_objects_with(count) || count <= 0 || count > INT32_MAX ||
+      arguments[kPeer] == MPI_PROC_NULL || !os::thread_is_adopted ||
+      core::accesses_are_checked.load(std::memory_order_relaxed))
+    return false;
+
+  Slot &slot = free_slot();
+  slot.binding = nullptr;
+  slot.bytes = {arguments[kAddress], arguments[kAddress] + count * layout->extent};
+  slot.count = count;
+  slot.type = type;
+  fill_record(slot, binding, arguments, frame);
+  recent().aim(std::countr_zero(slot.bit), slot.buffer(), core::own_stack().contains(slot.bytes));
+  judge_before_post(*slot.record);
+  const bool can_repeat = note_object(slot) && !slot.record->reported;
+
+  const os::LibraryCall scope(&binding);
+  result = binding.invoke(function, arguments);
+  if (result != MPI_SUCCESS || !admit(slot, from_word<MPI_Request *>(arguments[kRequest])))
+    return true;
+  if (!core::exclude_from_clear_ranges(slot.buffer()) && can_repeat) slot.binding = &binding;
+  return true;
 }
 
-[[gnu::noinline]] void detail::post_with_used_handle(unsigned slot, MPI_Request *request) {
-  Record *record = give_up_record(slot);
+[[gnu::noinline]] void detail::post_with_used_handle(Slot &slot, MPI_Request *request) {
+  Record *record = give_up_record(std::countr_zero(slot.bit));
   core::post(*record, core::BufferState::InFlight);
   *request = add_request(record);
 }
@@ -144,7 +161,7 @@ std::vector<Record *> take_all() {
 
 void forget_transfers() {
   if (core::calls_may_overlap) return;
-  for (Slot &slot : slots) slot.transfer = {};
+  for (Slot &slot : slots) slot.binding = nullptr;
 }
 
 } // namespace reqsan::mpi::fast_lane

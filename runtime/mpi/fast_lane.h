@@ -25,6 +25,11 @@ constexpr bool waits_for(const CallSpec &spec) {
          !spec.has(Parameter::index) && !spec.has(Parameter::outcount);
 }
 
+/// For a post that is not just a repeat. False if the call has not been made, because it needs the
+/// general way. `frame` is the entry point's.
+bool post_anew(int &result, const Binding &binding, void *function, const Word *arguments,
+               const void *frame);
+
 /// The library has freed this request. False if it is not in the lane.
 bool complete(MPI_Request handle, const void *frame);
 
@@ -40,44 +45,40 @@ namespace detail {
 
 inline constexpr unsigned kSlots = core::RecentBuffers::kSlots;
 
-struct Transfer {
-  const Binding *binding = nullptr;
-  Address address = 0;
+/// One of the slots of the index's recent buffers. A free one keeps its record and what its last
+/// post worked out, so that a repeat needs to look no further than here.
+struct alignas(512) Slot {
+  const Binding *binding = nullptr; // null if the next post must be judged in full
+  Range bytes;
   Word count = 0;
   MPI_Datatype type{};
-
-  friend bool operator==(const Transfer &, const Transfer &) = default;
-};
-
-/// One of the slots of the index's recent buffers. A free one keeps what its last post worked out.
-struct alignas(512) Slot {
-  Transfer transfer;
+  unsigned bit = 0;
+  MPI_Request *handle = nullptr;
   Record *record = nullptr;
-  // These repeat what the record says, which is several loads further away.
-  Range bytes;
-  Range guarded; // the object's bytes, if it has guards
+  std::size_t objects_passed = 0; // 0 or 1
   abi::PassedObject passed{};
-  std::size_t passed_count = 0; // SIZE_MAX if the object has to be looked up each time
+  Range guards; // the first bytes of the two; 0 without
   os::StackMemo origin;
-
-  [[nodiscard]] bool guards_are_intact() const {
-    return guarded.end == 0 ||
-           core::guards_are_intact(guarded.begin - Address{abi::kGuardSize}, guarded.end);
-  }
-  [[nodiscard]] bool has_same_object() const {
-    const abi::PassedObjects &now = __reqsan_passed_objects;
-    return now.count == passed_count &&
-           (passed_count == 0 ||
-            (now.entries[0].address == passed.address && now.entries[0].size == passed.size &&
-             now.entries[0].info == passed.info));
-  }
 
   [[nodiscard]] core::Buffer &buffer() const {
     return *reinterpret_cast<core::Buffer *>(record + 1);
   }
+
+  [[nodiscard]] bool guards_are_intact() const {
+    return guards.end == 0 || core::guards_are_intact(guards.begin, guards.end);
+  }
+
+  [[nodiscard]] bool has_same_object() const {
+    const abi::PassedObjects &now = __reqsan_passed_objects;
+    const abi::PassedObject &first = now.entries[0];
+    return now.count == objects_passed &&
+           (objects_passed == 0 || (first.address == passed.address && first.size == passed.size &&
+                                    first.info == passed.info));
+  }
 };
 
-inline constinit std::array<Slot, kSlots> slots{};
+// The last is what a full lane finds, and never matches.
+inline constinit std::array<Slot, kSlots + 1> slots{};
 inline constinit std::array<MPI_Request, kSlots> handles{};
 
 inline core::RecentBuffers &recent() { return core::buffer_index.recent(); }
@@ -94,13 +95,21 @@ inline unsigned slot_with(MPI_Request handle, unsigned used) {
   return 0;
 }
 
-/// Frees a slot if it must, and fills in its record. kSlots if this is no transfer for the lane. If
-/// it is out of bounds, the slot is left without its transfer, to be judged in full each time.
-unsigned set_up(const Transfer &transfer, const void *frame);
+void post_with_used_handle(Slot &slot, MPI_Request *request);
 
-void judge_in_full(unsigned slot);
-
-void post_with_used_handle(unsigned slot, MPI_Request *request);
+/// The library has taken the operation. False if it cannot stay in the lane.
+[[gnu::always_inline]] inline bool admit(Slot &slot, MPI_Request *request) {
+  const MPI_Request handle = *request;
+  slot.record->handle = to_word(handle);
+  if (slot_with(handle, recent().used()) != 0 || is_in_request_table(handle)) [[unlikely]] {
+    post_with_used_handle(slot, request);
+    return false;
+  }
+  *slot.handle = handle;
+  core::tally.count_serial_post();
+  recent().fill(slot.bit);
+  return true;
+}
 
 /// Completes the requests in these slots, which are all still in the lane.
 void complete_slots(unsigned chosen, const void *frame);
@@ -115,60 +124,44 @@ struct Wait {
 
 } // namespace detail
 
-/// False if the call has not been made, because it needs the general way.
+/// Makes the call if it is the same as the next free slot's last, and plainly sound.
 template <const Binding &kBinding, typename Buffer, typename Count>
-[[gnu::always_inline]] inline bool post(int &result, void *function, const void *frame,
-                                        Buffer *address, Count count, MPI_Datatype type, int peer,
-                                        int tag, MPI_Comm comm, MPI_Request *request) {
+[[gnu::always_inline]] inline bool
+repeat_post(int &result, void *function, const void *frame, Buffer *address, Count count,
+            MPI_Datatype type, int peer, int tag, MPI_Comm comm, MPI_Request *request) {
   using namespace detail;
-  if (!is_open() || peer == MPI_PROC_NULL) [[unlikely]]
+  Slot *place = &slots[std::countr_zero(~recent().used() | 1U << kSlots)];
+  asm("" : "+r"(place)); // or the compiler works its address out again at each use
+  Slot &slot = *place;
+  if (!is_open() || slot.binding != &kBinding || slot.bytes.begin != address_of(address) ||
+      slot.count != count || slot.type != type || peer == MPI_PROC_NULL ||
+      !slot.origin.still_holds(frame) || !slot.has_same_object() || !slot.guards_are_intact() ||
+      core::is_in_own_clear_range(address_of(address)) ||
+      core::buffer_index.may_have_any_over(slot.bytes)) [[unlikely]]
     return false;
-  const Transfer transfer{&kBinding, address_of(address), count, type};
-  unsigned index = std::countr_zero(~recent().used());
-  const auto slot_at = [](unsigned number) -> Slot & { return slots[number % kSlots]; };
-  if (index == kSlots || slot_at(index).transfer != transfer ||
-      !slot_at(index).origin.still_holds(frame) || !slot_at(index).has_same_object()) [[unlikely]] {
-    index = set_up({&kBinding, address_of(address), count, type}, frame);
-    if (index == kSlots) return false;
-  }
-  const Slot &slot = slot_at(index);
-  Record &record = *slot.record;
-  core::Buffer &buffer = slot.buffer();
-  record.posting.arguments[3] = peer;
-  record.posting.arguments[4] = tag;
-  record.posting.arguments[5] = to_word(comm);
-  if (slot.transfer.binding == nullptr || !slot.guards_are_intact() ||
-      core::buffer_index.may_have_any_over(slot.bytes)) [[unlikely]] {
-    judge_in_full(index);
-  } else if (!kBinding.spec.buffers[0].writes) {
-    if (core::is_word(buffer))
-      buffer.checksum = core::word_in(slot.bytes);
-    else
-      core::take_checksum(buffer);
-  }
-
+  slot.record->posting.arguments[3] = peer;
+  slot.record->posting.arguments[4] = tag;
+  slot.record->posting.arguments[5] = to_word(comm);
   {
-    const os::LibraryCall scope(&kBinding);
+    const os::LibraryCall scope(&kBinding, nullptr);
     result =
         reinterpret_cast<int (*)(Buffer *, Count, MPI_Datatype, int, int, MPI_Comm, MPI_Request *)>(
             function)(address, count, type, peer, tag, comm, request);
   }
-  if (result != MPI_SUCCESS || *request == MPI_REQUEST_NULL) [[unlikely]]
+  if (result != MPI_SUCCESS) [[unlikely]]
     return true;
-  const MPI_Request handle = *request;
-  record.handle = to_word(handle);
-  if (slot_with(handle, recent().used()) != 0 || is_in_request_table(handle)) {
-    post_with_used_handle(index, request);
-    return true;
+  if constexpr (!kBinding.spec.buffers[0].writes) {
+    if (core::is_word(slot.buffer())) [[likely]]
+      slot.buffer().checksum = core::word_in(slot.bytes);
+    else
+      core::take_checksum(slot.buffer());
   }
-  handles[index] = handle;
-  core::tally.count_serial_post();
-  recent().fill(index, buffer);
-  core::exclude_from_clear_ranges(buffer);
+  admit(slot, request);
+  result = MPI_SUCCESS;
   return true;
 }
 
-/// The same. `forward()` makes the call.
+/// Makes the call, by `forward()`, if all of its requests are in the lane.
 template <typename Forward>
 [[gnu::always_inline]] inline bool wait(int &result, const Binding &binding, const void *frame,
                                         int count, const MPI_Request *requests, Forward forward) {
@@ -187,7 +180,7 @@ template <typename Forward>
       return false;
   }
   const unsigned chosen = used ^ rest;
-  os::LibraryCall scope(&binding);
+  os::LibraryCall scope(&binding, nullptr);
   const Wait wait{chosen, {requests, static_cast<std::size_t>(count)}};
   os::UnlessFinished unless_finished(scope, Wait::sort_out, &wait);
   result = forward();

@@ -33,7 +33,7 @@ int start(const Call &call) {
     Record *record = startable(requests.before(i));
     if (record == nullptr) continue;
     core::judge_start(*record, stack);
-    judge_before_post(*record);
+    before_entering_library(call, [&] { judge_before_post(*record); });
     core::post(*record, record->state_when_pending);
   }
   const int result = call.forward();

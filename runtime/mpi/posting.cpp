@@ -34,7 +34,7 @@ int post(const Call &call) {
   if (is_persistent(effect))
     core::judge_post(*made, core::BufferState::Idle);
   else
-    judge_before_post(*made);
+    before_entering_library(call, [&] { judge_before_post(*made); });
   const int result = call.forward();
   if (result != MPI_SUCCESS) return result;
 

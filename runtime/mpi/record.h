@@ -40,6 +40,13 @@ inline void judge_before_post(Record &record) {
   if (record.state_when_pending == core::BufferState::InFlight) core::take_checksums(record);
 }
 
+/// Runs `judge()` so that it may ask the library about a freed request that is in the way.
+template <typename Judge> void before_entering_library(const Call &call, Judge judge) {
+  if (call.is_nested()) return judge();
+  const os::OutsideLibraryCalls outside;
+  judge();
+}
+
 /// Ends the operation, on behalf of one of its owners.
 inline void disown(Record *record, core::Whereabouts whereabouts = {}) {
   core::retire(*record, whereabouts);

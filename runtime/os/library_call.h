@@ -12,6 +12,10 @@ class LibraryCall {
 public:
   explicit LibraryCall(const void *function = nullptr)
       : outer_(std::exchange(current_, this)), function_(function) {}
+  /// Where the innermost call so far is known.
+  LibraryCall(const void *function, LibraryCall *outer) : outer_(outer), function_(function) {
+    current_ = this;
+  }
   LibraryCall(const LibraryCall &) = delete;
   LibraryCall &operator=(const LibraryCall &) = delete;
   ~LibraryCall() { current_ = outer_; }
@@ -20,6 +24,7 @@ public:
   static LibraryCall *current() { return current_; }
 
   [[nodiscard]] LibraryCall *outer() const { return outer_; }
+
   /// Whatever the caller identifies the function by.
   [[nodiscard]] const void *function() const { return function_; }
 

@@ -88,8 +88,8 @@ TEST_F(BufferIndex, NeverLosesSightOfABufferThatLeavesTheRecentOnes) {
   for (int round = 0; round < 200; ++round) {
     core::Operation &operation = make(core::Footprint(Range{8192, 8196}));
     Buffer &buffer = operation.buffers[0];
-    buffer_index.recent().aim(0, buffer.hull.begin, false);
-    buffer_index.recent().fill(0, buffer);
+    buffer_index.recent().aim(0, buffer, false);
+    buffer_index.recent().fill(1);
     std::atomic<int> searches{0};
     std::atomic<bool> done{false};
     std::thread searcher([&] {
