@@ -99,8 +99,9 @@ private:
       mark_lane(address, type, extract->getIndexOperand(), false);
     } else if (auto *shuffle = dyn_cast_or_null<ShuffleVectorInst>(only_user);
                shuffle != nullptr && isa<UndefValue>(shuffle->getOperand(1))) {
-      mark_lanes(address, type, false,
-                 [&](unsigned lane) { return is_contained(shuffle->getShuffleMask(), int(lane)); });
+      mark_lanes(address, type, false, [&](unsigned lane) {
+        return is_contained(shuffle->getShuffleMask(), static_cast<int>(lane));
+      });
     } else {
       mark(address, size_of(type), false);
     }
@@ -116,8 +117,9 @@ private:
       mark_lanes(address, type, true,
                  [&](unsigned lane) { return !is_undefined_lane(*value, lane); });
     else if (auto *shuffle = dyn_cast<ShuffleVectorInst>(value))
-      mark_lanes(address, type, true,
-                 [&](unsigned lane) { return shuffle->getMaskValue(lane) != int(lane); });
+      mark_lanes(address, type, true, [&](unsigned lane) {
+        return shuffle->getMaskValue(lane) != static_cast<int>(lane);
+      });
     else
       mark_lane(address, type, cast<InsertElementInst>(value)->getOperand(2), true);
   }

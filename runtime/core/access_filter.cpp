@@ -63,7 +63,7 @@ void count_both(const Footprint &footprint, bool writes, int change) {
 class KeptMarks {
 public:
   void change(const Footprint &footprint, bool writes, int change) {
-    const auto found = std::ranges::find_if(kept_, [&](const Kept &kept) {
+    auto *const found = std::ranges::find_if(kept_, [&](const Kept &kept) {
       return kept.writes == writes && kept.footprint.piece() == footprint.piece();
     });
     if (found != kept_.end() && found->users + change >= 0) {

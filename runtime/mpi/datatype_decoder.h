@@ -19,7 +19,7 @@ struct Layout {
 
   /// Several elements with no gap between them are an array.
   [[nodiscard]] bool may_join_objects_with(Address count) const {
-    return may_join_objects && !(is_dense && count > 1);
+    return may_join_objects && (!is_dense || count <= 1);
   }
 };
 
