@@ -84,6 +84,25 @@ struct PassedObjects {
 inline constexpr std::size_t kAccessGranule = 64;
 inline constexpr std::size_t kAccessFilterSize = std::size_t{1} << 18;
 
+/// What the `size` and `datatype` of __reqsan_post_by_contract hold.
+enum class Measure : std::uint8_t {
+  Bytes,            // a number of bytes, and nothing
+  Elements,         // a count, and an MPI_Datatype
+  ElementsIndirect, // a count, and a pointer to an MPI_Datatype, whose size only the runtime knows
+};
+
+/// A constant that describes one buffer of a `post` rule. Its texts are as those of ObjectInfo.
+struct ContractInfo {
+  std::int32_t function;
+  std::int32_t parameter; // the name of the one that gives the buffer
+  Measure measure;
+  bool writes;
+
+  [[nodiscard]] const char *text(std::int32_t distance) const {
+    return reinterpret_cast<const char *>(this) + distance;
+  }
+};
+
 inline constexpr const char *kClearRangeSymbol = "__reqsan_clear_range";
 inline constexpr const char *kDiedSymbol = "__reqsan_died";
 inline constexpr const char *kDiedSizedSymbol = "__reqsan_died_sized";
@@ -94,6 +113,11 @@ inline constexpr const char *kEnableAccessChecksSymbol = "__reqsan_enable_access
 inline constexpr const char *kAccessFilterSymbol = "__reqsan_access_filter";
 inline constexpr const char *kAccessSymbol = "__reqsan_access";
 inline constexpr const char *kStridedAccessSymbol = "__reqsan_strided_access";
+inline constexpr const char *kPostByContractSymbol = "__reqsan_post_by_contract";
+inline constexpr const char *kReleaseSymbol = "__reqsan_release";
+// <reqsan/reqsan.h> declares these two.
+inline constexpr const char *kPostSymbol = "__reqsan_post";
+inline constexpr const char *kCompleteSymbol = "__reqsan_complete";
 
 } // namespace reqsan::abi
 
@@ -129,5 +153,13 @@ void __reqsan_access(const void *address, std::size_t size, bool is_write) noexc
 /// The stride is in bytes, and may be negative or 0.
 void __reqsan_strided_access(const void *first, std::size_t size, std::ptrdiff_t stride,
                              std::size_t count, bool is_write) noexcept;
+
+/// A function with a `post` rule has been entered. A null address or a size below 1 posts nothing.
+void __reqsan_post_by_contract(const void *token, const void *address, std::intptr_t size,
+                               std::intptr_t datatype,
+                               const reqsan::abi::ContractInfo *info) noexcept;
+
+/// What has so far been posted, by annotation or contract, on the object at `address` is over.
+void __reqsan_release(const void *address) noexcept;
 }
 #pragma GCC visibility pop

@@ -1,0 +1,46 @@
+/* For libraries that keep a caller's buffer past the call: tells ReqSan when that starts and ends.
+ * Valid C99 and C++. Unless __REQSAN__ is defined, it generates no code and evaluates no argument.
+ *
+ *   reqsan_post(token, address, bytes, REQSAN_READS or REQSAN_WRITES, "what it is");
+ *     An operation on these bytes is pending. The token is any pointer, and is never followed.
+ *     The text names the operation in reports, and is copied.
+ *
+ *   reqsan_complete(token);
+ *     Ends every operation that is pending under this token. There need not be one.
+ *
+ * Any thread may call them. */
+#ifndef REQSAN_REQSAN_H
+#define REQSAN_REQSAN_H
+
+#include <stddef.h>
+
+#define REQSAN_READS 1
+#define REQSAN_WRITES 2
+
+#ifdef __REQSAN__
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+__attribute__((__visibility__("default"), __nothrow__)) void
+__reqsan_post(const volatile void *token, const volatile void *address, size_t bytes, int access,
+              const char *what);
+__attribute__((__visibility__("default"), __nothrow__)) void
+__reqsan_complete(const volatile void *token);
+#ifdef __cplusplus
+}
+#endif
+
+#define reqsan_post(...) __reqsan_post(__VA_ARGS__)
+#define reqsan_complete(...) __reqsan_complete(__VA_ARGS__)
+
+#else
+
+/* The arguments count as used, but are never reached. */
+#define reqsan_post(token, address, bytes, access, what)                                           \
+  (0 ? ((void)(token), (void)(address), (void)(bytes), (void)(access), (void)(what)) : (void)0)
+#define reqsan_complete(token) (0 ? (void)(token) : (void)0)
+
+#endif
+
+#endif
