@@ -37,14 +37,15 @@ reqsan_runtime_part(reqsan_datatypes mpi/datatype_contents.cpp mpi/datatype_deco
 target_link_libraries(reqsan_datatypes PUBLIC reqsan_mpi_headers)
 
 reqsan_runtime_part(reqsan_in_process
-  mpi/blocking.cpp mpi/completion.cpp mpi/datatypes.cpp mpi/dead_frame_watch.cpp
+  annotations/entry_points.cpp annotations/operations.cpp annotations/sites.cpp
+  mpi/blocking.cpp mpi/completion.cpp mpi/contract_types.cpp mpi/datatypes.cpp mpi/dead_frame_watch.cpp
   mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp mpi/freed_requests.cpp mpi/intercept.cpp
   mpi/late_writes.cpp mpi/lendings.cpp mpi/library.cpp mpi/moved_results.cpp mpi/peers.cpp
   mpi/persistent.cpp mpi/posting.cpp mpi/quiet_errors.cpp mpi/requests.cpp mpi/session.cpp
   mpi/special_memory.cpp mpi/stand_ins.cpp
   os/accesses.cpp os/heap_blocks.cpp os/heap_hooks.cpp os/host_memory.cpp os/long_jumps.cpp
   os/next_symbol.cpp os/object_deaths.cpp os/passed_objects.cpp os/process.cpp os/side_stack.cpp
-  os/threads.cpp os/watchpoints.cpp
+  os/threads.cpp os/watchpoints.cpp os/wrapped_frees.cpp
   report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp
   report/symbolizer.cpp report/wording.cpp
   support/cxx_runtime.cpp)

@@ -154,7 +154,7 @@ void __reqsan_access(const void *address, std::size_t size, bool is_write) noexc
 void __reqsan_strided_access(const void *first, std::size_t size, std::ptrdiff_t stride,
                              std::size_t count, bool is_write) noexcept;
 
-/// A function with a `post` rule has been entered. A null address or a size below 1 posts nothing.
+/// A function with a `post` rule has been entered. A size below 1 posts nothing.
 void __reqsan_post_by_contract(const void *token, const void *address, std::intptr_t size,
                                std::intptr_t datatype,
                                const reqsan::abi::ContractInfo *info) noexcept;

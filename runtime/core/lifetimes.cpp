@@ -10,6 +10,8 @@ namespace reqsan::core {
 namespace {
 
 bool dies_in(const Buffer &buffer, const Death &death) {
+  if (death.is_inside_library_call && buffer.operation->posting.call->library->is_intercepted)
+    return false;
   // Pages can be unmapped from the middle of a buffer.
   return death.cause == Cause::Unmap ? buffer.lending.footprint.intersects(death.object.bytes)
                                      : buffer.lending.lies_in(death.object.bytes);
@@ -57,6 +59,7 @@ bool search_for_buffer_over(Range pages) {
 
 void judge_death(const Death &death) {
   const Range object = death.object.bytes;
+  if (void (*settle)(Range) = before_death.load()) settle(object);
   Finding finding{.kind = death.is_on_heap() ? Kind::OutlivesHeap : Kind::OutlivesStack,
                   .stack = death.stack,
                   .object = death.object,
@@ -76,7 +79,9 @@ void judge_death(const Death &death) {
       tally.unchecked.fetch_add(1, std::memory_order_relaxed);
       return true;
     }
-    if (buffer.lending.writes && death.leaves_stack_bytes()) add_dead_buffer(buffer);
+    if (buffer.lending.writes && death.leaves_stack_bytes() &&
+        operation.posting.call->library->is_intercepted)
+      add_dead_buffer(buffer);
     if (!operation.reported.exchange(true)) {
       const bool is_new = claim(operation.posting.origin, finding.kind);
       if (is_new && finding.operations.size() < Finding::kMostOperations)

@@ -15,6 +15,10 @@ inline bool is_lent(Range object) {
   return !object.empty() && buffer_index.may_have_any_in(object) && search_for_buffer_in(object);
 }
 
+/// For a layer above that can tell only now, from the object's extent, that operations on it are
+/// over. It is called with no lock held.
+inline constinit std::atomic<void (*)(Range object)> before_death{nullptr};
+
 /// Raises a finding if an operation is pending on the object, and stops watching its buffers.
 void judge_death(const Death &death);
 

@@ -49,6 +49,8 @@ struct Death {
   Address frame_code = 0;
   /// Of a heap object: its memory goes back when the last copy of this is gone.
   std::shared_ptr<void> hold{};
+  /// Then a callback may be freeing a buffer whose operation that very call is completing.
+  bool is_inside_library_call = false;
 
   [[nodiscard]] bool is_on_heap() const { return cause >= Cause::Free; }
   /// Whether the bytes stay part of a stack, for other frames to use.

@@ -50,7 +50,10 @@ struct Library {
   std::vector<Argument> (*describe)(const Posting &);
   /// Whether an abandoned operation is certainly still going on. It may wait a little, and may
   /// complete it. The record may be gone already, so the pointer is only compared.
-  bool (*confirm_pending)(const Operation *);
+  bool (*confirm_pending)(const Operation *) = nullptr;
+  /// The runtime stands around its calls. So it can see late writes, but learns of a completion only
+  /// when the call returns. Other libraries say themselves what they do, and at once.
+  bool is_intercepted = true;
 };
 
 /// One pointer argument of a call, and what the library does through it.

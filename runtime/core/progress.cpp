@@ -67,6 +67,10 @@ void hand_back(Buffer &buffer) { buffer_index.put(buffer, BufferState::Held); }
 
 void post(Operation &operation, BufferState state) {
   tally.count_post();
+  make_pending(operation, state);
+}
+
+void make_pending(Operation &operation, BufferState state) {
   operation.pending.store(true, std::memory_order_relaxed);
   watch(operation, state);
 }

@@ -37,6 +37,9 @@ void judge_completion(Operation &operation, Whereabouts whereabouts);
 /// Makes the operation pending, with its buffers Held or InFlight.
 void post(Operation &operation, BufferState state);
 
+/// The same, for a layer that counts its posts itself.
+void make_pending(Operation &operation, BufferState state);
+
 /// Watches the buffers of a persistent operation that has not been started.
 void prepare(Operation &operation);
 

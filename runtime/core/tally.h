@@ -12,8 +12,12 @@ inline constinit std::atomic<bool> calls_may_overlap{true};
 /// The counts of a process's summary.
 struct Tally {
   std::atomic<std::uint64_t> posted{0};
+  /// Apart from those, since they may come from any thread at any thread level.
+  std::atomic<std::uint64_t> annotated{0};
   /// Those of the posted that ReqSan could not follow from post to completion.
   std::atomic<std::uint64_t> unchecked{0};
+
+  [[nodiscard]] std::uint64_t all_posted() const { return posted + annotated; }
 
   void count_post() { posted.fetch_add(1, std::memory_order_relaxed); }
 

@@ -1,5 +1,6 @@
 #include "mpi/posting.h"
 
+#include "annotations/operations.h"
 #include "mpi/epochs.h"
 #include "mpi/lendings.h"
 #include "mpi/requests.h"
@@ -35,7 +36,9 @@ int post(const Call &call) {
     core::judge_post(*made, core::BufferState::Idle);
   else
     before_entering_library(call, [&] { judge_before_post(*made); });
+  const annotations::Serial before_steps = annotations::latest_post();
   const int result = call.forward();
+  annotations::leave_steps_to(*made, before_steps);
   if (result != MPI_SUCCESS) return result;
 
   auto *request =

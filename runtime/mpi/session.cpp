@@ -23,6 +23,14 @@ constinit std::atomic<bool> world_is_up{false};
 constinit std::atomic<int> open_sessions{0};
 constinit thread_local bool is_mpi_main_thread = false;
 
+[[gnu::noinline]] void abort_job(int exit_code) {
+  // With threads, MPICH's MPI_Abort takes the lock that a caller inside the library may hold.
+  for (const core::Stack *frame = os::capture_stack(REQSAN_CALLER);
+       frame != nullptr && thread_level == MPI_THREAD_MULTIPLE; frame = frame->callee)
+    if (is_library_code(frame->return_address)) return;
+  REQSAN_NEXT(PMPI_Abort)(MPI_COMM_WORLD, exit_code);
+}
+
 void join_world() {
   int rank = 0;
   int size = 0;
@@ -32,8 +40,7 @@ void join_world() {
   REQSAN_NEXT(PMPI_Query_thread)(&level);
   thread_level = level;
   world_is_up = true;
-  report::join_job(rank, size,
-                   [](int exit_code) { REQSAN_NEXT(PMPI_Abort)(MPI_COMM_WORLD, exit_code); });
+  report::join_job(rank, size, abort_job);
 }
 
 bool is_about_a_session(const Call &call) {
@@ -66,10 +73,7 @@ std::vector<const core::Operation *> leaked_among(const std::vector<Record *> &r
 } // namespace
 
 int initialise(const Call &call) {
-  if (const auto module = os::module_at(to_word(REQSAN_NEXT(PMPI_Wait)))) {
-    library_begin = module->extent.begin;
-    library_end = module->extent.end;
-  }
+  locate_library();
   const int result = call.forward();
   if (result != MPI_SUCCESS) return result;
   is_mpi_main_thread = true;
@@ -112,6 +116,16 @@ int disconnect(const Call &call) {
   if (is_about_a_session(call) && --open_sessions == 0 && !world_is_up) close_stand_in_pool();
   return call.forward();
 }
+
+void locate_library() {
+  if (library_end != 0) return;
+  if (const auto module = os::module_at(address_of(os::try_find_next("PMPI_Wait")))) {
+    library_begin = module->extent.begin;
+    library_end = module->extent.end;
+  }
+}
+
+bool has_world() { return world_is_up; }
 
 bool is_library_code(Address instruction) {
   return Range{library_begin.load(std::memory_order_relaxed),

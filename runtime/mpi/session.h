@@ -9,7 +9,12 @@ int initialise(const Call &call);
 int finalise(const Call &call);
 int disconnect(const Call &call);
 
+/// Whether the program has called MPI_Init, and not yet MPI_Finalize.
+bool has_world();
+
+/// False for all code until MPI is initialised, or locate_library() has found it.
 bool is_library_code(Address instruction);
+void locate_library();
 
 /// Whether this thread may call MPI now, from outside any call of the program's.
 bool may_call_library();

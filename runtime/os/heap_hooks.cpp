@@ -3,7 +3,7 @@
 
 #include "core/lifetimes.h"
 #include "os/heap_blocks.h"
-#include "os/library_call.h"
+#include "os/heap_deaths.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/process.h"
@@ -50,12 +50,6 @@ void *tracking_malloc(std::size_t size) noexcept { return tracked(next_malloc(si
 /// The allocator's own, once it is known that blocks are not tracked.
 constinit std::atomic<void *(*)(std::size_t) noexcept> malloc_in_use{tracking_malloc};
 
-/// Inside an MPI call, a callback may free a buffer whose operation that very call is completing.
-bool may_judge() {
-  return LibraryCall::current() == nullptr && !is_forked_child() &&
-         !SpinLock::any_held_by_this_thread();
-}
-
 /// At least the block's size. glibc keeps that in the word before it, along with three flags.
 [[gnu::always_inline]] inline std::size_t size_or_more(void *block) {
   return is_glibcs_heap
@@ -70,7 +64,7 @@ bool may_judge() {
 
 /// Empty unless a buffer lies in it.
 core::Object lent_block(void *block, Range known) {
-  if (!may_be_lent(block) || !may_judge()) return {};
+  if (!may_be_lent(block) || !may_judge_release()) return {};
   const core::Object object =
       known.empty() ? core::Object{Range::of(block, usable_size(block)), &core::kHeapSpace}
                     : core::Object{known, &core::kHeapBlock};
@@ -84,7 +78,7 @@ Range untrack(void *block) {
 /// The block is really freed when the last operation on it has ended.
 void judge_and_free(const core::Object &object, Cause cause, const core::Stack *stack) {
   const KeepErrno keep_errno;
-  core::judge_death({.object = object,
+  judge_release({.object = object,
                      .cause = cause,
                      .stack = stack,
                      .hold = {pointer_to(object.bytes.begin), next_free}});
@@ -120,11 +114,11 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
 
 int unmap(void *address, std::size_t size, const void *frame) {
   const Range pages = Range::of(address, (size + kPageSize - 1) / kPageSize * kPageSize);
-  if (pages.empty() || pages.begin % kPageSize != 0 || core::buffer_index.empty() || !may_judge() ||
+  if (pages.empty() || pages.begin % kPageSize != 0 || core::buffer_index.empty() || !may_judge_release() ||
       !core::search_for_buffer_over(pages))
     return REQSAN_NEXT(munmap)(address, size);
   const KeepErrno keep_errno;
-  core::judge_death({.object = {pages, &core::kMapping},
+  judge_release({.object = {pages, &core::kMapping},
                      .cause = Cause::Unmap,
                      .stack = capture_stack_above(frame),
                      .hold = {address, [size](void *start) { REQSAN_NEXT(munmap)(start, size); }}});

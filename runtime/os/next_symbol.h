@@ -5,8 +5,16 @@
 
 namespace reqsan::os {
 
-/// The next definition after the runtime's, or else one in an MPI library that was loaded
-/// privately. Ends the process if there is none.
+struct Module;
+
+/// The definition in this library or in one that it depends on, or null.
+void *find_in(const Module &module, const char *name);
+
+/// The next definition after the runtime's. Or else one before it, as where only a library links
+/// the runtime, or one in an MPI library that was loaded privately. Null if there is none.
+void *try_find_next(const char *name);
+
+/// The same, but it ends the process if there is none.
 void *find_next(const char *name);
 
 inline void *find_next(const char *name, std::atomic<void *> &cache) {

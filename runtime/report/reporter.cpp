@@ -108,7 +108,7 @@ void start_process() {
 
 bool finish_process() {
   const Turn turn;
-  const auto posted = static_cast<std::int64_t>(core::tally.posted.load());
+  const auto posted = static_cast<std::int64_t>(core::tally.all_posted());
   // A helper program that happens to be instrumented is no part of the job.
   if (!std::exchange(finished, true) && !halting && (has_joined_job() || posted != 0)) {
     Report summary;

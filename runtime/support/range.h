@@ -47,6 +47,9 @@ struct Range {
   friend constexpr bool operator==(Range, Range) = default;
 };
 
+/// Where a process can have memory, even with five levels of page tables.
+inline constexpr Range kAddressSpace{kPageSize, Address{1} << 56};
+
 /// The top `bits` bits of a Fibonacci hash, which spreads both serial numbers and aligned pointers.
 constexpr std::size_t hash_to_bits(std::uint64_t value, unsigned bits) {
   return (value * 0x9e3779b97f4a7c15U) >> (64U - bits);

@@ -1,0 +1,25 @@
+// The operations that a library declares itself, by annotation or by contract. The steps of a
+// schedule share buffers in order, so these get the lifetime checks alone. Any thread may call
+// these functions, but no signal handler.
+#pragma once
+
+#include "core/operation.h"
+
+namespace reqsan::annotations {
+
+void post(core::Word token, const core::Posting &posting, core::Lending lending);
+
+void complete(core::Word token);
+
+/// What has so far been posted on the object that holds this byte is over.
+void release(Address byte);
+
+/// Counts the posts, so that "since" and "so far" have a meaning.
+using Serial = std::uint64_t;
+Serial latest_post();
+
+/// Ends the operations on the buffers of `outer` that were posted after `serial`. They are steps of
+/// `outer`, which is watched itself, and knows better when the program has its buffers back.
+void leave_steps_to(const core::Operation &outer, Serial serial);
+
+} // namespace reqsan::annotations

@@ -1,0 +1,85 @@
+#include "mpi/contract_types.h"
+
+#include "core/tally.h"
+#include "mpi/datatypes.h"
+#include "mpi/session.h"
+#include "os/next_symbol.h"
+#include "support/output.h"
+
+namespace reqsan::mpi {
+namespace {
+
+#ifdef MPICH_VERSION
+// From MPICH's mpir_objects.h and mpir_datatype.h: a handle's top two bits tell how its object is
+// stored, the next four that it is a datatype, and a built-in one has its size in the second byte.
+constexpr unsigned kBuiltIn = 1;
+unsigned storage_of(MPI_Datatype type) { return static_cast<unsigned>(type) >> 30U; }
+bool may_be_datatype(MPI_Datatype type) {
+  return storage_of(type) != 0 && (static_cast<unsigned>(type) >> 26U & 0xfU) == 3;
+}
+Address size_in_handle(MPI_Datatype type) {
+  return storage_of(type) == kBuiltIn ? static_cast<unsigned>(type) >> 8U & 0xffU : 0;
+}
+#else
+bool may_be_datatype(MPI_Datatype type) {
+  return kAddressSpace.contains(to_word(type)) && type != MPI_DATATYPE_NULL;
+}
+Address size_in_handle(MPI_Datatype /*type*/) { return 0; }
+#endif
+
+const Layout *decoded_layout_of(MPI_Datatype type, Address caller) {
+  if (const Layout *known = known_layout_of(type)) return known;
+  if (!has_world() || !may_call_library() || is_library_code(caller)) return nullptr;
+  // Where calls may overlap, errors cannot be silenced.
+  if (core::calls_may_overlap && size_in_handle(type) != 0) return nullptr;
+  const os::LibraryCall scope;
+  return layout_of(type);
+}
+
+/// Libraries shift their temporaries by the lower bound, so the address itself may well lie in
+/// another block. The library's own handles are valid, and neither MPICH nor Open MPI takes a lock
+/// for these queries.
+Range first_byte_inside_library(MPI_Datatype type) {
+  int is_initialised = 0;
+  int is_finalised = 0;
+  REQSAN_NEXT(PMPI_Initialized)(&is_initialised);
+  REQSAN_NEXT(PMPI_Finalized)(&is_finalised);
+  MPI_Aint first = 0;
+  MPI_Aint span = 1;
+  if (is_initialised != 0 && is_finalised == 0)
+    REQSAN_NEXT(PMPI_Type_get_true_extent)(type, &first, &span);
+  return {first, span > 0 ? first + 1 : first};
+}
+
+core::Lending run_at(Address address, Range offsets) {
+  return {.footprint = core::Footprint(offsets).shifted(address), .object = {}};
+}
+
+} // namespace
+
+core::Lending lending_by_contract(Address address, Address count, core::Word datatype,
+                                  Address caller) {
+  const auto type = from_word<MPI_Datatype>(datatype);
+  if (pointer_to(address) == MPI_IN_PLACE) return {};
+  if (!may_be_datatype(type)) return run_at(address, {0, 1});
+  // A count that is read through a pointer may not have been set yet.
+  if (count > INT32_MAX) count = 1;
+  if (const Layout *layout = decoded_layout_of(type, caller); layout != nullptr && layout->is_known)
+    return {.footprint = layout->element.repeated(count, layout->extent).shifted(address),
+            .object = {},
+            .may_join_objects = layout->may_join_objects_with(count)};
+  if (const Address size = size_in_handle(type); size != 0)
+    return run_at(address, {0, count * size});
+  locate_library();
+  return run_at(address, is_library_code(caller) ? first_byte_inside_library(type) : Range{0, 1});
+}
+
+core::Word datatype_at(Address place) { return to_word(*pointer_to<const MPI_Datatype>(place)); }
+
+std::string spell_contract_type(core::Word datatype) {
+  const auto type = from_word<MPI_Datatype>(datatype);
+  if (known_layout_of(type) != nullptr) return name_of_datatype(type);
+  return format("%#lx", sizeof type == sizeof(int) ? datatype & UINT32_MAX : datatype);
+}
+
+} // namespace reqsan::mpi
