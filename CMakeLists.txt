@@ -26,6 +26,10 @@ set(REQSAN_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
 set(REQSAN_LIB_DIR "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${REQSAN_LIB_DIR}")
 
+# So are these two. A change to either runs CMake again, which renews the copy.
+configure_file(include/reqsan/reqsan.h include/reqsan/reqsan.h COPYONLY)
+configure_file(contracts/mpich.contracts share/reqsan/mpich.contracts COPYONLY)
+
 include(cmake/BuildOptions.cmake)
 include(cmake/SelectLLVM.cmake)
 include(cmake/SelectMPI.cmake)

@@ -1,3 +1,11 @@
+# Free of LLVM, so that tests can link it.
+add_library(reqsan_contracts STATIC contracts/rules.cpp contracts/syntax.cpp)
+target_include_directories(reqsan_contracts INTERFACE .)
+target_compile_options(reqsan_contracts PRIVATE -fno-exceptions)
+target_link_libraries(reqsan_contracts PRIVATE reqsan_build_options)
+set_target_properties(reqsan_contracts PROPERTIES POSITION_INDEPENDENT_CODE ON
+                      CXX_VISIBILITY_PRESET hidden)
+
 # Like any LLVM plugin, it takes LLVM's symbols from the compiler that loads it.
 add_library(reqsan_pass_llvm MODULE
   accesses/hoisting.cpp
@@ -5,6 +13,12 @@ add_library(reqsan_pass_llvm MODULE
   accesses/marking.cpp
   accesses/pruning.cpp
   buffer_flow.cpp
+  contracts/binding.cpp
+  contracts/contracts.cpp
+  contracts/entry_calls.cpp
+  contracts/files.cpp
+  contracts/parameters.cpp
+  contracts/symbols.cpp
   death_checks.cpp
   description.cpp
   dynamic_list.cpp
@@ -12,6 +26,7 @@ add_library(reqsan_pass_llvm MODULE
   frame.cpp
   globals.cpp
   guards.cpp
+  library_calls.cpp
   liveness.cpp
   mpi_calls.cpp
   origins.cpp
@@ -28,7 +43,7 @@ target_compile_definitions(reqsan_pass_llvm PRIVATE REQSAN_PLUGIN_VERSION="${PRO
 target_compile_options(reqsan_pass_llvm PRIVATE ${llvm_definitions} -fno-exceptions -fno-rtti
                        # The types in LLVM's headers would take a third of the build time.
                        $<$<CONFIG:RelWithDebInfo>:-g1>)
-target_link_libraries(reqsan_pass_llvm PRIVATE reqsan_build_options)
+target_link_libraries(reqsan_pass_llvm PRIVATE reqsan_build_options reqsan_contracts)
 set_target_properties(reqsan_pass_llvm PROPERTIES PREFIX "" OUTPUT_NAME reqsan-pass-llvm
                       VISIBILITY_INLINES_HIDDEN ON)
 

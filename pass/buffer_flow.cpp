@@ -1,6 +1,7 @@
 #include "buffer_flow.h"
 
 #include "ir_queries.h"
+#include "library_calls.h"
 #include "mpi_calls.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -55,17 +56,21 @@ bool is_object(const Value &value) {
 BufferFlow::BufferFlow(Module &module) {
   for (Function &function : module) {
     const mpi::CallSpec *row = find_mpi_call(function.getName());
-    if (row == nullptr) continue;
+    const bool is_library = posts_for_library(function);
+    if (row == nullptr && !is_library) continue;
     for (CallBase *call : direct_calls_of(function)) {
       for (Use &argument : call->args()) {
-        if (is_buffer_argument(*row, argument.getOperandNo()))
+        const unsigned position = argument.getOperandNo();
+        if (row != nullptr && is_buffer_argument(*row, position))
           trace_from(argument, row->posts() ? Reach::Posted : Reach::Blocking);
+        else if (is_library && may_be_library_buffer(function, position))
+          trace_from(argument, Reach::Library);
       }
     }
   }
 }
 
-// A node's reach only rises, so each is expanded at most twice for the whole module.
+// A node's reach only rises, so each is expanded at most three times for the whole module.
 void BufferFlow::trace_from(Use &argument, Reach reach) {
   SmallVector<Node> work;
   const auto carry = [&](Use &carrier) {
@@ -167,19 +172,21 @@ bool BufferFlow::is_plain(const AllocaInst &slot) {
   return entry->second;
 }
 
-DenseSet<const Value *> BufferFlow::buffer_objects() const {
+DenseSet<const Value *> BufferFlow::objects_that_reach(Reach least) const {
   DenseSet<const Value *> objects;
   for (const auto &[node, reach] : reach_) {
-    if (node.second == kPointer && is_object(*node.first)) objects.insert(node.first);
+    if (reach >= least && node.second == kPointer && is_object(*node.first))
+      objects.insert(node.first);
   }
   return objects;
 }
 
 void BufferFlow::print(raw_ostream &out) {
+  constexpr const char *kNames[] = {"none", "library", "blocking", "posted"};
   for (const auto &[argument, reach] : carriers()) {
     const auto *call = cast<CallBase>(argument->getUser());
     out << call->getFunction()->getName() << " -> " << call->getCalledOperand()->getName() << '#'
-        << argument->getOperandNo() << (reach == Reach::Posted ? " posted:" : " blocking:");
+        << argument->getOperandNo() << ' ' << kNames[static_cast<unsigned>(reach)] << ':';
     for (const Value *source : sources_of(*argument->get())) out << ' ' << source->getName();
     out << '\n';
   }

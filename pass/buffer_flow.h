@@ -1,6 +1,6 @@
-// Which objects are seen to reach a buffer argument of an MPI call, within one module. It follows
-// pointers backwards through unoptimised code, but not through fields or indirect calls. So it may
-// miss a flow, and what it finds holds on some path, not on all.
+// Which objects are seen to reach a buffer argument of MPI or of another library, within one
+// module. It follows pointers backwards through unoptimised code, but not through fields or
+// indirect calls. So it may miss a flow, and what it finds holds on some path, not on all.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
@@ -20,8 +20,13 @@ class raw_ostream;
 
 namespace reqsan::pass {
 
-/// How long MPI keeps a pointer. A pointer that meets both fates counts as posted.
-enum class Reach : std::uint8_t { None, Blocking, Posted };
+/// Who gets a pointer. One that meets several fates counts as the last of them.
+enum class Reach : std::uint8_t {
+  None,
+  Library,  // an annotation or a contract posts it, which asks for the lifetime checks alone
+  Blocking, // MPI, for the length of a call
+  Posted,   // MPI, past the call
+};
 
 /// Whether it is an alloca, a byval argument or a global.
 bool is_object(const llvm::Value &value);
@@ -40,8 +45,8 @@ public:
   /// Whether `pointer` is computed from `object` on every path.
   bool has_only_source(llvm::Value &pointer, const llvm::Value &object);
 
-  /// The objects that reach a posting or a blocking call.
-  [[nodiscard]] llvm::DenseSet<const llvm::Value *> buffer_objects() const;
+  /// The objects with this reach or a later one.
+  [[nodiscard]] llvm::DenseSet<const llvm::Value *> objects_that_reach(Reach least) const;
 
   void print(llvm::raw_ostream &out);
 

@@ -5,6 +5,11 @@
 
 namespace reqsan::pass {
 
+/// The runtime reads its own state, takes locks, and may end the process.
+inline constexpr llvm::Attribute::AttrKind kAttributesUntrueOfRuntime[] = {
+    llvm::Attribute::Memory, llvm::Attribute::NoCallback,   llvm::Attribute::NoFree,
+    llvm::Attribute::NoSync, llvm::Attribute::Speculatable, llvm::Attribute::WillReturn};
+
 inline bool is_intrinsic(const llvm::Value &value, llvm::Intrinsic::ID id) {
   const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&value);
   return call != nullptr && call->getIntrinsicID() == id;

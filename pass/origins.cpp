@@ -1,6 +1,7 @@
 #include "origins.h"
 
 #include "ir_queries.h"
+#include "library_calls.h"
 #include "mpi_calls.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -26,7 +27,7 @@ void mark_origin_calls(Module &module) {
   SetVector<Function *> posters;
   for (Function &function : module) {
     const mpi::CallSpec *row = find_mpi_call(function.getName());
-    if (row != nullptr && row->posts()) posters.insert(&function);
+    if ((row != nullptr && row->posts()) || posts_for_library(function)) posters.insert(&function);
   }
   for (std::size_t next = 0; next < posters.size(); ++next) {
     for (CallBase *call : direct_calls_of(*posters[next])) {

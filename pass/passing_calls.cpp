@@ -113,6 +113,7 @@ SmallVector<PassedObject, 2> choose(ArrayRef<PassedObject> candidates, const Liv
 
 PassingCallFinder::PassingCallFinder(BufferFlow &flow) {
   for (const auto &[argument, reach] : flow.carriers()) {
+    if (reach == Reach::Library) continue;
     const auto *call = cast<CallBase>(argument->getUser());
     // The entries are taken back after the call, which must therefore return here, and only once.
     if (call->isMustTailCall() || is_setjmp(*call)) continue;

@@ -4,6 +4,8 @@
 #include "escape.h"
 #include "frame.h"
 #include "guards.h"
+#include "ir_queries.h"
+#include "library_calls.h"
 #include "origins.h"
 #include "padding.h"
 #include "rewriters.h"
@@ -26,7 +28,7 @@ SmallVector<Function *> unfinished_functions(Module &module) {
   if (!is_host_code(module)) return functions;
   for (Function &function : module) {
     if (!function.isDeclaration() && !function.hasFnAttribute(Attribute::Naked) &&
-        !function.hasFnAttribute(kFinishedAttribute))
+        !is_finished(function))
       functions.push_back(&function);
   }
   return functions;
@@ -38,12 +40,8 @@ bool may_see_a_post(const Function &function) {
          isModSet(function.getMemoryEffects().getModRef(IRMemLocation::InaccessibleMem));
 }
 
-/// The runtime reads its own state, takes locks, and may end the process.
 void drop_untrue_attributes(Function &function) {
-  for (const Attribute::AttrKind kind :
-       {Attribute::Memory, Attribute::NoCallback, Attribute::NoFree, Attribute::NoSync,
-        Attribute::Speculatable, Attribute::WillReturn})
-    function.removeFnAttr(kind);
+  for (const Attribute::AttrKind kind : kAttributesUntrueOfRuntime) function.removeFnAttr(kind);
 }
 
 /// The rewriters split the entry block, and an alloca after the split would stop being static.
@@ -91,12 +89,16 @@ bool is_host_code(const Module &module) {
   return triple.getArch() == Triple::x86_64 && !triple.isX32() && triple.isOSBinFormatELF();
 }
 
+bool is_finished(const Function &function) { return function.hasFnAttribute(kFinishedAttribute); }
+
 bool run_early_phase(Module &module) {
   const SmallVector<Function *> functions = unfinished_functions(module);
   if (functions.empty()) return false;
+  expose_effects_of_annotations(module);
   mark_origin_calls(module);
   BufferFlow flow(module);
-  const DenseSet<const Value *> buffers = flow.buffer_objects();
+  const DenseSet<const Value *> buffers = flow.objects_that_reach(Reach::Library);
+  const DenseSet<const Value *> mpi_buffers = flow.objects_that_reach(Reach::Blocking);
   const PassingCallFinder passing_calls(flow);
   const auto select = [&](const Value &object, bool is_dynamic) {
     if (!is_dynamic && !buffers.contains(&object)) return Checks::None;
@@ -106,7 +108,7 @@ bool run_early_phase(Module &module) {
   for (Function *function : functions) {
     record_descriptions(*function);
     Frame frame = analyse_frame(*function, Phase::Early, select);
-    choose_guarded_objects(frame, buffers);
+    choose_guarded_objects(frame, mpi_buffers);
     rewrite(frame, passing_calls.find_in(frame), runtime);
   }
   return true;

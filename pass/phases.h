@@ -2,6 +2,7 @@
 #pragma once
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
@@ -10,9 +11,13 @@ namespace reqsan::pass {
 /// Offloading compilers load the plugin for their devices too.
 bool is_host_code(const llvm::Module &module);
 
+/// Whether an earlier run of the pipeline has been through both phases with it.
+bool is_finished(const llvm::Function &function);
+
 /// On unoptimised code, where deaths follow the source exactly but checks hinder the optimiser:
-/// the few objects that are seen to reach a buffer argument, and escaping dynamic ones. The former
-/// also get guards, before the optimiser can rely on their bounds, and are passed to the runtime.
+/// the few objects that are seen to reach a buffer argument, and escaping dynamic ones. Those that
+/// reach MPI also get guards, before the optimiser can rely on their bounds, and are passed to the
+/// runtime.
 bool run_early_phase(llvm::Module &module);
 
 /// On optimised code: every other object whose address still escapes.

@@ -1,6 +1,8 @@
-// Puts the phases and the access checks into Clang's pipelines, and names the phases for opt.
+// Puts the contracts, the phases and the access checks into Clang's pipelines, and names the phases
+// for opt.
 #include "accesses/accesses.h"
 #include "buffer_flow.h"
+#include "contracts/contracts.h"
 #include "phases.h"
 
 #include <llvm/Passes/PassBuilder.h>
@@ -17,8 +19,9 @@ PreservedAnalyses preserved_unless(bool changed) {
 
 struct EarlyPass : PassInfoMixin<EarlyPass> {
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
+    const bool applied = apply_contracts(module);
     const bool marked = mark_source_accesses(module);
-    return preserved_unless(run_early_phase(module) || marked);
+    return preserved_unless(run_early_phase(module) || marked || applied);
   }
   static bool isRequired() { return true; }
 };

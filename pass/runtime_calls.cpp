@@ -16,6 +16,20 @@ static_assert(sizeof(abi::ObjectInfo) == 24 && offsetof(abi::ObjectInfo, kind) =
                   offsetof(abi::ObjectInfo, is_array) == 22,
               "RuntimeCalls::info lays this struct out");
 
+static_assert(sizeof(abi::ContractInfo) == 12 && offsetof(abi::ContractInfo, measure) == 8 &&
+                  offsetof(abi::ContractInfo, writes) == 9,
+              "RuntimeCalls::contract_info lays this struct out");
+
+/// How an info refers to a text, which may be null.
+Constant *distance(Constant *info, Constant *text) {
+  Type *field = Type::getInt32Ty(info->getContext());
+  Type *word = Type::getInt64Ty(info->getContext());
+  if (text == nullptr) return Constant::getNullValue(field);
+  return ConstantExpr::getTrunc(ConstantExpr::getSub(ConstantExpr::getPtrToInt(text, word),
+                                                     ConstantExpr::getPtrToInt(info, word)),
+                                field);
+}
+
 /// 0 where the size must be passed along.
 std::uint32_t size_in_info(std::uint64_t size) {
   return isUInt<32>(size) ? static_cast<std::uint32_t>(size) : 0;
@@ -54,18 +68,23 @@ Value *load_clear_range(IRBuilderBase &builder, Module &module, std::size_t offs
 }
 
 /// The runtime takes the place of a report from the return address, so each call stays where it is.
-void call_cold(IRBuilderBase &builder, Module &module, StringRef symbol,
-               ArrayRef<Value *> arguments) {
+void emit_call(IRBuilderBase &builder, Module &module, StringRef symbol,
+               ArrayRef<Value *> arguments, bool is_cold) {
   SmallVector<Type *, 3> types;
   for (const Value *argument : arguments) types.push_back(argument->getType());
-  const AttributeList attributes =
-      AttributeList::get(builder.getContext(), AttributeList::FunctionIndex,
-                         {Attribute::Cold, Attribute::NoMerge, Attribute::NoUnwind});
+  AttributeList attributes = AttributeList::get(builder.getContext(), AttributeList::FunctionIndex,
+                                                {Attribute::NoMerge, Attribute::NoUnwind});
+  if (is_cold) attributes = attributes.addFnAttribute(builder.getContext(), Attribute::Cold);
   const FunctionCallee callee = module.getOrInsertFunction(
       symbol, FunctionType::get(builder.getVoidTy(), types, false), attributes);
   CallInst *call = builder.CreateCall(callee, arguments);
   call->setAttributes(attributes);
   call->setTailCallKind(CallInst::TCK_NoTail);
+}
+
+void call_cold(IRBuilderBase &builder, Module &module, StringRef symbol,
+               ArrayRef<Value *> arguments) {
+  emit_call(builder, module, symbol, arguments, true);
 }
 
 } // namespace
@@ -106,23 +125,32 @@ Constant *RuntimeCalls::info(const Description &source, std::uint64_t size, bool
   LLVMContext &context = module_->getContext();
   Type *byte = Type::getInt8Ty(context);
   Type *field = Type::getInt32Ty(context);
-  Type *word = Type::getInt64Ty(context);
   StructType *type = StructType::get(field, field, field, field, field, byte, byte, byte);
   GlobalVariable *global =
       add_constant(*module_, type, "reqsan.info", Align(alignof(abi::ObjectInfo)));
-  const auto distance_to = [&](Constant *target) {
-    if (target == nullptr) return Constant::getNullValue(field);
-    return ConstantExpr::getTrunc(ConstantExpr::getSub(ConstantExpr::getPtrToInt(target, word),
-                                                       ConstantExpr::getPtrToInt(global, word)),
-                                  field);
-  };
   global->setInitializer(ConstantStruct::get(
-      type, distance_to(name), distance_to(function), distance_to(file),
+      type, distance(global, name), distance(global, function), distance(global, file),
       ConstantInt::get(field, source.line), ConstantInt::get(field, short_size),
       ConstantInt::get(byte, static_cast<std::uint8_t>(source.kind)),
       ConstantInt::get(byte, has_guards ? 1 : 0), ConstantInt::get(byte, source.is_array ? 1 : 0)));
   known = global;
   return known;
+}
+
+Constant *RuntimeCalls::contract_info(StringRef function, StringRef parameter, abi::Measure measure,
+                                      bool writes) {
+  Type *byte = Type::getInt8Ty(module_->getContext());
+  Type *field = Type::getInt32Ty(module_->getContext());
+  StructType *type = StructType::get(field, field, byte, byte);
+  GlobalVariable *global =
+      add_constant(*module_, type, "reqsan.contract", Align(alignof(abi::ContractInfo)));
+  Constant *function_text = text(function);
+  Constant *parameter_text = text(parameter);
+  global->setInitializer(
+      ConstantStruct::get(type, distance(global, function_text), distance(global, parameter_text),
+                          ConstantInt::get(byte, static_cast<std::uint8_t>(measure)),
+                          ConstantInt::get(byte, writes ? 1 : 0)));
+  return global;
 }
 
 Constant *RuntimeCalls::passed_objects() {
@@ -141,6 +169,10 @@ void RuntimeCalls::enter_slow_path(IRBuilderBase &builder, Value *top) {
   slow_path->getParent()->setName("reqsan.slow");
   builder.SetInsertPoint(slow_path);
   builder.SetCurrentDebugLocation(location);
+}
+
+void RuntimeCalls::call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
+  emit_call(builder, *module_, symbol, arguments, false);
 }
 
 void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty) {

@@ -27,12 +27,20 @@ public:
   llvm::Constant *info(const StackObject &object);
   llvm::Constant *info(const Description &source, std::uint64_t size, bool has_guards);
 
+  /// An abi::ContractInfo.
+  llvm::Constant *contract_info(llvm::StringRef function, llvm::StringRef parameter,
+                                abi::Measure measure, bool writes);
+
   /// The calling thread's abi::PassedObjects.
   llvm::Constant *passed_objects();
 
   /// Splits the builder's block, and moves the builder into a cold one that runs unless `top` is
   /// in the clear range.
   void enter_slow_path(llvm::IRBuilderBase &builder, llvm::Value *top);
+
+  /// For an entry point that correct programs call all the time.
+  void call(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
+            llvm::ArrayRef<llvm::Value *> arguments);
 
   void call_died(llvm::IRBuilderBase &builder, const Casualty &casualty);
 

@@ -12,18 +12,33 @@ void add_flags_command(CLI::App &reqsan) {
                   " $(reqsan flags --compile) main.c $(reqsan flags --link)");
   CLI::Option *compile = command->add_flag("--compile")
                              ->description("Flags for compiling with an mpicc that runs Clang");
-  const CLI::Option *link = command->add_flag("--link")->description(
+  CLI::Option *link = command->add_flag("--link")->description(
       "Flags for linking; give them before any MPI library");
   const CLI::Option *accesses =
       command->add_flag("--accesses")
           ->description("Check loads and stores too, as --reqsan-accesses does")
           ->needs(compile);
+  const CLI::Option *contracts =
+      command->add_option("--contracts")
+          ->description("Apply a contracts file, as --reqsan-contracts does; may be repeated")
+          ->type_name("FILE")
+          ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+          ->check(CLI::ExistingFile.description(""))
+          ->needs(compile);
+  const CLI::Option *without_mpi =
+      command->add_flag("--without-mpi")
+          ->description("Link no MPI library: for an MPI library itself, or a program with no MPI")
+          ->needs(link);
 
-  command->callback([compile, link, accesses] {
+  command->callback([compile, link, accesses, contracts, without_mpi] {
     if (!*compile && !*link) throw CLI::RequiredError("--compile or --link");
+    const ExtraChecks extra_checks{.accesses = accesses->count() != 0,
+                                   .contracts_files = contracts->results()};
     Words flags;
-    if (*compile) flags = instrumentation_flags({.accesses = accesses->count() != 0});
-    if (*link) flags = concatenate({flags, runtime_link_flags(), keep_mpi_flags()});
+    if (*compile) flags = instrumentation_flags(extra_checks, FlagUse::Print);
+    if (*link)
+      flags = concatenate(
+          {flags, runtime_link_flags(), *without_mpi ? wrap_free_flags() : keep_mpi_flags()});
     std::cout << to_shell_line(flags) << '\n';
   });
 }

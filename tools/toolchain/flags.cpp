@@ -28,18 +28,32 @@ Words always_link(const std::string &library) {
   return for_linker({"--push-state", "--no-as-needed", library, "--pop-state"});
 }
 
+// Each flag is one word, and has a path that holds wherever the build goes. See
+// pass/contracts/files.h for why the file poses as a library.
+Words contracts_flags(const std::string &file, FlagUse use) {
+  const std::string path = std::filesystem::absolute(file);
+  Words flags = {"-Xclang=--dependent-lib=reqsan-contracts=" + percent_encoded(path)};
+  // Clang reads this one itself, so it cannot be encoded.
+  if (use == FlagUse::Run || is_plain_word(path))
+    flags.push_back("-Xclang=-fdepfile-entry=" + path);
+  return flags;
+}
+
 } // namespace
 
-Words instrumentation_flags(const ExtraChecks &extra_checks) {
+Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use) {
   Words flags = {
       "-fpass-plugin=" + plugin_path().string(),
       "-Xclang=-fsanitize-address-use-after-scope", // lifetime markers, also at -O0
       "-fno-discard-value-names",                   // the names of variables, also without -g
       "-D__REQSAN__",
+      "-I" + include_path().string(),
   };
   // An attribute on every function, since Clang parses -mllvm options before it loads the plugin.
   if (extra_checks.accesses)
     flags.insert(flags.end(), {"-Xclang=-default-function-attr", "-Xclang=reqsan-accesses"});
+  for (const std::string &file : extra_checks.contracts_files)
+    flags = concatenate({flags, contracts_flags(file, use)});
   return without_unused_warnings(flags);
 }
 
@@ -49,6 +63,8 @@ Words runtime_link_flags() {
 }
 
 Words keep_mpi_flags() { return always_link(build::kMpiLibrary); }
+
+Words wrap_free_flags() { return for_linker({"--wrap=free", "--wrap=realloc"}); }
 
 Words without_unused_warnings(const Words &flags) {
   return concatenate({{"--start-no-unused-arguments"}, flags, {"--end-no-unused-arguments"}});

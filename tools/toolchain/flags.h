@@ -3,15 +3,21 @@
 
 #include "toolchain/words.h"
 
+#include <cstdint>
+
 namespace reqsan::tools {
 
 /// The checks that are compiled in only on request.
 struct ExtraChecks {
   bool accesses = false;
+  Words contracts_files;
 };
 
+/// Printed flags often go through an unquoted $(...), which undoes no quoting.
+enum class FlagUse : std::uint8_t { Run, Print };
+
 /// For Clang. They raise no warning in a step that compiles nothing.
-Words instrumentation_flags(const ExtraChecks &extra_checks);
+Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use);
 
 /// For any compiler. These must come before every mention of the MPI library, because the runtime
 /// sees a call only if the dynamic linker finds its definition first.
@@ -20,6 +26,10 @@ Words runtime_link_flags();
 /// For any compiler. The runtime defines MPI's names, so under --as-needed the linker would drop
 /// the MPI library as unused.
 Words keep_mpi_flags();
+
+/// For any compiler. The module's own frees then reach the runtime even in a program that was
+/// linked without it, where the C library's come first.
+Words wrap_free_flags();
 
 /// Tells Clang not to warn where a step has no use for some of the flags.
 Words without_unused_warnings(const Words &flags);

@@ -8,9 +8,12 @@
 namespace reqsan::tools {
 namespace {
 
+std::filesystem::path prefix() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
 std::filesystem::path library_path(const std::string &name) {
-  const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-  auto path = prefix / "lib" / name;
+  auto path = prefix() / "lib" / name;
   if (!std::filesystem::exists(path))
     throw std::runtime_error(path.string() + " is missing. Keep ReqSan's bin and lib folders side "
                                              "by side, and link to a command rather than copy it.");
@@ -24,5 +27,7 @@ std::filesystem::path plugin_path() { return library_path("reqsan-pass.so"); }
 std::filesystem::path runtime_path() {
   return library_path(std::string("libreqsan-") + build::kMpiName + ".so");
 }
+
+std::filesystem::path include_path() { return prefix() / "include"; }
 
 } // namespace reqsan::tools

@@ -1,5 +1,5 @@
 // Finds the rest of ReqSan from the running command's real path, so that the tree may be moved and
-// the command may be reached by a symbolic link. Each function throws if its file is missing.
+// the command may be reached by a symbolic link. A missing library throws.
 #pragma once
 
 #include <filesystem>
@@ -8,5 +8,8 @@ namespace reqsan::tools {
 
 std::filesystem::path plugin_path();
 std::filesystem::path runtime_path();
+
+/// Holds reqsan/reqsan.h. It need not exist, since few programs include that.
+std::filesystem::path include_path();
 
 } // namespace reqsan::tools

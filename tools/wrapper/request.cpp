@@ -35,6 +35,7 @@ constexpr Query kQueries[] = {
 };
 
 constexpr std::string_view kAccessesOption = "--reqsan-accesses";
+constexpr std::string_view kContractsOption = "--reqsan-contracts=";
 
 // With one dash too: Clang would only say that it does not know that argument.
 bool is_reqsan_option(std::string_view word) {
@@ -42,10 +43,17 @@ bool is_reqsan_option(std::string_view word) {
 }
 
 void take_reqsan_option(const std::string &word, Request &request) {
-  if (word != kAccessesOption)
-    throw std::runtime_error("unknown option '" + word + "'. Did you mean '" +
-                             std::string(kAccessesOption) + "'?");
-  request.extra_checks.accesses = true;
+  if (word == kAccessesOption) {
+    request.extra_checks.accesses = true;
+  } else if (word.starts_with(kContractsOption) && word != kContractsOption) {
+    request.extra_checks.contracts_files.push_back(word.substr(kContractsOption.size()));
+  } else {
+    const bool means_contracts =
+        word.find("-con") != std::string::npos || word.find('=') != std::string::npos;
+    const std::string meant =
+        means_contracts ? std::string(kContractsOption) + "FILE" : std::string(kAccessesOption);
+    throw std::runtime_error("unknown option '" + word + "'. Did you mean '" + meant + "'?");
+  }
 }
 
 // Clang must not see ReqSan's options. Other response files stay closed, since they may be there

@@ -28,7 +28,7 @@ Words compiler_command(const Language &language, const Request &request) {
 
   // The runtime precedes whatever MPI library the user names. MPI's own flags follow the user's,
   // as with mpicc.
-  Words before = instrumentation_flags(request.extra_checks);
+  Words before = instrumentation_flags(request.extra_checks, FlagUse::Run);
   Words after = language.mpi_compile_flags;
   if (wants_link_flags(request.action, invocation)) {
     if (!invocation.static_option.empty())
@@ -48,7 +48,8 @@ Words compiler_command(const Language &language, const Request &request) {
 
 Words answer(const Language &language, const Request &request) {
   if (request.action == Action::ShowCompileFlags)
-    return concatenate({instrumentation_flags(request.extra_checks), language.mpi_compile_flags});
+    return concatenate(
+        {instrumentation_flags(request.extra_checks, FlagUse::Print), language.mpi_compile_flags});
   if (request.action == Action::ShowLinkFlags)
     return concatenate({runtime_link_flags(), mpi_link_flags(language)});
   return compiler_command(language, request);

@@ -1,0 +1,91 @@
+#include "contracts.h"
+
+#include "../library_calls.h"
+#include "../phases.h"
+#include "../runtime_calls.h"
+#include "entry_calls.h"
+#include "files.h"
+#include "symbols.h"
+#include "syntax.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Module.h>
+
+namespace reqsan::pass {
+
+using namespace llvm;
+using contracts::Rule;
+
+namespace {
+
+/// On definitions that have their calls. The pipeline may run again, with REQSAN_CONTRACTS set.
+constexpr StringLiteral kAppliedAttribute = "reqsan-contracts-applied";
+
+/// The rules are elements of one vector, so their addresses give the order of the files.
+using RuleSet = std::set<const Rule *>;
+
+MapVector<Function *, RuleSet> match(Module &module, ArrayRef<Rule> rules) {
+  StringMap<SmallVector<const Rule *, 2>> by_name;
+  for (const Rule &rule : rules) by_name[rule.terms.function].push_back(&rule);
+
+  MapVector<Function *, RuleSet> matches;
+  for (GlobalValue &symbol : concat<GlobalValue>(module.functions(), module.aliases())) {
+    auto *function = dyn_cast_or_null<Function>(symbol.getAliaseeObject());
+    if (function == nullptr || function->isIntrinsic()) continue;
+    const StringRef name = symbol.getName();
+    for (const std::string &spelling : {plain_symbol(name).str(), qualified_name(name)})
+      for (const Rule *rule : by_name.lookup(spelling)) matches[function].insert(rule);
+  }
+  return matches;
+}
+
+void report_misfit(const Rule &rule, const Function &function, const Twine &cause) {
+  const std::string name = contracts::printable(demangle(plain_symbol(function.getName())));
+  function.getContext().emitError(rule.place + ": the rule does not fit '" + name + "': " + cause);
+}
+
+void instrument(Function &function, const RuleSet &rules, RuntimeCalls &runtime) {
+  if (function.hasFnAttribute(Attribute::Naked)) {
+    report_misfit(**rules.begin(), function, "no code can be added to a naked function");
+    return;
+  }
+  const Parameters parameters = source_parameters(function);
+  SmallVector<Binding, 2> bindings;
+  for (const Rule *rule : rules) {
+    if (Expected<Binding> binding = bind(rule->terms, parameters))
+      bindings.push_back(std::move(*binding));
+    else
+      report_misfit(*rule, function, toString(binding.takeError()));
+  }
+  insert_entry_calls(function, qualified_name(function.getName()), bindings, runtime);
+  function.addFnAttr(kAppliedAttribute);
+}
+
+} // namespace
+
+bool apply_contracts(Module &module) {
+  SetVector<std::string, std::vector<std::string>, std::set<std::string>> files;
+  files.set_union(take_contracts_files(module));
+  files.set_union(contracts_files_in_environment());
+  if (files.empty() || !is_host_code(module)) return !files.empty();
+
+  contracts::RuleBook book;
+  for (const std::string &file : files) book.read_file(file);
+  for (const std::string &error : book.errors()) module.getContext().emitError(error);
+
+  RuntimeCalls runtime(module);
+  for (const auto &[function, rules] : match(module, book.rules())) {
+    if (function->hasFnAttribute(kAppliedAttribute) || is_finished(*function)) continue;
+    const auto posts = [](const Rule *rule) { return rule->terms.verb == contracts::Verb::Post; };
+    if (!function->isDeclaration())
+      instrument(*function, rules, runtime);
+    else if (any_of(rules, posts))
+      mark_posting_declaration(*function);
+    expose_effects(*function);
+  }
+  return true;
+}
+
+} // namespace reqsan::pass

@@ -1,0 +1,64 @@
+// The rules of contracts files, and how they are read. Nothing here depends on LLVM.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace reqsan::contracts {
+
+inline constexpr std::size_t kMaxFileSize = std::size_t{4} << 20;
+inline constexpr std::size_t kMaxLineLength = std::size_t{64} << 10;
+inline constexpr unsigned kMaxPosition = 1023;
+/// For each file. Past this it is most likely no contracts file at all.
+inline constexpr std::size_t kMaxErrors = 10;
+
+enum class Verb : std::uint8_t { Post, Complete, Release };
+
+/// `N` or `*N`.
+struct Operand {
+  unsigned position = 0;
+  bool indirect = false;
+
+  auto operator<=>(const Operand &) const = default;
+};
+
+/// What a rule says. It has just the operands that its verb needs.
+struct Terms {
+  Verb verb = Verb::Post;
+  std::string function;
+  std::optional<Operand> reads, writes, count, type, bytes, token, pointer;
+
+  auto operator<=>(const Terms &) const = default;
+};
+
+struct Rule {
+  Terms terms;
+  std::string place; // FILE:LINE, printable
+};
+
+/// Collects the rules of any number of files in their order. A repeated rule is kept once.
+class RuleBook {
+public:
+  void read_file(const std::string &path);
+  void read_text(std::string_view text, std::string_view file);
+
+  [[nodiscard]] const std::vector<Rule> &rules() const { return rules_; }
+
+  /// Each is `FILE:LINE: cause`, or `FILE: cause` if no line is at fault.
+  [[nodiscard]] const std::vector<std::string> &errors() const { return errors_; }
+
+private:
+  void read_line(std::string_view line, const std::string &place);
+
+  std::vector<Rule> rules_;
+  std::set<Terms> known_;
+  std::vector<std::string> errors_;
+};
+
+} // namespace reqsan::contracts

@@ -1,0 +1,182 @@
+#include "syntax.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace reqsan::contracts {
+namespace {
+
+/// Empty if all is well.
+using Mistake = std::string;
+
+struct VerbRow {
+  std::string_view word;
+  Verb verb;
+  std::string_view keys;
+};
+
+constexpr VerbRow kVerbs[] = {
+    {"post", Verb::Post, "reads= or writes=, bytes= or count= with type=, and token="},
+    {"complete", Verb::Complete, "token="},
+    {"release", Verb::Release, "pointer="},
+};
+
+struct KeyRow {
+  Verb verb;
+  std::string_view word;
+  std::optional<Operand> Terms::*operand;
+};
+
+constexpr KeyRow kKeys[] = {
+    {Verb::Post, "reads", &Terms::reads},     {Verb::Post, "writes", &Terms::writes},
+    {Verb::Post, "count", &Terms::count},     {Verb::Post, "type", &Terms::type},
+    {Verb::Post, "bytes", &Terms::bytes},     {Verb::Post, "token", &Terms::token},
+    {Verb::Complete, "token", &Terms::token}, {Verb::Release, "pointer", &Terms::pointer},
+};
+
+std::string quoted(std::string_view text) {
+  constexpr std::size_t kMaxShown = 60;
+  return "'" + printable(text.substr(0, kMaxShown)) + (text.size() > kMaxShown ? "...'" : "'");
+}
+
+char to_lower(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+bool spells(std::string_view typed, std::string_view word) {
+  return std::ranges::equal(typed, word, {}, to_lower);
+}
+
+class Scanner {
+public:
+  explicit Scanner(std::string_view text) : rest_(text) {}
+
+  bool at_end() {
+    while (const std::size_t size = blank_at(0)) rest_.remove_prefix(size);
+    return rest_.empty();
+  }
+
+  bool take(char sign) {
+    if (at_end() || rest_.front() != sign) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  /// Up to the next blank, or to `stop`.
+  std::string_view take_word(char stop = ' ') {
+    if (at_end()) return {};
+    std::size_t size = 1;
+    while (size < rest_.size() && rest_[size] != stop && blank_at(size) == 0) ++size;
+    const std::string_view word = rest_.substr(0, size);
+    rest_.remove_prefix(size);
+    return word;
+  }
+
+private:
+  /// Its size, or 0. No-break spaces come with text that was copied from a web page.
+  [[nodiscard]] std::size_t blank_at(std::size_t offset) const {
+    for (const std::string_view blank : {" ", "\t", "\f", "\v", "\xc2\xa0"})
+      if (rest_.substr(offset).starts_with(blank)) return blank.size();
+    return 0;
+  }
+
+  std::string_view rest_;
+};
+
+bool is_part_of_name(char byte) {
+  const char lower = to_lower(byte);
+  return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') ||
+         static_cast<unsigned char>(byte) > 0x7f ||
+         std::string_view("_$.:~").find(byte) != std::string_view::npos;
+}
+
+/// A name that no function can have would leave its rule without effect, and nobody would know.
+Mistake take_function(Scanner &scanner, Terms &terms) {
+  std::string_view name = scanner.take_word();
+  if (name.starts_with("::")) name.remove_prefix(2);
+  const std::string_view stem = name.substr(0, name.find("operator"));
+  if (name.empty() || stem.find('=') != std::string_view::npos || scanner.take('='))
+    return "the function's name must follow the verb";
+  if (!std::ranges::all_of(stem, is_part_of_name) || name.ends_with(':'))
+    return quoted(name) + " is not a function's name; give it with no parameters, template " +
+           "arguments or punctuation";
+  terms.function = name;
+  return {};
+}
+
+Mistake take_operand(Scanner &scanner, const VerbRow &verb, Terms &terms) {
+  const std::string_view word = scanner.take_word('=');
+  const KeyRow *key = std::ranges::find_if(
+      kKeys, [&](const KeyRow &row) { return row.verb == verb.verb && spells(word, row.word); });
+  if (key == std::end(kKeys))
+    return "unknown key " + quoted(word) + "; '" + std::string(verb.word) + "' takes " +
+           std::string(verb.keys);
+  if (terms.*key->operand) return quoted(key->word) + " is given twice";
+  if (!scanner.take('=')) return "'=' must follow " + quoted(key->word);
+
+  Operand operand{.indirect = scanner.take('*')};
+  const std::string_view number = scanner.take_word();
+  const char *end = number.data() + number.size();
+  const auto [stop, error] = std::from_chars(number.data(), end, operand.position);
+  if (stop != end || error == std::errc::invalid_argument)
+    return quoted(key->word) + " needs an argument's position, such as 0 or *1, not " +
+           quoted(number);
+  if (error != std::errc() || operand.position > kMaxPosition)
+    return "the position " + quoted(number) + " is above " + std::to_string(kMaxPosition);
+  terms.*key->operand = operand;
+  return {};
+}
+
+Mistake check_keys(const Terms &terms) {
+  if (terms.verb == Verb::Release) return terms.pointer ? "" : "'pointer' is missing";
+  if (terms.verb == Verb::Post) {
+    if (terms.reads && terms.writes)
+      return "a rule has either 'reads' or 'writes'; give each buffer a line of its own";
+    if (!terms.reads && !terms.writes) return "'reads' or 'writes' is missing";
+    if (terms.bytes && (terms.count || terms.type))
+      return "a rule has either 'bytes', or 'count' and 'type'";
+    if (terms.count && !terms.type) return "'type' is missing; for a size in bytes, use 'bytes'";
+    if (terms.type && !terms.count) return "'count' is missing";
+    if (!terms.bytes && !terms.count) return "'bytes', or 'count' and 'type', is missing";
+  }
+  return terms.token ? "" : "'token' is missing";
+}
+
+Mistake take_rule(Scanner &scanner, Terms &terms) {
+  const std::string_view word = scanner.take_word();
+  const VerbRow *verb =
+      std::ranges::find_if(kVerbs, [&](const VerbRow &row) { return spells(word, row.word); });
+  if (verb == std::end(kVerbs))
+    return "unknown verb " + quoted(word) + "; a rule starts with post, complete or release";
+  terms.verb = verb->verb;
+  Mistake mistake = take_function(scanner, terms);
+  while (mistake.empty() && !scanner.at_end()) mistake = take_operand(scanner, *verb, terms);
+  return mistake.empty() ? check_keys(terms) : mistake;
+}
+
+} // namespace
+
+Line parse_line(std::string_view text) {
+  Scanner scanner(text.substr(0, text.find('#')));
+  Line line;
+  if (scanner.at_end()) return line;
+  Terms terms;
+  line.mistake = take_rule(scanner, terms);
+  if (line.mistake.empty()) line.terms = std::move(terms);
+  return line;
+}
+
+std::string printable(std::string_view text) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string shown;
+  for (const char character : text) {
+    const auto byte = static_cast<unsigned char>(character);
+    if (byte >= ' ' && byte <= '~')
+      shown += character;
+    else
+      shown += {'\\', 'x', kDigits[byte / 16], kDigits[byte % 16]};
+  }
+  return shown;
+}
+
+} // namespace reqsan::contracts
