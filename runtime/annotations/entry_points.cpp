@@ -41,7 +41,7 @@ void __reqsan_post(const volatile void *token, const volatile void *address, std
   if (os::is_forked_child()) return;
   const os::KeepErrno keep_errno;
   annotations::post_at(REQSAN_CALLER, address_of(token),
-                       annotations::site_for(what, "address", false),
+                       annotations::site_for(what, "address", annotations::Source::Annotation),
                        {address_of(address), static_cast<core::Word>(bytes)},
                        annotations::lending_of_bytes(address_of(address), bytes),
                        (access & REQSAN_WRITES) != 0);
@@ -56,7 +56,9 @@ void __reqsan_post_by_contract(const void *token, const void *address, std::intp
   if (info->measure == abi::Measure::ElementsIndirect) datatype = mpi::datatype_at(datatype);
   annotations::post_at(
       caller, address_of(token),
-      annotations::site_for(info->text(info->function), info->text(info->parameter), has_datatype),
+      annotations::site_for(info->text(info->function), info->text(info->parameter),
+                            has_datatype ? annotations::Source::ContractWithDatatype
+                                         : annotations::Source::ContractWithBytes),
       {address_of(address), size, datatype},
       has_datatype
           ? mpi::lending_by_contract(address_of(address), size, datatype, caller.return_address)

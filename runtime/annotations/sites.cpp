@@ -18,10 +18,11 @@ constexpr std::size_t kLongestName = 1024;
 std::vector<core::Argument> describe(const core::Posting &posting) {
   const auto &site = static_cast<const Site &>(*posting.call);
   const core::Word address = posting.arguments[kAddress];
+  const bool has_datatype = site.source == Source::ContractWithDatatype;
   std::vector<core::Argument> arguments{
       {site.parameter, format("%#lx", address), address},
-      {site.has_datatype ? "count" : "bytes", format("%lu", posting.arguments[kSize])}};
-  if (site.has_datatype)
+      {has_datatype ? "count" : "bytes", format("%lu", posting.arguments[kSize])}};
+  if (has_datatype)
     arguments.push_back({"datatype", mpi::spell_contract_type(posting.arguments[kDatatype])});
   return arguments;
 }
@@ -29,18 +30,23 @@ std::vector<core::Argument> describe(const core::Posting &posting) {
 constexpr core::Library kLibrary{
     .name = "the library", .describe = describe, .is_intercepted = false};
 
-constexpr Site make_site(const char *call, const char *parameter, bool has_datatype) {
-  return {{call, &kLibrary, "complete the operation"}, parameter, has_datatype};
+constexpr Site make_site(const char *call, const char *parameter, Source source) {
+  return {{.name = call,
+           .library = &kLibrary,
+           .how_to_complete = "complete the operation",
+           .is_under_contract = source != Source::Annotation},
+          parameter,
+          source};
 }
 
 struct Entry {
-  using Key = std::tuple<std::string_view, std::string_view, bool>;
+  using Key = std::tuple<std::string_view, std::string_view, Source>;
 
   explicit Entry(Key key)
       : call(std::get<0>(key)), parameter(std::get<1>(key)),
         site(make_site(call.c_str(), parameter.c_str(), std::get<2>(key))) {}
 
-  [[nodiscard]] Key key() const { return {call, parameter, site.has_datatype}; }
+  [[nodiscard]] Key key() const { return {call, parameter, site.source}; }
   static std::uint64_t hash(Key key) { return std::hash<std::string_view>()(std::get<0>(key)); }
 
   std::string call;
@@ -56,17 +62,17 @@ std::string_view shortened(const char *name) { return {name, strnlen(name, kLong
 
 } // namespace
 
-const Site &site_for(const char *call, const char *parameter, bool has_datatype) {
-  static constexpr Site kNameless[] = {make_site("operation", "address", false),
-                                       make_site("operation", "address", true)};
+const Site &site_for(const char *call, const char *parameter, Source source) {
+  static constexpr Site kNameless = make_site("operation", "address", Source::Annotation);
   static constinit report::OneTimeNote note(
       "annotations use too many different names, so further ones are just called 'operation'.");
-  if (call == nullptr || *call == '\0') return kNameless[has_datatype ? 1 : 0];
-  const Entry::Key key{shortened(call), shortened(parameter), has_datatype};
+  if (call == nullptr || *call == '\0') return kNameless;
+  const Entry::Key key{shortened(call), shortened(parameter), source};
   if (const Entry *entry = entries.find(key)) return entry->site;
-  if (entry_count.fetch_add(1, std::memory_order_relaxed) >= kMostSites) {
+  if (source == Source::Annotation &&
+      entry_count.fetch_add(1, std::memory_order_relaxed) >= kMostSites) {
     note.say_once();
-    return kNameless[has_datatype ? 1 : 0];
+    return kNameless;
   }
   auto *fresh = new Entry(key);
   const Entry *entry = entries.insert(fresh);

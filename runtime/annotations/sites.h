@@ -9,12 +9,14 @@ namespace reqsan::annotations {
 /// The places of a Posting's arguments.
 enum Position : std::uint8_t { kAddress, kSize, kDatatype };
 
+enum class Source : std::uint8_t { Annotation, ContractWithBytes, ContractWithDatatype };
+
 struct Site : core::CallInfo {
   const char *parameter; // that gives the buffer
-  bool has_datatype;
+  Source source;
 };
 
 /// Equal for equal names, and never freed. Any thread may call it.
-const Site &site_for(const char *call, const char *parameter, bool has_datatype);
+const Site &site_for(const char *call, const char *parameter, Source source);
 
 } // namespace reqsan::annotations

@@ -28,6 +28,8 @@ struct CallInfo {
   const char *how_to_complete = "complete the request";
   bool is_blocking_send = false;
   bool is_receive = false;
+  /// Its origins are taken inside the function, and not at its call.
+  bool is_under_contract = false;
 };
 
 /// All that a report says of how an operation came about.
@@ -51,8 +53,8 @@ struct Library {
   /// Whether an abandoned operation is certainly still going on. It may wait a little, and may
   /// complete it. The record may be gone already, so the pointer is only compared.
   bool (*confirm_pending)(const Operation *) = nullptr;
-  /// The runtime stands around its calls. So it can see late writes, but learns of a completion only
-  /// when the call returns. Other libraries say themselves what they do, and at once.
+  /// The runtime stands around its calls. So it can see late writes, but learns of a completion
+  /// only when the call returns. Other libraries say themselves what they do, and at once.
   bool is_intercepted = true;
 };
 

@@ -40,14 +40,9 @@ const Layout *decoded_layout_of(MPI_Datatype type, Address caller) {
 /// another block. The library's own handles are valid, and neither MPICH nor Open MPI takes a lock
 /// for these queries.
 Range first_byte_inside_library(MPI_Datatype type) {
-  int is_initialised = 0;
-  int is_finalised = 0;
-  REQSAN_NEXT(PMPI_Initialized)(&is_initialised);
-  REQSAN_NEXT(PMPI_Finalized)(&is_finalised);
   MPI_Aint first = 0;
   MPI_Aint span = 1;
-  if (is_initialised != 0 && is_finalised == 0)
-    REQSAN_NEXT(PMPI_Type_get_true_extent)(type, &first, &span);
+  if (library_is_up()) REQSAN_NEXT(PMPI_Type_get_true_extent)(type, &first, &span);
   return {first, span > 0 ? first + 1 : first};
 }
 

@@ -23,13 +23,25 @@ constinit std::atomic<bool> world_is_up{false};
 constinit std::atomic<int> open_sessions{0};
 constinit thread_local bool is_mpi_main_thread = false;
 
-[[gnu::noinline]] void abort_job(int exit_code) {
-  // With threads, MPICH's MPI_Abort takes the lock that a caller inside the library may hold.
-  for (const core::Stack *frame = os::capture_stack(REQSAN_CALLER);
-       frame != nullptr && thread_level == MPI_THREAD_MULTIPLE; frame = frame->callee)
-    if (is_library_code(frame->return_address)) return;
-  REQSAN_NEXT(PMPI_Abort)(MPI_COMM_WORLD, exit_code);
+[[gnu::noinline]] bool is_called_by_library() {
+  for (const core::Stack *frame = os::capture_stack(REQSAN_CALLER); frame != nullptr;
+       frame = frame->callee)
+    if (is_library_code(frame->return_address)) return true;
+  return false;
 }
+
+void abort_job(int exit_code) {
+  if (os::try_find_next("PMPI_Abort") == nullptr || !library_is_up()) return;
+  locate_library();
+  int level = MPI_THREAD_SINGLE;
+  REQSAN_NEXT(PMPI_Query_thread)(&level);
+  // With threads, MPICH's MPI_Abort takes the lock that a caller inside the library may hold.
+  if (level != MPI_THREAD_MULTIPLE || !is_called_by_library())
+    REQSAN_NEXT(PMPI_Abort)(MPI_COMM_WORLD, exit_code);
+}
+
+// Also where the program's calls do not pass through the runtime, but the library's annotations do.
+[[gnu::constructor]] void offer_abort() { report::abort_with(abort_job); }
 
 void join_world() {
   int rank = 0;
@@ -40,7 +52,7 @@ void join_world() {
   REQSAN_NEXT(PMPI_Query_thread)(&level);
   thread_level = level;
   world_is_up = true;
-  report::join_job(rank, size, abort_job);
+  report::join_job(rank, size);
 }
 
 bool is_about_a_session(const Call &call) {
@@ -80,7 +92,7 @@ int initialise(const Call &call) {
   const bool was_first = !report::has_joined_job();
   if (is_about_a_session(call)) {
     ++open_sessions;
-    report::join_job(std::nullopt, std::nullopt, nullptr);
+    report::join_job(std::nullopt, std::nullopt);
   } else {
     join_world();
   }
@@ -99,7 +111,7 @@ int finalise(const Call &call) {
   const int result = call.forward();
   world_is_up = false;
   core::calls_may_overlap = true; // as before MPI was up
-  report::leave_job();
+
   const std::vector<Record *> requests = take_all_requests();
   const std::vector<Record *> epochs = take_all_epochs();
   if (result == MPI_SUCCESS)
@@ -126,6 +138,14 @@ void locate_library() {
 }
 
 bool has_world() { return world_is_up; }
+
+bool library_is_up() {
+  int is_initialised = 0;
+  int is_finalised = 0;
+  REQSAN_NEXT(PMPI_Initialized)(&is_initialised);
+  REQSAN_NEXT(PMPI_Finalized)(&is_finalised);
+  return is_initialised != 0 && is_finalised == 0;
+}
 
 bool is_library_code(Address instruction) {
   return Range{library_begin.load(std::memory_order_relaxed),

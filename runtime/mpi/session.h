@@ -9,8 +9,11 @@ int initialise(const Call &call);
 int finalise(const Call &call);
 int disconnect(const Call &call);
 
-/// Whether the program has called MPI_Init, and not yet MPI_Finalize.
+/// Whether the runtime has seen MPI_Init, and not yet MPI_Finalize.
 bool has_world();
+
+/// The same, as the library tells it. It takes no lock.
+bool library_is_up();
 
 /// False for all code until MPI is initialised, or locate_library() has found it.
 bool is_library_code(Address instruction);

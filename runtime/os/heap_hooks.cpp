@@ -79,9 +79,9 @@ Range untrack(void *block) {
 void judge_and_free(const core::Object &object, Cause cause, const core::Stack *stack) {
   const KeepErrno keep_errno;
   judge_release({.object = object,
-                     .cause = cause,
-                     .stack = stack,
-                     .hold = {pointer_to(object.bytes.begin), next_free}});
+                 .cause = cause,
+                 .stack = stack,
+                 .hold = {pointer_to(object.bytes.begin), next_free}});
 }
 
 [[gnu::noinline]] void free_carefully(void *block) {
@@ -114,14 +114,14 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
 
 int unmap(void *address, std::size_t size, const void *frame) {
   const Range pages = Range::of(address, (size + kPageSize - 1) / kPageSize * kPageSize);
-  if (pages.empty() || pages.begin % kPageSize != 0 || core::buffer_index.empty() || !may_judge_release() ||
-      !core::search_for_buffer_over(pages))
+  if (pages.empty() || pages.begin % kPageSize != 0 || core::buffer_index.empty() ||
+      !may_judge_release() || !core::search_for_buffer_over(pages))
     return REQSAN_NEXT(munmap)(address, size);
   const KeepErrno keep_errno;
   judge_release({.object = {pages, &core::kMapping},
-                     .cause = Cause::Unmap,
-                     .stack = capture_stack_above(frame),
-                     .hold = {address, [size](void *start) { REQSAN_NEXT(munmap)(start, size); }}});
+                 .cause = Cause::Unmap,
+                 .stack = capture_stack_above(frame),
+                 .hold = {address, [size](void *start) { REQSAN_NEXT(munmap)(start, size); }}});
   return 0;
 }
 

@@ -55,7 +55,8 @@ void at_exit(int /*status*/, void * /*unused*/) {
 void check_that_calls_arrive() {
   const std::optional<Module> first = module_at(address_of(dlsym(RTLD_DEFAULT, "PMPI_Wait")));
   if (!first || first->extent.overlaps(runtime_extent())) return;
-  // An MPI library that was built with ReqSan brings the runtime to programs that know nothing of it.
+  // An MPI library that was built with ReqSan brings the runtime to programs that know nothing of
+  // it.
   if (find_in(*first, abi::kDiedSymbol) != nullptr) return;
   report::say("MPI calls do not reach ReqSan, because the MPI library was loaded before it. Link "
               "the program itself with reqsan-cc, or with 'reqsan flags --link'.");

@@ -28,7 +28,8 @@ void judge(void *block, core::Cause cause, const Frame &caller) {
   const Range bytes = Range::of(block, malloc_usable_size(block));
   if (!core::is_lent(bytes)) return;
   const KeepErrno keep_errno;
-  judge_release({.object = {bytes, &core::kHeapSpace}, .cause = cause, .stack = capture_stack(caller)});
+  judge_release(
+      {.object = {bytes, &core::kHeapSpace}, .cause = cause, .stack = capture_stack(caller)});
 }
 
 } // namespace

@@ -53,14 +53,14 @@ std::string host_name() {
   return name;
 }
 
-void join_job(std::optional<int> rank, std::optional<int> rank_count, void (*abort)(int)) {
+void join_job(std::optional<int> rank, std::optional<int> rank_count) {
   rank_in_mpi = rank.value_or(rank_in_mpi);
   ranks_in_mpi = rank_count.value_or(ranks_in_mpi);
-  if (abort != nullptr) abort_job = abort;
+
   joined = true;
 }
 
-void leave_job() { abort_job = nullptr; }
+void abort_with(void (*abort)(int)) { abort_job = abort; }
 
 bool has_joined_job() { return joined; }
 

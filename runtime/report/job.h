@@ -13,15 +13,16 @@ std::optional<int> rank();
 std::optional<int> rank_count();
 std::string host_name();
 
-/// Called once MPI is up. `abort` is for ending all ranks.
-void join_job(std::optional<int> rank, std::optional<int> rank_count, void (*abort)(int exit_code));
-/// MPI can no longer end the job.
-void leave_job();
+/// Called once MPI is up.
+void join_job(std::optional<int> rank, std::optional<int> rank_count);
 bool has_joined_job();
 
 /// Waits, up to a second, until standard error has been read. Launchers drop what is left in the
 /// pipe of a job that aborts.
 void let_launcher_read_stderr();
+
+/// `abort` ends all ranks, or returns where it cannot.
+void abort_with(void (*abort)(int exit_code));
 
 [[noreturn]] void end_job();
 

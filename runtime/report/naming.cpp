@@ -45,6 +45,15 @@ std::string value_of(const core::Argument &argument, const core::Object &object)
   return offset == 0 ? start : format("(char *)%s + %ld", start.c_str(), offset);
 }
 
+Trace origin_of(const core::Posting &posting) {
+  Trace origin = symbolize(posting.origin);
+  // Without debug information, a function that was inlined has no frame.
+  if (posting.call->is_under_contract && origin.size() > 1 &&
+      origin[0].function.find(posting.call->name) != std::string::npos)
+    origin.erase(origin.begin());
+  return origin;
+}
+
 } // namespace
 
 std::string byte_count(Address count) { return format("%ld byte%s", count, count == 1 ? "" : "s"); }
@@ -87,7 +96,7 @@ OperationReport describe(const core::Evidence &evidence, const core::Object &obj
           posting.call->name,
           evidence.lending.argument != nullptr ? evidence.lending.argument : "",
           arguments,
-          symbolize(posting.origin),
+          origin_of(posting),
           was_started ? symbolize(posting.creation) : Trace{}};
 }
 
