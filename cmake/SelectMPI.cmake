@@ -35,6 +35,7 @@ endfunction()
 
 reqsan_select_mpicc()
 reqsan_find_beside_mpicc(MPI_CXX_COMPILER mpicxx)
+reqsan_find_beside_mpicc(REQSAN_MPIFORT mpif90)
 reqsan_find_beside_mpicc(MPIEXEC_EXECUTABLE mpiexec)
 find_package(MPI REQUIRED COMPONENTS C CXX)
 

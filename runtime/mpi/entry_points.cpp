@@ -4,6 +4,7 @@
 #include "mpi/fast_lane.h"
 #include "mpi/intercept.h"
 #include "os/next_symbol.h"
+#include "os/witnesses.h"
 
 #include "mpi/call_table.h"
 
@@ -116,6 +117,7 @@ template <const Binding &kBinding, typename... Types>
 
 template <const Binding &kBinding, typename... Types>
 [[gnu::always_inline]] inline int enter(EntryPoint &entry, const void *frame, Types... values) {
+  os::question_witnesses(frame);
   if constexpr (fast_lane::posts_for(kBinding.spec) || fast_lane::waits_for(kBinding.spec)) {
     void *function = entry.next.load(std::memory_order_relaxed);
     int result = MPI_SUCCESS;

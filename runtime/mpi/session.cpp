@@ -10,6 +10,7 @@
 #include "mpi/stand_ins.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
+#include "os/preload.h"
 #include "os/threads.h"
 #include "report/job.h"
 
@@ -85,6 +86,7 @@ std::vector<const core::Operation *> leaked_among(const std::vector<Record *> &r
 } // namespace
 
 int initialise(const Call &call) {
+  os::become_rank();
   locate_library();
   const int result = call.forward();
   if (result != MPI_SUCCESS) return result;

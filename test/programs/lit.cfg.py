@@ -3,7 +3,7 @@ import sys
 from watchpoints import why_watchpoints_are_denied
 
 config.name = "programs"
-config.suffixes = {".c", ".cpp", ".test"}
+config.suffixes = {".c", ".cpp", ".f90", ".test"}
 config.excludes = {"Inputs", "case_runner", "support"}
 
 sys.path.insert(0, config.test_source_root)

@@ -29,6 +29,7 @@ class Toolchain:
     mpi_standard: int
     mpicc: Path
     mpicxx: Path
+    mpifort: Path
     mpiexec: Path
 
     @property
@@ -64,6 +65,7 @@ class Toolchain:
             "%reqsan": [self.bin_dir / "reqsan"],
             "%reqsan-cc": [self.bin_dir / "reqsan-cc"],
             "%reqsan-c++": [self.bin_dir / "reqsan-c++"],
+            "%reqsan-fort": [self.bin_dir / "reqsan-fort"],
             "%bin-dir": [self.bin_dir],
             "%lib-dir": [self.bin_dir.parent / "lib"],
             "%clang": [self.clang],
@@ -73,6 +75,7 @@ class Toolchain:
             "%cmake": [self.cmake],
             "%mpicc": [self.mpicc],
             "%mpicxx": [self.mpicxx],
+            "%mpifort": [self.mpifort],
             "%mpiexec": [*TIME_LIMITED, *self.launcher],
             "%time-limit": [*TIME_LIMITED],
             "%expect-exit": [Path(__file__).with_name("expect-exit")],

@@ -9,7 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 
 SUPPORT_DIR = Path(__file__).resolve().parent.parent / "cases" / "support"
-LANGUAGES = {".c": "c", ".cpp": "c++"}
+LANGUAGES = {".c": "c", ".cpp": "c++", ".f90": "fortran"}
 
 _SINGLE_KEYS = {"expect", "ranks", "rank", "object", "errors", "build", "needs"}
 _REPEATABLE_KEYS = {
@@ -23,7 +23,7 @@ _ALLOWED_VALUES = {
     "build": "plain",
     "needs": "mpi4",
 }
-_ORIGIN_MARK = "// @origin"
+_ORIGIN_MARKS = ("// @origin", "! @origin")
 
 
 class Failure(Exception):
@@ -90,8 +90,8 @@ class Case:
 
 def _read_header(path: Path) -> dict[str, list[str]]:
     header: dict[str, list[str]] = {}
-    for line in takewhile(lambda line: line.startswith("//"), _lines(path)):
-        match = re.fullmatch(r"// ([a-z-]+): (.*\S)\s*", line)
+    for line in takewhile(lambda line: line.startswith(("//", "!")), _lines(path)):
+        match = re.fullmatch(r"(?://|!) ([a-z-]+): (.*\S)\s*", line)
         if not match:
             continue
         key, value = match.groups()
@@ -110,9 +110,9 @@ def _read_header(path: Path) -> dict[str, list[str]]:
 def _marked_places(source: Path) -> list[Place]:
     # A mark on a line of its own is for a call that is too long to carry it.
     return [
-        Place(source.name, number + 1 if line.strip() == _ORIGIN_MARK else number)
+        Place(source.name, number + 1 if line.strip() in _ORIGIN_MARKS else number)
         for number, line in enumerate(_lines(source), 1)
-        if line.endswith(_ORIGIN_MARK)
+        if line.endswith(_ORIGIN_MARKS)
     ]
 
 

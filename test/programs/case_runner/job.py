@@ -61,9 +61,12 @@ class Job:
 
     def _compiler(self) -> Path:
         tools = self.toolchain
-        if self.case.is_plain:
-            return {"c": tools.mpicc, "c++": tools.mpicxx}[self.case.language]
-        return tools.bin_dir / {"c": "reqsan-cc", "c++": "reqsan-c++"}[self.case.language]
+        plain, wrapper = {
+            "c": (tools.mpicc, "reqsan-cc"),
+            "c++": (tools.mpicxx, "reqsan-c++"),
+            "fortran": (tools.mpifort, "reqsan-fort"),
+        }[self.case.language]
+        return plain if self.case.is_plain else tools.bin_dir / wrapper
 
     def _compile(self, command: Sequence[str | Path], output_name: str) -> Path:
         output = self.work_dir / output_name

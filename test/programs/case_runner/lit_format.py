@@ -55,6 +55,6 @@ class CaseFormat(FileBasedTest):
         return Result(PASS, job.transcript)
 
     def _default_flag_sets(self, case: Case) -> list[str]:
-        if case.is_plain:  # built by GCC, which has no ThinLTO
+        if case.is_plain or case.language == "fortran":  # built by GCC, which has no ThinLTO
             return ["-O0", "-O2"]
         return ["-O0", "-O2", f"-O3 -flto=thin {self._toolchain.use_lld}"]

@@ -1,0 +1,7 @@
+#include "os/preload.h"
+
+namespace reqsan::os {
+
+void become_rank() {}
+
+} // namespace reqsan::os

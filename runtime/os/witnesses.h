@@ -1,0 +1,4 @@
+#pragma once
+namespace reqsan::os {
+inline void question_witnesses(const void * /*frame*/) {}
+} // namespace reqsan::os
