@@ -8,6 +8,7 @@ include(BuildConfig.cmake)
 add_library(reqsan_toolchain STATIC
   toolchain/flags.cpp
   toolchain/installation.cpp
+  toolchain/process.cpp
   toolchain/words.cpp)
 target_include_directories(reqsan_toolchain PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(reqsan_toolchain PUBLIC reqsan_build_options)
@@ -15,7 +16,6 @@ target_link_libraries(reqsan_toolchain PUBLIC reqsan_build_options)
 add_library(reqsan_wrapper STATIC
   wrapper/compiler.cpp
   wrapper/invocation.cpp
-  wrapper/process.cpp
   wrapper/request.cpp
   wrapper/response_files.cpp
   wrapper/wrapper.cpp)
@@ -28,7 +28,8 @@ target_link_libraries(reqsan_cxx PRIVATE reqsan_wrapper)
 
 add_executable(reqsan_command
   command/flags_command.cpp
-  command/main.cpp)
+  command/main.cpp
+  command/run_command.cpp)
 target_link_libraries(reqsan_command PRIVATE reqsan_toolchain CLI11::CLI11)
 
 set_target_properties(reqsan_cc PROPERTIES OUTPUT_NAME reqsan-cc)

@@ -16,15 +16,16 @@ std::string version_line() {
          build::kMpiName + ")";
 }
 
-int run_command(int argc, char **argv) {
+int run_command(Words arguments) {
   CLI::App reqsan("ReqSan, a sanitizer for the memory that MPI holds", "reqsan");
   reqsan.set_version_flag("--version", version_line());
   // Requiring one here would hide a misspelt subcommand behind "a subcommand is required".
   reqsan.require_subcommand(0, 1);
   add_flags_command(reqsan);
+  add_run_command(reqsan, arguments);
 
   try {
-    reqsan.parse(argc, argv);
+    reqsan.parse(Words(arguments.rbegin(), arguments.rend())); // it takes them last first
   } catch (const CLI::ParseError &error) {
     return reqsan.exit(error) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
   }
@@ -40,7 +41,7 @@ int run_command(int argc, char **argv) {
 
 int main(int argc, char **argv) {
   try {
-    return reqsan::tools::run_command(argc, argv);
+    return reqsan::tools::run_command({argv + 1, argv + argc});
   } catch (const std::exception &error) {
     std::cerr << "reqsan: error: " << error.what() << '\n';
     return EXIT_FAILURE;

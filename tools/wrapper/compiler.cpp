@@ -1,7 +1,7 @@
 #include "wrapper/compiler.h"
 
 #include "toolchain/build_config.h"
-#include "wrapper/process.h"
+#include "toolchain/process.h"
 
 #include <cstdlib>
 #include <optional>

@@ -3,7 +3,7 @@
 #include "toolchain/flags.h"
 #include "wrapper/compiler.h"
 #include "wrapper/invocation.h"
-#include "wrapper/process.h"
+#include "toolchain/process.h"
 #include "wrapper/request.h"
 
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "wrapper/process.h"
+#include "toolchain/process.h"
 
 #include <array>
 #include <cerrno>
