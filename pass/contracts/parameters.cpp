@@ -80,13 +80,18 @@ std::optional<Parameters> by_debug_info(const Function &function, ArrayRef<Param
   return has_variables ? std::optional(parameters) : std::nullopt;
 }
 
-/// Whether it holds the result, or a struct that came in registers.
-bool has_other_purpose(const AllocaInst &alloca, ArrayRef<Parameter> lowered) {
+/// Without names: it comes first, and an empty struct has at most one byte.
+bool holds_result(const AllocaInst &alloca) {
+  if (alloca.hasName()) return alloca.getName() == "retval";
   const Function &function = *alloca.getFunction();
-  if (alloca.getName() == "retval" ||
-      (&alloca == &function.front().front() && !function.getReturnType()->isVoidTy() &&
-       !alloca.hasName() && !alloca.use_empty()))
-    return true;
+  const DataLayout &layout = function.getDataLayout();
+  Type *result = function.getReturnType();
+  return &alloca == &function.front().front() && !result->isVoidTy() &&
+         (result->isIntegerTy(8) || layout.getTypeAllocSize(alloca.getAllocatedType()) > 1);
+}
+
+/// Whether it holds a struct that came in registers.
+bool is_filled(const AllocaInst &alloca, ArrayRef<Parameter> lowered) {
   const auto is_slot = [&](const Value *address) {
     return any_of(lowered, [&](const Parameter &parameter) { return parameter.slot == address; });
   };
@@ -107,7 +112,11 @@ unsigned count_empty_parameters(const Function &function, ArrayRef<Parameter> lo
   for (const Instruction &instruction : function.getEntryBlock()) {
     const auto *alloca = dyn_cast<AllocaInst>(&instruction);
     if (alloca == nullptr || alloca == scalar->slot) break;
-    if (alloca->getAllocatedType()->isStructTy() && !has_other_purpose(*alloca, lowered)) ++count;
+    // A literal struct is a pointer to a member function, or a complex number.
+    const auto *type = dyn_cast<StructType>(alloca->getAllocatedType());
+    if (type != nullptr && !type->isLiteral() && !holds_result(*alloca) &&
+        !is_filled(*alloca, lowered))
+      ++count;
   }
   return count;
 }
@@ -121,12 +130,19 @@ bool may_be_class(StringRef type) {
                        type);
 }
 
+bool may_be_this(const Parameter &parameter) {
+  return parameter.value != nullptr &&
+         (parameter.value->hasAttribute(Attribute::Dereferenceable) ||
+          parameter.value->hasAttribute(Attribute::DereferenceableOrNull));
+}
+
 /// The mangled types tell where the empty structs are, or at least where the first may be.
 Parameters by_mangled_types(ArrayRef<std::string> types, SmallVector<Parameter> lowered,
                             unsigned empty_count) {
   const std::size_t total = lowered.size() + empty_count;
-  if (total != types.size() && total != types.size() + 1) return {{}, false};
-  const std::size_t first = total - types.size(); // 1 if there is a `this`
+  const bool has_this = total == types.size() + 1 && may_be_this(lowered.front());
+  const std::size_t first = has_this ? 1 : 0;
+  if (total != first + types.size()) return {{}, false};
   const bool all_classes_are_empty = count_if(types, may_be_class) == empty_count;
   for (std::size_t index = 0; empty_count != 0 && index < types.size(); ++index) {
     if (!may_be_class(types[index])) continue;
