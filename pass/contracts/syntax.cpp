@@ -116,9 +116,9 @@ Mistake take_operand(Scanner &scanner, const VerbRow &verb, Terms &terms) {
 
   Operand operand{.indirect = scanner.take('*')};
   const std::string_view number = scanner.take_word();
-  const char *end = number.data() + number.size();
-  const auto [stop, error] = std::from_chars(number.data(), end, operand.position);
-  if (stop != end || error == std::errc::invalid_argument)
+  const auto [stop, error] =
+      std::from_chars(number.data(), number.data() + number.size(), operand.position);
+  if (stop != number.data() + number.size() || error == std::errc::invalid_argument)
     return quoted(key->word) + " needs an argument's position, such as 0 or *1, not " +
            quoted(number);
   if (error != std::errc() || operand.position > kMaxPosition)

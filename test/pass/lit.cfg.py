@@ -23,11 +23,14 @@ commands = {
     "%cc": [toolchain.clang, *as_wrappers],
     "%emit-ir": [toolchain.clang, *as_wrappers, "-S", "-emit-llvm", "-o", "-"],
     "%accesses": ["-Xclang=-default-function-attr", "-Xclang=reqsan-accesses"],
+    "%rules-in": ["sed", "-n", "s|^// RULE: ||p"],
     "%gdb": gdb,
     "%stand-in": [stand_in, "-lstdc++"],
 }
 for name, words in commands.items():
     config.substitutions.append((name, shlex.join(map(str, words)).replace("\\", r"\\")))
+
+config.substitutions.append(("%contracts=", "-Xclang=--dependent-lib=reqsan-contracts="))
 
 if shutil.which("gdb") is None:
     lit_config.note("skipping the debugger's test: gdb is not installed")
