@@ -42,12 +42,12 @@ reqsan_runtime_part(reqsan_in_process
   mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp mpi/freed_requests.cpp mpi/intercept.cpp
   mpi/late_writes.cpp mpi/lendings.cpp mpi/library.cpp mpi/moved_results.cpp mpi/peers.cpp
   mpi/persistent.cpp mpi/posting.cpp mpi/quiet_errors.cpp mpi/requests.cpp mpi/session.cpp
-  mpi/bindings.cpp mpi/right_library.cpp mpi/special_memory.cpp mpi/stand_ins.cpp
+  mpi/bindings.cpp mpi/later_tools.cpp mpi/right_library.cpp mpi/special_memory.cpp mpi/stand_ins.cpp
   os/accesses.cpp os/heap_blocks.cpp os/heap_hooks.cpp os/host_memory.cpp os/long_jumps.cpp
   os/next_symbol.cpp os/object_deaths.cpp os/passed_objects.cpp os/process.cpp os/side_stack.cpp
-  os/preload.cpp os/sanitizers.cpp os/stack_protector.cpp os/threads.cpp os/watchpoints.cpp
-  os/witnesses.cpp os/wrapped_frees.cpp
-  report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp
+  os/live_frames.cpp os/preload.cpp os/sanitizers.cpp os/stack_protector.cpp os/threads.cpp os/watchpoints.cpp
+  os/fake_frames.cpp os/witnesses.cpp os/wrapped_frees.cpp
+  report/fortran.cpp report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp
   report/symbolizer.cpp report/wording.cpp
   support/cxx_runtime.cpp)
 target_link_libraries(reqsan_in_process PRIVATE reqsan_mpi_headers)
@@ -57,7 +57,7 @@ target_include_directories(reqsan_in_process SYSTEM PRIVATE "${CMAKE_CURRENT_BIN
 set_source_files_properties(
   mpi/blocking.cpp mpi/completion.cpp mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp
   mpi/freed_requests.cpp mpi/intercept.cpp mpi/late_writes.cpp mpi/persistent.cpp mpi/posting.cpp
-  os/side_stack.cpp
+  mpi/later_tools.cpp os/side_stack.cpp
   PROPERTIES COMPILE_OPTIONS -fexceptions)
 
 # The path of a post runs through these files, and takes far longer unless it is inlined as a whole.

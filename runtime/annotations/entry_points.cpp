@@ -10,8 +10,18 @@
 #define __REQSAN__
 #include "reqsan/reqsan.h"
 
+#include <pthread.h>
+#include <sys/single_threaded.h>
+
 namespace reqsan::annotations {
 namespace {
+
+/// What is pending at a fork is the parent's to complete.
+[[gnu::constructor]] void prepare_for_forks() {
+  pthread_atfork(nullptr, nullptr, [] {
+    if (__libc_single_threaded != 0) complete_all();
+  });
+}
 
 core::Lending lending_of_bytes(Address address, std::size_t bytes) {
   if (address == 0 || bytes == 0) return {};

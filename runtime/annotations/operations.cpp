@@ -101,6 +101,12 @@ void complete(core::Word token) {
     ledger->end(place++, ended);
 }
 
+void complete_all() {
+  Ended ended;
+  const std::lock_guard guard(lock);
+  while (ledger != nullptr && !ledger->records.empty()) ledger->end(ledger->records.begin(), ended);
+}
+
 void release(Address byte) {
   Ended ended;
   const std::lock_guard guard(lock);

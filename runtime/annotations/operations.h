@@ -10,6 +10,7 @@ namespace reqsan::annotations {
 void post(core::Word token, const core::Posting &posting, core::Lending lending);
 
 void complete(core::Word token);
+void complete_all();
 
 /// What has so far been posted on the object that holds this byte is over.
 void release(Address byte);

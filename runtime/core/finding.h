@@ -55,6 +55,8 @@ struct Finding {
   std::optional<Death> death{};
   std::vector<Evidence> operations{}; // the first is the one that the finding is known by
   std::size_t more_operations = 0;    // left out for brevity
+  /// Where only the frame that was damaged is known: a return address in its function.
+  Address frame_code = 0;
 
   // Each of these is for one kind.
   Moment moment = Moment::Post;

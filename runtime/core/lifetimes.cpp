@@ -10,6 +10,7 @@ namespace reqsan::core {
 namespace {
 
 bool dies_in(const Buffer &buffer, const Death &death) {
+  if (death.witness != 0) return buffer.lending.witness == death.witness;
   if (death.is_inside_library_call && buffer.operation->posting.call->library->is_intercepted)
     return false;
   // Pages can be unmapped from the middle of a buffer.

@@ -47,6 +47,9 @@ struct Death {
   const Stack *stack = nullptr;
   /// Where the object is a whole frame: a return address in the function that it belongs to.
   Address frame_code = 0;
+  /// Not 0 where the death is noticed only later. Then the bytes may have been lent anew, so only
+  /// the buffers with this witness die.
+  std::uint32_t witness = 0;
   /// Of a heap object: its memory goes back when the last copy of this is gone.
   std::shared_ptr<void> hold{};
   /// Then a callback may be freeing a buffer whose operation that very call is completing.

@@ -67,6 +67,8 @@ struct Lending {
   /// Its displacements are in bytes, and are not known to stay in one object: they may join
   /// several.
   bool may_join_objects = false;
+  /// Where its object is not known: a number for the frame that holds it, or 0.
+  std::uint32_t witness = 0;
 
   [[nodiscard]] bool lies_where_it_starts() const {
     return footprint.is_contiguous() && !may_join_objects;

@@ -1,18 +1,47 @@
 #include "mpi/blocking.h"
 
 #include "core/buffer_index.h"
+#include "core/thread_stacks.h"
+#include "mpi/datatypes.h"
 #include "mpi/lendings.h"
 #include "os/passed_objects.h"
 #include "os/stack_depot.h"
+#include "os/stack_protector.h"
+#include "os/witnesses.h"
+
+#include <algorithm>
 
 namespace reqsan::mpi {
 
+namespace {
+
+/// One word is too small to reach from a variable to its frame's return address.
+bool is_harmless_word(const Call &call, const BufferRule &rule) {
+  if (rule.extent != Extent::Elements || rule.count == Parameter::none || call[rule.count] > 8)
+    return false;
+  const Layout *layout = known_layout_of(call.get<MPI_Datatype>(rule.type));
+  if (layout == nullptr || !layout->is_dense || layout->element.begin() != 0) return false;
+  const Range bytes{call[rule.address], call[rule.address] + call[rule.count] * layout->extent};
+  return bytes.size() <= 8 && core::own_stack().contains(bytes) && !os::may_touch_canary(bytes);
+}
+
+bool may_overrun_a_frame(const Call &call) {
+  return std::ranges::any_of(call.spec().buffers, [&](const BufferRule &rule) {
+    return rule.writes && os::may_be_in_live_frame(call[rule.address], call.caller()) &&
+           !is_harmless_word(call, rule);
+  });
+}
+
+} // namespace
+
 int use_buffers(const Call &call) {
+  if (call.spec().most_buffers == 0 || call.is_nested()) return call.forward();
   const bool can_find_nothing =
       core::buffer_index.empty() && !os::any_objects_passed() && !options.heap_bounds;
-  if (call.spec().most_buffers == 0 || call.is_nested() || can_find_nothing) return call.forward();
+  if (can_find_nothing && !may_overrun_a_frame(call)) return call.forward();
   const RecordPointer record = record_of(call);
   record->posting.origin = os::capture_stack(call.caller());
+  os::judge_frames_of(*record, call.caller(), os::Loan::ForTheCall);
   before_entering_library(call, [&] { core::judge_post(*record, core::BufferState::InFlight); });
   const int result = call.forward();
   core::judge_completion(*record, call.whereabouts());

@@ -2,6 +2,7 @@
 
 #include "core/access_filter.h"
 #include "mpi/datatypes.h"
+#include "os/witnesses.h"
 
 #include <algorithm>
 
@@ -103,6 +104,9 @@ bool note_object(Slot &slot) {
   slot.count = count;
   slot.type = type;
   fill_record(slot, binding, arguments, frame);
+  os::judge_frames_of(*slot.record, os::Frame::above(frame), os::Loan::PastTheCall);
+  if (slot.buffer().lending.witness != 0)
+    os::witness_dismissal_hook.store(forget_transfers, std::memory_order_relaxed);
   recent().aim(std::countr_zero(slot.bit), slot.buffer(), core::own_stack().contains(slot.bytes));
   judge_before_post(*slot.record);
   const bool can_repeat = note_object(slot) && !slot.record->reported;

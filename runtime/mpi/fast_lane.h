@@ -38,7 +38,7 @@ Record *take(MPI_Request handle);
 
 std::vector<Record *> take_all();
 
-/// A datatype has been freed, and its handle may come to mean another.
+/// What earlier posts worked out no longer holds, as when a datatype has been freed.
 void forget_transfers();
 
 namespace detail {

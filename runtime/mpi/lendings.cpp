@@ -1,6 +1,7 @@
 #include "mpi/lendings.h"
 
 #include "core/tally.h"
+#include "mpi/bindings.h"
 #include "mpi/datatypes.h"
 #include "mpi/peers.h"
 #include "mpi/quiet_errors.h"
@@ -41,6 +42,7 @@ public:
 private:
   [[nodiscard]] bool applies(const BufferRule &rule) const;
   [[nodiscard]] bool includes(Parameter parameter) const;
+  [[nodiscard]] bool is_bindings_own(Parameter parameter) const;
   void add_buffer(const BufferRule &rule, Footprint footprint);
   /// False if the array is missing.
   bool add_array(Parameter parameter, int length);
@@ -77,7 +79,9 @@ void Lendings::add_by_rules() {
 }
 
 bool Lendings::applies(const BufferRule &rule) const {
-  if (call_.get<void *>(rule.address) == MPI_IN_PLACE || includes(rule.address)) return false;
+  if (call_.get<void *>(rule.address) == MPI_IN_PLACE || includes(rule.address) ||
+      is_bindings_own(rule.address))
+    return false;
   if (rule.peer != Parameter::none) {
     if (call_[rule.peer] == MPI_PROC_NULL) return false;
   } else if (call_.has(Parameter::message)) {
@@ -91,6 +95,13 @@ bool Lendings::includes(Parameter parameter) const {
   return std::ranges::any_of(operation_.buffers, [&](const core::Buffer &buffer) {
     return buffer.lending.argument == info_of(parameter).name;
   });
+}
+
+/// The Fortran bindings convert handles into memory of their own, which they give up at once.
+bool Lendings::is_bindings_own(Parameter parameter) const {
+  return (parameter == Parameter::sendtypes || parameter == Parameter::recvtypes ||
+          parameter == Parameter::newcomm) &&
+         is_fortran_binding(call_.caller().return_address);
 }
 
 void Lendings::add_buffer(const BufferRule &rule, Footprint footprint) {
@@ -108,7 +119,7 @@ void Lendings::add_buffer(const BufferRule &rule, Footprint footprint) {
 
 bool Lendings::add_array(Parameter parameter, int length) {
   const auto *array = call_.get<const void *>(parameter);
-  if (array != nullptr && length > 0 && !includes(parameter)) {
+  if (array != nullptr && length > 0 && !includes(parameter) && !is_bindings_own(parameter)) {
     const Footprint bytes(Range::of(array, length * call_.pointee_size(parameter)));
     operation_.add_buffer(bytes, info_of(parameter).name, false).lending.object =
         os::object_at(bytes.begin());

@@ -5,6 +5,7 @@
 #include "mpi/lendings.h"
 #include "mpi/requests.h"
 #include "os/stack_depot.h"
+#include "os/witnesses.h"
 
 namespace reqsan::mpi {
 namespace {
@@ -30,6 +31,7 @@ core::BufferState state_for(const Call &call, const Record &record) {
 int post(const Call &call) {
   RecordPointer made = record_of(call);
   made->posting.origin = os::capture_stack(call.caller());
+  os::judge_frames_of(*made, call.caller(), os::Loan::PastTheCall);
   made->state_when_pending = state_for(call, *made);
   const Effect effect = call.spec().effect;
   if (is_persistent(effect))

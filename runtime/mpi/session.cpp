@@ -2,11 +2,13 @@
 
 #include "core/leaks.h"
 #include "core/tally.h"
+#include "mpi/bindings.h"
 #include "mpi/epochs.h"
 #include "mpi/fast_lane.h"
 #include "mpi/freed_requests.h"
 #include "mpi/quiet_errors.h"
 #include "mpi/requests.h"
+#include "mpi/right_library.h"
 #include "mpi/stand_ins.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
@@ -87,6 +89,8 @@ std::vector<const core::Operation *> leaked_among(const std::vector<Record *> &r
 
 int initialise(const Call &call) {
   os::become_rank();
+  insist_on_right_library();
+  locate_fortran_bindings();
   locate_library();
   const int result = call.forward();
   if (result != MPI_SUCCESS) return result;

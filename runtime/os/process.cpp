@@ -19,6 +19,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/single_threaded.h>
 #include <unistd.h>
 
 namespace reqsan::os {
@@ -28,12 +29,8 @@ constinit pid_t original_pid = 0;
 
 void read_options() {
   const char *text = std::getenv("REQSAN_OPTIONS");
-  if (const auto mistake = parse_options(text != nullptr ? text : "", options)) {
-    write_all(STDERR_FILENO, format("==%d==ReqSan cannot run: in REQSAN_OPTIONS, %s\n", getpid(),
-                                    mistake->c_str()));
-    report::let_launcher_read_stderr();
-    exit_now(1);
-  }
+  if (const auto mistake = parse_options(text != nullptr ? text : "", options))
+    report::refuse_to_run("in REQSAN_OPTIONS, " + *mistake);
   if (options.help && report::rank().value_or(0) == 0) write_all(STDERR_FILENO, describe_options());
 }
 
@@ -64,7 +61,8 @@ void check_that_calls_arrive() {
 
 void start_child() {
   forget_other_threads();
-  if (!report::has_joined_job() && core::tally.all_posted() == 0) {
+  // With threads, the locks that annotations take may be held for good.
+  if (!report::has_joined_job() && (core::tally.all_posted() == 0 || __libc_single_threaded != 0)) {
     original_pid = getpid(); // it may yet become a rank
     return;
   }

@@ -86,6 +86,10 @@ template <typename Visit> const Node *walk(const Frame &innermost, Visit visit) 
   return walk(innermost, [](const Frame & /*frame*/) {});
 }
 
+void walk_stack(const Frame &innermost, void *context, void (*visit)(void *, const Frame &)) {
+  walk(innermost, [=](const Frame &frame) { visit(context, frame); });
+}
+
 const core::Stack *StackMemo::take(const void *frame) {
   if (still_holds(frame)) return stack_;
   const Range stack = core::own_stack();

@@ -14,6 +14,9 @@ inline constexpr std::size_t kDeepestStack = 256;
 /// stack that it has not seen.
 const core::Stack *capture_stack(const Frame &innermost);
 
+/// The same walk, which calls `visit(context, frame)` for at most kDeepestStack frames.
+void walk_stack(const Frame &innermost, void *context, void (*visit)(void *, const Frame &));
+
 /// `frame` is __builtin_frame_address(0) of the function whose callers are wanted.
 inline const core::Stack *capture_stack_above(const void *frame) {
   return capture_stack(Frame::above(frame));

@@ -1,6 +1,7 @@
 #include "report/job.h"
 
 #include "support/output.h"
+#include "support/text.h"
 
 #include <atomic>
 #include <charconv>
@@ -72,6 +73,13 @@ void let_launcher_read_stderr() {
     if (ioctl(STDERR_FILENO, FIONREAD, &unread) != 0 || unread == 0) return;
     usleep(1000);
   }
+}
+
+void refuse_to_run(const std::string &cause) {
+  write_all(STDERR_FILENO,
+            format("==%d==ReqSan cannot run: %s\n", getpid(), printable(cause).c_str()));
+  let_launcher_read_stderr();
+  exit_now(1);
 }
 
 void end_job() {

@@ -21,6 +21,9 @@ bool has_joined_job();
 /// pipe of a job that aborts.
 void let_launcher_read_stderr();
 
+/// Says why, and ends the process with exit code 1.
+[[noreturn]] void refuse_to_run(const std::string &cause);
+
 /// `abort` ends all ranks, or returns where it cannot.
 void abort_with(void (*abort)(int exit_code));
 

@@ -1,6 +1,8 @@
 #include "report/symbolizer.h"
 
+#include "mpi/bindings.h"
 #include "os/modules.h"
+#include "report/fortran.h"
 
 #include <algorithm>
 
@@ -63,6 +65,7 @@ Trace frames_at(Address return_address, const std::vector<os::Module> &modules) 
   if (trace.back().function.empty())
     backtrace_syminfo(state, call, name_frame, ignore_error, &trace.back());
   for (SourceFrame &frame : trace) {
+    frame.function = source_name_of(frame);
     frame.module = module->path;
     frame.offset = call - module->bias;
   }
@@ -89,6 +92,8 @@ Trace symbolize(std::span<const Address> return_addresses) {
 Trace symbolize(const core::Stack *stack) {
   std::vector<Address> return_addresses;
   for (; stack != nullptr; stack = stack->callee) return_addresses.push_back(stack->return_address);
+  while (return_addresses.size() > 1 && mpi::is_fortran_binding(return_addresses.back()))
+    return_addresses.pop_back();
   std::ranges::reverse(return_addresses);
   Trace trace = symbolize(return_addresses);
   const auto main = std::ranges::find(trace, "main", &SourceFrame::function);

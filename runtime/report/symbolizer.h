@@ -8,7 +8,8 @@
 
 namespace reqsan::report {
 
-/// Without ReqSan's own frames, and without the C library's below main. Empty for null.
+/// Without ReqSan's own frames, a Fortran binding's innermost ones, and the C library's below main.
+/// Empty for null.
 Trace symbolize(const core::Stack *stack);
 
 /// From the innermost return address outwards, without ReqSan's own frames.

@@ -1,5 +1,6 @@
 #include "report/wording.h"
 
+#include "report/fortran.h"
 #include "report/naming.h"
 #include "report/symbolizer.h"
 #include "support/output.h"
@@ -59,19 +60,27 @@ std::string lifetime_hint(const core::Death &death, const core::Evidence &eviden
                 evidence.posting.call->how_to_complete, refer_to(death.object).c_str(), when);
 }
 
+const char *title_of(const core::Death &death) {
+  if (death.witness != 0) return "That was noticed at the next MPI call:";
+  return death.is_on_heap() ? "It was released here:" : "It died here:";
+}
+
 void word_outlives(const Finding &finding, const core::Death &death, Report &report) {
   report.kind = death.is_on_heap() ? "request-outlives-heap" : "request-outlives-stack";
   report.message = tell_of(death) + ", but " + future_use(finding.operations[0]) + ".";
-  report.traces[0].title = death.is_on_heap() ? "It was released here:" : "It died here:";
+  report.traces[0].title = title_of(death);
+  if (death.witness != 0) report.texts = {{"returned", function_of_frame(death.frame_code)}};
   report.hint = lifetime_hint(death, finding.operations[0]);
   if (death.cause == Cause::Realloc)
     report.hint += " realloc ends a block even if it does not move it.";
+  if (std::string hint = hint_at_temporary_copy(finding, report); !hint.empty())
+    report.hint = std::move(hint);
 }
 
 void word_dead_buffer_posted(const core::Death &death, Report &report) {
   report.kind = "dead-buffer-posted";
   report.message = tell_of(death) + ", but a persistent request on it is started now.";
-  report.traces.push_back({"death", "It died here:", symbolize(death.stack)});
+  report.traces.push_back({"death", title_of(death), symbolize(death.stack)});
   report.operations[0].label = "Persistent";
   report.hint =
       "keep " + refer_to(death.object) +
@@ -96,9 +105,52 @@ void word_dead_frame_write(const Finding &finding, const core::Death &death, Rep
     report.traces[0].title = "";
     report.traces.push_back({"writer", "It was written here:", writer});
   }
-  report.traces.push_back({"death", "It died here:", symbolize(death.stack)});
+  report.traces.push_back({"death", title_of(death), symbolize(death.stack)});
   report.texts = {{"during", write.call}, {"victim", victim}};
   report.hint = lifetime_hint(death, finding.operations[0]);
+}
+
+std::string in_hexadecimal(const std::vector<std::uint8_t> &bytes) {
+  std::string text;
+  for (const std::uint8_t byte : bytes) text += format("%s%02x", text.empty() ? "" : " ", byte);
+  return text;
+}
+
+constexpr const char *kCountHint = "a count is in elements of the datatype, not in bytes. Correct "
+                                   "the count or the datatype, or make ";
+
+void word_stack_protector(const Finding &finding, Report &report) {
+  const core::Evidence &evidence = finding.operations[0];
+  const bool is_pending = finding.moment == core::Moment::DeathWhilePending;
+  const std::string found = in_hexadecimal(finding.damage.found);
+  const std::string victim = function_of_frame(finding.frame_code);
+  report.kind = "canary-clobbered";
+  report.message =
+      format("the stack protector's canary in %s had changed. It lies at offset %ld in the %s of a "
+             "%s %s, and holds %s.",
+             victim.c_str(), finding.damage.offset, evidence.lending.argument,
+             is_pending ? "pending" : "recent", evidence.posting.call->name, found.c_str());
+  report.traces[0].title = "That was noticed here:";
+  report.operations[0].label = is_pending ? "Pending" : "Completed";
+  report.texts = {{"side", "after"}, {"found", found}, {"victim", victim}};
+  report.numbers = {{"offset", finding.damage.offset}};
+  report.hint =
+      kCountHint + std::string("the buffer larger. A buffer must also outlive its request.");
+}
+
+void word_frame_overflow(const Finding &finding, Report &report) {
+  const core::Evidence &evidence = finding.operations[0];
+  const Address size = evidence.lending.footprint.hull().size();
+  const std::string victim = function_of_frame(finding.frame_code);
+  report.kind = "buffer-overflow";
+  report.message = format("%s may write %s to a buffer on the stack, but the return address of %s "
+                          "lies %s after its start.",
+                          evidence.posting.call->name, byte_count(size).c_str(), victim.c_str(),
+                          byte_count(finding.object.bytes.size()).c_str());
+  report.operations[0].label = "Operation";
+  report.texts = {{"victim", victim}};
+  report.numbers = {{"footprint_size", size}, {"footprint_offset", 0}};
+  report.hint = kCountHint + std::string("the buffer larger.");
 }
 
 void word_canary_clobbered(const Finding &finding, Report &report) {
@@ -109,9 +161,7 @@ void word_canary_clobbered(const Finding &finding, Report &report) {
   const auto moment = static_cast<std::size_t>(finding.moment);
   const core::GuardDamage &damage = finding.damage;
   const char *side = damage.offset < 0 ? "before" : "after";
-  std::string found;
-  for (const std::uint8_t byte : damage.found)
-    found += format("%s%02x", found.empty() ? "" : " ", byte);
+  const std::string found = in_hexadecimal(damage.found);
   report.kind = "canary-clobbered";
   report.message =
       format("the guard bytes %s %s had changed %s. At offset %ld they hold %s.", side,
@@ -142,9 +192,7 @@ void word_buffer_overflow(const Finding &finding, Report &report) {
           .c_str());
   report.operations[0].label = "Operation";
   report.numbers = {{"footprint_size", hull.size()}, {"footprint_offset", offset}};
-  report.hint = "a count is in elements of the datatype, not in bytes. Correct the count or the "
-                "datatype, or make " +
-                refer_to(finding.object) + " larger.";
+  report.hint = kCountHint + refer_to(finding.object) + " larger.";
 }
 
 /// Such as "the buf of MPI_Irecv".
@@ -239,10 +287,10 @@ Report put_into_words(const Finding &finding) {
     word_dead_frame_write(finding, death, report);
     break;
   case core::Kind::CanaryClobbered:
-    word_canary_clobbered(finding, report);
+    (finding.frame_code != 0 ? word_stack_protector : word_canary_clobbered)(finding, report);
     break;
   case core::Kind::BufferOverflow:
-    word_buffer_overflow(finding, report);
+    (finding.frame_code != 0 ? word_frame_overflow : word_buffer_overflow)(finding, report);
     break;
   }
   if (char &first = report.message[0]; first >= 'a' && first <= 'z')
