@@ -2,6 +2,7 @@
 
 #include "core/tally.h"
 #include "mpi/late_writes.h"
+#include "mpi/later_tools.h"
 #include "mpi/request_array.h"
 #include "mpi/requests.h"
 #include "mpi/session.h"
@@ -86,11 +87,30 @@ void hold(Record *record) {
   held.push(record);
 }
 
+/// To the caller, the request is gone.
+int pretend_to_free(const Call &call, int result) {
+  *call.get<MPI_Request *>(Parameter::request) = MPI_REQUEST_NULL;
+  return result;
+}
+
+int hold_if_tools_allow(const Call &call, Record *record) {
+  const HeldCall shown = show_to_later_tools(call, record->handle);
+  if (shown.is_held) {
+    hold(record);
+    return pretend_to_free(call, shown.result);
+  }
+  core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+  drop_request(record);
+  return shown.result;
+}
+
 } // namespace
 
 int free_request(const Call &call) {
   const RequestArray requests(call);
-  Record *record = requests.size() != 0 ? take_request(requests.before(0)) : nullptr;
+  if (requests.size() == 0) return call.forward();
+  if (stop_held_call(call, to_word(requests.before(0)))) return pretend_to_free(call, MPI_SUCCESS);
+  Record *record = take_request(requests.before(0));
   if (record == nullptr) return call.forward();
 
   const Effect effect = record->spec().effect;
@@ -100,9 +120,7 @@ int free_request(const Call &call) {
         (effect != Effect::PostsTransfer && effect != Effect::PostsPersistent)) {
       core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
     } else if (!is_complete(record->request())) {
-      hold(record);
-      *call.get<MPI_Request *>(Parameter::request) = MPI_REQUEST_NULL;
-      return MPI_SUCCESS;
+      return hold_if_tools_allow(call, record);
     }
   }
   drop_request(record);

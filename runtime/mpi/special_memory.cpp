@@ -1,6 +1,7 @@
 #include "mpi/special_memory.h"
 
 #include "core/lifetimes.h"
+#include "mpi/later_tools.h"
 #include "os/heap_blocks.h"
 #include "os/next_symbol.h"
 
@@ -53,10 +54,14 @@ int allocate_memory(const Call &call) {
 }
 
 int free_memory(const Call &call) {
+  if (stop_held_call(call, call[Parameter::base])) return MPI_SUCCESS;
   const Range block = os::take_heap_block(call[Parameter::base]);
   if (call.is_nested() || !core::is_lent(block)) return call.forward();
-  judge_block(call, block, core::Cause::FreeMem, {pointer_to(block.begin), free_unless_finalised});
-  return MPI_SUCCESS;
+  const HeldCall shown = show_to_later_tools(call, block.begin);
+  std::shared_ptr<void> hold;
+  if (shown.is_held) hold = {pointer_to(block.begin), free_unless_finalised};
+  judge_block(call, block, core::Cause::FreeMem, std::move(hold));
+  return shown.result;
 }
 
 int allocate_window(const Call &call) {

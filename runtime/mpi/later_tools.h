@@ -1,0 +1,21 @@
+// A PMPI tool that comes after the runtime must also see the calls that the runtime holds back from
+// the library. So the tool gets such a call at once, and the call stops when the tool passes it on.
+#pragma once
+
+#include "mpi/call.h"
+
+namespace reqsan::mpi {
+
+struct HeldCall {
+  int result = MPI_SUCCESS;
+  /// False if a tool took it to the library by a way of its own, or did not pass it on.
+  bool is_held = true;
+};
+
+/// `subject` is the handle or the address that the call frees.
+HeldCall show_to_later_tools(const Call &call, Word subject);
+
+/// Whether this is such a call, passed on by a tool. If so, it must go no further.
+bool stop_held_call(const Call &call, Word subject);
+
+} // namespace reqsan::mpi
