@@ -5,8 +5,11 @@
 #include "core/tally.h"
 #include "os/library_call.h"
 #include "os/process.h"
+#include "support/options.h"
 
 namespace reqsan::os {
+
+inline bool tracks_every_block() { return options.heap_bounds && !is_forked_child(); }
 
 /// Inside an MPI call, only annotated operations can be judged.
 inline bool may_judge_release() {

@@ -7,8 +7,10 @@
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/process.h"
+#include "os/sanitizers.h"
 #include "os/stack_depot.h"
 #include "support/options.h"
+#include "support/sanitizer_interface.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -37,10 +39,8 @@ void *next_malloc(std::size_t size) {
   return reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function))(size);
 }
 
-bool is_tracking() { return options.heap_bounds && !is_forked_child(); }
-
 void *tracked(void *block, std::size_t size) {
-  if (is_tracking() && block != nullptr) [[unlikely]]
+  if (tracks_every_block() && block != nullptr) [[unlikely]]
     add_heap_block(Range::of(block, size));
   return block;
 }
@@ -72,7 +72,7 @@ core::Object lent_block(void *block, Range known) {
 }
 
 Range untrack(void *block) {
-  return is_tracking() && block != nullptr ? take_heap_block(address_of(block)) : Range{};
+  return tracks_every_block() && block != nullptr ? take_heap_block(address_of(block)) : Range{};
 }
 
 /// The block is really freed when the last operation on it has ended.
@@ -130,13 +130,15 @@ int unmap(void *address, std::size_t size, const void *frame) {
 bool start_watching_heap() {
   const std::optional<Module> allocator = module_at(address_of(find_next("free", free_function)));
   const auto function = REQSAN_NEXT(malloc_usable_size);
-  if (allocator && allocator->extent.contains(reinterpret_cast<Address>(function)))
+  // A sanitizer's hooks see every release, and so the functions here judge none.
+  if (!sanitizer_owns_heap() && allocator &&
+      allocator->extent.contains(reinterpret_cast<Address>(function)))
     usable_size = function;
   is_glibcs_heap = c_library_extent().contains(reinterpret_cast<Address>(usable_size));
   malloc_in_use = options.heap_bounds
                       ? tracking_malloc
                       : reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function));
-  return usable_size != nullptr;
+  return sanitizer_owns_heap() ? watch_sanitizers_heap() : usable_size != nullptr;
 }
 
 } // namespace reqsan::os

@@ -4,11 +4,13 @@
 
 #include "core/lifetimes.h"
 #include "core/thread_stacks.h"
+#include "os/fake_frames.h"
 #include "os/library_call.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/passed_objects.h"
 #include "os/process.h"
+#include "os/side_stack.h"
 #include "os/stack_depot.h"
 
 #include <bit>
@@ -71,16 +73,28 @@ void judge_jump(const Frame &from, const __jmp_buf_tag &buffer) {
   if (is_forked_child() || SpinLock::any_held_by_this_thread()) return;
   const Frame target = frame_of(buffer);
   if (any_objects_passed()) __reqsan_forget_passed_objects();
-  if (LibraryCall::current() == nullptr && !may_leave_a_buffer(from, target)) return;
+  std::vector<FakeFrame> fake_frames = lent_fake_frames();
+  // One of the target's function may be the target's own, which lives on.
+  std::erase_if(fake_frames, [&](const FakeFrame &fake) {
+    return fake.function == function_at(target.return_address - 1);
+  });
+  if (LibraryCall::current() == nullptr && fake_frames.empty() && !may_leave_a_buffer(from, target))
+    return;
   const KeepErrno keep_errno;
   if (!walk_to(from, target, [](Range /*bytes*/, Address /*code*/) {})) return;
-  walk_to(from, target, [&](Range bytes, Address code) {
-    LibraryCall::abandon_those_in(bytes);
+  const auto judge = [&](Range bytes, Address code) {
     if (!core::is_lent(bytes)) return;
     core::judge_death({.object = {bytes},
                        .cause = core::Cause::LongJump,
                        .stack = capture_stack(from),
                        .frame_code = code});
+  };
+  walk_to(from, target, [&](Range bytes, Address code) {
+    LibraryCall::abandon_those_in(bytes);
+    abandon_side_stacks_entered_in(bytes);
+    judge(bytes, code);
+    for (const FakeFrame &fake : fake_frames)
+      if (fake.goes_with(bytes, code)) judge(fake.bytes, code);
   });
 }
 

@@ -2,6 +2,9 @@
 
 #include "support/free_list.h"
 #include "support/memory.h"
+#include "support/sanitizer_interface.h"
+
+#include <utility>
 
 #include <sys/mman.h>
 
@@ -35,6 +38,7 @@ namespace reqsan::os {
 namespace {
 
 constexpr std::size_t kStackSize = std::size_t{8} << 20;
+constexpr Address kLinkSize = 16;
 
 constinit SharedFreeList spare_stacks;
 
@@ -50,7 +54,7 @@ public:
     }
     auto *pages = static_cast<std::byte *>(memory::map_pages(kStackSize));
     mprotect(pages, kPageSize, PROT_NONE);
-    top_ = reinterpret_cast<FreeItem *>(pages + kStackSize - 16);
+    top_ = reinterpret_cast<FreeItem *>(pages + kStackSize - kLinkSize);
   }
   SideStack(const SideStack &) = delete;
   SideStack &operator=(const SideStack &) = delete;
@@ -61,16 +65,70 @@ public:
   }
 
   [[nodiscard]] void *top() const { return top_; }
+  [[nodiscard]] Range bytes() const {
+    const Address end = address_of(top_) + kLinkSize;
+    return {end - static_cast<Address>(kStackSize), end};
+  }
 
 private:
   FreeItem *top_;
+};
+
+/// ASan must know which stack is in use: to unwind it, and to clear its red zones at a throw or a
+/// jump. It need not be told at the very moment of the switch.
+class AnnouncedSwitch {
+public:
+  explicit AnnouncedSwitch(Range stack) : outer_(std::exchange(innermost_, this)) {
+    __sanitizer_start_switch_fiber(&fake_stack_, pointer_to(stack.begin), stack.size());
+    __sanitizer_finish_switch_fiber(nullptr, &old_bottom_, &old_size_);
+  }
+  AnnouncedSwitch(const AnnouncedSwitch &) = delete;
+  AnnouncedSwitch &operator=(const AnnouncedSwitch &) = delete;
+  ~AnnouncedSwitch() { switch_back(); }
+
+  static bool is_needed() { return &__asan_unpoison_memory_region != nullptr; }
+
+  static void abandon_those_in(Range frames) {
+    while (innermost_ != nullptr && frames.contains(address_of(innermost_)))
+      innermost_->switch_back();
+  }
+
+  void note_return() { has_returned_ = true; }
+
+private:
+  void switch_back() {
+    innermost_ = outer_;
+    __sanitizer_start_switch_fiber(nullptr, old_bottom_, old_size_);
+    __sanitizer_finish_switch_fiber(fake_stack_, nullptr, nullptr);
+    // ASan has cleared the side stack alone, but frames of this one are about to be skipped too.
+    if (!has_returned_) {
+      const Address end = address_of(old_bottom_) + static_cast<Address>(old_size_);
+      if (Range{address_of(old_bottom_), end}.contains(address_of(this)))
+        __asan_unpoison_memory_region(this, end - address_of(this));
+    }
+  }
+
+  static inline constinit thread_local AnnouncedSwitch *innermost_ = nullptr;
+  AnnouncedSwitch *outer_;
+  void *fake_stack_ = nullptr;
+  const void *old_bottom_ = nullptr;
+  std::size_t old_size_ = 0;
+  bool has_returned_ = false;
 };
 
 } // namespace
 
 void run_on_side_stack(void (*work)(void *), void *argument) {
   const SideStack stack;
+  if (!AnnouncedSwitch::is_needed()) {
+    reqsan_call_on_stack(argument, work, stack.top());
+    return;
+  }
+  AnnouncedSwitch announced(stack.bytes());
   reqsan_call_on_stack(argument, work, stack.top());
+  announced.note_return();
 }
+
+void abandon_side_stacks_entered_in(Range frames) { AnnouncedSwitch::abandon_those_in(frames); }
 
 } // namespace reqsan::os

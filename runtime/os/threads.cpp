@@ -2,20 +2,18 @@
 
 #include "core/lifetimes.h"
 #include "core/thread_stacks.h"
+#include "os/fake_frames.h"
 #include "os/library_call.h"
 #include "os/next_symbol.h"
 #include "os/process.h"
 #include "os/stack_depot.h"
+#include "support/sanitizer_interface.h"
 
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-extern "C" {
-extern void *__libc_stack_end;
-// From <sanitizer/allocator_interface.h>. It is null unless a sanitizer owns the heap.
-[[gnu::weak]] std::size_t __sanitizer_get_heap_size();
-}
+extern "C" void *__libc_stack_end;
 
 namespace reqsan::os {
 namespace {
@@ -55,6 +53,12 @@ Range find_stack() {
   return start_routine != 0 ? new core::Stack{start_routine + 1} : capture_stack(REQSAN_CALLER);
 }
 
+[[gnu::always_inline]] inline void judge_at_exit(Range bytes) {
+  if (core::is_lent(bytes))
+    core::judge_death(
+        {.object = {bytes}, .cause = core::Cause::ThreadExit, .stack = place_of_exit()});
+}
+
 void end_thread(void *key_value) {
   // Come back in the next round: the program's own destructors may yet complete operations on
   // thread-local buffers, which lie in the same block as the stack.
@@ -64,10 +68,8 @@ void end_thread(void *key_value) {
   }
   if (is_program_thread) program_threads.fetch_sub(1);
   if (is_forked_child()) return;
-  const Range stack = core::own_stack();
-  if (core::is_lent(stack))
-    core::judge_death(
-        {.object = {stack}, .cause = core::Cause::ThreadExit, .stack = place_of_exit()});
+  judge_at_exit(core::own_stack());
+  for (const FakeFrame &frame : lent_fake_frames()) judge_at_exit(frame.bytes);
   core::forget_stack();
   if (void (*hook)() = thread_exit_hook.load()) hook();
   memory::release_thread_cache();
@@ -90,7 +92,7 @@ void *start_thread(void *pointer) {
   is_program_thread = start.by_program;
   start_routine = reinterpret_cast<Address>(start.routine);
   // Another sanitizer has yet to set this thread up, and its malloc cannot be called before that.
-  if (&__sanitizer_get_heap_size == nullptr)
+  if (!sanitizer_owns_heap())
     adopt_this_thread();
   else
     await_thread_exit();

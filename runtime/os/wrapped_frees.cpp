@@ -6,6 +6,7 @@
 #include "os/next_symbol.h"
 #include "os/process.h"
 #include "os/stack_depot.h"
+#include "support/sanitizer_interface.h"
 
 #include <cstdlib>
 
@@ -19,7 +20,7 @@ constinit bool must_judge = false;
 
 [[gnu::constructor]] void find_out_whose_free_runs() {
   const auto allocator = module_at(address_of(dlsym(RTLD_DEFAULT, "free")));
-  must_judge = allocator && !allocator->extent.overlaps(runtime_extent()) &&
+  must_judge = !sanitizer_owns_heap() && allocator && !allocator->extent.overlaps(runtime_extent()) &&
                allocator->extent.contains(address_of(dlsym(RTLD_DEFAULT, "malloc_usable_size")));
 }
 

@@ -3,6 +3,7 @@
 #include "support/free_list.h"
 #include "support/output.h"
 #include "support/range.h"
+#include "support/sanitizer_interface.h"
 
 #include <algorithm>
 #include <array>
@@ -50,6 +51,20 @@ constinit Range chunk;
   return block;
 }
 
+#ifdef REQSAN_ASAN
+constexpr bool kIsBuiltWithAsan = true;
+#else
+constexpr bool kIsBuiltWithAsan = false;
+#endif
+
+/// So that ASan sees a misuse of the runtime's own blocks. The link of a free list stays open.
+void open_only(std::size_t bytes, void *block, std::size_t index) {
+  if constexpr (kIsBuiltWithAsan) {
+    __asan_poison_memory_region(block, size_of_class(index));
+    __asan_unpoison_memory_region(block, std::max(bytes, sizeof(FreeItem)));
+  }
+}
+
 } // namespace
 
 void *allocate(std::size_t size) {
@@ -57,7 +72,9 @@ void *allocate(std::size_t size) {
     return map_pages(size);
   const std::size_t index = class_of(size);
   void *block = local_lists[index].pop(shared_lists[index]);
-  return block != nullptr ? block : carve(size_of_class(index));
+  if (block == nullptr) block = carve(size_of_class(index));
+  open_only(size, block, index);
+  return block;
 }
 
 void release(void *block, std::size_t size) {
@@ -66,6 +83,7 @@ void release(void *block, std::size_t size) {
     return;
   }
   const std::size_t index = class_of(size);
+  open_only(0, block, index);
   local_lists[index].push(static_cast<FreeItem *>(block), shared_lists[index]);
 }
 
@@ -73,6 +91,7 @@ void release(void *block, std::size_t size) {
   void *pages = pointer_to(syscall(SYS_mmap, nullptr, size, long{PROT_READ | PROT_WRITE},
                                    long{MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE}, -1L, 0L));
   if (pages == MAP_FAILED) fatal("the process is out of address space");
+  hide_from_race_detector(pages, size);
   return pages;
 }
 
