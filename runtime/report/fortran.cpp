@@ -20,8 +20,37 @@ bool came_from_fortran(const core::Stack *stack) {
   return stack != nullptr;
 }
 
-bool is_same_statement(const SourceFrame &one, const SourceFrame &other) {
-  return one.line != 0 && one.line == other.line && one.file == other.file;
+enum class Copy : std::uint8_t { No, Perhaps, Yes };
+
+/// The compiler frees its copy in the statement that made it, which may be a caller's.
+Copy copy_on_heap(const SourceFrame &release, const Trace &origin) {
+  constexpr int kLongestStatement = 4;
+  Copy verdict = release.line == 0 ? Copy::Perhaps : Copy::No;
+  for (const SourceFrame &post : origin) {
+    if (release.line == 0 || post.function != release.function) continue;
+    if (post.line == release.line) return Copy::Yes;
+    if (std::abs(post.line - release.line) < kLongestStatement) verdict = Copy::Perhaps;
+  }
+  return verdict;
+}
+
+Copy copy_in(const core::Finding &finding, const Report &report) {
+  if (finding.operations.empty() || !came_from_fortran(finding.operations[0].posting.origin) ||
+      (report.object && !report.object->name.empty()))
+    return Copy::No;
+  const Trace &stack = report.traces[0].trace;
+  switch (finding.kind) {
+  case core::Kind::OutlivesHeap:
+    return stack.empty() ? Copy::Perhaps : copy_on_heap(stack[0], report.operations[0].origin);
+  case core::Kind::OutlivesStack:
+    return Copy::Perhaps;
+  // A copy on the stack dies unseen, and shows only when the next one takes its place.
+  case core::Kind::BufferOverlap:
+  case core::Kind::BufferInFlight:
+    return finding.operations.back().lending.witness != 0 ? Copy::Perhaps : Copy::No;
+  default:
+    return Copy::No;
+  }
 }
 
 } // namespace
@@ -37,31 +66,14 @@ std::string source_name_of(const SourceFrame &frame) {
   return is_external ? symbol.substr(0, symbol.size() - 1) : symbol;
 }
 
-std::string hint_at_temporary_copy(const core::Finding &finding, const Report &report) {
-  const std::string remedy =
-      "temporary copy, which dies when the call returns. Pass a contiguous array that lives until "
-      "the wait, or its first element with a datatype such as MPI_Type_vector.";
-  if (!came_from_fortran(finding.operations[0].posting.origin) || report.traces[0].trace.empty() ||
-      (report.object && !report.object->name.empty()))
-    return "";
-  if (finding.kind == core::Kind::OutlivesHeap) {
-    // The compiler frees its copy in the statement that made it, which may be a caller's.
-    const SourceFrame &release = report.traces[0].trace[0];
-    if (std::ranges::any_of(report.operations[0].origin, [&](const SourceFrame &post) {
-          return is_same_statement(post, release);
-        }))
-      return "for an array section such as a(1,:), or an expression, the compiler has passed a " +
-             remedy;
-    if (release.line != 0 &&
-        std::ranges::none_of(report.operations[0].origin, [&](const SourceFrame &post) {
-          return post.function == release.function && std::abs(post.line - release.line) <= 3;
-        }))
-      return "";
-  }
-  return report.hint +
-         " If the argument is an array section such as a(1,:), or an expression, the compiler has "
-         "passed a " +
-         remedy;
+void hint_at_temporary_copy(const core::Finding &finding, Report &report) {
+  const Copy copy = copy_in(finding, report);
+  if (copy == Copy::No) return;
+  report.hint = copy == Copy::Yes ? "for" : report.hint + " Note that for";
+  report.hint +=
+      " an array section such as a(1,:), or an expression, the compiler passes a temporary "
+      "copy, which dies when the call returns. Pass a contiguous array that lives until "
+      "the wait, or the first element with a datatype such as MPI_Type_vector.";
 }
 
 } // namespace reqsan::report

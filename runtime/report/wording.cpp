@@ -73,8 +73,6 @@ void word_outlives(const Finding &finding, const core::Death &death, Report &rep
   report.hint = lifetime_hint(death, finding.operations[0]);
   if (death.cause == Cause::Realloc)
     report.hint += " realloc ends a block even if it does not move it.";
-  if (std::string hint = hint_at_temporary_copy(finding, report); !hint.empty())
-    report.hint = std::move(hint);
 }
 
 void word_dead_buffer_posted(const core::Death &death, Report &report) {
@@ -293,6 +291,7 @@ Report put_into_words(const Finding &finding) {
     (finding.frame_code != 0 ? word_frame_overflow : word_buffer_overflow)(finding, report);
     break;
   }
+  hint_at_temporary_copy(finding, report);
   if (char &first = report.message[0]; first >= 'a' && first <= 'z')
     first = static_cast<char>(first - 'a' + 'A');
   return report;
