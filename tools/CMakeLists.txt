@@ -11,10 +11,12 @@ add_library(reqsan_toolchain STATIC
   toolchain/process.cpp
   toolchain/words.cpp)
 target_include_directories(reqsan_toolchain PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(reqsan_toolchain PUBLIC reqsan_build_options)
+target_link_libraries(reqsan_toolchain PUBLIC reqsan_build_options PRIVATE reqsan_support)
 
 add_library(reqsan_wrapper STATIC
+  wrapper/clang_driver.cpp
   wrapper/compiler.cpp
+  wrapper/fortran_driver.cpp
   wrapper/invocation.cpp
   wrapper/request.cpp
   wrapper/response_files.cpp
@@ -23,17 +25,29 @@ target_link_libraries(reqsan_wrapper PUBLIC reqsan_toolchain)
 
 add_executable(reqsan_cc wrapper/cc_main.cpp)
 add_executable(reqsan_cxx wrapper/cxx_main.cpp)
+add_executable(reqsan_fort wrapper/fort_main.cpp)
 target_link_libraries(reqsan_cc PRIVATE reqsan_wrapper)
 target_link_libraries(reqsan_cxx PRIVATE reqsan_wrapper)
+target_link_libraries(reqsan_fort PRIVATE reqsan_wrapper)
+
+add_library(reqsan_launch STATIC
+  launch/elf_file.cpp
+  launch/environment.cpp
+  launch/fitness.cpp
+  launch/program.cpp
+  launch/supervisor.cpp
+  ../runtime/os/preload.cpp)
+target_link_libraries(reqsan_launch PUBLIC reqsan_toolchain)
 
 add_executable(reqsan_command
   command/flags_command.cpp
   command/main.cpp
   command/run_command.cpp)
-target_link_libraries(reqsan_command PRIVATE reqsan_toolchain CLI11::CLI11)
+target_link_libraries(reqsan_command PRIVATE reqsan_launch CLI11::CLI11)
 
 set_target_properties(reqsan_cc PROPERTIES OUTPUT_NAME reqsan-cc)
 set_target_properties(reqsan_cxx PROPERTIES OUTPUT_NAME reqsan-c++)
+set_target_properties(reqsan_fort PROPERTIES OUTPUT_NAME reqsan-fort)
 set_target_properties(reqsan_command PROPERTIES OUTPUT_NAME reqsan)
-set_target_properties(reqsan_cc reqsan_cxx reqsan_command PROPERTIES
+set_target_properties(reqsan_cc reqsan_cxx reqsan_fort reqsan_command PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${REQSAN_BIN_DIR}")

@@ -1,7 +1,78 @@
 #include "os/preload.h"
 
-namespace reqsan::os {
+#include "os/process.h"
 
-void become_rank() {}
+#include <array>
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace reqsan::os {
+namespace {
+
+// If 'reqsan run' has ended, its pid and descriptor may by now stand for somebody's file.
+bool is_receipt(const char *path) {
+  std::array<char, 64> target{};
+  if (readlink(path, target.data(), target.size() - 1) < 0) return false;
+  return target.data() == "/memfd:" + std::string(kReceiptName) + " (deleted)";
+}
+
+void sign_receipt() {
+  const char *path = std::getenv(kReceiptVariable);
+  if (path == nullptr) return;
+  const int receipt = is_receipt(path) ? open(path, O_WRONLY | O_CLOEXEC) : -1;
+  if (receipt >= 0) {
+    [[maybe_unused]] const ssize_t written = write(receipt, "x", 1);
+    close(receipt);
+  }
+  unsetenv(kReceiptVariable);
+}
+
+// A script may have put items of its own on either side.
+std::optional<std::string> without_item(std::string list, std::string_view item) {
+  const auto is_separator = [](char character) { return character == ':' || character == ' '; };
+  for (std::size_t at = list.find(item); at != std::string::npos; at = list.find(item, at + 1)) {
+    const std::size_t end = at + item.size();
+    if (at != 0 && !is_separator(list[at - 1])) continue;
+    if (end == list.size()) return list.erase(at == 0 ? 0 : at - 1);
+    if (is_separator(list[end])) return list.erase(at, item.size() + 1);
+  }
+  return std::nullopt;
+}
+
+// Unlike setenv, putenv does not call the program's malloc for a variable that exists.
+void replace_variable(const std::string &name, const std::string &value) {
+  const std::string entry = name + '=' + value;
+  char *kept = new char[entry.size() + 1]{};
+  entry.copy(kept, entry.size());
+  putenv(kept);
+}
+
+void take_back_addition(const std::string &name) {
+  const std::string note = kAddedToPrefix + name;
+  const char *item = std::getenv(note.c_str());
+  if (item == nullptr) return;
+  const char *list = std::getenv(name.c_str());
+  if (const auto rest = without_item(list != nullptr ? list : "", item)) {
+    if (rest->empty())
+      unsetenv(name.c_str());
+    else
+      replace_variable(name, *rest);
+  }
+  unsetenv(note.c_str());
+}
+
+} // namespace
+
+void become_rank() {
+  const KeepErrno keep_errno;
+  sign_receipt();
+  for (const char *name : {"LD_PRELOAD", "LD_LIBRARY_PATH", "ASAN_OPTIONS"})
+    take_back_addition(name);
+}
 
 } // namespace reqsan::os

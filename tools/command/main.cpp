@@ -1,4 +1,6 @@
 #include "command/subcommands.h"
+#include "launch/program.h"
+#include "support/text.h"
 #include "toolchain/build_config.h"
 
 #include <CLI/CLI.hpp>
@@ -43,7 +45,9 @@ int main(int argc, char **argv) {
   try {
     return reqsan::tools::run_command({argv + 1, argv + argc});
   } catch (const std::exception &error) {
-    std::cerr << "reqsan: error: " << error.what() << '\n';
-    return EXIT_FAILURE;
+    // In one write, since all ranks may say it at once.
+    std::cerr << "reqsan: error: " + reqsan::printable(error.what()) + '\n';
+    const auto *cannot_run = dynamic_cast<const reqsan::tools::CannotRun *>(&error);
+    return cannot_run != nullptr ? cannot_run->exit_code : EXIT_FAILURE;
   }
 }

@@ -1,35 +1,51 @@
 #include "command/subcommands.h"
+#include "launch/environment.h"
+#include "launch/fitness.h"
+#include "launch/program.h"
+#include "launch/supervisor.h"
 #include "toolchain/installation.h"
-#include "toolchain/process.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace reqsan::tools {
 namespace {
 
-Words take_program(Words &arguments) {
+Words take_command(Words &arguments) {
   if (arguments.empty() || arguments.front() != "run") return {};
   const auto options_end = std::find_if(arguments.begin() + 1, arguments.end(), [](auto &word) {
     return word == "--" || !word.starts_with('-');
   });
   const bool has_dashes = options_end != arguments.end() && *options_end == "--";
-  Words program(options_end + (has_dashes ? 1 : 0), arguments.end());
+  Words command(options_end + (has_dashes ? 1 : 0), arguments.end());
   arguments.erase(options_end, arguments.end());
-  return program;
+  return command;
+}
+
+std::filesystem::path locate(const std::string &name) {
+  try {
+    return find_program(name);
+  } catch (const CannotRun &) {
+    refuse_launcher(name, name); // installing it would not help
+    throw;
+  }
+}
+
+void run(const Words &command) {
+  if (command.empty()) throw CLI::RequiredError("PROGRAM");
+  const std::filesystem::path file = locate(command.front());
+  const Fitness fitness = examine(file, command.front());
+  preload(runtime_path());
+  if (fitness == Fitness::UsesOurMpi) become_program(file, command);
+  supervise(file, command);
 }
 
 } // namespace
 
 void add_run_command(CLI::App &reqsan, Words &arguments) {
-  CLI::App *command = reqsan.add_subcommand("run", "Check a program that was not rebuilt");
-  command->callback([program = take_program(arguments)] {
-    if (program.empty()) throw CLI::RequiredError("PROGRAM");
-    std::string list = runtime_path();
-    if (const char *users = std::getenv("LD_PRELOAD")) list += std::string(":") + users;
-    setenv("LD_PRELOAD", list.c_str(), 1);
-    become(program);
-  });
+  CLI::App *subcommand = reqsan.add_subcommand("run", "Check a program that was not rebuilt");
+  subcommand->add_option("PROGRAM", "The program, and then its own arguments"); // for the help
+  subcommand->footer("Example:\n  mpiexec -n 4 reqsan run ./app input.dat");
+  subcommand->callback([command = take_command(arguments)] { run(command); });
 }
 
 } // namespace reqsan::tools

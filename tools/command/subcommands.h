@@ -9,8 +9,8 @@ namespace reqsan::tools {
 
 void add_flags_command(CLI::App &reqsan);
 
-/// If the arguments are those of `reqsan run`, takes the program and its own arguments off them. The
-/// parser must not see those: it would act on --help, and on the names of other subcommands.
+/// If the arguments are those of `reqsan run`, takes the program and its own arguments off them.
+/// The parser must not see those: it would act on --help, and on the names of other subcommands.
 void add_run_command(CLI::App &reqsan, Words &arguments);
 
 } // namespace reqsan::tools

@@ -11,14 +11,6 @@
 namespace reqsan::tools {
 namespace {
 
-std::vector<char *> to_argv(Words &command) {
-  std::vector<char *> argv;
-  argv.reserve(command.size() + 1);
-  for (std::string &word : command) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  return argv;
-}
-
 [[noreturn]] void fail_to_start(const Words &command, int error) {
   throw std::system_error(error, std::generic_category(), "cannot run '" + command.front() + "'");
 }
@@ -37,6 +29,14 @@ std::string read_to_end(int descriptor) {
 }
 
 } // namespace
+
+std::vector<char *> to_argv(Words &command) {
+  std::vector<char *> argv;
+  argv.reserve(command.size() + 1);
+  for (std::string &word : command) argv.push_back(word.data());
+  argv.push_back(nullptr);
+  return argv;
+}
 
 void become(Words command) {
   const std::vector<char *> argv = to_argv(command);

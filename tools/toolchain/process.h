@@ -1,5 +1,5 @@
-// Starts programs, never through a shell. The first word is looked up on PATH. Both functions throw
-// std::system_error if it cannot be started.
+// Starts programs, never through a shell. The first word is looked up on PATH. If it cannot be
+// started, std::system_error is thrown.
 #pragma once
 
 #include "toolchain/words.h"
@@ -7,6 +7,9 @@
 #include <string>
 
 namespace reqsan::tools {
+
+/// For the exec functions. It points into the words.
+std::vector<char *> to_argv(Words &command);
 
 /// Replaces this process, so that the exit code, signals and streams are the command's own.
 [[noreturn]] void become(Words command);

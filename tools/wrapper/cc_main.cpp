@@ -3,5 +3,5 @@
 
 int main(int argc, char **argv) {
   using namespace reqsan::tools;
-  return run_wrapper(build::c_language(), Words(argv + 1, argv + argc));
+  return run_wrapper(build::c_language(), clang_driver, Words(argv + 1, argv + argc));
 }

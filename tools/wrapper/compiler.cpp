@@ -18,10 +18,7 @@ constexpr const char *kProbingVariable = "REQSAN_PROBING_COMPILER";
 
 // Macros tell the truth where --version does not: vendors reword it, and "cc" names no compiler.
 std::string predefined_macros(const std::string &compiler) {
-  setenv(kProbingVariable, "1", 1);
-  std::string macros = capture_output({compiler, "-E", "-dM", "-x", "c", "/dev/null"});
-  unsetenv(kProbingVariable);
-  return macros;
+  return ask_compiler({compiler, "-E", "-dM", "-x", "c", "/dev/null"});
 }
 
 std::optional<std::string> macro_value(const std::string &macros, const std::string &name) {
@@ -58,14 +55,26 @@ std::string checked(const std::string &compiler, const std::string &chosen_by) {
 
 } // namespace
 
-std::string choose_compiler(const Language &language, const std::string &chosen_by_option) {
+std::optional<Choice> users_choice(const Language &language, const std::string &chosen_by_option) {
   if (std::getenv(kProbingVariable) != nullptr)
     throw std::runtime_error("the chosen compiler leads back to this wrapper");
-  if (!chosen_by_option.empty()) return checked(chosen_by_option, language.compiler_option);
+  if (!chosen_by_option.empty()) return Choice{chosen_by_option, language.compiler_option};
 
   const char *chosen_by_environment = std::getenv(language.compiler_variable.c_str());
-  if (chosen_by_environment != nullptr && *chosen_by_environment != '\0')
-    return checked(chosen_by_environment, language.compiler_variable);
+  if (chosen_by_environment == nullptr || *chosen_by_environment == '\0') return std::nullopt;
+  return Choice{chosen_by_environment, language.compiler_variable};
+}
+
+std::string ask_compiler(const Words &command) {
+  setenv(kProbingVariable, "1", 1);
+  std::string output = capture_output(command);
+  unsetenv(kProbingVariable);
+  return output;
+}
+
+std::string choose_compiler(const Language &language, const std::string &chosen_by_option) {
+  if (const auto choice = users_choice(language, chosen_by_option))
+    return checked(choice->compiler, choice->chosen_by);
 
   if (access(language.compiler.c_str(), X_OK) != 0)
     throw std::runtime_error(language.compiler + " is missing. Install " + needed_clang() +

@@ -19,6 +19,7 @@ constexpr std::string_view kOptionsWithValue[] = {
     "-iwithsysroot", "-cxx-isystem", "-stdlib++-isystem",
     "-Xanalyzer", "-Xarch_device", "-Xarch_host", "-Xassembler", "-Xclang", "-Xcuda-ptxas",
     "-Xlinker", "-Xoffload-linker", "-Xopenmp-target", "-Xpreprocessor", "-mllvm",
+    "-J", "-Xflang", "-fintrinsic-modules-path", "-mmlir", "-module-dir",
     "-arch", "-resource-dir", "-rpath", "-serialize-diagnostics", "-target", "-working-directory",
     "--config", "--define-macro", "--include", "--include-directory", "--language",
     "--library-directory", "--output", "--param", "--serialize-diagnostics", "--std", "--sysroot"};

@@ -1,4 +1,4 @@
-// Works out from Clang's arguments whether it is about to link a program or a shared library.
+// Works out from a compiler's arguments whether it is about to link a program or a shared library.
 #pragma once
 
 #include "toolchain/words.h"

@@ -1,9 +1,9 @@
 #include "wrapper/wrapper.h"
 
+#include "support/text.h"
 #include "toolchain/flags.h"
-#include "wrapper/compiler.h"
-#include "wrapper/invocation.h"
 #include "toolchain/process.h"
+#include "wrapper/invocation.h"
 #include "wrapper/request.h"
 
 #include <cstdlib>
@@ -13,8 +13,8 @@
 namespace reqsan::tools {
 namespace {
 
-Words mpi_link_flags(const Language &language) {
-  return concatenate({keep_mpi_flags(), language.mpi_link_flags});
+Words quietly(const Driver &driver, const Words &flags) {
+  return driver.is_clang ? without_unused_warnings(flags) : flags;
 }
 
 bool wants_link_flags(Action action, const Invocation &invocation) {
@@ -23,48 +23,48 @@ bool wants_link_flags(Action action, const Invocation &invocation) {
   return invocation.has_linker_input || action == Action::ShowCommand;
 }
 
-Words compiler_command(const Language &language, const Request &request) {
+Words compiler_command(const Driver &driver, const Request &request) {
   const Invocation invocation = classify(request.arguments);
 
   // The runtime precedes whatever MPI library the user names. MPI's own flags follow the user's,
   // as with mpicc.
-  Words before = instrumentation_flags(request.extra_checks, FlagUse::Run);
-  Words after = language.mpi_compile_flags;
+  Words before = driver.leading_flags;
+  Words after = driver.mpi_compile_flags;
   if (wants_link_flags(request.action, invocation)) {
     if (!invocation.static_option.empty())
       throw std::runtime_error("a program linked with " + invocation.static_option +
                                " cannot be checked: ReqSan's runtime is a shared library that "
                                "stands in front of the shared MPI library. Link without it.");
-    before = concatenate({before, without_unused_warnings(runtime_link_flags())});
-    after = concatenate({after, mpi_link_flags(language)});
+    before = concatenate({before, quietly(driver, runtime_link_flags())});
+    after = concatenate({after, driver.mpi_link_flags});
   }
-  after = without_unused_warnings(after);
+  after = quietly(driver, after);
 
-  const Words compiler = {choose_compiler(language, request.compiler)};
+  const Words compiler = {driver.compiler};
   if (invocation.swallows_further_flags)
     return concatenate({compiler, before, after, request.arguments});
   return concatenate({compiler, before, request.arguments, after});
 }
 
-Words answer(const Language &language, const Request &request) {
+Words answer(const Driver &driver, const Request &request) {
   if (request.action == Action::ShowCompileFlags)
-    return concatenate(
-        {instrumentation_flags(request.extra_checks, FlagUse::Print), language.mpi_compile_flags});
+    return concatenate({driver.leading_flags, driver.mpi_compile_flags});
   if (request.action == Action::ShowLinkFlags)
-    return concatenate({runtime_link_flags(), mpi_link_flags(language)});
-  return compiler_command(language, request);
+    return concatenate({runtime_link_flags(), driver.mpi_link_flags});
+  return compiler_command(driver, request);
 }
 
 } // namespace
 
-int run_wrapper(const Language &language, const Words &arguments) {
+int run_wrapper(const Language &language, ChooseDriver &choose_driver, const Words &arguments) {
   try {
     const Request request = parse_request(language, arguments);
-    if (request.action == Action::Run) become(compiler_command(language, request));
-    std::cout << to_shell_line(answer(language, request)) << '\n';
+    const Driver driver = choose_driver(language, request);
+    if (request.action == Action::Run) become(compiler_command(driver, request));
+    std::cout << to_shell_line(answer(driver, request)) << '\n';
     return EXIT_SUCCESS;
   } catch (const std::exception &error) {
-    std::cerr << language.wrapper_name << ": error: " << error.what() << '\n';
+    std::cerr << language.wrapper_name << ": error: " << printable(error.what()) << '\n';
     return EXIT_FAILURE;
   }
 }

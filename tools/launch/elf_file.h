@@ -1,0 +1,48 @@
+// Reads how a program was linked. The file may hold any bytes.
+#pragma once
+
+#include "toolchain/words.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+#include <elf.h>
+
+namespace reqsan::tools {
+
+class ElfFile {
+public:
+  enum class Kind : std::uint8_t {
+    Other,   // a script, or a file that may be run but not read
+    Foreign, // not for 64-bit x86-64
+    Damaged,
+    NoProgram, // an object file or a library
+    Static,
+    Dynamic,
+  };
+
+  explicit ElfFile(const std::filesystem::path &path);
+  ElfFile(const ElfFile &) = delete;
+  ElfFile &operator=(const ElfFile &) = delete;
+  ~ElfFile();
+
+  Kind kind() const { return kind_; }
+  const Words &needed_libraries() const { return needed_; }
+
+  bool is_stripped() const;
+  bool defines(std::string_view symbol) const;
+  bool contains(std::string_view bytes) const;
+
+private:
+  Kind read_segments();
+  std::string_view read_dynamic(const Elf64_Phdr &dynamic, const std::vector<Elf64_Phdr> &segments);
+  std::vector<Elf64_Shdr> sections() const;
+
+  std::string_view bytes_;
+  Elf64_Ehdr header_{};
+  Kind kind_ = Kind::Other;
+  Words needed_;
+};
+
+} // namespace reqsan::tools

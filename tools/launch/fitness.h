@@ -1,0 +1,21 @@
+// Tells beforehand whether a preloaded runtime would see a program's MPI calls.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace reqsan::tools {
+
+enum class Fitness : std::uint8_t {
+  UsesOurMpi,
+  Unknown, // MPI may yet come with a child process, another library or dlopen
+};
+
+/// Throws, with advice, where the answer is no. `name` is what the user called the file.
+Fitness examine(const std::filesystem::path &file, const std::string &name);
+
+/// Throws if the name, or a symbolic link on the way to the file, is that of an MPI launcher.
+void refuse_launcher(std::filesystem::path file, const std::string &name);
+
+} // namespace reqsan::tools

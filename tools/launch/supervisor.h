@@ -1,0 +1,15 @@
+// Where a program may or may not come to use MPI, only a process that outlasts it can say that
+// nothing was checked.
+#pragma once
+
+#include "toolchain/words.h"
+
+#include <filesystem>
+
+namespace reqsan::tools {
+
+/// Runs the program as a child, passes signals on to it, and ends as it does. Warns if no
+/// descendant initialised MPI through the runtime. Throws CannotRun in the child.
+[[noreturn]] void supervise(const std::filesystem::path &file, const Words &command);
+
+} // namespace reqsan::tools

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "toolchain/language.h"
+#include "toolchain/words.h"
+#include "wrapper/request.h"
+
+#include <string>
+
+namespace reqsan::tools {
+
+/// The compiler that a wrapper runs, and the flags that suit it.
+struct Driver {
+  std::string compiler;
+  Words leading_flags; // the user's may override these
+  Words mpi_compile_flags;
+  Words mpi_link_flags;
+  bool is_clang = false;
+};
+
+/// These throw if the compiler is missing, or cannot do what the request asks.
+Driver clang_driver(const Language &language, const Request &request);
+Driver fortran_driver(const Language &language, const Request &request);
+
+} // namespace reqsan::tools

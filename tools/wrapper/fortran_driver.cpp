@@ -1,0 +1,108 @@
+#include "toolchain/build_config.h"
+#include "toolchain/flags.h"
+#include "toolchain/installation.h"
+#include "wrapper/compiler.h"
+#include "wrapper/driver.h"
+
+#include <cstdlib>
+#include <stdexcept>
+#include <system_error>
+
+namespace reqsan::tools {
+namespace {
+
+struct Identity {
+  enum class Kind : std::uint8_t { Gfortran, Flang, Other } kind = Kind::Other;
+  long major_version = 0;
+};
+
+long number_after(const std::string &line, const std::string &text) {
+  const std::size_t found = line.find(text);
+  if (found == std::string::npos) return 0;
+  return std::strtol(line.c_str() + found + text.size(), nullptr, 10);
+}
+
+// From "GNU Fortran (Debian 12.2.0-14) 12.2.0" or "Debian flang-new version 19.1.7 (3)". Macros
+// would be surer, but flang cannot list them.
+Identity identify(const std::string &compiler) {
+  const std::string output = ask_compiler({compiler, "--version"});
+  const std::string line = output.substr(0, output.find('\n'));
+  if (line.starts_with("GNU Fortran")) return {Identity::Kind::Gfortran, number_after(line, ") ")};
+  if (line.find("flang") != std::string::npos)
+    return {Identity::Kind::Flang, number_after(line, " version ")};
+  return {};
+}
+
+bool loads_plugin(const Identity &identity) {
+  return identity.kind == Identity::Kind::Flang &&
+         std::to_string(identity.major_version) == build::kLlvmMajorVersion;
+}
+
+Identity identify_or_explain(const Language &language, const std::optional<Choice> &choice) {
+  const std::string compiler = choice ? choice->compiler : language.compiler;
+  const std::string subject =
+      "'" + compiler + "', chosen by " + (choice ? choice->chosen_by : "MPI's mpif90") + ", ";
+  const std::string advice = ". Install gfortran or flang " +
+                             std::string(build::kLlvmMajorVersion) + ", and name it in " +
+                             language.compiler_variable + " if need be.";
+  Identity identity;
+  try {
+    identity = identify(compiler);
+  } catch (const std::system_error &error) {
+    throw std::runtime_error(subject + "cannot be run (" + error.code().message() + ")" + advice);
+  }
+  if (compiler == language.compiler || identity.kind == Identity::Kind::Gfortran ||
+      loads_plugin(identity))
+    return identity;
+  const std::string what = identity.kind == Identity::Kind::Flang
+                               ? "is flang " + std::to_string(identity.major_version)
+                               : "is neither gfortran nor flang";
+  throw std::runtime_error(subject + what + advice);
+}
+
+// Flang lacks the options by which Clang tells the plugin of these.
+void refuse_extra_checks(const ExtraChecks &checks) {
+  if (!checks.accesses && checks.contracts_files.empty()) return;
+  throw std::runtime_error(
+      std::string(checks.accesses ? "--reqsan-accesses" : "--reqsan-contracts") +
+      " needs ReqSan's pass in Clang, and does not work for Fortran. Give it "
+      "to reqsan-cc and reqsan-c++ only.");
+}
+
+Words include_flags(Words flags) {
+  std::erase_if(flags, [](const std::string &flag) { return !flag.starts_with("-I"); });
+  return flags;
+}
+
+} // namespace
+
+Driver fortran_driver(const Language &language, const Request &request) {
+  refuse_extra_checks(request.extra_checks);
+  if (language.compiler.empty())
+    throw std::runtime_error("MPI had no working mpif90 beside its mpicc when ReqSan was built. "
+                             "Install MPI's Fortran bindings, and build ReqSan again with "
+                             "-DREQSAN_MPIFORT=/path/to/mpif90.");
+  const std::optional<Choice> choice = users_choice(language, request.compiler);
+  const Identity identity = identify_or_explain(language, choice);
+
+  Driver driver{.compiler = choice ? choice->compiler : language.compiler,
+                .leading_flags = language.mpi_leading_flags,
+                .mpi_compile_flags = language.mpi_compile_flags,
+                .mpi_link_flags = concatenate({language.mpi_link_flags, keep_mpi_flags()})};
+  if (loads_plugin(identity)) {
+    if (driver.compiler != language.compiler) { // MPI's other flags are meant for gfortran
+      driver.leading_flags = include_flags(driver.leading_flags);
+      driver.mpi_compile_flags = include_flags(driver.mpi_compile_flags);
+    }
+    driver.leading_flags.push_back("-fpass-plugin=" + plugin_path().string());
+  }
+  // When it optimises, gfortran copies a section such as a(1,:) to the stack, where its death
+  // leaves no trace. This keeps the copy on the heap, whose frees the runtime sees.
+  constexpr long kFirstToPackInline = 10;
+  if (identity.kind == Identity::Kind::Gfortran && identity.major_version >= kFirstToPackInline)
+    driver.leading_flags.emplace_back("-fno-inline-arg-packing");
+  driver.leading_flags.emplace_back("-D__REQSAN__");
+  return driver;
+}
+
+} // namespace reqsan::tools
