@@ -69,13 +69,28 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     APPEND PROPERTY COMPILE_OPTIONS -flto)
 endif()
 
-add_library(reqsan_runtime SHARED)
-target_link_libraries(reqsan_runtime PRIVATE reqsan_support reqsan_core reqsan_unwinding
-  reqsan_writers reqsan_datatypes reqsan_in_process "${REQSAN_BACKTRACE_LIBRARY}")
-set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-set_target_properties(reqsan_runtime PROPERTIES OUTPUT_NAME "reqsan-${REQSAN_MPI_NAME}"
-                                                LINK_DEPENDS "${exports}")
-# It is never unloaded, because threads and exit handlers refer to it.
-target_link_options(reqsan_runtime PRIVATE -static-libstdc++ "LINKER:--version-script=${exports}"
-                    LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed LINKER:-z,defs LINKER:-z,now
-                    LINKER:-z,nodelete $<$<CXX_COMPILER_ID:GNU>:-flto=auto>)
+function(reqsan_link_runtime name type exports)
+  add_library(${name} ${type})
+  target_link_libraries(${name} PRIVATE reqsan_support reqsan_core reqsan_unwinding
+    reqsan_writers reqsan_datatypes reqsan_in_process "${REQSAN_BACKTRACE_LIBRARY}")
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME "reqsan-${REQSAN_MPI_NAME}"
+                                           LINK_DEPENDS "${exports}")
+  # It is never unloaded, because threads and exit handlers refer to it.
+  target_link_options(${name} PRIVATE -static-libstdc++ "LINKER:--version-script=${exports}"
+                      LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed LINKER:-z,defs LINKER:-z,now
+                      LINKER:-z,nodelete $<$<CXX_COMPILER_ID:GNU>:-flto=auto>)
+endfunction()
+
+reqsan_link_runtime(reqsan_runtime SHARED "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+
+# Programs link against this twin, which bears the runtime's name but hides its MPI functions. A
+# linker that saw those would not take a PMPI tool from an archive, nor keep one under --as-needed.
+file(READ exports.map exports)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.map)
+string(REPLACE "local:" "local: MPI*; PMPI*;" exports "${exports}")
+file(CONFIGURE OUTPUT link_twin.map CONTENT "${exports}" @ONLY)
+reqsan_link_runtime(reqsan_link_twin MODULE "${CMAKE_CURRENT_BINARY_DIR}/link_twin.map")
+set_target_properties(reqsan_link_twin PROPERTIES SUFFIX .link)
+target_link_options(reqsan_link_twin PRIVATE "LINKER:-soname,libreqsan-${REQSAN_MPI_NAME}.so"
+                                             LINKER:--strip-all)
+add_dependencies(reqsan_runtime reqsan_link_twin)
