@@ -4,6 +4,7 @@
 #include "core/thread_stacks.h"
 #include "os/heap_blocks.h"
 #include "os/heap_deaths.h"
+#include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/stack_depot.h"
 #include "support/sanitizer_interface.h"
@@ -43,6 +44,8 @@ constinit Entrance entrances[] = {
     {"_ZdaPvmSt11align_val_t"},
 };
 
+constinit Range sanitizer_library; // empty where it is part of the program
+
 struct Release {
   Cause cause;
   Frame caller;
@@ -59,6 +62,9 @@ Release release_behind(const Frame &hooks_caller) {
     const Entrance *entrance =
         std::ranges::find(entrances, function_at(code - 1), &Entrance::function);
     if (entrance != std::end(entrances)) return {entrance->cause, walker.frame()};
+    // GCC splits its ASan's functions, so that the frame is a nameless part's.
+    if (!sanitizer_library.empty() && !sanitizer_library.contains(walker.frame().return_address))
+      return {Cause::Free, walker.frame()};
   }
   return {Cause::Free, hooks_caller};
 }
@@ -91,6 +97,10 @@ bool watch_sanitizers_heap() {
   for (Entrance &entrance : entrances)
     entrance.function = address_of(dlsym(RTLD_DEFAULT, entrance.name));
   dlerror(); // a C program has no operator delete
+  const std::vector<Module> modules = loaded_modules();
+  for (const Module &library : std::span(modules).subspan(1))
+    if (library.extent.contains(reinterpret_cast<Address>(&__sanitizer_get_ownership)))
+      sanitizer_library = library.extent;
   return __sanitizer_install_malloc_and_free_hooks(after_allocation, before_release) != 0;
 }
 
