@@ -1,4 +1,6 @@
 import shlex
+import shutil
+import sys
 from pathlib import Path
 
 config.name = "tools"
@@ -9,5 +11,17 @@ inputs = Path(config.test_source_root, "Inputs")
 config.substitutions += [
     ("%inputs", shlex.quote(str(inputs))),
     ("%expect-checked", shlex.quote(str(inputs / "expect-checked"))),
+    ("%expect-one-free", shlex.quote(str(inputs / "expect-one-free"))),
+    ("%python", shlex.quote(sys.executable)),
     ("%enter-empty-dir", "rm -rf %t && mkdir %t && cd %t"),
 ]
+
+if shutil.which("gcc"):
+    config.available_features.add("gcc")
+if config.toolchain.mpifort.exists():
+    config.available_features.add("fortran")
+for name in ("flang", "flang-new"):
+    if flang := shutil.which(name, path=config.toolchain.llvm_bin_dir):
+        config.available_features.add("flang")
+        config.substitutions.append(("%flang", shlex.quote(flang)))
+        break
