@@ -5,10 +5,16 @@ if(LLVM_DIR)
 else()
   # Debian keeps each LLVM apart, and the one on PATH is older.
   find_package(LLVM 19.1 QUIET CONFIG HINTS /usr/lib/llvm-19)
+  if(NOT LLVM_FOUND)
+    find_package(LLVM 22.1 QUIET CONFIG HINTS /usr/lib/llvm-22)
+  endif()
 endif()
 if(NOT LLVM_FOUND OR LLVM_VERSION_MAJOR LESS 19)
-  message(FATAL_ERROR "ReqSan needs LLVM 19. Install it (on Debian: llvm-19-dev and clang-19), or "
-                      "set LLVM_DIR to the folder that holds its LLVMConfig.cmake.")
+  message(FATAL_ERROR "ReqSan needs LLVM 19 or 22. Install one (on Debian: llvm-19-dev and "
+                      "clang-19), or set LLVM_DIR to the folder that holds its LLVMConfig.cmake.")
+endif()
+if(NOT LLVM_VERSION_MAJOR MATCHES "^(19|22)$")
+  message(WARNING "ReqSan is tested with LLVM 19 and 22, but this is LLVM ${LLVM_PACKAGE_VERSION}.")
 endif()
 
 # A plugin loads only into the Clang of the LLVM that it was built with.

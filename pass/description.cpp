@@ -1,6 +1,7 @@
 #include "description.h"
 
 #include "ir_queries.h"
+#include "llvm_versions.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -22,10 +23,7 @@ namespace {
 constexpr StringLiteral kDescriptionMetadata = "reqsan.object";
 
 const DILocalVariable *find_variable(Value &object) {
-  SmallVector<DbgVariableIntrinsic *> intrinsics;
-  SmallVector<DbgVariableRecord *> records;
-  findDbgUsers(intrinsics, &object, &records);
-  for (DbgVariableRecord *record : records) {
+  for (DbgVariableRecord *record : debug_records_of(object)) {
     // A record may also say that some pointer variable has the object's address as its value.
     const bool lives_there = record->isDbgAssign()
                                  ? record->getAddress() == &object

@@ -1,8 +1,9 @@
 #include "escape.h"
 
+#include "llvm_versions.h"
+
 #include <reqsan/abi.h>
 
-#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include <limits>
@@ -33,13 +34,13 @@ bool only_reveals_address(const Use &use) {
   return call != nullptr && call->isArgOperand(&use) && call->isByValArgument(use.getOperandNo());
 }
 
-struct EscapeTracker final : CaptureTracker {
+struct EscapeTracker final : CaptureVisitor {
   void tooManyUses() override { escape = Escape::Unchecked; }
 
-  bool captured(const Use *use) override {
-    if (shows_check(*cast<Instruction>(use->getUser())))
+  bool visit(const Use &use) override {
+    if (shows_check(*cast<Instruction>(use.getUser())))
       escape = Escape::Checked;
-    else if (!only_reveals_address(*use))
+    else if (!only_reveals_address(use))
       escape = Escape::Unchecked;
     return escape == Escape::Checked;
   }

@@ -2,6 +2,7 @@
 
 #include "ir_queries.h"
 #include "liveness.h"
+#include "llvm_versions.h"
 #include "padding.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -113,7 +114,7 @@ void read_markers(Frame &frame, ArrayRef<BasicBlock *> blocks) {
   for (const BasicBlock *block : blocks) {
     for (const Instruction &instruction : *block) {
       if (!instruction.isLifetimeStartOrEnd()) continue;
-      const Value *address = instruction.getOperand(1)->stripPointerCasts();
+      const Value *address = marked_pointer(instruction)->stripPointerCasts();
       if (is_intrinsic(instruction, Intrinsic::lifetime_start))
         births.try_emplace(address, births.size() + 1);
       else if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0)

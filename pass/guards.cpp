@@ -1,6 +1,7 @@
 #include "guards.h"
 
 #include "ir_queries.h"
+#include "llvm_versions.h"
 #include "runtime_calls.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -26,7 +27,7 @@ bool has_other_sanitizer(const Function &function) {
 
 /// Such a marker may start a life without its guards. Only optimised input has them.
 bool is_indirect_marker(const Instruction &instruction) {
-  return instruction.isLifetimeStartOrEnd() && !isa<AllocaInst>(instruction.getOperand(1));
+  return instruction.isLifetimeStartOrEnd() && !isa<AllocaInst>(marked_pointer(instruction));
 }
 
 Constant *guard_pattern(LLVMContext &context) {

@@ -1,6 +1,7 @@
 #include "library_calls.h"
 
 #include "ir_queries.h"
+#include "llvm_versions.h"
 
 #include <reqsan/abi.h>
 
@@ -20,8 +21,9 @@ constexpr unsigned kAddressPosition = 1;
 
 template <typename FunctionOrCall> void drop_promises(FunctionOrCall &target) {
   for (const Attribute::AttrKind kind : kAttributesUntrueOfRuntime) target.removeFnAttr(kind);
+  const Attribute::AttrKind captures = no_capture(target.getContext()).getKindAsEnum();
   for (unsigned position = 0; position < target.arg_size(); ++position)
-    target.removeParamAttr(position, Attribute::NoCapture);
+    target.removeParamAttr(position, captures);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "liveness.h"
 
 #include "ir_queries.h"
+#include "llvm_versions.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
@@ -75,7 +76,7 @@ void Liveness::step_marker(const Instruction &marker, LiveSet &live) const {
   }
   // A marker on a phi is about one of several objects.
   SmallVector<const Value *> candidates;
-  getUnderlyingObjects(marker.getOperand(1), candidates);
+  getUnderlyingObjects(marked_pointer(marker), candidates);
   for (const Value *candidate : candidates) {
     const auto found = positions_.find(candidate);
     if (found == positions_.end()) continue;
@@ -87,7 +88,7 @@ void Liveness::step_marker(const Instruction &marker, LiveSet &live) const {
 }
 
 std::optional<unsigned> Liveness::marked_object(const Instruction &marker) const {
-  const auto found = positions_.find(marker.getOperand(1)->stripPointerCasts());
+  const auto found = positions_.find(marked_pointer(marker)->stripPointerCasts());
   if (found == positions_.end()) return std::nullopt;
   return found->second;
 }

@@ -11,7 +11,7 @@
 
 namespace {
 
-/// llvm::PassPluginLibraryInfo, whose header refers to symbols of LLVM.
+/// The start of llvm::PassPluginLibraryInfo, whose header refers to symbols of LLVM.
 struct PluginInfo {
   std::uint32_t api_version;
   const char *name;
@@ -53,14 +53,17 @@ std::string own_directory() {
 
 } // namespace
 
-extern "C" [[gnu::visibility("default")]] PluginInfo llvmGetPassPluginInfo() {
-  if (!host_is_supported()) return kRefusal;
+// The host takes the info by value, which on x86-64 means that it passes the place for it. That
+// is spelt out here, because the size of the place depends on the host's version.
+extern "C" [[gnu::visibility("default")]] PluginInfo *llvmGetPassPluginInfo(PluginInfo *result) {
+  *result = kRefusal;
+  if (!host_is_supported()) return result;
   void *plugin = dlopen((own_directory() + REQSAN_PLUGIN_FILE).c_str(), RTLD_NOW | RTLD_LOCAL);
   void *entry = plugin == nullptr ? nullptr : dlsym(plugin, "llvmGetPassPluginInfo");
   if (entry == nullptr) {
     std::fprintf(stderr, "ReqSan: error: cannot load the second half of the plugin: %s\n",
                  dlerror());
-    return kRefusal;
+    return result;
   }
-  return reinterpret_cast<PluginInfo (*)()>(entry)();
+  return reinterpret_cast<PluginInfo *(*)(PluginInfo *)>(entry)(result);
 }

@@ -2,6 +2,7 @@
 
 // The pass does not know which MPI the program will use, so it takes every row.
 #define MPI_VERSION 4
+#define MPI_SUBVERSION 1
 #include "mpi/call_table.h"
 
 #include <algorithm>
@@ -18,10 +19,14 @@ constexpr std::initializer_list<const mpi::CallSpec *> kCalls = {
 } // namespace
 
 const mpi::CallSpec *find_mpi_call(std::string_view symbol) {
-  if (symbol.starts_with("PMPI_")) symbol.remove_prefix(1);
-  if (!symbol.starts_with("MPI_")) return nullptr;
+  if (symbol.starts_with("PMPI")) symbol.remove_prefix(1);
+  // Open MPI 4 has the persistent collectives under this prefix.
+  const bool is_extension = symbol.starts_with("MPIX_");
+  if (!is_extension && !symbol.starts_with("MPI_")) return nullptr;
+  const auto stem = [](std::string_view name) { return name.substr(name.find('_')); };
   for (const mpi::CallSpec *call : kCalls)
-    if (symbol == call->name) return call;
+    if (stem(symbol) == stem(call->name))
+      return !is_extension || call->effect == mpi::Effect::PostsPersistent ? call : nullptr;
   return nullptr;
 }
 

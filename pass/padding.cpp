@@ -1,6 +1,7 @@
 #include "padding.h"
 
 #include "escape.h"
+#include "llvm_versions.h"
 #include "runtime_calls.h"
 
 #include <llvm/IR/DIBuilder.h>
@@ -83,12 +84,8 @@ void pad_fixed(const StackObject &object, Function &function) {
   AllocaInst *block = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), block_size));
   record_place(*block, {offset, object.size});
 
-  for (User *user : make_early_inc_range(original.users())) {
-    if (auto *marker = dyn_cast<LifetimeIntrinsic>(user)) {
-      marker->setArgOperand(0, builder.getInt64(block_size));
-      marker->setArgOperand(1, block);
-    }
-  }
+  for (User *user : make_early_inc_range(original.users()))
+    if (auto *marker = dyn_cast<LifetimeIntrinsic>(user)) point_marker_at(*marker, *block);
   DIBuilder debug_info(*function.getParent());
   replaceDbgDeclare(&original, block, debug_info, DIExpression::ApplyOffset,
                     static_cast<int>(offset));

@@ -52,7 +52,7 @@ void hoist_static_allocas(const Frame &frame) {
     auto *alloca = dyn_cast<AllocaInst>(&instruction);
     const auto is_this = [&](const StackObject &object) { return object.address == alloca; };
     if (alloca != nullptr && alloca->isStaticAlloca() && none_of(frame.dynamic_objects, is_this))
-      alloca->moveBefore(&entry.front());
+      alloca->moveBefore(entry, entry.begin());
   }
 }
 

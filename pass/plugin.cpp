@@ -5,8 +5,13 @@
 #include "contracts/contracts.h"
 #include "phases.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Passes/PassBuilder.h>
+#if LLVM_VERSION_MAJOR < 22
 #include <llvm/Passes/PassPlugin.h>
+#else
+#include <llvm/Plugins/PassPlugin.h>
+#endif
 
 namespace reqsan::pass {
 namespace {
@@ -87,12 +92,13 @@ void register_callbacks(PassBuilder &builder) {
       [](FunctionPassManager &passes, OptimizationLevel level) {
         if (level != OptimizationLevel::O0) passes.addPass(HoistPass());
       });
-  builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, OptimizationLevel level) {
-    // ThinLTO's compile step has no vectoriser, and its link step has no plugin.
-    if (level != OptimizationLevel::O0)
-      passes.addPass(createModuleToFunctionPassAdaptor(HoistPass()));
-    passes.addPass(LatePass());
-  });
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level, auto... /*lto_phase*/) {
+        // ThinLTO's compile step has no vectoriser, and its link step has no plugin.
+        if (level != OptimizationLevel::O0)
+          passes.addPass(createModuleToFunctionPassAdaptor(HoistPass()));
+        passes.addPass(LatePass());
+      });
   builder.registerPipelineParsingCallback(add_by_name);
 }
 

@@ -1,5 +1,7 @@
 #include "runtime_calls.h"
 
+#include "llvm_versions.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
@@ -180,14 +182,14 @@ void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty) {
   builder.SetCurrentDebugLocation(casualty.location);
   // Where the object may be dead, a live one may have its slot. A short new life rules that out.
   const bool revive = object.has_markers && !casualty.surely_live;
-  ConstantInt *size = builder.getInt64(object.size);
-  if (revive) builder.CreateLifetimeStart(object.address, size);
+  if (revive)
+    insert_lifetime_marker(builder, Intrinsic::lifetime_start, object.address, object.size);
   Value *address = object.address;
   if (object.offset != 0)
     address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), address, object.offset);
   call_died(builder, address, info(object), casualty.death,
-            size_in_info(object.size) == 0 ? size : nullptr);
-  if (revive) builder.CreateLifetimeEnd(object.address, size);
+            size_in_info(object.size) == 0 ? builder.getInt64(object.size) : nullptr);
+  if (revive) insert_lifetime_marker(builder, Intrinsic::lifetime_end, object.address, object.size);
 }
 
 void RuntimeCalls::call_died(IRBuilderBase &builder, Value *address, Value *info, abi::Death death,

@@ -43,14 +43,21 @@ struct Formula {
   const SCEV *count;
 };
 
+SCEVExpander make_expander(ScalarEvolution &evolution) {
+#if LLVM_VERSION_MAJOR < 22
+  return SCEVExpander(evolution, evolution.getDataLayout(), "reqsan", false);
+#else
+  return SCEVExpander(evolution, "reqsan", false);
+#endif
+}
+
 /// For a loop in which nothing is posted or completed, and whose trip count is known on entry.
 class LoopHoister {
 public:
   LoopHoister(Loop &loop, ScalarEvolution &evolution, const DominatorTree &dominators)
       : loop_(&loop), evolution_(&evolution), dominators_(&dominators),
         entry_(loop.getLoopPreheader()->getTerminator()),
-        word_(Type::getInt64Ty(entry_->getContext())),
-        expander_(evolution, entry_->getDataLayout(), "reqsan", false) {}
+        word_(Type::getInt64Ty(entry_->getContext())), expander_(make_expander(evolution)) {}
 
   static bool suits(const Loop &loop, ScalarEvolution &evolution) {
     if (loop.getLoopPreheader() == nullptr || loop.getLoopLatch() == nullptr ||

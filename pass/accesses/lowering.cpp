@@ -71,7 +71,7 @@ void gather_static_allocas(BasicBlock &entry) {
   const BasicBlock::iterator body = entry.getFirstNonPHIOrDbgOrAlloca();
   for (Instruction &instruction : make_early_inc_range(make_range(body, entry.end()))) {
     auto *alloca = dyn_cast<AllocaInst>(&instruction);
-    if (alloca != nullptr && alloca->isStaticAlloca()) alloca->moveBefore(&entry.front());
+    if (alloca != nullptr && alloca->isStaticAlloca()) alloca->moveBefore(entry, entry.begin());
   }
 }
 

@@ -3,6 +3,8 @@
 // an MPI call, and yet is in the way of no load or store.
 #pragma once
 
+#include "../llvm_versions.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -50,7 +52,7 @@ inline llvm::CallInst *call_observer(llvm::IRBuilderBase &builder, llvm::StringR
   call->setOnlyAccessesInaccessibleMemory();
   call->setDoesNotThrow();
   call->addFnAttr(Attribute::NoMerge); // a merged call would have no line
-  call->addParamAttr(0, Attribute::NoCapture);
+  call->addParamAttr(0, no_capture(builder.getContext()));
   call->addParamAttr(0, Attribute::ReadNone);
   return call;
 }

@@ -1,4 +1,5 @@
 // Reads from Clang's unoptimised IR which bytes the source accesses.
+#include "../llvm_versions.h"
 #include "../phases.h"
 #include "accesses.h"
 #include "marker.h"
@@ -62,8 +63,13 @@ unsigned lane_count(Type *type) {
 
 /// Clang stores a vector of three as one of four, with an undefined last lane.
 bool is_undefined_lane(const Value &vector, unsigned lane) {
-  if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(&vector))
-    return shuffle->getMaskValue(lane) == PoisonMaskElem;
+  if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(&vector)) {
+    // Clang 19 takes that lane from nowhere, and Clang 22 from an undefined second input.
+    const int source = shuffle->getMaskValue(lane);
+    const Value *second = shuffle->getOperand(1);
+    return source == PoisonMaskElem ||
+           (isa<UndefValue>(second) && source >= static_cast<int>(lane_count(second->getType())));
+  }
   const auto *constant = dyn_cast<Constant>(&vector);
   return constant != nullptr && isa_and_nonnull<UndefValue>(constant->getAggregateElement(lane));
 }
@@ -130,10 +136,9 @@ private:
         mark(transfer->getRawSource(), transfer->getLength(), false);
       mark(intrinsic->getRawDest(), intrinsic->getLength(), true);
     } else if (call.getIntrinsicID() == Intrinsic::masked_load) {
-      mark_masked(call.getArgOperand(0), call.getType(), call.getArgOperand(2), false);
+      mark_masked(call.getArgOperand(0), call.getType(), mask_of(call), false);
     } else if (call.getIntrinsicID() == Intrinsic::masked_store) {
-      mark_masked(call.getArgOperand(1), call.getArgOperand(0)->getType(), call.getArgOperand(3),
-                  true);
+      mark_masked(call.getArgOperand(1), call.getArgOperand(0)->getType(), mask_of(call), true);
     } else {
       visit_library_call(call);
       for (unsigned position = 0; position < call.arg_size(); ++position) {

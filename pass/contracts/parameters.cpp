@@ -1,5 +1,6 @@
 #include "parameters.h"
 
+#include "../llvm_versions.h"
 #include "symbols.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -25,10 +26,7 @@ AllocaInst *find_slot(Value &argument) {
 }
 
 const DILocalVariable *find_variable(Value &storage) {
-  SmallVector<DbgVariableIntrinsic *> intrinsics;
-  SmallVector<DbgVariableRecord *> records;
-  findDbgUsers(intrinsics, &storage, &records);
-  for (const DbgVariableRecord *record : records)
+  for (const DbgVariableRecord *record : debug_records_of(storage))
     if (record->getVariable()->isParameter()) return record->getVariable();
   return nullptr;
 }
@@ -57,7 +55,7 @@ SmallVector<Parameter> lowered_parameters(Function &function) {
 std::optional<Parameters> by_debug_info(const Function &function, ArrayRef<Parameter> lowered) {
   const DISubprogram *subprogram = function.getSubprogram();
   if (subprogram == nullptr || subprogram->getType() == nullptr) return std::nullopt;
-  const DITypeRefArray types = subprogram->getType()->getTypeArray();
+  const auto types = subprogram->getType()->getTypeArray();
   Parameters parameters;
   // The first is the result, and a null one the ellipsis.
   for (unsigned index = 1; index < types.size(); ++index)
