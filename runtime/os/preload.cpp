@@ -52,8 +52,7 @@ void replace_variable(const std::string &name, const std::string &value) {
   putenv(kept);
 }
 
-void take_back_addition(const std::string &name) {
-  const std::string note = kAddedToPrefix + name;
+void take_back_addition(const std::string &name, const std::string &note) {
   const char *item = std::getenv(note.c_str());
   if (item == nullptr) return;
   const char *list = std::getenv(name.c_str());
@@ -66,13 +65,18 @@ void take_back_addition(const std::string &name) {
   unsetenv(note.c_str());
 }
 
+// This cannot wait for MPI_Init: ASan would find leaks in any shell that the program starts.
+[[gnu::constructor]] void keep_asan_from_children() {
+  if (std::getenv(kAsanVariable) != nullptr) take_back_addition("LD_PRELOAD", kAsanVariable);
+}
+
 } // namespace
 
 void become_rank() {
   const KeepErrno keep_errno;
   sign_receipt();
   for (const char *name : {"LD_PRELOAD", "LD_LIBRARY_PATH", "ASAN_OPTIONS"})
-    take_back_addition(name);
+    take_back_addition(name, std::string(kAddedToPrefix) + name);
 }
 
 } // namespace reqsan::os

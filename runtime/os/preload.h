@@ -6,6 +6,9 @@ namespace reqsan::os {
 /// Followed by the name of a variable that holds a list: the item that 'reqsan run' added to it.
 inline constexpr const char *kAddedToPrefix = "REQSAN_RUN_ADDED_TO_";
 
+/// The program's own ASan library, if 'reqsan run' put that first in LD_PRELOAD.
+inline constexpr const char *kAsanVariable = "REQSAN_RUN_ASAN";
+
 /// Where 'reqsan run' waits for its descendants, this is the /proc path of a memfd that it holds.
 /// Anything written there tells it that a rank is being checked.
 inline constexpr const char *kReceiptVariable = "REQSAN_RUN_RECEIPT";

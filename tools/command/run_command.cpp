@@ -35,7 +35,8 @@ void run(const Words &command) {
   const std::filesystem::path file = locate(command.front());
   const Fitness fitness = examine(file, command.front());
   preload(runtime_path());
-  if (fitness == Fitness::UsesOurMpi) become_program(file, command);
+  if (!fitness.asan_library.empty()) preload_asan(fitness.asan_library);
+  if (fitness.links_our_mpi) become_program(file, command);
   supervise(file, command);
 }
 

@@ -9,11 +9,15 @@
 namespace reqsan::tools {
 namespace {
 
-// os::become_rank takes the item out again.
-void put_first(const std::string &variable, const std::string &item) {
+void prepend(const std::string &variable, const std::string &item) {
   const char *users = std::getenv(variable.c_str());
   const std::string list = users != nullptr && *users != '\0' ? item + ':' + users : item;
   setenv(variable.c_str(), list.c_str(), 1);
+}
+
+// os::become_rank takes the item out again.
+void put_first(const std::string &variable, const std::string &item) {
+  prepend(variable, item);
   setenv((os::kAddedToPrefix + variable).c_str(), item.c_str(), 1);
 }
 
@@ -41,8 +45,13 @@ void preload(const std::filesystem::path &runtime) {
     put_first("LD_PRELOAD", runtime.filename());
   }
   // A shared ASan refuses to come second, lest its functions be hidden. The runtime passes every
-  // call on. Loading ASan first is no way out, since a script may start any program.
+  // call on. Behind a script it must come second, since a script may start any program.
   put_first("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+void preload_asan(const std::string &library) {
+  prepend("LD_PRELOAD", library);
+  setenv(os::kAsanVariable, library.c_str(), 1);
 }
 
 } // namespace reqsan::tools

@@ -93,6 +93,13 @@ bool holds_stripped_mpi(const ElfFile &elf) {
                                elf.contains(std::string("ompi_mpi_") + "init: "));
 }
 
+std::string asan_library_of(const ElfFile &elf) {
+  for (const std::string &library : elf.needed_libraries())
+    if (library.starts_with("libasan.so") || library.starts_with("libclang_rt.asan"))
+      return library;
+  return "";
+}
+
 bool gains_privileges(const std::filesystem::path &file) {
   struct stat status{};
   if (stat(file.c_str(), &status) != 0) return false;
@@ -145,14 +152,15 @@ Fitness examine(const std::filesystem::path &file, const std::string &name) {
   // No launcher links MPI, and there are simulation codes called hydra.
   if (!needs_mpi) refuse_launcher(file, name);
   refuse_unless_it_preloads(elf.kind(), file, name);
-  if (elf.kind() != ElfFile::Kind::Dynamic) return Fitness::Unknown;
+  if (elf.kind() != ElfFile::Kind::Dynamic) return {};
 
-  // Its own PMPI_Init may be a tool's, which passes the call on, or that of a second MPI.
-  if (needs_our_mpi(elf, name)) return defines_mpi(elf) ? Fitness::Unknown : Fitness::UsesOurMpi;
-  if (defines_mpi(elf) || holds_stripped_mpi(elf))
+  const bool is_ours = needs_our_mpi(elf, name);
+  const bool has_own_mpi = defines_mpi(elf);
+  if (!is_ours && (has_own_mpi || holds_stripped_mpi(elf)))
     refuse(name, "has MPI linked into it statically, so ReqSan cannot see its calls. Link it "
                  "against the shared MPI library.");
-  return Fitness::Unknown;
+  // Its own PMPI_Init may be a tool's, which passes the call on, or that of a second MPI.
+  return {.links_our_mpi = is_ours && !has_own_mpi, .asan_library = asan_library_of(elf)};
 }
 
 } // namespace reqsan::tools

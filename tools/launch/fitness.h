@@ -1,15 +1,14 @@
 // Tells beforehand whether a preloaded runtime would see a program's MPI calls.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 
 namespace reqsan::tools {
 
-enum class Fitness : std::uint8_t {
-  UsesOurMpi,
-  Unknown, // MPI may yet come with a child process, another library or dlopen
+struct Fitness {
+  bool links_our_mpi = false;    // if not, MPI may yet come with a child, another library or dlopen
+  std::string asan_library = {}; // if it links a shared one
 };
 
 /// Throws, with advice, where the answer is no. `name` is what the user called the file.
