@@ -20,7 +20,8 @@ constinit bool must_judge = false;
 
 [[gnu::constructor]] void find_out_whose_free_runs() {
   const auto allocator = module_at(address_of(dlsym(RTLD_DEFAULT, "free")));
-  must_judge = !sanitizer_owns_heap() && allocator && !allocator->extent.overlaps(runtime_extent()) &&
+  must_judge = !sanitizer_owns_heap() && allocator &&
+               !allocator->extent.overlaps(runtime_extent()) &&
                allocator->extent.contains(address_of(dlsym(RTLD_DEFAULT, "malloc_usable_size")));
 }
 

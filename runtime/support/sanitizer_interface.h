@@ -10,9 +10,9 @@ extern "C" {
 // allocator_interface.h
 [[gnu::weak]] int __sanitizer_get_ownership(const volatile void *block);
 [[gnu::weak]] std::size_t __sanitizer_get_allocated_size(const volatile void *block);
-[[gnu::weak]] int
-__sanitizer_install_malloc_and_free_hooks(void (*allocated)(const volatile void *, std::size_t),
-                                          void (*freeing)(const volatile void *));
+[[gnu::weak]] int __sanitizer_install_malloc_and_free_hooks(void (*allocated)(const volatile void *,
+                                                                              std::size_t),
+                                                            void (*freeing)(const volatile void *));
 
 // common_interface_defs.h
 [[gnu::weak]] void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom,

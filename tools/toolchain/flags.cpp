@@ -59,7 +59,10 @@ Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use) {
 
 Words runtime_link_flags() {
   const std::filesystem::path runtime = runtime_path();
-  return concatenate({for_linker({"-rpath", runtime.parent_path()}), always_link(runtime)});
+  // The twin hides the MPI functions, so that the linker keeps a PMPI tool that the user names.
+  const auto twin = std::filesystem::path(runtime).replace_extension(".link");
+  return concatenate({for_linker({"-rpath", runtime.parent_path()}),
+                      always_link(std::filesystem::exists(twin) ? twin : runtime)});
 }
 
 Words keep_mpi_flags() { return always_link(build::kMpiLibrary); }
