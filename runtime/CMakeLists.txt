@@ -28,8 +28,9 @@ find_path(REQSAN_XXHASH_FOLDER xxhash.h REQUIRED)
 target_include_directories(reqsan_core SYSTEM PRIVATE "${REQSAN_XXHASH_FOLDER}")
 set_source_files_properties(core/access_filter.cpp PROPERTIES COMPILE_OPTIONS -O3) # to vectorise
 
-reqsan_runtime_part(reqsan_unwinding 
-  os/frame_rule.cpp os/modules.cpp os/readable.cpp os/stack_depot.cpp)
+reqsan_runtime_part(reqsan_modules os/modules.cpp os/next_symbol.cpp)
+
+reqsan_runtime_part(reqsan_unwinding os/frame_rule.cpp os/readable.cpp os/stack_depot.cpp)
 
 reqsan_runtime_part(reqsan_writers report/json_writer.cpp report/text_writer.cpp)
 
@@ -44,7 +45,7 @@ reqsan_runtime_part(reqsan_in_process
   mpi/persistent.cpp mpi/posting.cpp mpi/quiet_errors.cpp mpi/requests.cpp mpi/session.cpp
   mpi/bindings.cpp mpi/later_tools.cpp mpi/right_library.cpp mpi/special_memory.cpp mpi/stand_ins.cpp
   os/accesses.cpp os/heap_blocks.cpp os/heap_hooks.cpp os/host_memory.cpp os/long_jumps.cpp
-  os/next_symbol.cpp os/object_deaths.cpp os/passed_objects.cpp os/process.cpp os/side_stack.cpp
+  os/object_deaths.cpp os/passed_objects.cpp os/process.cpp os/side_stack.cpp
   os/live_frames.cpp os/preload.cpp os/sanitizers.cpp os/stack_protector.cpp os/threads.cpp os/watchpoints.cpp
   os/fake_frames.cpp os/witnesses.cpp os/wrapped_frees.cpp
   report/fortran.cpp report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp
@@ -71,7 +72,7 @@ endif()
 
 function(reqsan_link_runtime name type exports)
   add_library(${name} ${type})
-  target_link_libraries(${name} PRIVATE reqsan_support reqsan_core reqsan_unwinding
+  target_link_libraries(${name} PRIVATE reqsan_support reqsan_core reqsan_modules reqsan_unwinding
     reqsan_writers reqsan_datatypes reqsan_in_process "${REQSAN_BACKTRACE_LIBRARY}")
   set_target_properties(${name} PROPERTIES OUTPUT_NAME "reqsan-${REQSAN_MPI_NAME}"
                                            LINK_DEPENDS "${exports}")

@@ -1,8 +1,11 @@
 include(support/LitSuite.cmake)
 
-add_subdirectory(unit)
-add_subdirectory(pass)
-add_subdirectory(property)
+# These need no MPI, so they are left to the build that made the plugin.
+if(NOT REQSAN_PLUGIN_DIR)
+  add_subdirectory(unit)
+  add_subdirectory(pass)
+  add_subdirectory(property)
+endif()
 add_subdirectory(tools)
 add_subdirectory(programs)
 add_subdirectory(operations)

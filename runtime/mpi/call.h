@@ -4,10 +4,9 @@
 #include "core/dead_buffers.h"
 #include "core/progress.h"
 #include "mpi/call_spec.h"
+#include "mpi/header.h"
 #include "os/library_call.h"
 #include "os/stack_depot.h"
-
-#include <mpi.h>
 
 namespace reqsan::mpi {
 

@@ -63,7 +63,7 @@ enum class Effect : std::uint8_t {
 
   // These act on requests.
   Completes, // the wait and test family
-  Inspects,  // MPI_Request_get_status
+  Inspects,  // the MPI_Request_get_status family
   FreesRequest,
   Starts,
   MarksReady,

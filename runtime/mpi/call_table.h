@@ -1,5 +1,5 @@
 // The rows of calls.def as constants: table::Isend, table::Isend_c and so on. The includer defines
-// MPI_VERSION, which leaves out the calls that an older library lacks.
+// MPI_VERSION and MPI_SUBVERSION, which leave out the calls that an older library lacks.
 #pragma once
 
 #include "mpi/call_spec.h"
@@ -93,7 +93,10 @@ inline constexpr BufferRules kNewCommunicator{writes(newcomm).as(Pointee)};
 
 #define REQSAN_CALL(name, effect, buffers, ...)                                                    \
   inline constexpr CallSpec name{"MPI_" #name, Effect::effect, buffers, {__VA_ARGS__}};
+#define REQSAN_EXTENSION(name, effect, buffers, ...)                                               \
+  inline constexpr CallSpec name{"MPIX_" #name, Effect::effect, buffers, {__VA_ARGS__}};
 #include "mpi/calls.def"
+#undef REQSAN_EXTENSION
 #undef REQSAN_CALL
 
 } // namespace reqsan::mpi::table

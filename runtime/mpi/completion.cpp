@@ -75,10 +75,11 @@ private:
   mutable bool *claimed_ = nullptr; // one for each request, where calls may overlap
 };
 
-void complete_after_success(const Call &call, const Awaited &awaited) {
+/// Visits the index of each of its `size` requests that a successful call says is over.
+template <typename Visit> void for_each_ended(const Call &call, std::size_t size, Visit visit) {
   if (call.has(Parameter::flag) && *call.get<const int *>(Parameter::flag) == 0) return;
   const int *indices = nullptr;
-  auto count = static_cast<int>(awaited.size());
+  auto count = static_cast<int>(size);
   if (call.has(Parameter::index)) {
     indices = call.get<const int *>(Parameter::index);
     count = *indices != MPI_UNDEFINED ? 1 : 0;
@@ -87,7 +88,29 @@ void complete_after_success(const Call &call, const Awaited &awaited) {
     count = *call.get<const int *>(Parameter::outcount);
     if (count == MPI_UNDEFINED) return;
   }
-  for (int i = 0; i < count; ++i) awaited.complete(indices != nullptr ? indices[i] : i);
+  for (int i = 0; i < count; ++i) visit(indices != nullptr ? indices[i] : i);
+}
+
+/// The request itself lives on.
+void complete_operations_of(MPI_Request handle, const Call &call) {
+  for (Record *record = find_request(handle); record != nullptr; record = record->twin)
+    core::complete(*record, call.whereabouts());
+}
+
+int inspect_many(const Call &call) {
+  const auto *handles = call.get<const MPI_Request *>(Parameter::request_handles);
+  if (handles == nullptr || call[Parameter::count] <= 0) return call.forward();
+  // The program's array is constant, so stand-ins are swapped in a copy.
+  std::vector<MPI_Request> real(handles, handles + call[Parameter::count]);
+  for (MPI_Request &handle : real) handle = real_handle(handle);
+  call[Parameter::request_handles] = to_word(real.data());
+  const int result = call.forward();
+  const auto complete = [&](std::size_t index) { complete_operations_of(handles[index], call); };
+  if (result == MPI_SUCCESS)
+    for_each_ended(call, real.size(), complete);
+  else // only statuses that may be ignored could tell which have ended
+    for (std::size_t i = 0; i < real.size(); ++i) complete(i);
+  return result;
 }
 
 } // namespace
@@ -98,18 +121,18 @@ int wait_or_test(const Call &call) {
   const int result = call.forward();
   unless_finished.finish();
   if (result == MPI_SUCCESS) [[likely]]
-    complete_after_success(call, awaited);
+    for_each_ended(call, awaited.size(), [&](std::size_t index) { awaited.complete(index); });
   else
     awaited.complete_after_failure(call.has(Parameter::request));
   return result;
 }
 
 int inspect(const Call &call) {
+  if (call.has(Parameter::request_handles)) return inspect_many(call);
   const auto handle = call.get<MPI_Request>(Parameter::request_handle);
   const int result = use_request(call);
   if (result != MPI_SUCCESS || *call.get<const int *>(Parameter::flag) != 0)
-    for (Record *record = find_request(handle); record != nullptr; record = record->twin)
-      core::complete(*record, call.whereabouts());
+    complete_operations_of(handle, call);
   return result;
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "mpi/header.h"
 #include "support/range.h"
 
 #include <span>
 #include <vector>
-
-#include <mpi.h>
 
 namespace reqsan::mpi {
 

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/footprint.h"
+#include "mpi/header.h"
 
 #include <string>
-
-#include <mpi.h>
 
 namespace reqsan::mpi {
 

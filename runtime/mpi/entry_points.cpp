@@ -154,9 +154,7 @@ template <const Binding &kBinding, typename... Types>
   REQSAN_PICK(__VA_ARGS__ __VA_OPT__(,) 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, )(f, call)
 // clang-format on
 
-#define REQSAN_SIGNATURE(call) reqsan::mpi::Signature<decltype(PMPI_##call)>
-#define REQSAN_DECLARATION(call, from_end)                                                         \
-  REQSAN_SIGNATURE(call)::Type<from_end> argument_##from_end
+#define REQSAN_DECLARATION(call, from_end) Signature_##call::Type<from_end> argument_##from_end
 #define REQSAN_NAME(call, from_end) argument_##from_end
 
 // A row with the wrong number of parameters conflicts with mpi.h, and does not compile.
@@ -170,11 +168,15 @@ template <const Binding &kBinding, typename... Types>
     return result;                                                                                 \
   }
 
-#define REQSAN_CALL(call, effect, buffers, ...)                                                    \
+#define REQSAN_ROW(prefix, call, ...)                                                              \
+  using Signature_##call = reqsan::mpi::Signature<decltype(P##prefix##call)>;                      \
   static constexpr reqsan::mpi::Binding binding_##call =                                           \
-      REQSAN_SIGNATURE(call)::bind(reqsan::mpi::table::call);                                      \
-  REQSAN_ENTRY_POINT(MPI_##call, Public, call, __VA_ARGS__)                                        \
-  REQSAN_ENTRY_POINT(PMPI_##call, Profiling, call, __VA_ARGS__)
+      Signature_##call::bind(reqsan::mpi::table::call);                                            \
+  REQSAN_ENTRY_POINT(prefix##call, Public, call, __VA_ARGS__)                                      \
+  REQSAN_ENTRY_POINT(P##prefix##call, Profiling, call, __VA_ARGS__)
+
+#define REQSAN_CALL(call, effect, buffers, ...) REQSAN_ROW(MPI_, call, __VA_ARGS__)
+#define REQSAN_EXTENSION(call, effect, buffers, ...) REQSAN_ROW(MPIX_, call, __VA_ARGS__)
 
 #include "mpi/calls.def"
 

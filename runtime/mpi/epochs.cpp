@@ -34,14 +34,19 @@ Slot &slot_of(Word context) { return slots[hash_to_bits(context, kSlotBits)]; }
 
 unsigned list_of_target(Word rank) { return static_cast<std::size_t>(rank) % kTargetLists; }
 
-/// Where the call has the window or file as a result, this is valid only while that exists.
+/// The window, file, communicator or session. Where the call has that as a result, this is valid
+/// only while it exists.
 Word context_of(const Call &call) {
   if (call.has(Parameter::win)) return call[Parameter::win];
   if (call.has(Parameter::fh)) return call[Parameter::fh];
   const Effect effect = call.spec().effect;
-  if (effect == Effect::AttachesBuffer || effect == Effect::DetachesBuffer) return kAttachedBuffer;
-  const auto *window = call.get<const MPI_Win *>(Parameter::handle);
-  return window != nullptr ? to_word(*window) : 0;
+  if (effect == Effect::AttachesBuffer || effect == Effect::DetachesBuffer) {
+    if (call.has(Parameter::comm)) return call[Parameter::comm];
+    return call.has(Parameter::session) ? call[Parameter::session] : kAttachedBuffer;
+  }
+  // All three kinds of handle are ints in MPICH, and pointers in Open MPI.
+  const auto *handle = call.get<const MPI_Win *>(Parameter::handle);
+  return handle != nullptr ? to_word(*handle) : 0;
 }
 
 Word argument_of(const Record &record, Parameter parameter) {
@@ -132,6 +137,8 @@ int end_epoch(const Call &call) {
   const os::UnlessFinished at_any_exit(call.scope, complete, &call);
   return call.forward();
 }
+
+void detach_buffer_of_freed(const Call &call) { complete_for(call); }
 
 std::vector<Record *> take_all_epochs() {
   std::vector<Record *> all;

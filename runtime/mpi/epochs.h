@@ -14,6 +14,9 @@ void leave_epoch(Record *record);
 
 int end_epoch(const Call &call);
 
+/// `call` is about to free a communicator or a session, which detaches its buffer.
+void detach_buffer_of_freed(const Call &call);
+
 /// The caller now owns them in the epochs' place.
 std::vector<Record *> take_all_epochs();
 

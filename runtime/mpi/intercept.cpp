@@ -49,7 +49,11 @@ int dispatch(const Call &call) {
   case Effect::PostsSplit:
   case Effect::CreatesWindow:
   case Effect::AttachesToWindow:
+    return post(call);
   case Effect::AttachesBuffer:
+#ifdef MPI_BUFFER_AUTOMATIC
+    if (call.get<void *>(Parameter::buffer) == MPI_BUFFER_AUTOMATIC) break;
+#endif
     return post(call);
   case Effect::Completes:
     return wait_or_test(call);
@@ -82,6 +86,7 @@ int dispatch(const Call &call) {
   case Effect::Finalises:
     return finalise(call);
   case Effect::Disconnects:
+    detach_buffer_of_freed(call);
     return disconnect(call);
   case Effect::FreesDatatype:
     if (const auto *type = call.get<const MPI_Datatype *>(Parameter::handle))
@@ -89,6 +94,7 @@ int dispatch(const Call &call) {
     fast_lane::forget_transfers();
     [[fallthrough]];
   case Effect::FreesCommunicator:
+    if (call.spec().effect == Effect::FreesCommunicator) detach_buffer_of_freed(call);
     forget_valid_communicator();
     // A request that is held back must not delay the object's attribute callbacks.
     if (!call.is_nested()) reap_freed_requests();

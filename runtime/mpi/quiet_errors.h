@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
+#include "mpi/header.h"
 
-#include <mpi.h>
+#include <array>
 
 namespace reqsan::mpi {
 

@@ -42,11 +42,12 @@ bool is_original_process() { return getpid() == original_pid; }
 void at_exit(int /*status*/, void * /*unused*/) {
   if (!is_original_process() || !report::finish_process()) return;
   std::fflush(nullptr);
-  exit_now(report::kErrorExitCode);
+  report::exit_after_errors();
 }
 
 [[noreturn]] void exit_without_handlers(int status) {
-  exit_now(is_original_process() && report::finish_process() ? report::kErrorExitCode : status);
+  if (is_original_process() && report::finish_process()) report::exit_after_errors();
+  exit_now(status);
 }
 
 void check_that_calls_arrive() {

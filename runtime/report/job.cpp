@@ -95,4 +95,10 @@ void end_job() {
   exit_now(kErrorExitCode);
 }
 
+void exit_after_errors() {
+  // Open MPI kills the other ranks at this exit code, and they may have yet to report their leaks.
+  if (rank_count().value_or(1) > 1) sleep(1);
+  exit_now(kErrorExitCode);
+}
+
 } // namespace reqsan::report

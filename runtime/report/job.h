@@ -29,4 +29,7 @@ void abort_with(void (*abort)(int exit_code));
 
 [[noreturn]] void end_job();
 
+/// For a process that has had errors, and has now run to its end.
+[[noreturn]] void exit_after_errors();
+
 } // namespace reqsan::report

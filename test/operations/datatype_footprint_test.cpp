@@ -9,10 +9,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include <dlfcn.h>
-
-void *reqsan::os::find_next(const char *name) { return dlsym(RTLD_DEFAULT, name); }
-
 namespace reqsan::test {
 namespace {
 

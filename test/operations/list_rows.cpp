@@ -1,5 +1,5 @@
 // Prints each row of the table of calls: its name, and "posts" or "other".
-#include <mpi.h>
+#include "mpi/header.h"
 
 #include "mpi/call_table.h"
 
@@ -9,6 +9,7 @@ int main() {
   using namespace reqsan::mpi;
   for (const CallSpec *row : {
 #define REQSAN_CALL(name, ...) &table::name,
+#define REQSAN_EXTENSION REQSAN_CALL
 #include "mpi/calls.def"
        })
     std::printf("%s %s\n", row->name, row->posts() ? "posts" : "other");

@@ -18,6 +18,12 @@
 
 namespace reqsan::test {
 
+#ifdef OPEN_MPI
+inline constexpr bool kIsOpenMpi = true;
+#else
+inline constexpr bool kIsOpenMpi = false;
+#endif
+
 /// Owns the types that it makes.
 class RandomDatatypes {
 public:
@@ -41,6 +47,11 @@ private:
   using LargeCount = std::conditional_t<MPI_VERSION >= 4, MPI_Count, int>;
 
   int pick(int lowest, int highest) { return static_cast<int>(random_.between(lowest, highest)); }
+  /// Open MPI takes a stride of -1 bytes for "the element's extent".
+  int pick_stride(int most) {
+    const int stride = pick(-most, most);
+    return kIsOpenMpi && stride == -1 ? -2 : stride;
+  }
   int length() { return pick(0, 11) == 0 ? 0 : pick(1, 4); }
 
   template <typename Item, typename Make> static std::vector<Item> several(int count, Make make) {
@@ -55,6 +66,12 @@ private:
     MPI_Aint extent = 0;
     MPI_Type_get_extent(type, &lower_bound, &extent);
     return extent < 0;
+  }
+
+  static bool is_empty(MPI_Datatype type) {
+    MPI_Count size = 0;
+    MPI_Type_size_x(type, &size);
+    return size == 0;
   }
 
   MPI_Datatype predefined() {
@@ -74,15 +91,16 @@ private:
     using Offset = std::conditional_t<std::is_same_v<Count, int>, MPI_Aint, Count>;
     // MPICH 4.0.2 unpacks a block of elements with a negative extent outside the bounds that it
     // reports for the block. So only the outermost type may have such an extent.
+    // Open MPI 4.1 does the same with the bounds of an empty type inside another.
     const auto inner = [&] {
       MPI_Datatype type = make(pick(0, 3) == 0 ? 0 : depth - 1);
-      return has_negative_extent(type) ? predefined() : type;
+      return has_negative_extent(type) || (kIsOpenMpi && is_empty(type)) ? predefined() : type;
     };
     MPI_Datatype old = inner();
     const int count = length();
     const int block = length();
-    const int stride = pick(-6, 6);
-    const int bytes = pick(-100, 100);
+    const int stride = pick_stride(6);
+    const int bytes = pick_stride(100);
     const auto lengths = several<Count>(count, [&] { return length(); });
     const auto indices = several<Count>(count, [&] { return pick(-12, 12); });
     const auto offsets = several<Offset>(count, [&] { return pick(-200, 200); });

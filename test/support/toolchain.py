@@ -15,6 +15,14 @@ TIME_LIMIT_S = int(os.environ.get("REQSAN_TEST_TIME_LIMIT_S", "60"))
 TIME_LIMITED = ["timeout", "--kill-after=3", str(TIME_LIMIT_S)]
 TIMED_OUT_EXIT_CODES = (124, 137)
 
+# Shared memory alone. A job that fails would take two more seconds with the usual grace.
+OPEN_MPI_SETTINGS = {
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_osc": "^ucx",  # Debian also leaves out the one that makes a window of one rank
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+}
+
 
 @dataclass(frozen=True)
 class Toolchain:
@@ -26,7 +34,8 @@ class Toolchain:
     lld: Path
     cmake: Path
     mpi_name: str
-    mpi_standard: int
+    mpi_standard: tuple[int, ...]
+    plugin_dir: str  # of the build that lent its plugin, if one did
     mpicc: Path
     mpicxx: Path
     mpifort: Path
@@ -40,7 +49,7 @@ class Toolchain:
     def launcher(self) -> list[str]:
         command = [str(self.mpiexec)]
         if self.mpi_name == "openmpi":
-            command += ["--oversubscribe", "--mca", "btl", "self,vader"]
+            command.append("--oversubscribe")
             if os.geteuid() == 0:
                 command.append("--allow-run-as-root")
         return command
@@ -48,12 +57,17 @@ class Toolchain:
     def configure(self, config: TestingConfig) -> None:
         config.test_format = lit.formats.ShTest(execute_external=True)
         config.available_features.add(self.mpi_name)
-        if self.mpi_standard >= 4:
+        if self.mpi_standard >= (4, 0):
             config.available_features.add("mpi4")
+        if self.mpi_standard >= (4, 1):
+            config.available_features.add("mpi41")
+        if self.plugin_dir:
+            config.available_features.add("other-build")
         config.environment.update(
             PATH=os.pathsep.join([str(self.llvm_bin_dir), config.environment["PATH"]]),
             HOME=config.test_exec_root,  # Open MPI needs one, and the user's may hold settings
             UCX_TLS="self,sm",
+            **OPEN_MPI_SETTINGS,
         )
         for name, words in self._substitutions().items():
             # lit takes both sides as it would for re.sub.
@@ -68,6 +82,9 @@ class Toolchain:
             "%reqsan-fort": [self.bin_dir / "reqsan-fort"],
             "%bin-dir": [self.bin_dir],
             "%lib-dir": [self.bin_dir.parent / "lib"],
+            "%build-dir": [self.bin_dir.parent],
+            "%other-build-dir": [Path(self.plugin_dir).parent],
+            "%mpi-name": [self.mpi_name],
             "%clang": [self.clang],
             "%clang++": [self.clangxx],
             "%llvm-version": [self.llvm_version],

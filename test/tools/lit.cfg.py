@@ -18,6 +18,8 @@ config.substitutions += [
 
 if shutil.which("gcc"):
     config.available_features.add("gcc")
+if Path("/usr/lib/python3/dist-packages/mpi4py").exists() and config.toolchain.mpicc.suffix:
+    config.available_features.add("mpi4py")  # Debian's, and so is the MPI
 if config.toolchain.mpifort.exists():
     config.available_features.add("fortran")
 for name in ("flang", "flang-new"):

@@ -13,7 +13,9 @@ std::filesystem::path prefix() {
 }
 
 std::filesystem::path library_path(const std::string &name) {
-  auto path = prefix() / "lib" / name;
+  // An installed tree has a folder for each MPI, and a build folder does not.
+  const auto installed = prefix() / "lib" / "reqsan" / build::kMpiName;
+  auto path = (std::filesystem::exists(installed) ? installed : prefix() / "lib") / name;
   if (!std::filesystem::exists(path))
     throw std::runtime_error(path.string() + " is missing. Keep ReqSan's bin and lib folders side "
                                              "by side, and link to a command rather than copy it.");

@@ -12,13 +12,13 @@ REQUEST = re.compile(r"\bMPIO?_Request\b")
 
 # A pointer to a request is taken for a result, unless the standard says that it is an input.
 TAKES_REQUEST_BY_POINTER = re.compile(
-    r"MPI_((Wait|Test)(all|any|some)?|Start(all)?|Cancel|Request_free)"
+    r"MPI_((Wait|Test)(all|any|some)?|Start(all)?|Cancel|Request_free|Request_get_status_\w+)"
 )
 
 EXEMPT = {
     r"MPIX?_Grequest_(start|class_allocate)": "the program does the work, so it lends no buffer",
     r"MPI_Grequest_complete": "a generalized request has no operation to complete",
-    r"MPI_Request_(c2f|f2c)": "converts a handle, and leaves its operation as it is",
+    r"MPI_Request_(c2f|f2c|toint|fromint)": "converts a handle, and leaves its operation as it is",
 }
 
 

@@ -87,7 +87,8 @@ private:
     try_out(nonblocking({"MPI_I" + name + suffix, setting_.name, arguments}));
     name[0] = static_cast<char>(std::toupper(name[0]));
     arguments.emplace_back(MPI_INFO_NULL);
-    try_out(persistent({"MPI_" + name + "_init" + suffix, setting_.name, arguments}));
+    try_out(
+        persistent({COLLECTIVE_INIT_PREFIX + name + "_init" + suffix, setting_.name, arguments}));
   }
 
   const Setting &setting_;
@@ -250,18 +251,17 @@ void try_duplication() {
 /// which must come next.
 void try_barriers() {
   try_out(nonblocking({"MPI_Ibarrier", "world", {MPI_COMM_WORLD}}));
-  try_out(persistent({"MPI_Barrier_init", "world", {MPI_COMM_WORLD, MPI_INFO_NULL}}));
+  const char *barrier_init = COLLECTIVE_INIT_PREFIX "Barrier_init";
+  try_out(persistent({barrier_init, "world", {MPI_COMM_WORLD, MPI_INFO_NULL}}));
   if (world_rank == 0) {
     announce("MPI_Ibarrier", "request", "never completed");
     MPI_Ibarrier(MPI_COMM_SELF, &request);
   }
-#if MPI_VERSION >= 4
   if (world_rank == 1) {
-    announce("MPI_Barrier_init", "request", "never completed");
+    announce(barrier_init, "request", "never completed");
     MPI_Barrier_init(MPI_COMM_SELF, MPI_INFO_NULL, &request);
     MPI_Start(&request);
   }
-#endif
 }
 
 } // namespace

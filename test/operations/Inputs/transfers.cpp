@@ -80,7 +80,7 @@ void try_exchanges(int dest, int source) {
   try_out_with_large_form(nonblocking(use));
 }
 
-#if MPI_VERSION >= 4
+#ifdef HAS_MPI4_CALLS
 void try_partitioned() {
   constexpr int kPartitions = 3;
   constexpr int kEach = kCount / kPartitions;
@@ -125,6 +125,31 @@ void try_attached_buffer() {
                            .complete = detach});
 }
 
+#if MPI_VERSION * 10 + MPI_SUBVERSION >= 41
+void try_buffers_of_objects() {
+  constexpr Word kSize = 1001;
+  const Arguments buffer{{"buffer", 1, {{0, kSize}}}, kSize};
+  static void *address;
+  static int size;
+  try_out_with_large_form({.call = "MPI_Comm_attach_buffer",
+                           .variant = "until it is detached",
+                           .arguments = Arguments{kComm} + buffer,
+                           .complete = [] { MPI_Comm_detach_buffer(kComm, &address, &size); }});
+  static MPI_Session session;
+  MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+  try_out_with_large_form(
+      {.call = "MPI_Session_attach_buffer",
+       .variant = "until it is detached",
+       .arguments = Arguments{session} + buffer,
+       .complete = [] { MPI_Session_detach_buffer(session, &address, &size); }});
+
+  try_out(nonblocking({"MPI_Buffer_iflush", "with no buffer", {}}));
+  try_out(nonblocking({"MPI_Comm_iflush_buffer", "with no buffer", {kComm}}));
+  try_out(nonblocking({"MPI_Session_iflush_buffer", "with no buffer", {session}}));
+  MPI_Session_finalize(&session);
+}
+#endif
+
 void try_files() {
   MPI_File file = MPI_FILE_NULL;
   MPI_File_open(MPI_COMM_SELF, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
@@ -163,9 +188,12 @@ void try_transfers() {
     try_receives(peer);
     for (const int source : {0, MPI_PROC_NULL}) try_exchanges(peer, source);
   }
-#if MPI_VERSION >= 4
+#ifdef HAS_MPI4_CALLS
   try_partitioned();
 #endif
   try_attached_buffer();
+#if MPI_VERSION * 10 + MPI_SUBVERSION >= 41
+  try_buffers_of_objects();
+#endif
   try_files();
 }

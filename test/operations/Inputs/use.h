@@ -9,6 +9,10 @@
 
 #include <mpi.h>
 
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -16,6 +20,14 @@
 
 using Word = std::intptr_t;
 using Step = std::function<void()>;
+
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
+#define HAS_MPI4_CALLS
+#define COLLECTIVE_INIT_PREFIX "MPI_"
+#else
+#define COLLECTIVE_INIT_PREFIX "MPIX_"
+#define MPI_Barrier_init MPIX_Barrier_init
+#endif
 
 struct Bytes {
   Word begin;

@@ -21,7 +21,7 @@ _ALLOWED_VALUES = {
     "rank": r"\d+",
     "errors": r"\d+",
     "build": "plain",
-    "needs": "mpi4",
+    "needs": "mpi4|mpi41",
 }
 _ORIGIN_MARKS = ("// @origin", "! @origin")
 

@@ -2,6 +2,7 @@
 // expect: clean
 // ranks: 1
 // options: checksum=all
+// library: device_aware_send.c
 #include <mpi.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -12,7 +13,6 @@ static void send_from(char *pages, int count) {
   MPI_Request request;
   mprotect(pages, BYTES, PROT_NONE);
   MPI_Issend(pages, count, MPI_BYTE, 0, 0, MPI_COMM_SELF, &request);
-  // This library is not one that can read a device.
   mprotect(pages, BYTES, PROT_READ | PROT_WRITE);
   static char inbox[BYTES];
   MPI_Recv(inbox, BYTES, MPI_BYTE, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);

@@ -14,7 +14,8 @@ static void receive_both(void) {
     MPI_Status statuses[2];
     MPI_Irecv(&small, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &requests[0]);
     MPI_Irecv(&later, 1, MPI_INT, 0, 1, MPI_COMM_WORLD, &requests[1]); // @origin
-    MPI_Send(message, 2, MPI_INT, 0, 0, MPI_COMM_WORLD);
+    // Open MPI sees no truncation in an eager message to oneself.
+    MPI_Ssend(message, 2, MPI_INT, 0, 0, MPI_COMM_WORLD);
     while (MPI_Testsome(2, requests, &count, indices, statuses) == MPI_SUCCESS) continue;
   }
 }

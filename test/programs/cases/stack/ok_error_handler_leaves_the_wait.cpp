@@ -17,7 +17,8 @@ __attribute__((noinline)) static void receive_too_little() {
   int inbox;
   MPI_Request request;
   MPI_Irecv(&inbox, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &request);
-  MPI_Send(message, 2, MPI_INT, 0, 0, MPI_COMM_WORLD);
+  // Open MPI sees no truncation in an eager message to oneself.
+  MPI_Ssend(message, 2, MPI_INT, 0, 0, MPI_COMM_WORLD);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
