@@ -36,6 +36,14 @@ std::optional<int> known_or_from(int known, std::initializer_list<const char *> 
   return std::nullopt;
 }
 
+// If Hydra reaps a rank before it sees the rank's connection close, it replaces the exit code by 1.
+// It reaps only after other events, so it is given time to be done with those.
+[[noreturn]] void exit_unfinalised() {
+  let_launcher_read_stderr();
+  usleep(20'000);
+  exit_now(kErrorExitCode);
+}
+
 } // namespace
 
 // Slurm's variables come last: a launcher inside an allocation passes its own on to every rank.
@@ -89,10 +97,10 @@ void end_job() {
   }
   let_launcher_read_stderr();
   // MPI_Abort may call exit, where LeakSanitizer or the program's handlers would change the code.
-  std::atexit([] { exit_now(kErrorExitCode); });
+  std::atexit(exit_unfinalised);
   // After a plain exit, a launcher may return the code of a rank that it killed.
   if (void (*abort)(int) = abort_job.exchange(nullptr)) abort(kErrorExitCode);
-  exit_now(kErrorExitCode);
+  exit_unfinalised();
 }
 
 void exit_after_errors() {
