@@ -1,6 +1,6 @@
 // TSan reports the program's race and no other: ReqSan neither adds one nor orders the threads.
 // RUN: %reqsan-cc -g -O1 -fsanitize=thread %s -o %t
-// RUN: not %time-limit %t 2>&1 | FileCheck %s --implicit-check-not=SUMMARY:
+// RUN: not env UCX_MEM_EVENTS=no %time-limit %t 2>&1 | FileCheck %s --implicit-check-not=SUMMARY:
 // CHECK: SUMMARY: ThreadSanitizer: data race {{.*}} in post
 #include <reqsan/reqsan.h>
 
