@@ -64,6 +64,7 @@ inline llvm::Attribute no_capture(llvm::LLVMContext &context) {
 /// Sees each use that captures a pointer. A capture of the address alone counts, since a datatype
 /// can reach an object by its distance from another.
 class CaptureVisitor : public llvm::CaptureTracker {
+public:
   /// Returns whether the search is over.
   virtual bool visit(const llvm::Use &use) = 0;
 

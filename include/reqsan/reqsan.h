@@ -14,8 +14,10 @@
 
 #include <stddef.h>
 
+/* NOLINTBEGIN(modernize-macro-to-enum) */
 #define REQSAN_READS 1
 #define REQSAN_WRITES 2
+/* NOLINTEND(modernize-macro-to-enum) */
 
 #ifdef __REQSAN__
 

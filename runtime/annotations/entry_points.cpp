@@ -46,7 +46,7 @@ void post_at(const os::Frame &caller, Address token, const Site &site,
 
 using namespace reqsan;
 
-void __reqsan_post(const volatile void *token, const volatile void *address, std::size_t bytes,
+[[gnu::nothrow]] void __reqsan_post(const volatile void *token, const volatile void *address, std::size_t bytes,
                    int access, const char *what) {
   if (os::is_forked_child()) return;
   const os::KeepErrno keep_errno;
@@ -76,7 +76,7 @@ void __reqsan_post_by_contract(const void *token, const void *address, std::intp
       info->writes);
 }
 
-void __reqsan_complete(const volatile void *token) {
+[[gnu::nothrow]] void __reqsan_complete(const volatile void *token) {
   if (os::is_forked_child()) return;
   const os::KeepErrno keep_errno;
   annotations::complete(address_of(token));
