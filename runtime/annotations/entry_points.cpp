@@ -46,8 +46,8 @@ void post_at(const os::Frame &caller, Address token, const Site &site,
 
 using namespace reqsan;
 
-[[gnu::nothrow]] void __reqsan_post(const volatile void *token, const volatile void *address, std::size_t bytes,
-                   int access, const char *what) {
+[[gnu::nothrow]] void __reqsan_post(const volatile void *token, const volatile void *address,
+                                    std::size_t bytes, int access, const char *what) {
   if (os::is_forked_child()) return;
   const os::KeepErrno keep_errno;
   annotations::post_at(REQSAN_CALLER, address_of(token),
