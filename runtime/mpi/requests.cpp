@@ -73,6 +73,8 @@ private:
   Record **link_;
 };
 
+bool is_filed(MPI_Request handle) { return Place(handle).record() != nullptr; }
+
 bool try_to_add(Record *record) {
   Place place(record->request());
   if (place.record() != nullptr) return false;
@@ -105,7 +107,7 @@ bool try_to_add(Record *record) {
 MPI_Request add_request(Record *record) {
   const MPI_Request handle = record->request();
   if (try_to_add(record)) return handle;
-  if (const std::optional<MPI_Request> stand_in = lend_stand_in(record)) return *stand_in;
+  if (const std::optional<MPI_Request> stand_in = lend_stand_in(record, is_filed)) return *stand_in;
   add_as_twin(record);
   return handle;
 }

@@ -38,16 +38,27 @@ int report_empty_status(void * /*state*/, MPI_Status *status) {
   return REQSAN_NEXT(PMPI_Status_set_elements)(status, MPI_BYTE, 0);
 }
 
-[[gnu::noinline]] StandIn *make_stand_in() {
-  if (made.load() >= kMostStandIns) return nullptr;
-  ++made;
+MPI_Request make_complete_request() {
   MPI_Request handle = MPI_REQUEST_NULL;
   const auto on_free = [](void * /*state*/) { return MPI_SUCCESS; };
   const auto on_cancel = [](void * /*state*/, int /*complete*/) { return MPI_SUCCESS; };
   if (REQSAN_NEXT(PMPI_Grequest_start)(report_empty_status, on_free, on_cancel, nullptr, &handle) !=
       MPI_SUCCESS)
-    return nullptr;
+    return MPI_REQUEST_NULL;
   REQSAN_NEXT(PMPI_Grequest_complete)(handle);
+  return handle;
+}
+
+[[gnu::noinline]] StandIn *make_stand_in(IsFiled is_filed) {
+  if (made.load() >= kMostStandIns) return nullptr;
+  ++made;
+  // A wait that is still going on may have freed this very handle, and will look for its record.
+  std::vector<MPI_Request> unfit;
+  MPI_Request handle = make_complete_request();
+  for (; handle != MPI_REQUEST_NULL && is_filed(handle); handle = make_complete_request())
+    unfit.push_back(handle);
+  for (MPI_Request &each : unfit) REQSAN_NEXT(PMPI_Request_free)(&each);
+  if (handle == MPI_REQUEST_NULL) return nullptr;
   stand_ins_exist = true;
   os::thread_exit_hook = [] { local_pool.shrink_to(0, shared_pool); };
   return by_handle.insert(new StandIn{{}, handle});
@@ -55,10 +66,10 @@ int report_empty_status(void * /*state*/, MPI_Status *status) {
 
 } // namespace
 
-std::optional<MPI_Request> lend_stand_in(Record *record) {
+std::optional<MPI_Request> lend_stand_in(Record *record, IsFiled is_filed) {
   if (closed.load(std::memory_order_relaxed)) return std::nullopt;
   auto *stand_in = static_cast<StandIn *>(local_pool.pop(shared_pool));
-  if (stand_in == nullptr) stand_in = make_stand_in();
+  if (stand_in == nullptr) stand_in = make_stand_in(is_filed);
   if (stand_in == nullptr) return std::nullopt;
   stand_in->record.store(record, std::memory_order_release);
   return stand_in->handle;

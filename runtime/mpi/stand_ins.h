@@ -8,8 +8,11 @@
 
 namespace reqsan::mpi {
 
+/// Whether a record is still filed under this handle, which the library may have freed.
+using IsFiled = bool (*)(MPI_Request);
+
 /// None if the pool is used up.
-std::optional<MPI_Request> lend_stand_in(Record *record);
+std::optional<MPI_Request> lend_stand_in(Record *record, IsFiled is_filed);
 
 inline constinit std::atomic<bool> stand_ins_exist{false};
 
