@@ -16,7 +16,7 @@ std::string_view map_file(const std::filesystem::path &path) {
   if (file < 0) return {};
   struct stat status{};
   const auto size = static_cast<std::size_t>(fstat(file, &status) == 0 ? status.st_size : 0);
-  const void *bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
+  const void *bytes = size != 0 ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
   close(file);
   if (bytes == MAP_FAILED) return {};
   return {static_cast<const char *>(bytes), size};
@@ -37,7 +37,7 @@ template <typename Entry>
 std::vector<Entry> entries(std::string_view bytes, std::uint64_t offset, std::uint64_t count) {
   const std::string_view table = part(bytes, offset, count * sizeof(Entry));
   std::vector<Entry> all(table.size() / sizeof(Entry));
-  if (!all.empty()) std::memcpy(all.data(), table.data(), all.size() * sizeof(Entry));
+  table.copy(reinterpret_cast<char *>(all.data()), all.size() * sizeof(Entry));
   return all;
 }
 
