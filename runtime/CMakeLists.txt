@@ -30,7 +30,8 @@ set_source_files_properties(core/access_filter.cpp PROPERTIES COMPILE_OPTIONS -O
 
 reqsan_runtime_part(reqsan_modules os/modules.cpp os/next_symbol.cpp)
 
-reqsan_runtime_part(reqsan_unwinding os/frame_rule.cpp os/readable.cpp os/stack_depot.cpp)
+reqsan_runtime_part(reqsan_unwinding os/frame_rule.cpp os/readable.cpp os/stack_depot.cpp
+  os/vector_access.cpp)
 
 reqsan_runtime_part(reqsan_writers report/json_writer.cpp report/text_writer.cpp)
 
@@ -39,15 +40,19 @@ target_link_libraries(reqsan_datatypes PUBLIC reqsan_mpi_headers)
 
 reqsan_runtime_part(reqsan_in_process
   annotations/entry_points.cpp annotations/operations.cpp annotations/sites.cpp
+  incidents/clues.cpp incidents/crash.cpp incidents/crash_wording.cpp incidents/early_exit.cpp
+  incidents/hang.cpp incidents/situation.cpp incidents/watchdog.cpp
   mpi/blocking.cpp mpi/completion.cpp mpi/contract_types.cpp mpi/datatypes.cpp mpi/dead_frame_watch.cpp
   mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp mpi/freed_requests.cpp mpi/intercept.cpp
   mpi/late_writes.cpp mpi/lendings.cpp mpi/library.cpp mpi/moved_results.cpp mpi/peers.cpp
   mpi/persistent.cpp mpi/posting.cpp mpi/quiet_errors.cpp mpi/requests.cpp mpi/session.cpp
-  mpi/bindings.cpp mpi/later_tools.cpp mpi/right_library.cpp mpi/special_memory.cpp mpi/stand_ins.cpp
+  mpi/bindings.cpp mpi/communicators.cpp mpi/later_tools.cpp mpi/right_library.cpp mpi/special_memory.cpp mpi/stand_ins.cpp
   os/accesses.cpp os/heap_blocks.cpp os/heap_hooks.cpp os/host_memory.cpp os/long_jumps.cpp
   os/object_deaths.cpp os/passed_objects.cpp os/process.cpp os/side_stack.cpp
   os/live_frames.cpp os/preload.cpp os/sanitizers.cpp os/stack_protector.cpp os/threads.cpp os/watchpoints.cpp
   os/fake_frames.cpp os/witnesses.cpp os/wrapped_frees.cpp
+  os/attempt.cpp os/board.cpp os/debugger.cpp os/fatal_signals.cpp os/fault.cpp os/known_threads.cpp
+  os/signal_stack.cpp
   report/fortran.cpp report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp
   report/symbolizer.cpp report/wording.cpp
   support/cxx_runtime.cpp)
@@ -58,7 +63,7 @@ target_include_directories(reqsan_in_process SYSTEM PRIVATE "${CMAKE_CURRENT_BIN
 set_source_files_properties(
   mpi/blocking.cpp mpi/completion.cpp mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp
   mpi/freed_requests.cpp mpi/intercept.cpp mpi/late_writes.cpp mpi/persistent.cpp mpi/posting.cpp
-  mpi/later_tools.cpp os/side_stack.cpp
+  mpi/communicators.cpp mpi/later_tools.cpp os/side_stack.cpp
   PROPERTIES COMPILE_OPTIONS -fexceptions)
 
 # The path of a post runs through these files, and takes far longer unless it is inlined as a whole.

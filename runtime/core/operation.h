@@ -37,7 +37,8 @@ struct Posting {
   const CallInfo *call = nullptr;
   const Stack *origin = nullptr;
   const Stack *creation = nullptr; // of a persistent operation, whose origin is its latest start
-  std::array<Word, 10> arguments;  // the first ones; later ones are handles, of no use to a reader
+  std::array<Word, 11> arguments;  // the first ones; later ones are of no use to a reader
+  std::uint64_t call_number = 0;   // among its thread's calls; a repeat may keep an earlier one
 };
 
 struct Argument {

@@ -71,6 +71,8 @@ void post(Operation &operation, BufferState state) {
 }
 
 void make_pending(Operation &operation, BufferState state) {
+  if (!operation.pending.load(std::memory_order_relaxed))
+    tally.pending.fetch_add(1, std::memory_order_relaxed);
   operation.pending.store(true, std::memory_order_relaxed);
   watch(operation, state);
 }
@@ -107,7 +109,8 @@ bool complete(Operation &operation, Whereabouts whereabouts) {
   for (Buffer &buffer : operation.buffers)
     if (buffer.death && !is_persistent(operation)) buffer.death->hold.reset();
   // Only now, since two threads may learn of one completion, and the other may not go on earlier.
-  operation.pending.store(false, std::memory_order_release);
+  if (operation.pending.exchange(false, std::memory_order_release))
+    tally.pending.fetch_sub(1, std::memory_order_relaxed);
   return true;
 }
 

@@ -22,6 +22,8 @@ public:
   }
   /// A bit for each slot.
   [[nodiscard]] unsigned used() const { return used_.load(std::memory_order_acquire); }
+  /// For a reader in another process.
+  [[nodiscard]] Address address_of_used() const { return address_of(&used_); }
 
   /// Tells a free slot of the contiguous buffer that it is to hold, this time and the next.
   void aim(unsigned slot, Buffer &buffer, bool is_on_stack) {

@@ -16,6 +16,8 @@ struct Tally {
   std::atomic<std::uint64_t> annotated{0};
   /// Those of the posted that ReqSan could not follow from post to completion.
   std::atomic<std::uint64_t> unchecked{0};
+  /// Those that are pending now, but for the buffer index's recent ones.
+  std::atomic<std::int64_t> pending{0};
 
   [[nodiscard]] std::uint64_t all_posted() const { return posted + annotated; }
 

@@ -52,6 +52,39 @@ bool is_valid_datatype(MPI_Datatype type) {
   return &entry->layout;
 }
 
+/// The type of a blocking call has often not been decoded.
+const char *name_of_undecoded(MPI_Datatype type) {
+#define REQSAN_NAMED(handle) std::pair<MPI_Datatype, const char *>(handle, #handle)
+  for (const auto &[handle, name] : {REQSAN_NAMED(MPI_BYTE),
+                                     REQSAN_NAMED(MPI_PACKED),
+                                     REQSAN_NAMED(MPI_CHAR),
+                                     REQSAN_NAMED(MPI_UNSIGNED_CHAR),
+                                     REQSAN_NAMED(MPI_SHORT),
+                                     REQSAN_NAMED(MPI_INT),
+                                     REQSAN_NAMED(MPI_UNSIGNED),
+                                     REQSAN_NAMED(MPI_LONG),
+                                     REQSAN_NAMED(MPI_UNSIGNED_LONG),
+                                     REQSAN_NAMED(MPI_LONG_LONG_INT),
+                                     REQSAN_NAMED(MPI_UNSIGNED_LONG_LONG),
+                                     REQSAN_NAMED(MPI_INT32_T),
+                                     REQSAN_NAMED(MPI_INT64_T),
+                                     REQSAN_NAMED(MPI_UINT32_T),
+                                     REQSAN_NAMED(MPI_UINT64_T),
+                                     REQSAN_NAMED(MPI_FLOAT),
+                                     REQSAN_NAMED(MPI_DOUBLE),
+                                     REQSAN_NAMED(MPI_C_DOUBLE_COMPLEX),
+                                     REQSAN_NAMED(MPI_CHARACTER),
+                                     REQSAN_NAMED(MPI_LOGICAL),
+                                     REQSAN_NAMED(MPI_INTEGER),
+                                     REQSAN_NAMED(MPI_REAL),
+                                     REQSAN_NAMED(MPI_DOUBLE_PRECISION),
+                                     REQSAN_NAMED(MPI_COMPLEX),
+                                     REQSAN_NAMED(MPI_DOUBLE_COMPLEX)})
+    if (handle == type) return name;
+#undef REQSAN_NAMED
+  return "(unknown)";
+}
+
 } // namespace
 
 const Layout *known_layout_of(MPI_Datatype type) {
@@ -72,7 +105,7 @@ void forget_datatype(MPI_Datatype type) {
 std::string name_of_datatype(MPI_Datatype type) {
   if (type == MPI_DATATYPE_NULL) return "MPI_DATATYPE_NULL";
   Entry *entry = entries.find(type);
-  if (entry == nullptr) return "(not used)";
+  if (entry == nullptr) return name_of_undecoded(type);
   const std::lock_guard guard(entry->lock);
   return entry->layout.predefined_name.empty() ? "(derived)" : entry->layout.predefined_name;
 }

@@ -140,6 +140,15 @@ int end_epoch(const Call &call) {
 
 void detach_buffer_of_freed(const Call &call) { complete_for(call); }
 
+void for_each_in_epochs(RecordVisitor visit) {
+  for (Slot &slot : slots) {
+    take_if(slot, ~std::uint64_t{0}, [&](const Record &record) {
+      visit(record);
+      return false;
+    });
+  }
+}
+
 std::vector<Record *> take_all_epochs() {
   std::vector<Record *> all;
   for (Slot &slot : slots)

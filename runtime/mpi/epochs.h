@@ -17,6 +17,8 @@ int end_epoch(const Call &call);
 /// `call` is about to free a communicator or a session, which detaches its buffer.
 void detach_buffer_of_freed(const Call &call);
 
+void for_each_in_epochs(RecordVisitor visit);
+
 /// The caller now owns them in the epochs' place.
 std::vector<Record *> take_all_epochs();
 

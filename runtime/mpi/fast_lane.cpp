@@ -21,6 +21,7 @@ Record *give_up_record(unsigned slot, bool stays_in_flight = false) {
     if (stays_in_flight) core::buffer_index.put(slots[slot].buffer(), core::BufferState::InFlight);
   });
   slots[slot].binding = nullptr;
+  core::tally.pending.fetch_add(1, std::memory_order_relaxed);
   return std::exchange(slots[slot].record, nullptr);
 }
 
@@ -111,7 +112,8 @@ bool note_object(Slot &slot) {
   judge_before_post(*slot.record);
   const bool can_repeat = note_object(slot) && !slot.record->reported;
 
-  const os::LibraryCall scope(&binding);
+  const os::LibraryCall scope({&binding, arguments, frame});
+  slot.record->posting.call_number = os::thread_calls.begun;
   result = binding.invoke(function, arguments);
   if (result != MPI_SUCCESS || !admit(slot, from_word<MPI_Request *>(arguments[kRequest])))
     return true;
@@ -161,6 +163,11 @@ std::vector<Record *> take_all() {
   std::vector<Record *> all;
   while (!recent().empty()) all.push_back(leave(std::countr_zero(recent().used())));
   return all;
+}
+
+void for_each(RecordVisitor visit) {
+  for (unsigned used = recent().used(); used != 0; used &= used - 1)
+    visit(*slots[std::countr_zero(used)].record);
 }
 
 void forget_transfers() {

@@ -38,6 +38,8 @@ Record *take(MPI_Request handle);
 
 std::vector<Record *> take_all();
 
+void for_each(RecordVisitor visit);
+
 /// What earlier posts worked out no longer holds, as when a datatype has been freed.
 void forget_transfers();
 
@@ -143,7 +145,7 @@ repeat_post(int &result, void *function, const void *frame, Buffer *address, Cou
   slot.record->posting.arguments[4] = tag;
   slot.record->posting.arguments[5] = to_word(comm);
   {
-    const os::LibraryCall scope(&kBinding, nullptr);
+    const os::LibraryCall scope({&kBinding, slot.record->posting.arguments.data(), frame}, nullptr);
     result =
         reinterpret_cast<int (*)(Buffer *, Count, MPI_Datatype, int, int, MPI_Comm, MPI_Request *)>(
             function)(address, count, type, peer, tag, comm, request);
@@ -180,7 +182,10 @@ template <typename Forward>
       return false;
   }
   const unsigned chosen = used ^ rest;
-  os::LibraryCall scope(&binding, nullptr);
+  Arguments arguments; // no report shows the statuses
+  arguments[0] = count;
+  arguments[binding.spec.has(Parameter::count) ? 1 : 0] = to_word(requests);
+  os::LibraryCall scope({&binding, arguments.data(), frame}, nullptr);
   const Wait wait{chosen, {requests, static_cast<std::size_t>(count)}};
   os::UnlessFinished unless_finished(scope, Wait::sort_out, &wait);
   result = forward();

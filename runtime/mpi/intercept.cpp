@@ -1,6 +1,7 @@
 #include "mpi/intercept.h"
 
 #include "mpi/blocking.h"
+#include "mpi/communicators.h"
 #include "mpi/completion.h"
 #include "mpi/datatypes.h"
 #include "mpi/epochs.h"
@@ -13,7 +14,7 @@
 #include "mpi/session.h"
 #include "mpi/special_memory.h"
 #include "os/next_symbol.h"
-
+#include "report/reporter.h"
 #include "support/output.h"
 
 namespace reqsan::mpi {
@@ -23,6 +24,16 @@ namespace reqsan::mpi {
       format("%s%s", entry.name == Name::Profiling ? "P" : "", binding.name).c_str(), entry.next);
 }
 
+[[gnu::noinline]] void *find_serial_stub(const Binding &binding) {
+  static constinit report::OneTimeNote note(
+      "the MPI library has no PMPI functions, like the stubs of a serial build, so this process "
+      "goes unchecked.");
+  if (os::try_find_next("PMPI_Wait") != nullptr) return nullptr;
+  void *stub = os::try_find_next(binding.name);
+  if (stub != nullptr) note.say_once();
+  return stub;
+}
+
 // In doubt, a post is ignored and a completion is honoured, since neither can cause a false alarm.
 [[gnu::noinline]] bool is_internal(const Binding &binding, Name name, const void *frame) {
   if (binding.spec.effect == Effect::FreesDatatype) return false;
@@ -30,7 +41,7 @@ namespace reqsan::mpi {
   if (binding.spec.posts() || binding.spec.effect == Effect::RegistersCallback)
     return name == Name::Profiling || from_library;
   return name == Name::Profiling &&
-         (from_library || &binding == os::LibraryCall::current()->function());
+         (from_library || &binding == os::LibraryCall::current()->site().function);
 }
 
 int dispatch(const Call &call) {
@@ -41,6 +52,7 @@ int dispatch(const Call &call) {
     callbacks_exist = true;
     break;
   case Effect::PostsRequest:
+    return call.has(Parameter::newcomm) ? noting_communicator(call, post(call)) : post(call);
   case Effect::PostsTransfer:
   case Effect::PostsPersistent:
   case Effect::PostsPartitioned:
@@ -49,10 +61,11 @@ int dispatch(const Call &call) {
   case Effect::PostsSplit:
   case Effect::CreatesWindow:
   case Effect::AttachesToWindow:
-    return post(call);
   case Effect::AttachesBuffer:
 #ifdef MPI_BUFFER_AUTOMATIC
-    if (call.get<void *>(Parameter::buffer) == MPI_BUFFER_AUTOMATIC) break;
+    if (call.spec().effect == Effect::AttachesBuffer &&
+        call.get<void *>(Parameter::buffer) == MPI_BUFFER_AUTOMATIC)
+      break;
 #endif
     return post(call);
   case Effect::Completes:
@@ -88,6 +101,10 @@ int dispatch(const Call &call) {
   case Effect::Disconnects:
     detach_buffer_of_freed(call);
     return disconnect(call);
+  case Effect::MakesCommunicator:
+    return noting_communicator(call, call.forward());
+  case Effect::NamesCommunicator:
+    return name_communicator(call);
   case Effect::FreesDatatype:
     if (const auto *type = call.get<const MPI_Datatype *>(Parameter::handle))
       forget_datatype(*type);

@@ -18,6 +18,9 @@ struct EntryPoint {
 
 void *find_next(const Binding &binding, EntryPoint &entry);
 
+/// Null unless the library is a set of stubs in the place of MPI, as serial builds of solvers have.
+void *find_serial_stub(const Binding &binding);
+
 /// Whether a call made inside another is the library's own business, or a tool's passing the outer
 /// call on. Any other comes from a callback of the program's.
 bool is_internal(const Binding &binding, Name name, const void *frame);
@@ -29,13 +32,15 @@ int dispatch(const Call &call);
 template <int (*kHandle)(const Call &)>
 int intercept(const Binding &binding, EntryPoint &entry, Word *arguments, const void *frame) {
   void *function = entry.next.load(std::memory_order_relaxed);
-  if (function == nullptr) [[unlikely]]
+  if (function == nullptr) [[unlikely]] {
+    if (void *stub = find_serial_stub(binding)) return binding.invoke(stub, arguments);
     function = find_next(binding, entry);
+  }
   if (os::is_forked_child() || (os::LibraryCall::current() != nullptr &&
                                 is_internal(binding, entry.name, frame))) [[unlikely]]
     return binding.invoke(function, arguments);
   os::adopt_this_thread_once();
-  os::LibraryCall scope(&binding);
+  os::LibraryCall scope({&binding, arguments, frame});
   return kHandle({binding, function, arguments, frame, scope});
 }
 

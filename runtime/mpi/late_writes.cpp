@@ -84,7 +84,7 @@ int watch(const Call &call, const os::Frame &here, std::vector<Finding> &caller_
   const Binding &binding = call.binding;
   void *const function = call.function;
   const Effect effect = binding.spec.effect;
-  const os::LibraryCall scope(&binding);
+  const os::LibraryCall scope({.function = &binding});
   std::vector<DeadBuffer> dead = dead_buffers_in_reach(here);
   const std::vector<core::Footprint> rightful = rightful_writes(call, hull_of(dead));
   const MovedResults results(call, hull_of(dead));
@@ -148,7 +148,7 @@ void report(Finding &finding, const Call &call) {
   const QuietErrors quiet;
   int flag = 0;
   Arguments arguments{to_word(handle), to_word(&flag), to_word(MPI_STATUS_IGNORE)};
-  os::LibraryCall scope(&get_status_binding);
+  os::LibraryCall scope({.function = &get_status_binding});
   const Call call{get_status_binding,
                   reinterpret_cast<void *>(REQSAN_NEXT(PMPI_Request_get_status)), arguments.data(),
                   __builtin_frame_address(0), scope};

@@ -31,6 +31,7 @@ core::BufferState state_for(const Call &call, const Record &record) {
 int post(const Call &call) {
   RecordPointer made = record_of(call);
   made->posting.origin = os::capture_stack(call.caller());
+  made->posting.call_number = os::thread_calls.begun;
   os::judge_frames_of(*made, call.caller(), os::Loan::PastTheCall);
   made->state_when_pending = state_for(call, *made);
   const Effect effect = call.spec().effect;

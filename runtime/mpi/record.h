@@ -2,6 +2,7 @@
 
 #include "core/progress.h"
 #include "mpi/call.h"
+#include "support/function_ref.h"
 
 namespace reqsan::mpi {
 
@@ -33,6 +34,9 @@ struct Record : core::Operation {
 };
 
 using RecordPointer = core::OperationPointer<Record>;
+
+/// It may be called under a lock, and keeps no reference.
+using RecordVisitor = FunctionRef<void(const Record &)>;
 
 /// Just before the library is given the operation, which has its origin.
 inline void judge_before_post(Record &record) {

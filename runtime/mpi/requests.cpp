@@ -157,6 +157,16 @@ Record *find_partitioned_request(MPI_Request handle) {
   return record != nullptr ? record : Place(handle).record();
 }
 
+void for_each_request(RecordVisitor visit) {
+  for_each_behind_stand_ins(visit);
+  fast_lane::for_each(visit);
+  for (std::size_t bucket = 0; bucket < buckets.size(); ++bucket) {
+    const std::lock_guard guard(stripes[bucket % kLocks].lock);
+    for (const Record *first = buckets[bucket]; first != nullptr; first = first->next)
+      for (const Record *record = first; record != nullptr; record = record->twin) visit(*record);
+  }
+}
+
 std::vector<Record *> take_all_requests() {
   std::vector<Record *> records = return_all_stand_ins();
   for (Record *record : fast_lane::take_all()) records.push_back(record);

@@ -32,6 +32,9 @@ Record *take_request(MPI_Request handle);
 /// Whoever has claimed it. Such a request is marked ready by some threads while another waits.
 Record *find_partitioned_request(MPI_Request handle);
 
+/// Changes nothing. Unless calls may overlap, it is exact only while no other thread calls MPI.
+void for_each_request(RecordVisitor visit);
+
 /// No other thread is in an MPI call.
 std::vector<Record *> take_all_requests();
 

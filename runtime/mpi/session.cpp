@@ -2,6 +2,7 @@
 
 #include "core/leaks.h"
 #include "core/tally.h"
+#include "incidents/watchdog.h"
 #include "mpi/bindings.h"
 #include "mpi/epochs.h"
 #include "mpi/fast_lane.h"
@@ -10,6 +11,8 @@
 #include "mpi/requests.h"
 #include "mpi/right_library.h"
 #include "mpi/stand_ins.h"
+#include "os/board.h"
+#include "os/fatal_signals.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/preload.h"
@@ -92,7 +95,11 @@ int initialise(const Call &call) {
   insist_on_right_library();
   locate_fortran_bindings();
   locate_library();
+  os::show_board();
+  incidents::start_watchdog();
+  os::regain_fatal_signals();
   const int result = call.forward();
+  os::regain_fatal_signals();
   if (result != MPI_SUCCESS) return result;
   is_mpi_main_thread = true;
   const bool was_first = !report::has_joined_job();
@@ -102,6 +109,7 @@ int initialise(const Call &call) {
   } else {
     join_world();
   }
+  os::show_board();
   // Each session has a thread level of its own.
   core::calls_may_overlap =
       !was_first || is_about_a_session(call) || thread_level == MPI_THREAD_MULTIPLE;
@@ -117,6 +125,7 @@ int finalise(const Call &call) {
   const int result = call.forward();
   world_is_up = false;
   core::calls_may_overlap = true; // as before MPI was up
+  if (open_sessions == 0) incidents::dismiss_watchdog();
 
   const std::vector<Record *> requests = take_all_requests();
   const std::vector<Record *> epochs = take_all_epochs();
@@ -131,8 +140,11 @@ int disconnect(const Call &call) {
   // These calls wait until nothing refers to their communicators.
   if (!call.is_nested()) release_freed_requests();
   forget_valid_communicator();
-  if (is_about_a_session(call) && --open_sessions == 0 && !world_is_up) close_stand_in_pool();
-  return call.forward();
+  const bool is_the_end = is_about_a_session(call) && --open_sessions == 0 && !world_is_up;
+  if (is_the_end) close_stand_in_pool();
+  const int result = call.forward();
+  if (is_the_end) incidents::dismiss_watchdog();
+  return result;
 }
 
 void locate_library() {

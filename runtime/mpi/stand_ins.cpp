@@ -106,6 +106,12 @@ std::vector<Record *> return_all_stand_ins() {
   return records;
 }
 
+void for_each_behind_stand_ins(RecordVisitor visit) {
+  by_handle.for_each([&](const StandIn &stand_in) {
+    if (const Record *record = stand_in.record.load()) visit(*record);
+  });
+}
+
 void close_stand_in_pool() { closed = true; }
 
 void free_unused_stand_ins() {

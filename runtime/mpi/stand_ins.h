@@ -21,6 +21,7 @@ Record *record_behind(MPI_Request handle);
 Record *return_stand_in(MPI_Request handle);
 
 std::vector<Record *> return_all_stand_ins();
+void for_each_behind_stand_ins(RecordVisitor visit);
 
 /// The library is about to shut down. No more are lent.
 void close_stand_in_pool();

@@ -6,37 +6,51 @@
 
 namespace reqsan::os {
 
+class LibraryCall;
+
+/// What a thread shows of its calls, also to the watchdog and to 'reqsan ps'.
+struct ThreadCalls {
+  LibraryCall *innermost = nullptr;
+  std::uint64_t begun = 0; // not counting nested ones
+};
+
+inline constinit thread_local ThreadCalls thread_calls;
+
+/// One call of the program's. All are null for a call of ReqSan's own.
+struct CallSite {
+  const void *function = nullptr; // whatever the caller identifies it by
+  const std::intptr_t *arguments = nullptr;
+  const void *frame = nullptr; // the entry point's
+};
+
 /// Marks, for as long as it lives, that this thread is inside a call of the library. Callbacks nest
 /// them. It lives on the stack, and is ended in good order if an error handler leaves by longjmp.
 class LibraryCall {
 public:
-  explicit LibraryCall(const void *function = nullptr)
-      : outer_(std::exchange(current_, this)), function_(function) {}
+  explicit LibraryCall(const CallSite &site = {}) : LibraryCall(site, current()) {}
   /// Where the innermost call so far is known.
-  LibraryCall(const void *function, LibraryCall *outer) : outer_(outer), function_(function) {
-    current_ = this;
+  LibraryCall(const CallSite &site, LibraryCall *outer) : site_(site), outer_(outer) {
+    if (outer == nullptr) ++thread_calls.begun;
+    thread_calls.innermost = this;
   }
   LibraryCall(const LibraryCall &) = delete;
   LibraryCall &operator=(const LibraryCall &) = delete;
-  ~LibraryCall() { current_ = outer_; }
+  ~LibraryCall() { thread_calls.innermost = outer_; }
 
   /// The innermost, or null. A signal handler may call it.
-  static LibraryCall *current() { return current_; }
+  static LibraryCall *current() { return thread_calls.innermost; }
 
   [[nodiscard]] LibraryCall *outer() const { return outer_; }
-
-  /// Whatever the caller identifies the function by.
-  [[nodiscard]] const void *function() const { return function_; }
+  [[nodiscard]] const CallSite &site() const { return site_; }
 
   /// Ends this thread's calls whose frames a jump is about to leave.
   static void abandon_those_in(Range frames) {
-    for (; current_ != nullptr && frames.contains(address_of(current_));
-         current_ = current_->outer_)
-      current_->abandon();
+    for (LibraryCall *&call = thread_calls.innermost;
+         call != nullptr && frames.contains(address_of(call)); call = call->outer_)
+      call->abandon();
   }
 
 private:
-  friend class OutsideLibraryCalls;
   friend class UnlessFinished;
 
   void abandon() {
@@ -44,9 +58,8 @@ private:
       std::exchange(abandon_, nullptr)(context_);
   }
 
-  static inline constinit thread_local LibraryCall *current_ = nullptr;
+  CallSite site_; // first, where 'reqsan ps' looks for it
   LibraryCall *outer_;
-  const void *function_;
   void (*abandon_)(const void *) = nullptr;
   const void *context_; // set along with abandon_
 };
@@ -57,10 +70,10 @@ public:
   OutsideLibraryCalls() = default;
   OutsideLibraryCalls(const OutsideLibraryCalls &) = delete;
   OutsideLibraryCalls &operator=(const OutsideLibraryCalls &) = delete;
-  ~OutsideLibraryCalls() { LibraryCall::current_ = saved_; }
+  ~OutsideLibraryCalls() { thread_calls.innermost = saved_; }
 
 private:
-  LibraryCall *saved_ = std::exchange(LibraryCall::current_, nullptr);
+  LibraryCall *saved_ = std::exchange(thread_calls.innermost, nullptr);
 };
 
 /// Runs `abandon(context)` if an exception or a longjmp leaves its scope before finish() is called.

@@ -36,6 +36,12 @@ int add_module(dl_phdr_info *info, std::size_t /*size*/, void *list) {
   return 0;
 }
 
+/// Empty for the program, and null where there is no module.
+const char *path_at(Address address) {
+  dl_find_object found{};
+  return _dl_find_object(pointer_to(address), &found) == 0 ? found.dlfo_link_map->l_name : nullptr;
+}
+
 } // namespace
 
 std::vector<Module> loaded_modules() {
@@ -69,6 +75,19 @@ Range c_library_extent() {
   // No other library defines this function.
   if (_dl_find_object(reinterpret_cast<void *>(&gnu_get_libc_version), &found) != 0) return {};
   return {address_of(found.dlfo_map_start), address_of(found.dlfo_map_end)};
+}
+
+bool is_in_a_module(Address address) { return path_at(address) != nullptr; }
+
+bool is_in_program(Address address) {
+  const char *path = path_at(address);
+  return path != nullptr && *path == '\0';
+}
+
+std::string_view file_name_at(Address address) {
+  const char *path = path_at(address);
+  const std::string_view text = path != nullptr ? path : "";
+  return text.substr(text.rfind('/') + 1);
 }
 
 } // namespace reqsan::os

@@ -30,7 +30,14 @@ Range runtime_extent();
 /// The global variables of the program itself.
 Range writable_data_of_program();
 
-/// A signal handler may call it.
+// A signal handler may call the rest.
+
 Range c_library_extent();
+
+bool is_in_a_module(Address address);
+bool is_in_program(Address address);
+
+/// Of the shared library that holds this address; otherwise empty.
+std::string_view file_name_at(Address address);
 
 } // namespace reqsan::os

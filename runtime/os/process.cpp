@@ -3,6 +3,8 @@
 
 #include "core/tally.h"
 #include "core/thread_stacks.h"
+#include "incidents/crash.h"
+#include "incidents/early_exit.h"
 #include "os/heap_hooks.h"
 #include "os/host_memory.h"
 #include "os/modules.h"
@@ -34,19 +36,20 @@ void read_options() {
   if (options.help && report::rank().value_or(0) == 0) write_all(STDERR_FILENO, describe_options());
 }
 
-/// A child of vfork shares the parent's memory, so only its pid tells.
-bool is_original_process() { return getpid() == original_pid; }
-
 // Handlers run in the reverse order of their registration, so this one follows the program's own
 // and its destructors.
-void at_exit(int /*status*/, void * /*unused*/) {
-  if (!is_original_process() || !report::finish_process()) return;
+void at_exit(int status, void * /*unused*/) {
+  if (!is_original_process()) return;
+  incidents::judge_exit(status);
+  if (!report::finish_process()) return;
   std::fflush(nullptr);
   report::exit_after_errors();
 }
 
 [[noreturn]] void exit_without_handlers(int status) {
-  if (is_original_process() && report::finish_process()) report::exit_after_errors();
+  if (!is_original_process()) exit_now(status);
+  incidents::judge_exit(status);
+  if (report::finish_process()) report::exit_after_errors();
   exit_now(status);
 }
 
@@ -81,12 +84,16 @@ void start_child() {
   if (!start_watching_heap())
     report::say("the program's allocator has no malloc_usable_size, so frees go unchecked.");
   adopt_this_thread();
+  incidents::watch_for_crashes();
   pthread_atfork(nullptr, nullptr, start_child);
   on_exit(at_exit, nullptr);
   check_that_calls_arrive();
 }
 
 } // namespace
+
+bool is_original_process() { return getpid() == original_pid; }
+
 } // namespace reqsan::os
 
 REQSAN_EXPORT void _exit(int status) { reqsan::os::exit_without_handlers(status); }

@@ -9,6 +9,9 @@ namespace reqsan::os {
 inline constinit bool forked = false;
 inline bool is_forked_child() { return forked; }
 
+/// False also in a child of vfork, which shares its parent's memory. It costs a system call.
+bool is_original_process();
+
 /// For checks that run between two statements of the program.
 class KeepErrno {
 public:

@@ -1,12 +1,9 @@
 #include "os/side_stack.h"
 
-#include "support/free_list.h"
-#include "support/memory.h"
 #include "support/sanitizer_interface.h"
+#include "support/stack_pool.h"
 
 #include <utility>
-
-#include <sys/mman.h>
 
 extern "C" void reqsan_call_on_stack(void *argument, void (*work)(void *), void *stack_top);
 
@@ -37,41 +34,20 @@ reqsan_call_on_stack:
 namespace reqsan::os {
 namespace {
 
-constexpr std::size_t kStackSize = std::size_t{8} << 20;
-constexpr Address kLinkSize = 16;
+constinit StackPool pool(Address{8} << 20);
 
-constinit SharedFreeList spare_stacks;
-
-/// Spare stacks are linked by their topmost bytes.
 class SideStack {
 public:
-  SideStack() {
-    const std::lock_guard guard(spare_stacks.lock);
-    top_ = spare_stacks.first;
-    if (top_ != nullptr) {
-      spare_stacks.first = top_->next_free;
-      return;
-    }
-    auto *pages = static_cast<std::byte *>(memory::map_pages(kStackSize));
-    mprotect(pages, kPageSize, PROT_NONE);
-    top_ = reinterpret_cast<FreeItem *>(pages + kStackSize - kLinkSize);
-  }
+  SideStack() = default;
   SideStack(const SideStack &) = delete;
   SideStack &operator=(const SideStack &) = delete;
-  ~SideStack() {
-    const std::lock_guard guard(spare_stacks.lock);
-    top_->next_free = spare_stacks.first;
-    spare_stacks.first = top_;
-  }
+  ~SideStack() { pool.give_back(bytes_); }
 
-  [[nodiscard]] void *top() const { return top_; }
-  [[nodiscard]] Range bytes() const {
-    const Address end = address_of(top_) + kLinkSize;
-    return {end - static_cast<Address>(kStackSize), end};
-  }
+  [[nodiscard]] void *top() const { return pointer_to(bytes_.end); }
+  [[nodiscard]] Range bytes() const { return bytes_; }
 
 private:
-  FreeItem *top_;
+  Range bytes_ = pool.take();
 };
 
 /// ASan must know which stack is in use: to unwind it, and to clear its red zones at a throw or a

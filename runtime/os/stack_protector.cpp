@@ -3,6 +3,7 @@
 #include "core/buffer_index.h"
 #include "core/dead_buffers.h"
 #include "core/thread_stacks.h"
+#include "incidents/crash.h"
 #include "os/next_symbol.h"
 #include "os/per_thread.h"
 #include "os/process.h"
@@ -125,7 +126,9 @@ void explain_failure(const Frame &frame) {
   std::optional<core::Evidence> evidence = pending_write_to(canary);
   const bool is_pending = evidence.has_value();
   if (!is_pending) evidence = recent_write_to(canary, frame);
-  if (!evidence || !core::claim(evidence->posting.origin, core::Kind::CanaryClobbered)) return;
+  if (!evidence) return;
+  incidents::expect_abort();
+  if (!core::claim(evidence->posting.origin, core::Kind::CanaryClobbered)) return;
   const auto *found = pointer_to<const std::uint8_t>(canary.begin);
   core::raise({.kind = core::Kind::CanaryClobbered,
                .stack = capture_stack(frame),

@@ -3,14 +3,17 @@
 #include "core/lifetimes.h"
 #include "core/thread_stacks.h"
 #include "os/fake_frames.h"
+#include "os/known_threads.h"
 #include "os/library_call.h"
 #include "os/next_symbol.h"
 #include "os/process.h"
+#include "os/signal_stack.h"
 #include "os/stack_depot.h"
 #include "support/sanitizer_interface.h"
 
 #include <pthread.h>
 #include <sys/resource.h>
+#include <threads.h>
 #include <unistd.h>
 
 extern "C" void *__libc_stack_end;
@@ -71,6 +74,8 @@ void end_thread(void *key_value) {
   judge_at_exit(core::own_stack());
   for (const FakeFrame &frame : lent_fake_frames()) judge_at_exit(frame.bytes);
   core::forget_stack();
+  unlist_this_thread();
+  take_back_signal_stack();
   if (void (*hook)() = thread_exit_hook.load()) hook();
   memory::release_thread_cache();
 }
@@ -99,6 +104,26 @@ void *start_thread(void *pointer) {
   return start.routine(start.argument);
 }
 
+/// `create(routine, argument)` gives 0 if it has started a thread.
+template <typename Create>
+int create_thread(void *(*routine)(void *), void *argument, Create create) {
+  if (is_forked_child()) return create(routine, argument);
+  make_exit_key(); // TSan intercepts pthread_once, and is not yet ready for it in the new thread
+  const int counted = LibraryCall::current() == nullptr ? 1 : 0;
+  auto *start = new ThreadStart{routine, argument, counted != 0};
+  program_threads.fetch_add(counted);
+  const int error = create(start_thread, start);
+  if (error != 0) {
+    program_threads.fetch_sub(counted);
+    delete start;
+  }
+  return error;
+}
+
+template <typename To, typename From> To *as_routine(From *routine) {
+  return reinterpret_cast<To *>(reinterpret_cast<void *>(routine));
+}
+
 } // namespace
 
 [[gnu::noinline]] void adopt_this_thread() {
@@ -107,12 +132,18 @@ void *start_thread(void *pointer) {
   make_exit_key();
   await_thread_exit();
   core::adopt_stack(find_stack());
+  list_this_thread(!is_library_thread());
+  give_signal_stack();
 }
 
 void forget_other_threads() {
   program_threads = 0;
   is_program_thread = false;
+  start_routine = 0;
+  list_only_this_thread();
 }
+
+bool is_library_thread() { return start_routine != 0 && !is_program_thread; }
 
 bool program_has_threads() { return program_threads.load() != 0; }
 
@@ -120,18 +151,19 @@ bool program_has_threads() { return program_threads.load() != 0; }
 
 REQSAN_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                                  void *(*routine)(void *), void *argument) noexcept {
+  return reqsan::os::create_thread(routine, argument, [=](auto *start, void *context) {
+    return REQSAN_NEXT(pthread_create)(thread, attributes, start, context);
+  });
+}
+
+// The two kinds of routine return their results in the same register, as glibc itself assumes.
+REQSAN_EXPORT int thrd_create(thrd_t *thread, thrd_start_t routine, void *argument) {
   using namespace reqsan::os;
-  if (is_forked_child()) return REQSAN_NEXT(pthread_create)(thread, attributes, routine, argument);
-  make_exit_key(); // TSan intercepts pthread_once, and is not yet ready for it in the new thread
-  const int counted = LibraryCall::current() == nullptr ? 1 : 0;
-  auto *start = new ThreadStart{routine, argument, counted != 0};
-  program_threads.fetch_add(counted);
-  const int error = REQSAN_NEXT(pthread_create)(thread, attributes, start_thread, start);
-  if (error != 0) {
-    program_threads.fetch_sub(counted);
-    delete start;
-  }
-  return error;
+  static_assert(thrd_success == 0);
+  return create_thread(
+      as_routine<void *(void *)>(routine), argument, [=](auto *start, void *context) {
+        return REQSAN_NEXT(thrd_create)(thread, as_routine<int(void *)>(start), context);
+      });
 }
 
 // Cleanup handlers run after this and may complete operations, so the verdict waits for end_thread.

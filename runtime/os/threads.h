@@ -22,6 +22,9 @@ inline constinit std::atomic<void (*)()> thread_exit_hook{nullptr};
 /// In the child of a fork.
 void forget_other_threads();
 
+/// Whether this thread was started inside an MPI call.
+bool is_library_thread();
+
 /// Whether a thread is running that the program started, besides the main one. A thread that was
 /// started inside an MPI call is taken for the library's.
 bool program_has_threads();

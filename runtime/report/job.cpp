@@ -38,7 +38,7 @@ std::optional<int> known_or_from(int known, std::initializer_list<const char *> 
 
 // If Hydra reaps a rank before it sees the rank's connection close, it replaces the exit code by 1.
 // It reaps only after other events, so it is given time to be done with those.
-[[noreturn]] void exit_unfinalised() {
+[[noreturn]] void exit_with_error_code() {
   let_launcher_read_stderr();
   usleep(20'000);
   exit_now(kErrorExitCode);
@@ -90,23 +90,26 @@ void refuse_to_run(const std::string &cause) {
   exit_now(1);
 }
 
+void flush_stdout() {
+  if (ftrylockfile(stdout) != 0) return;
+  std::fflush(stdout);
+  funlockfile(stdout);
+}
+
 void end_job() {
-  if (ftrylockfile(stdout) == 0) {
-    std::fflush(stdout);
-    funlockfile(stdout);
-  }
+  flush_stdout();
   let_launcher_read_stderr();
   // MPI_Abort may call exit, where LeakSanitizer or the program's handlers would change the code.
-  std::atexit(exit_unfinalised);
+  std::atexit(exit_with_error_code);
   // After a plain exit, a launcher may return the code of a rank that it killed.
   if (void (*abort)(int) = abort_job.exchange(nullptr)) abort(kErrorExitCode);
-  exit_unfinalised();
+  exit_with_error_code();
 }
 
 void exit_after_errors() {
   // Open MPI kills the other ranks at this exit code, and they may have yet to report their leaks.
   if (rank_count().value_or(1) > 1) sleep(1);
-  exit_now(kErrorExitCode);
+  exit_with_error_code();
 }
 
 } // namespace reqsan::report

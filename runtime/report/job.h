@@ -27,6 +27,9 @@ void let_launcher_read_stderr();
 /// `abort` ends all ranks, or returns where it cannot.
 void abort_with(void (*abort)(int exit_code));
 
+/// Unless another thread is using it.
+void flush_stdout();
+
 [[noreturn]] void end_job();
 
 /// For a process that has had errors, and has now run to its end.

@@ -55,14 +55,28 @@ std::string object_json(const ObjectReport &object) {
       .object();
 }
 
+std::string peer_json(const PeerReport &peer) {
+  return Fields()
+      .add("parameter", json_string(peer.parameter))
+      .add("rank", number(peer.rank))
+      .add("world_rank", number(peer.world_rank))
+      .add("tag", number(peer.tag))
+      .object();
+}
+
 std::string operation_json(const OperationReport &operation) {
   const auto entry = [&](const std::string &call, const Trace &origin) {
-    return Fields()
-        .add("call", json_string(call))
+    Fields fields;
+    fields.add("call", json_string(call))
         .add("argument", text_or_null(operation.argument))
         .add("arguments", json_string(operation.arguments))
-        .add("origin", array_of(origin, frame_json))
-        .object();
+        .add("origin", array_of(origin, frame_json));
+    if (const std::optional<Involvement> &involvement = operation.involvement) {
+      fields.add("role", json_string(involvement->role))
+          .add("communicator", text_or_null(involvement->communicator))
+          .add("peers", array_of(involvement->peers, peer_json));
+    }
+    return fields.object();
   };
   if (operation.creation.empty()) return entry(operation.call, operation.origin);
   return entry(operation.call, operation.creation) + ',' + entry("MPI_Start", operation.origin);

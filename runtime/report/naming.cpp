@@ -2,6 +2,7 @@
 
 #include "report/symbolizer.h"
 #include "support/output.h"
+#include "support/text.h"
 
 namespace reqsan::report {
 namespace {
@@ -71,6 +72,38 @@ std::string introduce(const core::Object &object) {
 std::string refer_to(const core::Object &object) {
   const std::string name = name_of(object);
   return name.empty() ? format("the %s", noun_for(object)) : "'" + name + "'";
+}
+
+std::string tell_of(const core::Death &death) {
+  using core::Cause;
+  const std::optional<ObjectReport> object = describe(death.object);
+  std::string function = object ? object->function : "";
+  if (death.frame_code != 0) function = function_of_frame(death.frame_code);
+  if (function.empty()) function = "its function";
+  const std::string subject = object ? introduce(death.object) : "a buffer on the stack";
+  switch (death.cause) {
+  case Cause::Return:
+    return subject + " died when " + function + " returned";
+  case Cause::BlockEnd:
+    return subject + " died when its scope ended in " + function;
+  case Cause::Exception:
+    return subject + " died when an exception left its scope in " + function;
+  case Cause::LongJump:
+    return subject + " died when a longjmp left its scope in " + function;
+  case Cause::Free:
+    return subject + " was freed";
+  case Cause::Realloc:
+    return subject + " was given to realloc";
+  case Cause::Unmap:
+    return subject + " was unmapped";
+  case Cause::FreeMem:
+    return subject + " was given to MPI_Free_mem";
+  case Cause::FreeWindow:
+    return subject + " was freed along with its window";
+  case Cause::ThreadExit:
+    break;
+  }
+  return subject + " died when its thread ended";
 }
 
 std::optional<ObjectReport> describe(const core::Object &object) {

@@ -14,6 +14,9 @@ std::string introduce(const core::Object &object);
 /// Such as "'token'", or "the temporary".
 std::string refer_to(const core::Object &object);
 
+/// Such as "'token' (4 bytes, barrier.c:8) died when start_barrier returned".
+std::string tell_of(const core::Death &death);
+
 std::optional<ObjectReport> describe(const core::Object &object);
 
 /// Pointers into `object` are shown by its name.

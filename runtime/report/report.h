@@ -15,6 +15,8 @@ struct SourceFrame {
   int line = 0;
   std::string module;
   std::uintptr_t offset = 0; // in the module
+
+  [[nodiscard]] bool is_in_c_library() const { return module.ends_with("/libc.so.6"); }
 };
 
 /// From the innermost frame outwards, inlined ones included.
@@ -37,6 +39,23 @@ struct ObjectReport {
   int line = 0;
 };
 
+/// One end of a transfer, or the root of a collective.
+struct PeerReport {
+  const char *parameter = "";
+  std::optional<int> rank{}; // none for any
+  std::optional<int> world_rank{};
+  std::optional<int> tag{};
+};
+
+inline constexpr const char *kCurrentRole = "current";
+
+/// What a crash, an early exit or a hang adds about an operation.
+struct Involvement {
+  const char *role = "";
+  std::string communicator{};
+  std::vector<PeerReport> peers{};
+};
+
 struct OperationReport {
   std::string label; // its part in the report, such as "Pending"
   std::string call;
@@ -44,6 +63,7 @@ struct OperationReport {
   std::string arguments;
   Trace origin;
   Trace creation; // of a persistent operation
+  std::optional<Involvement> involvement{};
 };
 
 struct LabelledTrace {
@@ -62,12 +82,10 @@ struct Report {
   std::vector<OperationReport> operations;
   std::size_t more_operations = 0;
   std::string hint;
+  std::optional<SourceFrame> blamed; // for the summary line, in place of the first origin
   std::vector<std::pair<const char *, std::int64_t>> numbers; // further fields in JSON
   std::vector<std::pair<const char *, std::string>> texts;    // the same
 };
-
-/// A path as a reader wants it: from the working directory if it lies below that.
-std::string short_path(const std::string &path);
 
 std::string as_text(const Report &report, bool in_colour);
 

@@ -1,6 +1,8 @@
 #include "report/reporter.h"
 
 #include "core/tally.h"
+#include "os/debugger.h"
+#include "os/fatal_signals.h"
 #include "os/side_stack.h"
 #include "report/job.h"
 #include "report/report_file.h"
@@ -27,24 +29,6 @@ constinit std::int64_t errors = 0;
 constinit bool finished = false;
 constinit bool halting = false;
 constinit std::vector<std::string> *origins_reported = nullptr;
-
-/// A thread is not cancelled halfway through a report, although it writes.
-class Turn {
-public:
-  Turn() {
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
-    pthread_mutex_lock(&mutex);
-  }
-  Turn(const Turn &) = delete;
-  Turn &operator=(const Turn &) = delete;
-  ~Turn() {
-    pthread_mutex_unlock(&mutex);
-    pthread_setcancelstate(cancel_state_, nullptr);
-  }
-
-private:
-  int cancel_state_ = 0;
-};
 
 Process this_process() { return {rank(), rank_count(), getpid(), host_name()}; }
 
@@ -85,22 +69,57 @@ bool is_repeat(const Report &report) {
   return false;
 }
 
-void deliver(const core::Finding &finding) {
-  const Turn turn;
-  if (halting) return;
-  Report report = put_into_words(finding);
-  if (is_repeat(report)) return;
+} // namespace
+
+Turn::Turn() {
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
+  pthread_mutex_lock(&mutex);
+}
+
+Turn::~Turn() {
+  pthread_mutex_unlock(&mutex);
+  pthread_setcancelstate(cancel_state_, nullptr);
+}
+
+bool publish(Report report) {
+  if (is_repeat(report)) return false;
+  if (char &first = report.message[0]; first >= 'a' && first <= 'z')
+    first = static_cast<char>(first - 'a' + 'A');
   report.process = this_process();
   write_all(STDERR_FILENO, as_text(report, wants_colour()));
   store(report);
-  if (report.severity != Severity::Error) return;
+  if (report.severity != Severity::Error) return false;
   ++errors;
-  halting = options.halt_on_error;
-  if (halting) end_job();
-  let_launcher_read_stderr(); // the defect may well crash the program next
+  let_launcher_read_stderr(); // the process may well end next
+  return true;
 }
 
-} // namespace
+std::int64_t errors_so_far() { return errors; }
+
+void wait_if_asked() {
+  if (options.on_error != OnError::Wait) return;
+  auto invite = [] {
+    const std::string who = rank() ? format("rank %d", rank().value_or(0)) : "this process";
+    print_note(format("%s waits for a debugger. On host %s, run: gdb -p %d", who.c_str(),
+                      host_name().c_str(), getpid()));
+  };
+  os::run_on_side_stack(invite);
+  os::wait_for_debugger();
+}
+
+void offer_to_debugger() {
+  if (options.on_error == OnError::Abort) {
+    begin_halting();
+    flush_stdout();
+    os::allow_core_dump();
+    os::abort_past_all_handlers();
+  }
+  wait_if_asked();
+  os::break_into_debugger();
+}
+
+void begin_halting() { halting = true; }
+bool is_halting() { return halting; }
 
 void start_process() {
   if (options.report_dir[0] != '\0') anchor_report_dir();
@@ -136,6 +155,15 @@ void say(const std::string &message) {
 } // namespace reqsan::report
 
 void reqsan::core::raise(const Finding &finding) {
-  auto work = [&finding] { report::deliver(finding); };
-  os::run_on_side_stack(work);
+  using namespace report;
+  const Turn turn;
+  bool is_new_error = false;
+  auto tell = [&] { is_new_error = !is_halting() && publish(put_into_words(finding)); };
+  os::run_on_side_stack(tell);
+  if (!is_new_error) return;
+  offer_to_debugger();
+  if (!options.halt_on_error) return;
+  begin_halting();
+  auto end = [] { end_job(); };
+  os::run_on_side_stack(end);
 }

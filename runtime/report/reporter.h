@@ -2,6 +2,8 @@
 // core::raise.
 #pragma once
 
+#include "report/report.h"
+
 #include <atomic>
 #include <string>
 
@@ -11,6 +13,37 @@ void start_process();
 
 /// Writes the summary. True if there has been an error.
 bool finish_process();
+
+/// One thread at a time has the turn to word and to publish reports. It may take it again. It is
+/// not cancelled meanwhile, although it writes.
+class Turn {
+public:
+  Turn();
+  Turn(const Turn &) = delete;
+  Turn &operator=(const Turn &) = delete;
+  ~Turn();
+
+private:
+  int cancel_state_ = 0;
+};
+
+// These are for the thread whose turn it is.
+
+/// Fills in the process, prints and stores. False for a warning, and for what has been said before.
+bool publish(Report report);
+
+std::int64_t errors_so_far();
+
+/// After an error, does what on_error says, or stops in a debugger that is there. It needs little
+/// stack, so that it can run right below the program's frames.
+void offer_to_debugger();
+
+/// The part of that which on_error=wait asks for.
+void wait_if_asked();
+
+/// From now on the process is ending, and whatever else goes wrong is not reported.
+void begin_halting();
+bool is_halting();
 
 /// A note for the user, such as that something cannot be checked.
 void say(const std::string &message);

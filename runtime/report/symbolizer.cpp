@@ -73,7 +73,7 @@ Trace frames_at(Address return_address, const std::vector<os::Module> &modules) 
 }
 
 bool is_start_up_code(const SourceFrame &frame) {
-  return frame.function == "_start" || frame.module.ends_with("/libc.so.6");
+  return frame.function == "_start" || frame.is_in_c_library();
 }
 
 } // namespace
@@ -89,17 +89,21 @@ Trace symbolize(std::span<const Address> return_addresses) {
   return trace;
 }
 
+Trace symbolize_whole(std::span<const Address> return_addresses) {
+  Trace trace = symbolize(return_addresses);
+  const auto main = std::ranges::find(trace, "main", &SourceFrame::function);
+  if (main != trace.end()) trace.erase(main + 1, trace.end());
+  while (trace.size() > 1 && is_start_up_code(trace.back())) trace.pop_back();
+  return trace;
+}
+
 Trace symbolize(const core::Stack *stack) {
   std::vector<Address> return_addresses;
   for (; stack != nullptr; stack = stack->callee) return_addresses.push_back(stack->return_address);
   while (return_addresses.size() > 1 && mpi::is_fortran_binding(return_addresses.back()))
     return_addresses.pop_back();
   std::ranges::reverse(return_addresses);
-  Trace trace = symbolize(return_addresses);
-  const auto main = std::ranges::find(trace, "main", &SourceFrame::function);
-  if (main != trace.end()) trace.erase(main + 1, trace.end());
-  while (trace.size() > 1 && is_start_up_code(trace.back())) trace.pop_back();
-  return trace;
+  return symbolize_whole(return_addresses);
 }
 
 Trace symbolize(Address return_address) { return frames_at(return_address, os::loaded_modules()); }

@@ -15,6 +15,9 @@ Trace symbolize(const core::Stack *stack);
 /// From the innermost return address outwards, without ReqSan's own frames.
 Trace symbolize(std::span<const Address> return_addresses);
 
+/// The same, and without the C library's frames below main.
+Trace symbolize_whole(std::span<const Address> return_addresses);
+
 /// The frames of one return address; several where calls were inlined.
 Trace symbolize(Address return_address);
 

@@ -4,9 +4,6 @@
 #include "support/text.h"
 
 #include <algorithm>
-#include <climits>
-
-#include <unistd.h>
 
 namespace reqsan::report {
 namespace {
@@ -16,6 +13,8 @@ constexpr const char *kYellow = "1;33";
 constexpr const char *kBlue = "1;34";
 constexpr const char *kGreen = "1;32";
 constexpr const char *kBold = "1";
+
+constexpr std::size_t kShortestFoldedRun = 16;
 
 std::string place_of(const SourceFrame &frame) {
   if (frame.file.empty())
@@ -36,15 +35,30 @@ std::string headline(const Report &report) {
   return text + " (host " + process.host + ")";
 }
 
-const Trace &best_known_trace(const Report &report) {
-  return report.operations.empty() ? report.traces.front().trace : report.operations.front().origin;
+const SourceFrame *innermost_of(const Trace &trace) {
+  return trace.empty() ? nullptr : trace.data();
+}
+
+const SourceFrame *frame_to_blame(const Report &report) {
+  if (report.blamed) return &*report.blamed;
+  return innermost_of(report.operations.empty() ? report.traces.front().trace
+                                                : report.operations.front().origin);
 }
 
 bool lacks_lines(const Report &report) {
-  const auto starts_without = [](const Trace &trace) {
-    return !trace.empty() && trace[0].file.empty();
+  const auto lacks = [](const SourceFrame *frame) {
+    return frame != nullptr && frame->file.empty();
   };
-  return starts_without(report.traces.front().trace) || starts_without(best_known_trace(report));
+  return lacks(frame_to_blame(report)) ||
+         (!report.blamed && lacks(innermost_of(report.traces.front().trace)));
+}
+
+std::string text_of(const SourceFrame &frame) { return function_of(frame) + " " + place_of(frame); }
+
+const char *verb_for(const OperationReport &operation) {
+  const bool is_current =
+      operation.involvement && std::string_view(operation.involvement->role) == kCurrentRole;
+  return is_current ? "called here:" : "posted here:";
 }
 
 class Page {
@@ -57,11 +71,16 @@ public:
                       : printable(text) + '\n';
   }
 
-  void trace(const std::string &title, const Trace &trace) {
+  void trace(const std::string &title, const Trace &trace, bool folds_recursion = false) {
     if (trace.empty()) return;
     line(title, kBlue);
-    for (std::size_t i = 0; i < trace.size(); ++i)
-      line(format("    #%zu %s %s", i, function_of(trace[i]).c_str(), place_of(trace[i]).c_str()));
+    for (std::size_t first = 0, next = 0; first < trace.size(); first = next) {
+      const std::string frame = text_of(trace[first]);
+      while (next < trace.size() && text_of(trace[next]) == frame) ++next;
+      if (!folds_recursion || next - first < kShortestFoldedRun) next = first + 1;
+      line(format("    #%zu %s", first, frame.c_str()));
+      if (next != first + 1) line(format("    ... the same, up to #%zu", next - 1));
+    }
     line();
   }
 
@@ -74,37 +93,31 @@ private:
 
 } // namespace
 
-std::string short_path(const std::string &path) {
-  char folder[PATH_MAX];
-  if (getcwd(folder, sizeof folder) == nullptr) return path;
-  const std::string prefix = std::string(folder) + '/';
-  return path.starts_with(prefix) ? path.substr(prefix.size()) : path;
-}
-
 std::string as_text(const Report &report, bool in_colour) {
   Page page(in_colour);
   page.line(headline(report), report.severity == Severity::Error ? kRed : kYellow);
   page.line(report.message, kBold);
   page.line();
   for (const LabelledTrace &labelled : report.traces)
-    if (!labelled.title.empty()) page.trace(labelled.title, labelled.trace);
+    if (!labelled.title.empty())
+      page.trace(labelled.title, labelled.trace, report.blamed.has_value());
   for (const OperationReport &operation : report.operations) {
     const std::string title =
         operation.label + ": " + operation.call + "(" + operation.arguments + "), ";
     page.trace(title + "set up here:", operation.creation);
-    page.trace(operation.creation.empty() ? title + "posted here:" : "It was started here:",
+    page.trace(operation.creation.empty() ? title + verb_for(operation) : "It was started here:",
                operation.origin);
   }
   if (report.more_operations != 0)
-    page.line(format("There %s %zu more such operation%s.",
+    page.line(format("There %s %zu more %s operation%s.",
                      report.more_operations == 1 ? "is" : "are", report.more_operations,
-                     report.more_operations == 1 ? "" : "s"));
+                     report.blamed ? "pending" : "such", report.more_operations == 1 ? "" : "s"));
   if (lacks_lines(report)) page.line("Compile with -g to see file names and line numbers.");
   page.line("Hint: " + report.hint, kGreen);
 
   std::string summary = format("SUMMARY: ReqSan: %s", report.kind);
-  if (const Trace &trace = best_known_trace(report); !trace.empty())
-    summary += " " + place_of(trace[0]) + " in " + function_of(trace[0]);
+  if (const SourceFrame *frame = frame_to_blame(report))
+    summary += " " + place_of(*frame) + " in " + function_of(*frame);
   page.line(summary);
   return page.text();
 }

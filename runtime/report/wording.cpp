@@ -11,38 +11,6 @@ namespace {
 using core::Cause;
 using core::Finding;
 
-/// Such as "'token' (4 bytes, barrier.c:8) died when start_barrier returned".
-std::string tell_of(const core::Death &death) {
-  const std::optional<ObjectReport> object = describe(death.object);
-  std::string function = object ? object->function : "";
-  if (death.frame_code != 0) function = function_of_frame(death.frame_code);
-  if (function.empty()) function = "its function";
-  const std::string subject = object ? introduce(death.object) : "a buffer on the stack";
-  switch (death.cause) {
-  case Cause::Return:
-    return subject + " died when " + function + " returned";
-  case Cause::BlockEnd:
-    return subject + " died when its scope ended in " + function;
-  case Cause::Exception:
-    return subject + " died when an exception left its scope in " + function;
-  case Cause::LongJump:
-    return subject + " died when a longjmp left its scope in " + function;
-  case Cause::Free:
-    return subject + " was freed";
-  case Cause::Realloc:
-    return subject + " was given to realloc";
-  case Cause::Unmap:
-    return subject + " was unmapped";
-  case Cause::FreeMem:
-    return subject + " was given to MPI_Free_mem";
-  case Cause::FreeWindow:
-    return subject + " was freed along with its window";
-  case Cause::ThreadExit:
-    break;
-  }
-  return subject + " died when its thread ended";
-}
-
 /// Such as "MPI will still write to it".
 std::string future_use(const core::Evidence &evidence) {
   return format("%s will still %s it", evidence.posting.call->library->name,
@@ -292,8 +260,6 @@ Report put_into_words(const Finding &finding) {
     break;
   }
   hint_at_temporary_copy(finding, report);
-  if (char &first = report.message[0]; first >= 'a' && first <= 'z')
-    first = static_cast<char>(first - 'a' + 'A');
   return report;
 }
 

@@ -4,6 +4,7 @@
 #include "support/text.h"
 
 #include <algorithm>
+#include <charconv>
 #include <numeric>
 #include <vector>
 
@@ -51,6 +52,31 @@ Complaint parse_value(std::string_view text, Colour &value) {
 
 Complaint parse_value(std::string_view text, Checksum &value) {
   return choose(text, {"sample", "all", "off"}, value) ? nullptr : "sample, all or off";
+}
+
+Complaint parse_value(std::string_view text, OnError &value) {
+  return choose(text, {"exit", "abort", "wait"}, value) ? nullptr : "exit, abort or wait";
+}
+
+// Not strtod, which follows the program's locale.
+Complaint parse_value(std::string_view text, Seconds &value) {
+  constexpr unsigned kMostSeconds = 1'000'000;
+  value = 0;
+  if (folded(text) == "off") return nullptr;
+  if (text.ends_with('s') || text.ends_with('S')) text.remove_suffix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  double divisor = 1;
+  std::string digits(text);
+  if (const std::size_t point = digits.find('.'); point != std::string::npos) {
+    digits.erase(point, 1);
+    for (std::size_t place = point; place < digits.size(); ++place) divisor *= 10;
+  }
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  value = static_cast<double>(number) / divisor;
+  return error == std::errc{} && *end == '\0' && value <= kMostSeconds
+             ? nullptr
+             : "a number of seconds from 0 to 1000000, such as 60 or 0.5";
 }
 
 Complaint parse_value(std::string_view text, Path &value) {

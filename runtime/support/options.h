@@ -11,6 +11,9 @@ namespace reqsan {
 
 enum class Colour : std::uint8_t { Auto, Always, Never };
 enum class Checksum : std::uint8_t { Sample, All, Off };
+enum class OnError : std::uint8_t { Exit, Abort, Wait };
+
+using Seconds = double;
 
 /// A C string; empty if not set.
 using Path = std::array<char, PATH_MAX>;

@@ -15,6 +15,7 @@ extern "C" {
                                                             void (*freeing)(const volatile void *));
 
 // common_interface_defs.h
+[[gnu::weak]] void __sanitizer_set_report_path(const char *path);
 [[gnu::weak]] void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom,
                                                   std::size_t size);
 [[gnu::weak]] void __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_bottom,

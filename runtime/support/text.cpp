@@ -3,7 +3,10 @@
 #include "support/output.h"
 
 #include <bit>
+#include <climits>
 #include <optional>
+
+#include <unistd.h>
 
 namespace reqsan {
 namespace {
@@ -62,6 +65,13 @@ std::string json_string(std::string_view text) {
     text.remove_prefix(bytes.size());
   }
   return result + '"';
+}
+
+std::string short_path(const std::string &path) {
+  char folder[PATH_MAX];
+  if (getcwd(folder, sizeof folder) == nullptr) return path;
+  const std::string prefix = std::string(folder) + '/';
+  return path.starts_with(prefix) ? path.substr(prefix.size()) : path;
 }
 
 } // namespace reqsan

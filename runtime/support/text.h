@@ -12,4 +12,7 @@ std::string printable(std::string_view text);
 /// A JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 
+/// A path as a reader wants it: from the working directory if it lies below that.
+std::string short_path(const std::string &path);
+
 } // namespace reqsan

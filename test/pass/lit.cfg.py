@@ -1,9 +1,9 @@
 """The pass alone: tests read its IR, or run programs against Inputs/print_deaths.cpp."""
 
 import shlex
-import shutil
-import subprocess
 from pathlib import Path
+
+from debugger import GDB, why_gdb_is_of_no_use
 
 config.name = "pass"
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
@@ -15,7 +15,6 @@ stand_in = Path(config.test_exec_root) / "libreqsan_print_deaths.a"
 
 bare = [f"-fpass-plugin={plugin}", "-Xclang", "-llvm-verify-each"]
 as_wrappers = [*bare, "-Xclang", "-fsanitize-address-use-after-scope", "-fno-discard-value-names"]
-gdb = ["gdb", "-batch", "-nx", "-iex", "set debuginfod enabled off"]
 commands = {
     "%plugin": [plugin],
     "%opt": [toolchain.llvm_bin_dir / "opt", f"-load-pass-plugin={plugin}"],
@@ -24,7 +23,7 @@ commands = {
     "%emit-ir": [toolchain.clang, *as_wrappers, "-S", "-emit-llvm", "-o", "-"],
     "%accesses": ["-Xclang=-default-function-attr", "-Xclang=reqsan-accesses"],
     "%rules-in": ["sed", "-n", "s|^// RULE: ||p"],
-    "%gdb": gdb,
+    "%gdb": GDB,
     "%stand-in": [stand_in, "-lstdc++"],
 }
 for name, words in commands.items():
@@ -32,9 +31,7 @@ for name, words in commands.items():
 
 config.substitutions.append(("%contracts=", "-Xclang=--dependent-lib=reqsan-contracts="))
 
-if shutil.which("gdb") is None:
-    lit_config.note("skipping the debugger's test: gdb is not installed")
-elif subprocess.run([*gdb, "-ex", "run", "true"], capture_output=True, check=False).returncode:
-    lit_config.note("skipping the debugger's test: gdb cannot trace a program (ptrace is denied)")
+if obstacle := why_gdb_is_of_no_use():
+    lit_config.note(f"tests that need gdb are skipped ({obstacle})")
 else:
     config.available_features.add("gdb")

@@ -1,5 +1,9 @@
+import resource
+import shlex
 import sys
+from pathlib import Path
 
+from debugger import GDB, why_gdb_is_of_no_use
 from watchpoints import why_watchpoints_are_denied
 
 config.name = "programs"
@@ -12,3 +16,15 @@ if denial := why_watchpoints_are_denied():
     lit_config.note(f"tests that need hardware watchpoints are skipped ({denial})")
 else:
     config.available_features.add("watchpoints")
+
+config.substitutions.append(("%gdb", shlex.join(GDB)))
+if obstacle := why_gdb_is_of_no_use():
+    lit_config.note(f"tests that need gdb are skipped ({obstacle})")
+else:
+    config.available_features.add("gdb")
+
+core_pattern = Path("/proc/sys/kernel/core_pattern").read_text()
+if core_pattern.startswith("core") and resource.getrlimit(resource.RLIMIT_CORE)[1] != 0:
+    config.available_features.add("core-files")
+else:
+    lit_config.note("tests that need core files are skipped (none appear in the working folder)")

@@ -38,6 +38,15 @@ TEST(Options, MeanTheSameHoweverTheyAreTyped) {
   }
 }
 
+TEST(Options, SecondsAreTakenAsPeopleWriteThem) {
+  for (const char *text : {"hang_timeout=2", "hang_timeout=2s", "Hang_Timeout = 2.0 S\r\n"})
+    EXPECT_EQ(parsed(text).hang_timeout, 2) << text;
+  EXPECT_EQ(parsed("hang_timeout=.25").hang_timeout, 0.25);
+  EXPECT_EQ(parsed("hang_timeout=5:hang_timeout=OFF").hang_timeout, 0);
+  for (const std::string value : {"", "-1", "5m", "1,5", "1.2.3", "nan", "1000001"})
+    EXPECT_NE(mistake_in("hang_timeout=" + value), "none") << value;
+}
+
 TEST(Options, PathsKeepTheirOddCharacters) {
   EXPECT_STREQ(parsed("report_dir='/runs/12:30':help=1").report_dir.data(), "/runs/12:30");
   EXPECT_STREQ(parsed("report_dir=/runs/n=4,fast").report_dir.data(), "/runs/n=4,fast");

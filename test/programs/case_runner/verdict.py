@@ -108,8 +108,8 @@ def _check_ending(case: Case, outcome: Outcome, errors: list[Record]) -> None:
         # Silence proves nothing unless ReqSan was there.
         ranks = sorted(record["rank"] for record in outcome.records if record["kind"] == "summary")
         _require(ranks == list(range(case.ranks)), f"summaries came from the ranks {ranks}")
-    elif case.ranks == 1 and any(error["kind"] != "crash" for error in errors):
+    elif case.ranks == 1 and all(error["kind"] != "crash" for error in errors):
         _require(outcome.exit_code == ERROR_EXIT_CODE, complaint)
     else:
-        # The launcher mixes in the codes of the ranks that it kills.
+        # A crash ends by its signal, and the launcher mixes in the codes of the ranks that it kills.
         _require(outcome.exit_code != 0, complaint)

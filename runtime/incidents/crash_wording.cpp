@@ -1,0 +1,173 @@
+#include "incidents/clues.h"
+
+#include "mpi/late_writes.h"
+#include "os/modules.h"
+#include "report/naming.h"
+#include "report/reporter.h"
+#include "support/output.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace reqsan::incidents {
+namespace {
+
+using os::FaultCause;
+
+/// A sentence on the evidence, with its word in JSON and what to do about it.
+struct Verdict {
+  const char *evidence;
+  std::string sentence;
+  std::string hint;
+};
+
+constexpr const char *kCauses[] = {
+    "unmapped",    "protected",        "stack-exhausted", "misaligned", "no-address", "no-backing",
+    "instruction", "integer-division", "floating-point",  "raised",     "sent"};
+constexpr const char *kAccesses[] = {"", "read", "write", "execute"};
+
+std::string what_happened(const os::Fault &fault) {
+  constexpr const char *kActs[] = {"an access to", "a read of", "a write to", "a jump to"};
+  const Address address = fault.address.value_or(0);
+  const std::string act =
+      format("%s address 0x%lx", kActs[static_cast<int>(fault.access)], address);
+  switch (fault.cause) {
+  case FaultCause::Unmapped:
+    return act + (address >= 0 && address < kPageSize ? ", as through a null pointer"
+                                                      : ", where nothing is mapped");
+  case FaultCause::Protected:
+    return act + ", which the page's protection forbids";
+  case FaultCause::StackExhausted:
+    return "the stack is exhausted, at " + act;
+  case FaultCause::Misaligned:
+    return format("a misaligned vector access to address 0x%lx, by an instruction that needs a "
+                  "multiple of %ld",
+                  address, fault.alignment);
+  case FaultCause::NoAddress:
+    return "a fault for which the kernel gives no address, as with a pointer that is mere garbage";
+  case FaultCause::NoBacking:
+    return act + ", which its file or device could not provide";
+  case FaultCause::Instruction:
+    return "an illegal instruction";
+  case FaultCause::IntegerDivision:
+    return "an integer division by zero, or with a result that is too large";
+  case FaultCause::FloatingPoint:
+    return "a floating-point exception";
+  case FaultCause::Raised:
+    return fault.number == SIGABRT ? "the process aborted" : "the process raised it itself";
+  case FaultCause::Sent:
+    break;
+  }
+  return format("it was sent by process %d", fault.sender);
+}
+
+std::string general_hint(const os::Fault &fault) {
+  switch (fault.cause) {
+  case FaultCause::StackExhausted:
+    return "look for endless recursion or a large local array, or raise the limit (ulimit -s, "
+           "OMP_STACKSIZE).";
+  case FaultCause::Misaligned:
+    return format("align the data to %ld bytes, or use a type that promises less.",
+                  fault.alignment);
+  case FaultCause::NoBacking:
+    return "a mapped file may have been cut short, or its file system, such as /dev/shm, be full.";
+  case FaultCause::Instruction:
+    return "the code may be built for another processor, or have reached a compiler's trap.";
+  case FaultCause::Raised:
+    return "look for a message above this report.";
+  case FaultCause::Sent:
+    return "find out why that process sent the signal.";
+  default:
+    return "start at the innermost frame of your own code. on_error=wait holds the rank for gdb.";
+  }
+}
+
+Verdict verdict_on(const HitBuffer &hit, const os::Fault &fault) {
+  const std::string buffer = format("The address lies in the %s of %s %s", hit.argument,
+                                    hit.is_current ? "this" : "a pending", hit.call->name);
+  if (hit.death)
+    return {"dead-buffer", buffer + ", which is dead: " + report::tell_of(*hit.death) + ".",
+            "keep the buffer alive until its operation is complete."};
+  return {hit.is_current ? "argument" : "pending-buffer",
+          buffer + format(", at offset %ld of its %s.", fault.address.value_or(0) - hit.hull.begin,
+                          report::byte_count(hit.hull.size()).c_str()),
+          fault.cause == FaultCause::Misaligned
+              ? general_hint(fault)
+              : "check that pointer, and that the count and the datatype fit its memory."};
+}
+
+/// Whether the program's own code lies between the fault and the call's entry point.
+bool is_in_callback(const Clues &clues, const CurrentCall &call) {
+  const auto &stack = clues.fault.stack;
+  const auto entry = std::ranges::find(stack, os::Frame::above(call.frame).return_address);
+  return std::any_of(stack.begin(), entry, os::is_in_program);
+}
+
+Verdict verdict_on_call(const Clues &clues, const CurrentCall &call) {
+  if (is_in_callback(clues, call))
+    return {"callback", "The fault is in the program's own code, which ran inside that call.",
+            general_hint(clues.fault)};
+  std::string sentence = mpi::callbacks_exist ? "The fault is in the library or in a callback"
+                                              : "The fault is in the library";
+  if (report::errors_so_far() == 0) sentence += ", and ReqSan saw no misuse";
+  if (clues.fault.address && !clues.were_buffers_searched)
+    sentence += ", but could not compare the address with every buffer";
+  const bool has_own_hint = clues.fault.cause != FaultCause::Unmapped &&
+                            clues.fault.cause != FaultCause::Protected &&
+                            clues.fault.cause != FaultCause::NoAddress;
+  return {"library", sentence + ".",
+          has_own_hint
+              ? general_hint(clues.fault)
+              : "a bad handle or an earlier stray write can cause this too. If "
+                "-fsanitize=address finds neither, send this report to the library's makers."};
+}
+
+Verdict verdict_on(const Clues &clues, const report::Trace &stack) {
+  const os::Fault &fault = clues.fault;
+  if (fault.cause == FaultCause::Sent || fault.cause == FaultCause::StackExhausted)
+    return {"", "", general_hint(fault)};
+  if (clues.hit) return verdict_on(*clues.hit, fault);
+  if (is_in_allocator(stack))
+    return {"allocator", "The fault is in the allocator, so the heap may be corrupt.",
+            "look for an earlier write past a block, a use after free, or a bad free. "
+            "-fsanitize=address finds those."};
+  if (!fault.stack.empty() && os::runtime_extent().contains(fault.stack[0]))
+    return {
+        "runtime", "The fault is in ReqSan's runtime.",
+        "check the pointers that frame #0 passes. If they are sound, this is a defect of ReqSan."};
+  return clues.call ? verdict_on_call(clues, *clues.call) : Verdict{"", "", general_hint(fault)};
+}
+
+} // namespace
+
+std::string signal_name(int number) { return format("SIG%s", sigabbrev_np(number)); }
+
+bool is_in_allocator(const report::Trace &stack) {
+  constexpr std::string_view kFunctions[] = {"malloc",        "calloc",   "realloc",
+                                             "free",          "memalign", "posix_memalign",
+                                             "aligned_alloc", "cfree"};
+  return std::ranges::any_of(stack, [&](const report::SourceFrame &frame) {
+    return std::ranges::any_of(kFunctions, [&](std::string_view name) {
+      return frame.function == name || (frame.is_in_c_library() && frame.function.ends_with(name));
+    });
+  });
+}
+
+void put_into_words(const Clues &clues, report::Report &report) {
+  const os::Fault &fault = clues.fault;
+  const Verdict verdict = verdict_on(clues, report.traces[0].trace);
+  report.message = signal_name(fault.number);
+  if (clues.call) report.message += format(" during %s", clues.call->binding->name);
+  report.message += ": " + what_happened(fault) + ".";
+  if (!verdict.sentence.empty()) report.message += " " + verdict.sentence;
+  if (report::errors_so_far() != 0) report.message += " An earlier error may be the cause.";
+  report.hint = verdict.hint;
+  report.texts = {{"signal", signal_name(fault.number)},
+                  {"address", fault.address ? format("0x%lx", *fault.address) : ""},
+                  {"access", kAccesses[static_cast<int>(fault.access)]},
+                  {"cause", kCauses[static_cast<int>(fault.cause)]},
+                  {"evidence", verdict.evidence},
+                  {"during", clues.call ? clues.call->binding->name : ""}};
+}
+
+} // namespace reqsan::incidents

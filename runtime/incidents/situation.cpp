@@ -1,0 +1,174 @@
+#include "incidents/situation.h"
+
+#include "core/buffer_index.h"
+#include "mpi/communicators.h"
+#include "mpi/epochs.h"
+#include "mpi/requests.h"
+#include "report/naming.h"
+#include "report/symbolizer.h"
+#include "support/output.h"
+#include "support/text.h"
+
+#include <algorithm>
+
+namespace reqsan::incidents {
+namespace {
+
+using mpi::Parameter;
+
+constexpr std::size_t kMostShown = 4;
+constexpr std::size_t kMostAwaitedShown = 8;
+
+/// In the order in which a report shows them.
+enum class Interest : std::uint8_t { AwaitedReceive, Awaited, Transfer, LastingLoan };
+
+struct Sighting {
+  Interest interest;
+  core::Posting posting;
+  core::Word handle;
+};
+
+std::vector<core::Word> requests_of(const CurrentCall &call) {
+  const mpi::CallSpec &spec = call.binding->spec;
+  if (spec.effect != mpi::Effect::Completes) return {};
+  const bool is_single = spec.has(Parameter::request);
+  const auto *handles = mpi::from_word<const MPI_Request *>(call.arguments[is_single ? 0 : 1]);
+  const core::Word count = is_single ? 1 : call.arguments[0];
+  std::vector<core::Word> words;
+  // A bad array may be the very cause of a crash.
+  for (core::Word i = 0; i < count && os::is_readable(address_of(handles + i)); ++i)
+    words.push_back(mpi::to_word(handles[i]));
+  std::ranges::sort(words);
+  return words;
+}
+
+const mpi::CallSpec *spec_of(const core::Posting &posting) {
+  return posting.call->library == &mpi::library
+             ? &static_cast<const mpi::Binding *>(posting.call)->spec
+             : nullptr;
+}
+
+std::string name_of(MPI_Comm comm) {
+  const mpi::CommunicatorLabel label = mpi::label_of(comm);
+  if (label.maker == nullptr || !label.name.empty())
+    return label.name.empty() ? "(unknown)" : label.name;
+  const report::Trace origin = report::symbolize(label.origin);
+  if (origin.empty() || origin[0].line == 0) return format("(from %s)", label.maker);
+  return format("(from %s at %s:%d)", label.maker, short_path(origin[0].file).c_str(),
+                origin[0].line);
+}
+
+report::Involvement involvement_of(const core::Posting &posting, const char *role) {
+  report::Involvement involvement{role};
+  const mpi::CallSpec *spec = spec_of(posting);
+  if (spec == nullptr || !spec->has(Parameter::comm)) return involvement;
+  const auto value = [&](Parameter parameter) {
+    return posting.arguments[spec->position(parameter)];
+  };
+  const auto comm = mpi::from_word<MPI_Comm>(value(Parameter::comm));
+  involvement.communicator = name_of(comm);
+  for (const auto &[end, own_tag] : {std::pair(Parameter::source, Parameter::recvtag),
+                                     std::pair(Parameter::dest, Parameter::sendtag),
+                                     std::pair(Parameter::root, Parameter::none)}) {
+    if (!spec->has(end)) continue;
+    const auto rank = static_cast<int>(value(end));
+    if (rank < 0 && (end != Parameter::source || rank != MPI_ANY_SOURCE)) continue;
+    report::PeerReport &peer = involvement.peers.emplace_back(mpi::info_of(end).name);
+    if (rank >= 0) peer = {peer.parameter, rank, mpi::world_rank_of(comm, rank)};
+    const Parameter tag = spec->has(Parameter::tag) ? Parameter::tag : own_tag;
+    if (spec->has(tag) && value(tag) != MPI_ANY_TAG) peer.tag = static_cast<int>(value(tag));
+  }
+  return involvement;
+}
+
+void add(report::Report &report, const core::Posting &posting, const char *label,
+         const char *role) {
+  report::OperationReport operation = report::describe({posting, {}}, {}, label);
+  const report::Involvement &involvement =
+      operation.involvement.emplace(involvement_of(posting, role));
+  if (!involvement.communicator.empty())
+    operation.arguments +=
+        (operation.arguments.empty() ? "comm=" : ", comm=") + involvement.communicator;
+  report.operations.push_back(std::move(operation));
+}
+
+Interest interest_of(const core::Operation &operation, const std::vector<core::Word> &awaited) {
+  if (operation.handle != 0 && std::ranges::binary_search(awaited, operation.handle))
+    return operation.posting.call->is_receive ? Interest::AwaitedReceive : Interest::Awaited;
+  const mpi::CallSpec *spec = spec_of(operation.posting);
+  return spec != nullptr && spec->effect >= mpi::Effect::CreatesWindow ? Interest::LastingLoan
+                                                                       : Interest::Transfer;
+}
+
+/// Operations that share a handle were over as soon as they were posted.
+void demote_finished(std::vector<Sighting> &sightings) {
+  std::ranges::sort(sightings, {}, &Sighting::handle);
+  for (std::size_t i = 1; i < sightings.size(); ++i)
+    if (sightings[i].handle == sightings[i - 1].handle &&
+        sightings[i].interest < Interest::Transfer)
+      sightings[i].interest = sightings[i - 1].interest = Interest::Transfer;
+}
+
+} // namespace
+
+std::optional<CurrentCall> current_call_of(const os::ThreadCalls &calls) {
+  const os::LibraryCall *scope = calls.innermost;
+  while (scope != nullptr && scope->site().frame == nullptr) scope = scope->outer();
+  if (scope == nullptr) return std::nullopt;
+  const os::CallSite site = scope->site();
+  CurrentCall call{.binding = static_cast<const mpi::Binding *>(site.function),
+                   .frame = site.frame,
+                   .stack = os::capture_stack_above(site.frame)};
+  std::copy_n(site.arguments, call.binding->spec.arity, call.arguments.begin());
+  call.awaited = requests_of(call);
+  return call;
+}
+
+void for_each_pending(FunctionRef<void(const core::Operation &)> visit) {
+  mpi::for_each_request([&](const mpi::Record &record) {
+    if (record.pending) visit(record);
+  });
+  mpi::for_each_in_epochs([&](const mpi::Record &record) {
+    if (record.handle == 0) visit(record);
+  });
+  // Freed requests and annotated operations are in neither.
+  core::buffer_index.for_each_over(kAddressSpace, core::kAnyUse, [&](const core::Buffer &buffer) {
+    const core::Operation &operation = *buffer.operation;
+    if (&buffer == operation.buffers.data() &&
+        (operation.abandoned || spec_of(operation.posting) == nullptr))
+      visit(operation);
+    return true;
+  });
+}
+
+void add_current_call(report::Report &report, const CurrentCall &call) {
+  core::Posting posting{.call = call.binding, .origin = call.stack, .arguments = {}};
+  std::copy_n(call.arguments.begin(), posting.arguments.size(), posting.arguments.begin());
+  add(report, posting, "In progress", report::kCurrentRole);
+}
+
+std::size_t add_pending(report::Report &report, const std::optional<CurrentCall> &call) {
+  const std::vector<core::Word> awaited = call ? call->awaited : std::vector<core::Word>{};
+  std::vector<Sighting> sightings;
+  for_each_pending([&](const core::Operation &operation) {
+    sightings.push_back({interest_of(operation, awaited), operation.posting, operation.handle});
+  });
+  demote_finished(sightings);
+  // Stacks are made as they are first seen, so this is roughly the order of the program.
+  std::ranges::sort(sightings, {}, [](const Sighting &sighting) {
+    return std::tuple(sighting.interest, address_of(sighting.posting.origin),
+                      sighting.posting.arguments[0]);
+  });
+  const auto is_awaited = [](const Sighting &each) { return each.interest < Interest::Transfer; };
+  const std::size_t awaited_count = std::ranges::count_if(sightings, is_awaited);
+  const std::size_t shown =
+      std::min(sightings.size(), std::clamp(awaited_count, kMostShown, kMostAwaitedShown));
+  for (const Sighting &sighting : std::span(sightings).first(shown))
+    add(report, sighting.posting, is_awaited(sighting) ? "Waiting for" : "Pending",
+        is_awaited(sighting) ? "awaited" : "pending");
+  report.more_operations = sightings.size() - shown;
+  report.numbers.emplace_back("pending", sightings.size());
+  return awaited_count;
+}
+
+} // namespace reqsan::incidents

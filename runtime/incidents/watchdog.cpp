@@ -1,0 +1,117 @@
+// Looks at each thread's count of calls from time to time, so the calls themselves read no clock.
+// Time is counted in these looks, and so stands still while the process is stopped.
+#include "incidents/watchdog.h"
+
+#include "incidents/hang.h"
+#include "os/known_threads.h"
+#include "report/job.h"
+#include "report/reporter.h"
+#include "support/options.h"
+
+#include <algorithm>
+#include <csignal>
+
+#include <pthread.h>
+#include <unistd.h>
+
+namespace reqsan::incidents {
+namespace {
+
+constexpr Seconds kShortestPause = 0.001;
+constexpr Seconds kLongestPause = 0.25;
+constexpr Seconds kTimeToWrite = 1;
+
+enum class State : std::uint8_t { Absent, Watching, Dismissed };
+constinit std::atomic<State> state{State::Absent};
+
+/// A thread's time in its latest call.
+struct Stay {
+  int thread = 0;
+  std::uint64_t call = 0;
+  Seconds length = 0;
+  bool was_reported = false;
+};
+
+bool is_still_in(const volatile os::ThreadCalls &calls, std::uint64_t call) {
+  return calls.innermost != nullptr && calls.begun == call;
+}
+
+class Watchdog {
+public:
+  void run() {
+    for (State dismissed = State::Dismissed;
+         end_in_ || !state.compare_exchange_strong(dismissed, State::Absent);
+         dismissed = State::Dismissed) {
+      usleep(static_cast<useconds_t>(pause_ * 1e6));
+      for (const CurrentCall &call : look()) tell_of(call);
+      if (end_in_ && (*end_in_ -= pause_) < 0) end_job();
+    }
+  }
+
+private:
+  std::vector<CurrentCall> look() {
+    std::vector<CurrentCall> stuck;
+    os::for_each_known_thread([&](std::size_t place, int thread, const os::ThreadCalls &calls) {
+      Stay &stay = stays_[place];
+      if (stay.thread != thread || !is_still_in(calls, stay.call))
+        stay = {thread, calls.begun};
+      else
+        stay.length += pause_;
+      if (stay.length < options.hang_timeout || stay.was_reported) return;
+      std::optional<CurrentCall> call = current_call_of(calls);
+      stay.was_reported = call && is_still_in(calls, stay.call);
+      if (call && stay.was_reported) stuck.push_back(std::move(*call));
+    });
+    return stuck;
+  }
+
+  void tell_of(const CurrentCall &call) {
+    const report::Turn turn;
+    if (report::is_halting() || !report::publish(describe_hang(call))) return;
+    if (options.on_error != OnError::Abort) report::offer_to_debugger();
+    // Any rank that is stuck by now will have reported by then.
+    const Seconds grace = report::rank_count() == 1 ? 0 : options.hang_timeout + kTimeToWrite;
+    if (!end_in_ && (options.halt_on_error || options.on_error == OnError::Abort))
+      end_in_ = grace + 2 * pause_;
+  }
+
+  [[noreturn]] static void end_job() {
+    const report::Turn turn;
+    if (options.on_error == OnError::Abort) report::offer_to_debugger();
+    report::begin_halting();
+    report::end_job();
+  }
+
+  Seconds pause_ = std::clamp(options.hang_timeout / 10, kShortestPause, kLongestPause);
+  std::optional<Seconds> end_in_;
+  std::vector<Stay> stays_ = std::vector<Stay>(os::Board::kMostThreads);
+};
+
+void *watch(void * /*unused*/) {
+  pthread_setname_np(pthread_self(), "reqsan-watchdog");
+  Watchdog().run();
+  return nullptr;
+}
+
+} // namespace
+
+void start_watchdog() {
+  if (options.hang_timeout <= 0 || state.exchange(State::Watching) != State::Absent) return;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  sigset_t all; // the program's signals are for its own threads
+  sigfillset(&all);
+  pthread_attr_setsigmask_np(&attributes, &all);
+  pthread_t thread{};
+  if (pthread_create(&thread, &attributes, watch, nullptr) != 0)
+    report::say("no thread could be started for hang_timeout, so hangs go unreported.");
+  pthread_attr_destroy(&attributes);
+}
+
+void dismiss_watchdog() {
+  State watching = State::Watching;
+  state.compare_exchange_strong(watching, State::Dismissed);
+}
+
+} // namespace reqsan::incidents

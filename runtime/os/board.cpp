@@ -1,0 +1,52 @@
+#include "os/board.h"
+
+#include "core/buffer_index.h"
+#include "core/tally.h"
+#include "os/debugger.h"
+#include "os/known_threads.h"
+#include "os/modules.h"
+#include "os/process.h"
+#include "report/job.h"
+#include "report/reporter.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace reqsan::os {
+namespace {
+
+static_assert(offsetof(ThreadCalls, innermost) == 0 && offsetof(CallSite, function) == 0 &&
+              offsetof(core::CallInfo, name) == 0);
+
+Board *map_board() {
+  const int file = memfd_create(kBoardName, MFD_CLOEXEC);
+  if (file < 0) return nullptr;
+  void *page = ftruncate(file, kPageSize) == 0
+                   ? mmap(nullptr, kPageSize, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 0)
+                   : MAP_FAILED;
+  close(file);
+  if (page == MAP_FAILED) return nullptr;
+  madvise(page, kPageSize, MADV_DONTFORK);
+  return static_cast<Board *>(page);
+}
+
+} // namespace
+
+void show_board() {
+  static constinit report::OneTimeNote note(
+      "this system has no memfd_create, so 'reqsan ps' and 'reqsan stacks' do not see this rank.");
+  static constinit Board *board = nullptr;
+  const KeepErrno keep_errno;
+  admit_debuggers();
+  if (board == nullptr) board = map_board();
+  if (board == nullptr) return note.say_once();
+  *board = {.pid = getpid(),
+            .rank = report::rank().value_or(-1),
+            .rank_count = report::rank_count().value_or(-1),
+            .runtime = runtime_extent().begin,
+            .threads = address_of_known_threads(),
+            .pending_count = address_of(&core::tally.pending),
+            .pending_bits = core::buffer_index.recent().address_of_used()};
+}
+
+} // namespace reqsan::os

@@ -1,0 +1,28 @@
+// Keeps ReqSan's handler in front of the default action for the signals of a crash, and in front of
+// handlers that only print and die. A handler of the program's own takes its place.
+#pragma once
+
+#include <csignal>
+
+namespace reqsan::os {
+
+using FaultHandler = void (*)(int, siginfo_t *, void *);
+
+/// The handler runs with every other signal blocked, and may be entered again.
+void watch_fatal_signals(FaultHandler handler);
+
+/// For when a library may have gone past the runtime's sigaction, as UCX does.
+void regain_fatal_signals();
+
+// A signal handler may call the rest.
+
+/// Runs the handler that ReqSan's stands in front of, if there is one. It need not return.
+void pass_to_next_handler(siginfo_t &signal, void *context);
+
+/// The process ends by this signal when the handler returns, with the interrupted state in its
+/// core.
+void take_default_course(siginfo_t &signal);
+
+[[noreturn]] void abort_past_all_handlers();
+
+} // namespace reqsan::os
