@@ -1,6 +1,7 @@
 #include "report/fortran.h"
 
 #include "mpi/bindings.h"
+#include "os/library_call.h"
 
 #include <algorithm>
 
@@ -22,14 +23,16 @@ bool came_from_fortran(const core::Stack *stack) {
 
 enum class Copy : std::uint8_t { No, Perhaps, Yes };
 
-/// The compiler frees its copy in the statement that made it, which may be a caller's.
-Copy copy_on_heap(const SourceFrame &release, const Trace &origin) {
+/// The compiler frees its copy in the statement that made it, which may be a caller's. But the
+/// optimiser merges the frees of several statements, and keeps the line of one.
+Copy copy_on_heap(const SourceFrame &release, const Trace &origin, bool follows_post) {
   constexpr int kLongestStatement = 4;
   Copy verdict = release.line == 0 ? Copy::Perhaps : Copy::No;
   for (const SourceFrame &post : origin) {
     if (release.line == 0 || post.function != release.function) continue;
     if (post.line == release.line) return Copy::Yes;
-    if (std::abs(post.line - release.line) < kLongestStatement) verdict = Copy::Perhaps;
+    if (follows_post || std::abs(post.line - release.line) < kLongestStatement)
+      verdict = Copy::Perhaps;
   }
   return verdict;
 }
@@ -41,7 +44,10 @@ Copy copy_in(const core::Finding &finding, const Report &report) {
   const Trace &stack = report.traces[0].trace;
   switch (finding.kind) {
   case core::Kind::OutlivesHeap:
-    return stack.empty() ? Copy::Perhaps : copy_on_heap(stack[0], report.operations[0].origin);
+    return stack.empty()
+               ? Copy::Perhaps
+               : copy_on_heap(stack[0], report.operations[0].origin,
+                              finding.operations[0].posting.call_number == os::thread_calls.begun);
   case core::Kind::OutlivesStack:
     return Copy::Perhaps;
   // A copy on the stack dies unseen, and shows only when the next one takes its place.
@@ -53,11 +59,21 @@ Copy copy_in(const core::Finding &finding, const Report &report) {
   }
 }
 
+/// In flang's symbols, such as _QMhaloPpost, a capital opens each name.
+std::string without_flang_marks(std::string_view symbol) {
+  std::string name;
+  for (const char letter : symbol.substr(3))
+    name += letter >= 'A' && letter <= 'Z' ? "::" : std::string(1, letter);
+  return name.starts_with("::") ? name.substr(2) : name;
+}
+
 } // namespace
 
 std::string source_name_of(const SourceFrame &frame) {
   constexpr std::string_view kInModule = "_MOD_";
   const std::string &symbol = frame.function;
+  if (symbol.starts_with("_QM") || symbol.starts_with("_QF") || symbol.starts_with("_QP"))
+    return without_flang_marks(symbol);
   if (const std::size_t mark = symbol.find(kInModule);
       symbol.starts_with("__") && mark != std::string::npos && mark > 2)
     return symbol.substr(2, mark - 2) + "::" + symbol.substr(mark + kInModule.size());
