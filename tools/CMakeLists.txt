@@ -1,6 +1,9 @@
 find_package(CLI11 QUIET CONFIG)
-if(NOT CLI11_FOUND)
-  message(FATAL_ERROR "The reqsan command needs CLI11 (on Debian: libcli11-dev).")
+find_package(nlohmann_json QUIET CONFIG)
+find_library(REQSAN_DW_LIBRARY dw)
+if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND OR NOT REQSAN_DW_LIBRARY)
+  message(FATAL_ERROR "The reqsan command needs CLI11, nlohmann/json and elfutils' libdw "
+                      "(on Debian: libcli11-dev, nlohmann-json3-dev and libdw-dev).")
 endif()
 
 include(BuildConfig.cmake)
@@ -39,11 +42,25 @@ add_library(reqsan_launch STATIC
   ../runtime/os/preload.cpp)
 target_link_libraries(reqsan_launch PUBLIC reqsan_toolchain)
 
+add_library(reqsan_inspect STATIC
+  inspect/held_thread.cpp
+  inspect/job_name.cpp
+  inspect/listings.cpp
+  inspect/live_ranks.cpp
+  inspect/proc_files.cpp
+  inspect/rank_json.cpp
+  inspect/relay.cpp
+  inspect/symbols.cpp
+  inspect/unwinder.cpp)
+target_link_libraries(reqsan_inspect PUBLIC reqsan_toolchain
+                      PRIVATE nlohmann_json::nlohmann_json "${REQSAN_DW_LIBRARY}")
+
 add_executable(reqsan_command
   command/flags_command.cpp
+  command/inspect_commands.cpp
   command/main.cpp
   command/run_command.cpp)
-target_link_libraries(reqsan_command PRIVATE reqsan_launch CLI11::CLI11)
+target_link_libraries(reqsan_command PRIVATE reqsan_inspect reqsan_launch CLI11::CLI11)
 
 set_target_properties(reqsan_cc PROPERTIES OUTPUT_NAME reqsan-cc)
 set_target_properties(reqsan_cxx PROPERTIES OUTPUT_NAME reqsan-c++)

@@ -1,21 +1,28 @@
+import os
 import shlex
 import shutil
 import sys
 from pathlib import Path
+
+from toolchain import TIME_LIMITED
 
 config.name = "tools"
 config.suffixes = {".test"}
 config.excludes = {"Inputs"}
 
 inputs = Path(config.test_source_root, "Inputs")
+await_ranks = [inputs / "await-ranks", config.toolchain.bin_dir / "reqsan"]
 config.substitutions += [
     ("%inputs", shlex.quote(str(inputs))),
     ("%expect-checked", shlex.quote(str(inputs / "expect-checked"))),
     ("%expect-one-free", shlex.quote(str(inputs / "expect-one-free"))),
+    ("%await-ranks", shlex.join([*TIME_LIMITED, *map(str, await_ranks)])),
     ("%python", shlex.quote(sys.executable)),
     ("%enter-empty-dir", "rm -rf %t && mkdir %t && cd %t"),
 ]
 
+if os.geteuid() == 0:
+    config.available_features.add("root")
 if shutil.which("gcc"):
     config.available_features.add("gcc")
 if Path("/usr/lib/python3/dist-packages/mpi4py").exists() and config.toolchain.mpicc.suffix:

@@ -25,6 +25,7 @@ int run_command(Words arguments) {
   reqsan.require_subcommand(0, 1);
   add_flags_command(reqsan);
   add_run_command(reqsan, arguments);
+  add_inspect_commands(reqsan, arguments);
 
   try {
     reqsan.parse(Words(arguments.rbegin(), arguments.rend())); // it takes them last first

@@ -44,7 +44,7 @@ void become(Words command) {
   fail_to_start(command, errno);
 }
 
-std::string capture_output(Words command) {
+Captured run_captured(Words command) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start(command, errno);
   const auto [read_end, write_end] = ends;
@@ -63,8 +63,9 @@ std::string capture_output(Words command) {
   std::string output = read_to_end(read_end);
   close(read_end);
   if (error != 0) fail_to_start(command, error);
-  waitpid(child, nullptr, 0);
-  return output;
+  int status = 0;
+  waitpid(child, &status, 0);
+  return {std::move(output), status == 0};
 }
 
 } // namespace reqsan::tools

@@ -14,7 +14,12 @@ std::vector<char *> to_argv(Words &command);
 /// Replaces this process, so that the exit code, signals and streams are the command's own.
 [[noreturn]] void become(Words command);
 
-/// Runs a command with no input, and returns its standard output and standard error together.
-std::string capture_output(Words command);
+struct Captured {
+  std::string output; // standard output and standard error together
+  bool has_succeeded = false;
+};
+
+/// Runs a command with no input.
+Captured run_captured(Words command);
 
 } // namespace reqsan::tools

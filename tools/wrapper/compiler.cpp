@@ -67,7 +67,7 @@ std::optional<Choice> users_choice(const Language &language, const std::string &
 
 std::string ask_compiler(const Words &command) {
   setenv(kProbingVariable, "1", 1);
-  std::string output = capture_output(command);
+  std::string output = run_captured(command).output;
   unsetenv(kProbingVariable);
   return output;
 }

@@ -1,0 +1,133 @@
+#include "inspect/listings.h"
+
+#include "support/output.h"
+#include "support/text.h"
+#include "toolchain/words.h"
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+namespace reqsan::tools {
+namespace {
+
+template <typename Number> std::string or_unknown(const std::optional<Number> &number) {
+  return number ? std::to_string(*number) : "?";
+}
+
+Words row_of(const Rank &rank) {
+  std::string call = rank.call().empty() ? "-" : rank.call();
+  if (!rank.problem.empty()) call = '(' + rank.problem + ')';
+  return {rank.job,
+          rank.program,
+          or_unknown(rank.rank),
+          rank.host,
+          std::to_string(rank.pid),
+          or_unknown(rank.pending),
+          call};
+}
+
+std::string text_of(const Stack &stack) {
+  std::string text;
+  for (const Frame &frame : stack) {
+    std::string line = format("    #%td ", &frame - stack.data());
+    line += frame.function.empty() ? "??" : frame.function;
+    if (!frame.file.empty())
+      line += ' ' + short_path(frame.file) + format(":%d", frame.line);
+    else if (!frame.module.empty())
+      line += format(" (%s+%#lx)", short_path(frame.module).c_str(), frame.offset);
+    text += printable(line) + '\n';
+  }
+  return text;
+}
+
+/// The threads that have one stack.
+struct Group {
+  bool is_other_thread = false;
+  std::string text;
+  std::set<int> ranks{};
+  std::vector<const Rank *> members{};
+
+  [[nodiscard]] std::string heading() const {
+    std::string heading = ranks.empty() ? "[?]" : as_ranges(ranks);
+    if (is_other_thread)
+      heading += format(" %zu other thread%s", members.size(), members.size() == 1 ? "" : "s");
+    if (members.front() == members.back())
+      heading += format(" (pid %d on %s)", members[0]->pid, members[0]->host.c_str());
+    return printable(heading) + '\n';
+  }
+};
+
+std::vector<Group> groups_of(std::span<const Rank> job) {
+  std::vector<Group> groups;
+  std::map<std::pair<bool, std::string>, std::size_t> places;
+  const auto add = [&](const Rank &rank, bool is_other_thread, const std::string &text) {
+    const auto [place, is_new] = places.try_emplace({is_other_thread, text}, groups.size());
+    if (is_new) groups.push_back({is_other_thread, text});
+    Group &group = groups[place->second];
+    group.members.push_back(&rank);
+    if (rank.rank) group.ranks.insert(*rank.rank);
+  };
+  for (const Rank &rank : job) {
+    if (!rank.problem.empty()) add(rank, false, "    No stack: " + printable(rank.problem) + ".\n");
+    for (const Thread &thread : rank.threads)
+      if (!thread.stack.empty()) add(rank, thread.id != rank.pid, text_of(thread.stack));
+  }
+  std::ranges::stable_sort(groups, {}, &Group::is_other_thread);
+  return groups;
+}
+
+std::string heading_of(std::span<const Rank> job) {
+  const auto found = static_cast<int>(job.size());
+  const int all = std::max(job[0].rank_count.value_or(0), found);
+  return printable(format("Job %s (%s), %s%d rank%s", job[0].job.c_str(), job[0].program.c_str(),
+                          found == all ? "" : format("%d of ", found).c_str(), all,
+                          all == 1 ? "" : "s")) +
+         '\n';
+}
+
+} // namespace
+
+std::string as_table(const Ranks &ranks) {
+  std::vector<Words> rows{{"JOB", "PROGRAM", "RANK", "HOST", "PID", "PENDING", "CALL"}};
+  std::ranges::transform(ranks, std::back_inserter(rows), row_of);
+  std::vector<std::size_t> widths(rows[0].size());
+  for (Words &row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      row[column] = printable(row[column]);
+      widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  std::string text;
+  for (Words &row : rows) {
+    for (std::size_t column = 0; column + 1 < row.size(); ++column)
+      text += row[column] + std::string(widths[column] + 2 - row[column].size(), ' ');
+    text += row.back() + '\n';
+  }
+  return text;
+}
+
+std::string as_merged_stacks(const Ranks &ranks) {
+  std::string text;
+  for (auto first = ranks.begin(); first != ranks.end();) {
+    const auto next =
+        std::find_if(first, ranks.end(), [&](const Rank &rank) { return rank.job != first->job; });
+    text += (text.empty() ? "" : "\n") + heading_of({first, next});
+    for (const Group &group : groups_of({first, next})) text += '\n' + group.heading() + group.text;
+    first = next;
+  }
+  return text;
+}
+
+std::string as_ranges(const std::set<int> &numbers) {
+  std::string text;
+  for (const int number : numbers) {
+    if (!numbers.contains(number - 1))
+      text += (text.empty() ? "" : ",") + std::to_string(number);
+    else if (!numbers.contains(number + 1))
+      text += '-' + std::to_string(number);
+  }
+  return '[' + text + ']';
+}
+
+} // namespace reqsan::tools

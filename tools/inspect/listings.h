@@ -1,0 +1,17 @@
+// The texts of 'reqsan ps' and 'reqsan stacks'. The ranks are sorted by job, and then by rank.
+#pragma once
+
+#include "inspect/rank.h"
+
+#include <set>
+
+namespace reqsan::tools {
+
+std::string as_table(const Ranks &ranks);
+
+std::string as_merged_stacks(const Ranks &ranks);
+
+/// Such as "[0-2,5]".
+std::string as_ranges(const std::set<int> &numbers);
+
+} // namespace reqsan::tools

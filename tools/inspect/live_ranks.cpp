@@ -1,0 +1,107 @@
+#include "inspect/live_ranks.h"
+
+#include "inspect/job_name.h"
+#include "inspect/proc_files.h"
+#include "inspect/unwinder.h"
+#include "os/board.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cctype>
+#include <climits>
+#include <cstring>
+#include <map>
+
+#include <unistd.h>
+
+namespace reqsan::tools {
+namespace {
+
+std::string host_name() {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  gethostname(name.data(), HOST_NAME_MAX);
+  return name.data();
+}
+
+std::optional<int> if_known(int number) {
+  return number >= 0 ? std::optional(number) : std::nullopt;
+}
+
+/// The thread runs on meanwhile, so its pointers may lead anywhere.
+std::string call_of(const os::BoardThread &thread, Memory &memory) {
+  Address address = thread.calls;
+  for (int step = 0; step < 3; ++step) address = memory.read<Address>(address).value_or(0);
+  const auto text = memory.read<std::array<char, 48>>(address).value_or(std::array<char, 48>{});
+  const auto *end = std::ranges::find_if_not(
+      text, [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; });
+  const std::string name(text.begin(), end);
+  return end != text.end() && *end == '\0' && name.starts_with("MPI") ? name : "";
+}
+
+/// In a container, a thread has one id for itself and another for /proc here.
+long own_id_of(int thread) {
+  const std::vector<long> ids = status_of(thread, "NSpid");
+  return ids.empty() ? thread : ids.back();
+}
+
+std::vector<Thread> threads_on(const os::Board &board, int pid, Memory &memory, Depth depth) {
+  using List = std::array<os::BoardThread, os::Board::kMostThreads>;
+  std::map<long, os::BoardThread> listed;
+  for (const os::BoardThread &thread : memory.read<List>(board.threads).value_or(List{}))
+    listed[thread.id] = thread;
+  std::vector<Thread> threads;
+  for (const int id : threads_of(pid)) {
+    const os::BoardThread &thread = listed[own_id_of(id)];
+    if (thread.is_programs || depth == Depth::FullStacks)
+      threads.push_back({id, call_of(thread, memory)});
+  }
+  return threads;
+}
+
+/// False if the process turns out to be no rank.
+bool read_board(Rank &rank, Address address, Depth depth, Unwinder &unwinder) {
+  Memory memory(rank.pid);
+  if (!memory.is_open()) {
+    rank.problem = "its memory cannot be read: " + std::string(std::strerror(errno));
+    return address_of_memfd(rank.pid, os::kBoardName).has_value();
+  }
+  const std::optional<os::Board> board = memory.read<os::Board>(address);
+  if (!board || board->layout == 0) return false;
+  if (board->layout != os::Board::kLayout) {
+    rank.problem = "it runs another version of ReqSan";
+    return true;
+  }
+  if (board->pid != own_id_of(rank.pid)) return false; // a child of vfork
+  rank.rank = if_known(board->rank);
+  rank.rank_count = if_known(board->rank_count);
+  rank.pending = memory.read<std::int64_t>(board->pending_count).value_or(0) +
+                 std::popcount(memory.read<unsigned>(board->pending_bits).value_or(0));
+  rank.threads = threads_on(*board, rank.pid, memory, depth);
+  if (depth != Depth::Calls) unwinder.add_stacks(rank, board->runtime, depth);
+  return true;
+}
+
+} // namespace
+
+Ranks live_ranks(Depth depth, const std::string &job) {
+  Ranks ranks;
+  Unwinder unwinder;
+  const std::string host = host_name();
+  for (const int pid : all_processes()) {
+    const std::vector<long> users = status_of(pid, "Uid");
+    if (users.empty() || users[0] != getuid()) continue;
+    const std::optional<Address> board = address_of_memfd(pid, os::kBoardName);
+    if (!board) continue;
+    const Words name = records_of(pid, "comm", '\n');
+    Rank rank{.job = job_name_of(pid).value_or(host + '.' + std::to_string(pid)),
+              .program = name.empty() ? "" : name[0],
+              .host = host,
+              .pid = pid};
+    if ((job.empty() || job == rank.job) && read_board(rank, *board, depth, unwinder))
+      ranks.push_back(std::move(rank));
+  }
+  return ranks;
+}
+
+} // namespace reqsan::tools

@@ -1,0 +1,65 @@
+#include "inspect/proc_files.h"
+
+#include <filesystem>
+#include <iterator>
+#include <sstream>
+
+namespace reqsan::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path folder_of(int pid) { return fs::path("/proc") / std::to_string(pid); }
+
+std::vector<int> numbers_in(const fs::path &folder) {
+  std::vector<int> numbers;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); entry != end(entry); entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if (name.find_first_not_of("0123456789") == std::string::npos)
+      numbers.push_back(std::stoi(name));
+  }
+  return numbers;
+}
+
+} // namespace
+
+std::vector<int> all_processes() { return numbers_in("/proc"); }
+
+std::vector<int> threads_of(int pid) { return numbers_in(folder_of(pid) / "task"); }
+
+Words records_of(int pid, const char *file, char separator) {
+  Words records;
+  std::ifstream stream(folder_of(pid) / file);
+  for (std::string record; std::getline(stream, record, separator);) records.push_back(record);
+  return records;
+}
+
+std::vector<long> status_of(int pid, std::string_view label) {
+  for (const std::string &line : records_of(pid, "status", '\n')) {
+    if (line.substr(0, line.find(':')) != label) continue;
+    std::istringstream numbers(line.substr(label.size() + 1));
+    return {std::istream_iterator<long>(numbers), {}};
+  }
+  return {};
+}
+
+std::optional<Address> address_of_memfd(int pid, const std::string &name) {
+  const std::string ending = " /memfd:" + name + " (deleted)";
+  for (const std::string &line : records_of(pid, "maps", '\n'))
+    if (line.ends_with(ending)) return std::stol(line, nullptr, 16);
+  return std::nullopt;
+}
+
+Memory::Memory(int pid) {
+  file_.pubsetbuf(nullptr, 0);
+  file_.open(folder_of(pid) / "mem", std::ios::in | std::ios::binary);
+}
+
+bool Memory::read(Address address, void *bytes, std::streamsize size) {
+  std::istream stream(&file_);
+  return kAddressSpace.contains(address) &&
+         stream.seekg(address).read(static_cast<char *>(bytes), size).good();
+}
+
+} // namespace reqsan::tools

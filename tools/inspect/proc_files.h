@@ -1,0 +1,43 @@
+// What /proc says of other processes. One may end at any moment, and then all of this is empty.
+#pragma once
+
+#include "support/range.h"
+#include "toolchain/words.h"
+
+#include <fstream>
+#include <optional>
+#include <string_view>
+
+namespace reqsan::tools {
+
+std::vector<int> all_processes();
+std::vector<int> threads_of(int pid);
+
+/// The records of a file such as "maps" or "environ".
+Words records_of(int pid, const char *file, char separator);
+
+/// The numbers on a line of the file "status", such as "Uid".
+std::vector<long> status_of(int pid, std::string_view label);
+
+/// The start of the mapping of a memfd.
+std::optional<Address> address_of_memfd(int pid, const std::string &name);
+
+/// The kernel opens it only for those who may debug the process.
+class Memory {
+public:
+  explicit Memory(int pid);
+
+  [[nodiscard]] bool is_open() const { return file_.is_open(); }
+
+  template <typename T> std::optional<T> read(Address address) {
+    T value{};
+    return read(address, &value, sizeof value) ? std::optional(value) : std::nullopt;
+  }
+
+private:
+  bool read(Address address, void *bytes, std::streamsize size);
+
+  std::filebuf file_;
+};
+
+} // namespace reqsan::tools

@@ -1,0 +1,53 @@
+// What 'reqsan ps' and 'reqsan stacks' have seen of one live process.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace reqsan::tools {
+
+/// Texts are empty, and the line is 0, where unknown.
+struct Frame {
+  std::string function;
+  std::string file{};
+  int line = 0;
+  std::string module{};
+  std::uint64_t offset = 0; // in the module
+};
+
+/// From the innermost frame outwards, inlined ones included.
+using Stack = std::vector<Frame>;
+
+struct Thread {
+  int id = 0;
+  std::string call{}; // empty outside MPI
+  Stack stack{};
+};
+
+struct Rank {
+  std::string job;
+  std::string program{};
+  std::optional<int> rank{};
+  std::optional<int> rank_count{};
+  std::string host{};
+  int pid = 0;
+  std::optional<std::int64_t> pending{};
+  std::vector<Thread> threads{}; // the main one first
+  std::string problem{};         // why something is missing
+
+  /// That of the first thread that is in one.
+  [[nodiscard]] std::string call() const {
+    for (const Thread &thread : threads)
+      if (!thread.call.empty()) return thread.call;
+    return {};
+  }
+};
+
+using Ranks = std::vector<Rank>;
+
+/// How much to find out.
+enum class Depth : std::uint8_t { Calls, Stacks, FullStacks };
+
+} // namespace reqsan::tools

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "inspect/rank.h"
+
+struct Dwfl_Module;
+
+namespace reqsan::tools {
+
+/// The frame of the instruction at `address`, after those that are inlined into it.
+Stack frames_at(Dwfl_Module *module, std::uint64_t address);
+
+} // namespace reqsan::tools

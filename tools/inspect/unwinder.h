@@ -1,0 +1,25 @@
+#pragma once
+
+#include "inspect/rank.h"
+#include "support/range.h"
+
+#include <map>
+
+struct Dwfl;
+
+namespace reqsan::tools {
+
+/// Takes the stacks of live processes. It holds one thread at a time, and only while it unwinds.
+class Unwinder {
+public:
+  /// For each of the rank's threads. `in_runtime` is an address in the file of ReqSan's runtime.
+  void add_stacks(Rank &rank, Address in_runtime, Depth depth);
+
+private:
+  Stack symbolize(Dwfl *process, const std::vector<std::uint64_t> &addresses);
+
+  /// By module and offset. The ranks of a job share most of them.
+  std::map<std::pair<std::string, std::uint64_t>, Stack> known_;
+};
+
+} // namespace reqsan::tools
