@@ -85,6 +85,9 @@ report::Report put_into_words(int status, const std::vector<Address> &stack) {
   if (!is_error) return;
   report::begin_halting();
   report::offer_to_debugger();
+#ifndef OPEN_MPI // its launcher gives this rank's code anyway, and its destructors may have run
+  report::take_job_along_at_exit();
+#endif
 }
 
 } // namespace reqsan::incidents

@@ -22,6 +22,7 @@ constexpr int kUnknown = -1;
 constinit std::atomic<int> rank_in_mpi{kUnknown};
 constinit std::atomic<int> ranks_in_mpi{kUnknown};
 constinit std::atomic<bool> joined{false};
+constinit std::atomic<bool> takes_job_along{false};
 constinit std::atomic<void (*)(int)> abort_job{nullptr};
 
 std::optional<int> known_or_from(int known, std::initializer_list<const char *> variables) {
@@ -106,9 +107,14 @@ void end_job() {
   exit_with_error_code();
 }
 
+void take_job_along_at_exit() { takes_job_along = true; }
+
 void exit_after_errors() {
   // Open MPI kills the other ranks at this exit code, and they may have yet to report their leaks.
-  if (rank_count().value_or(1) > 1) sleep(1);
+  if (rank_count().value_or(1) > 1) {
+    sleep(1);
+    if (takes_job_along) end_job();
+  }
   exit_with_error_code();
 }
 

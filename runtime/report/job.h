@@ -32,6 +32,9 @@ void flush_stdout();
 
 [[noreturn]] void end_job();
 
+/// The other ranks will be left waiting, so exit_after_errors() is to end them too.
+void take_job_along_at_exit();
+
 /// For a process that has had errors, and has now run to its end.
 [[noreturn]] void exit_after_errors();
 
