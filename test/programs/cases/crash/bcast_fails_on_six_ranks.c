@@ -20,5 +20,6 @@ int main(int argc, char **argv) {
   if (rank == 0) mprotect(pages + 4096, 4096, PROT_NONE);
   double *table_of_five = (double *)(pages + 4096) - 5;
   MPI_Bcast(table_of_five, size, MPI_DOUBLE, 0, MPI_COMM_WORLD); // @origin
+  MPI_Barrier(MPI_COMM_WORLD); // Open MPI 4's mpiexec may hang if it kills a rank in MPI_Finalize
   MPI_Finalize();
 }

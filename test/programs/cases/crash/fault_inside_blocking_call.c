@@ -15,5 +15,6 @@ int main(int argc, char **argv) {
   double *values = mmap(NULL, 4096, rank == 0 ? PROT_READ | PROT_WRITE : PROT_READ,
                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   MPI_Bcast(values, 7, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+  MPI_Barrier(MPI_COMM_WORLD); // Open MPI 4's mpiexec may hang if it kills a rank in MPI_Finalize
   MPI_Finalize();
 }

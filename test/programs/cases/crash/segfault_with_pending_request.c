@@ -19,5 +19,6 @@ int main(int argc, char **argv) {
   if (rank == 2) *missing = 1;
   MPI_Send(&rank, 1, MPI_INT, (rank + 1) % 4, 0, MPI_COMM_WORLD);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_Barrier(MPI_COMM_WORLD); // Open MPI 4's mpiexec may hang if it kills a rank in MPI_Finalize
   MPI_Finalize();
 }

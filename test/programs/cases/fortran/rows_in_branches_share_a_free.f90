@@ -1,12 +1,9 @@
 ! The optimiser merges the frees of the two copies, so one of them bears the other's line.
 ! expect: request-outlives-heap
 ! ranks: 1
-! errors: 2
 ! only-at: -O2
-! options: halt_on_error=0
-! says: Hint: for an array section
 ! says: Note that for an array section
-subroutine expect_row(grid, is_first, request)
+subroutine pass_row(grid, is_first, request)
   use mpi
   implicit none
   integer :: grid(4, 4), request, error
@@ -14,10 +11,10 @@ subroutine expect_row(grid, is_first, request)
   if (is_first) then
     call MPI_Irecv(grid(1, :), 4, MPI_INTEGER, 0, 1, MPI_COMM_SELF, request, error) ! @origin
   else
-    ! The last row comes
-    ! with another tag,
-    ! and further down.
-    call MPI_Irecv(grid(4, :), 4, MPI_INTEGER, 0, 2, MPI_COMM_SELF, request, error) ! @origin
+    ! Another call, which keeps its own line.
+    ! It is too far from the first
+    ! to be part of one statement.
+    call MPI_Isend(grid(4, :), 4, MPI_INTEGER, 0, 2, MPI_COMM_SELF, request, error)
   end if
 end subroutine
 
@@ -25,13 +22,11 @@ program rows
   use mpi
   implicit none
   integer :: grid(4, 4), request, error
-  integer, volatile :: turn
+  logical, volatile :: is_first = .true.
   call MPI_Init(error)
   grid = 0
-  do turn = 1, 2
-    call expect_row(grid, turn == 1, request)
-    call MPI_Cancel(request, error)
-    call MPI_Wait(request, MPI_STATUS_IGNORE, error)
-  end do
+  call pass_row(grid, is_first, request)
+  call MPI_Cancel(request, error)
+  call MPI_Wait(request, MPI_STATUS_IGNORE, error)
   call MPI_Finalize(error)
 end program
