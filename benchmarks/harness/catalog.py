@@ -39,6 +39,7 @@ WORKLOADS = (
         "calls", "interpreter.cpp", "statement", targets={"reqsan": 1.05}, compares_text_size=True
     ),
     Workload("one-int", "one_int.c", "exchange", targets={"reqsan": 2.0}),
+    Workload("blocking", "blocking_calls.c", "call", scale=Scale.EXTRA_NS),
     Workload("free", "small_frees.c", "free", scale=Scale.EXTRA_NS, targets={"reqsan": 7.0}),
     Workload("stencil", "stencil.c", "step", ranks=2),
 )
