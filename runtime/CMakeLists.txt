@@ -18,7 +18,7 @@ function(reqsan_runtime_part name)
 endfunction()
 
 reqsan_runtime_part(reqsan_support
-  support/memory.cpp support/options.cpp support/output.cpp support/text.cpp)
+  support/input.cpp support/memory.cpp support/options.cpp support/output.cpp support/text.cpp)
 
 reqsan_runtime_part(reqsan_core
   core/access_filter.cpp core/bounds.cpp core/checksums.cpp core/dead_buffers.cpp core/footprint.cpp

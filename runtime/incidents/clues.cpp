@@ -37,7 +37,8 @@ void search_current_call(Clues &clues) {
                        clues.call->frame, scope};
   if (core::calls_may_overlap) {
     clues.were_buffers_searched = false;
-    return search_without_queries(clues, call);
+    search_without_queries(clues, call);
+    return;
   }
   const mpi::RecordPointer record = mpi::record_of(call);
   for (const core::Buffer &buffer : record->buffers) test(clues, buffer, true);

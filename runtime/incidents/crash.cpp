@@ -5,6 +5,7 @@
 #include "core/tally.h"
 #include "incidents/clues.h"
 #include "os/attempt.h"
+#include "os/board.h"
 #include "os/debugger.h"
 #include "os/fatal_signals.h"
 #include "os/modules.h"
@@ -32,18 +33,18 @@ constexpr int kSecondsForSymbols = 60;
 
 constinit thread_local bool is_abort_expected = false;
 
-/// Under 'reqsan run', the runtime is also in shells and other helpers.
+/// The runtime is also in shells, and in the helpers that a rank starts.
 bool is_part_of_job() {
-  return report::has_joined_job() || core::tally.all_posted() != 0 ||
-         std::ranges::any_of(os::loaded_modules(), [](const os::Module &module) {
-           return module.file_name().starts_with("libmpi");
-         });
+  if (os::has_shown_board() || core::tally.all_posted() != 0) return true;
+  const auto is_mpi = [](const os::Module &module) {
+    return module.file_name().starts_with("libmpi");
+  };
+  return !os::began_as_fork && std::ranges::any_of(os::loaded_modules(), is_mpi) &&
+         !os::descends_from_rank();
 }
 
 report::SourceFrame frame_to_blame(const report::Report &report) {
-  const bool is_in_call =
-      !report.operations.empty() && report.operations[0].involvement &&
-      std::string_view(report.operations[0].involvement->role) == report::kCurrentRole;
+  const bool is_in_call = !report.operations.empty() && report.operations[0].is_current();
   const report::Trace &trace = is_in_call ? report.operations[0].origin : report.traces[0].trace;
   const auto own = std::ranges::find_if(trace, [](const report::SourceFrame &frame) {
     return frame.module == os::loaded_modules()[0].path;

@@ -126,6 +126,10 @@ Verdict verdict_on(const Clues &clues, const report::Trace &stack) {
   const os::Fault &fault = clues.fault;
   if (fault.cause == FaultCause::Sent || fault.cause == FaultCause::StackExhausted)
     return {"", "", general_hint(fault)};
+  // The first fault's address is lost, so nothing can be said of whose it was.
+  if (fault.cause == FaultCause::Raised && fault.number != SIGABRT)
+    return {"", "",
+            "if a signal handler is on the stack, the first fault is in the frame below it."};
   if (clues.hit) return verdict_on(*clues.hit, fault);
   if (is_in_allocator(stack))
     return {"allocator", "The fault is in the allocator, so the heap may be corrupt.",

@@ -20,8 +20,11 @@ namespace reqsan::incidents {
 namespace {
 
 // What the MPI libraries, their plugins and their links to the launcher are called.
-constexpr std::string_view kPartsOfMpi[] = {"libmpi", "libopen-", "mca_",     "libpmi",
-                                            "libuc",  "libslurm", "libfabric"};
+constexpr std::string_view kPartsOfMpi[] = {
+    "libmpi.",     "libmpich",     "libmpifort.",  "libmpicxx.", "libmpi_mpifh.", "libmpi_usempi",
+    "libmpi_cxx.", "libopen-pal.", "libopen-rte.", "mca_",       "libmca_",       "libpmi.",
+    "libpmi2.",    "libpmix.",     "libucp.",      "libucs.",    "libuct.",       "libuct_",
+    "libucc.",     "libslurm",     "libfabric."};
 
 bool is_part_of_mpi(Address code) {
   const std::string_view library = os::file_name_at(code);
@@ -55,7 +58,8 @@ report::Report put_into_words(int status, const std::vector<Address> &stack) {
   report.message = has_returned && gettid() == getpid()
                        ? format("The main program returned %d", status)
                        : format("The process exited with status %d", status);
-  report.message += " after MPI_Init, without calling MPI_Finalize.";
+  report.message += mpi::has_begun_to_finalise() ? " before MPI_Finalize had returned."
+                                                 : " after MPI_Init, without calling MPI_Finalize.";
   report.hint = "call MPI_Finalize on every way out, or MPI_Abort to end the whole job.";
   report.numbers = {{"status", status}};
   report.blamed = own != trace.end() ? *own : report::SourceFrame{};

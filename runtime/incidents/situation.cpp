@@ -17,7 +17,7 @@ namespace {
 using mpi::Parameter;
 
 constexpr std::size_t kMostShown = 4;
-constexpr std::size_t kMostAwaitedShown = 8;
+constexpr std::size_t kMostAwaitedShown = 64; // a halo in three dimensions has 52
 
 /// In the order in which a report shows them.
 enum class Interest : std::uint8_t { AwaitedReceive, Awaited, Transfer, LastingLoan };

@@ -3,6 +3,7 @@
 #include "incidents/watchdog.h"
 
 #include "incidents/hang.h"
+#include "mpi/session.h"
 #include "os/known_threads.h"
 #include "report/job.h"
 #include "report/reporter.h"
@@ -44,7 +45,9 @@ public:
          dismissed = State::Dismissed) {
       usleep(static_cast<useconds_t>(pause_ * 1e6));
       for (const CurrentCall &call : look()) tell_of(call);
-      if (end_in_ && (*end_in_ -= pause_) < 0) end_job();
+      if (!end_in_) continue;
+      *end_in_ -= pause_;
+      if (*end_in_ < 0) end_job();
     }
   }
 
@@ -70,7 +73,10 @@ private:
     if (report::is_halting() || !report::publish(describe_hang(call))) return;
     if (options.on_error != OnError::Abort) report::offer_to_debugger();
     // Any rank that is stuck by now will have reported by then.
-    const Seconds grace = report::rank_count() == 1 ? 0 : options.hang_timeout + kTimeToWrite;
+    Seconds grace = report::rank_count() == 1 ? 0 : options.hang_timeout + kTimeToWrite;
+    // Only a rank that can still call MPI_Abort is sure to deliver the exit code, so those go
+    // first.
+    if (mpi::has_begun_to_finalise()) grace *= 2;
     if (!end_in_ && (options.halt_on_error || options.on_error == OnError::Abort))
       end_in_ = grace + 2 * pause_;
   }

@@ -19,6 +19,8 @@
 #include "os/threads.h"
 #include "report/job.h"
 
+#include <unistd.h>
+
 namespace reqsan::mpi {
 namespace {
 
@@ -26,6 +28,7 @@ constinit std::atomic<Address> library_begin{0};
 constinit std::atomic<Address> library_end{0};
 constinit std::atomic<int> thread_level{MPI_THREAD_SINGLE};
 constinit std::atomic<bool> world_is_up{false};
+constinit std::atomic<pid_t> finalising_thread{0};
 constinit std::atomic<int> open_sessions{0};
 constinit thread_local bool is_mpi_main_thread = false;
 
@@ -38,6 +41,7 @@ constinit thread_local bool is_mpi_main_thread = false;
 
 void abort_job(int exit_code) {
   if (os::try_find_next("PMPI_Abort") == nullptr || !library_is_up()) return;
+  if (finalising_thread != 0 && finalising_thread != gettid()) return; // its world may be gone
   locate_library();
   int level = MPI_THREAD_SINGLE;
   REQSAN_NEXT(PMPI_Query_thread)(&level);
@@ -122,6 +126,7 @@ int finalise(const Call &call) {
   close_stand_in_pool();
   if (world_is_up) free_unused_stand_ins();
   // Callbacks may complete requests in here, so what is left is known only afterwards.
+  finalising_thread = gettid();
   const int result = call.forward();
   world_is_up = false;
   core::calls_may_overlap = true; // as before MPI was up
@@ -156,6 +161,8 @@ void locate_library() {
 }
 
 bool has_world() { return world_is_up; }
+
+bool has_begun_to_finalise() { return finalising_thread != 0; }
 
 bool library_is_up() {
   int is_initialised = 0;

@@ -11,6 +11,7 @@ int disconnect(const Call &call);
 
 /// Whether the runtime has seen MPI_Init, and not yet MPI_Finalize.
 bool has_world();
+bool has_begun_to_finalise();
 
 /// The same, as the library tells it. It takes no lock.
 bool library_is_up();

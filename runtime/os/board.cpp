@@ -8,6 +8,10 @@
 #include "os/process.h"
 #include "report/job.h"
 #include "report/reporter.h"
+#include "support/input.h"
+#include "support/output.h"
+
+#include <charconv>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -17,6 +21,8 @@ namespace {
 
 static_assert(offsetof(ThreadCalls, innermost) == 0 && offsetof(CallSite, function) == 0 &&
               offsetof(core::CallInfo, name) == 0);
+
+constinit std::atomic<bool> was_shown{false};
 
 Board *map_board() {
   const int file = memfd_create(kBoardName, MFD_CLOEXEC);
@@ -30,16 +36,43 @@ Board *map_board() {
   return static_cast<Board *>(page);
 }
 
+std::string file_of_process(int pid, const char *name) {
+  constexpr std::size_t kMostBytes = std::size_t{16} << 20;
+  return read_file(format("/proc/%d/%s", pid, name), kMostBytes).value_or("");
+}
+
+int parent_of(int pid) {
+  constexpr std::string_view kLabel = "\nPPid:\t";
+  const std::string status = file_of_process(pid, "status");
+  int parent = 0;
+  if (const std::size_t label = status.find(kLabel); label != std::string::npos)
+    std::from_chars(&status[label + kLabel.size()], status.data() + status.size(), parent);
+  return parent;
+}
+
 } // namespace
+
+bool has_shown_board() { return was_shown; }
+
+bool descends_from_rank() {
+  const std::string board = format("/memfd:%s (deleted)", kBoardName);
+  for (int pid = getppid(); pid > 1; pid = parent_of(pid))
+    if (file_of_process(pid, "maps").find(board) != std::string::npos) return true;
+  return false;
+}
 
 void show_board() {
   static constinit report::OneTimeNote note(
       "this system has no memfd_create, so 'reqsan ps' and 'reqsan stacks' do not see this rank.");
   static constinit Board *board = nullptr;
   const KeepErrno keep_errno;
+  was_shown = true;
   admit_debuggers();
   if (board == nullptr) board = map_board();
-  if (board == nullptr) return note.say_once();
+  if (board == nullptr) {
+    note.say_once();
+    return;
+  }
   *board = {.pid = getpid(),
             .rank = report::rank().value_or(-1),
             .rank_count = report::rank_count().value_or(-1),

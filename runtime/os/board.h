@@ -34,4 +34,10 @@ struct Board {
 /// Puts the board up, or brings its rank up to date.
 void show_board();
 
+/// From the start of MPI_Init on.
+bool has_shown_board();
+
+/// Whether one of this process's ancestors has a board. A signal handler may call it.
+bool descends_from_rank();
+
 } // namespace reqsan::os

@@ -59,6 +59,12 @@ Action present_action(int number) {
   return action;
 }
 
+void regain(int number) {
+  const Action action = present_action(number);
+  if (own_handler != nullptr && (action.sa_handler == SIG_DFL || is_reporter(action)))
+    stand_before(number, action);
+}
+
 int change_action(int number, const Action *wanted, Action *old) {
   if (!is_fatal(number) || own_handler == nullptr)
     return REQSAN_NEXT(sigaction)(number, wanted, old);
@@ -83,6 +89,17 @@ sighandler_t change_handler(int number, sighandler_t handler) {
   return change_action(number, &wanted, &old) == 0 ? old.sa_handler : SIG_ERR;
 }
 
+/// For signal()'s older kin, each of which has flags of its own.
+sighandler_t change_handler_by(sighandler_t (*change)(int, sighandler_t), int number,
+                               sighandler_t handler) {
+  sighandler_t old = change(number, handler);
+  if (!is_fatal(number) || own_handler == nullptr || old == SIG_ERR) return old;
+  if (runtime_extent().contains(reinterpret_cast<Address>(old)))
+    old = next_actions[number].sa_handler;
+  regain(number);
+  return old;
+}
+
 void restore_default(int number) {
   own_handler = nullptr;
   const Action fatal{};
@@ -99,7 +116,9 @@ bool is_sanitizers(const Action &action) {
 
 void watch_fatal_signals(FaultHandler handler) {
   own_handler = handler;
-  static_cast<void>(REQSAN_NEXT(signal)); // a handler must not be the first to call dlsym
+  // A handler must not be the first to call dlsym.
+  static_cast<void>(REQSAN_NEXT(signal));
+  static_cast<void>(REQSAN_NEXT(sysv_signal));
   for (const int number : kFatalSignals) {
     const Action action = present_action(number);
     if (!is_sanitizers(action)) continue;
@@ -110,13 +129,7 @@ void watch_fatal_signals(FaultHandler handler) {
   regain_fatal_signals();
 }
 
-void regain_fatal_signals() {
-  for (const int number : kFatalSignals) {
-    const Action action = present_action(number);
-    if (own_handler != nullptr && (action.sa_handler == SIG_DFL || is_reporter(action)))
-      stand_before(number, action);
-  }
-}
+void regain_fatal_signals() { std::ranges::for_each(kFatalSignals, regain); }
 
 void pass_to_next_handler(siginfo_t &signal, void *context) {
   const int number = signal.si_signo;
@@ -156,4 +169,22 @@ REQSAN_EXPORT int sigaction(int number, const struct sigaction *wanted,
 
 REQSAN_EXPORT sighandler_t signal(int number, sighandler_t handler) noexcept {
   return reqsan::os::change_handler(number, handler);
+}
+
+REQSAN_EXPORT sighandler_t bsd_signal(int number, sighandler_t handler) noexcept {
+  return reqsan::os::change_handler(number, handler);
+}
+
+REQSAN_EXPORT sighandler_t sysv_signal(int number, sighandler_t handler) noexcept {
+  return reqsan::os::change_handler_by(REQSAN_NEXT(sysv_signal), number, handler);
+}
+
+// What signal() stands for in strict ISO C.
+REQSAN_EXPORT sighandler_t __sysv_signal(int number, sighandler_t handler) noexcept {
+  return reqsan::os::change_handler_by(REQSAN_NEXT(sysv_signal), number, handler);
+}
+
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+REQSAN_EXPORT sighandler_t sigset(int number, sighandler_t handler) noexcept {
+  return reqsan::os::change_handler_by(REQSAN_NEXT(sigset), number, handler);
 }

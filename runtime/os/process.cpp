@@ -65,6 +65,7 @@ void check_that_calls_arrive() {
 
 void start_child() {
   forget_other_threads();
+  began_as_fork = true;
   // With threads, the locks that annotations take may be held for good.
   if (!report::has_joined_job() && (core::tally.all_posted() == 0 || __libc_single_threaded != 0)) {
     original_pid = getpid(); // it may yet become a rank

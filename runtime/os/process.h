@@ -9,6 +9,9 @@ namespace reqsan::os {
 inline constinit bool forked = false;
 inline bool is_forked_child() { return forked; }
 
+/// Also before MPI_Init, when the child may yet become a rank.
+inline constinit bool began_as_fork = false;
+
 /// False also in a child of vfork, which shares its parent's memory. It costs a system call.
 bool is_original_process();
 

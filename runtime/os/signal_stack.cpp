@@ -8,8 +8,9 @@
 namespace reqsan::os {
 namespace {
 
-// ReqSan needs little of it, but the handlers that follow print stacks.
-constinit StackPool pool(std::size_t{256} << 10);
+// ReqSan needs little of it. But the program's handlers with SA_ONSTACK move here too, from a
+// thread's stack of the usual size.
+constinit StackPool pool(Address{8} << 20);
 constinit thread_local Range own;
 
 } // namespace

@@ -121,7 +121,7 @@ int create_thread(void *(*routine)(void *), void *argument, Create create) {
 }
 
 template <typename To, typename From> To *as_routine(From *routine) {
-  return reinterpret_cast<To *>(reinterpret_cast<void *>(routine));
+  return reinterpret_cast<To *>(reinterpret_cast<void (*)()>(routine));
 }
 
 } // namespace

@@ -32,7 +32,7 @@ private:
   Address next_signed(unsigned bytes) {
     std::uint32_t value = 0;
     for (unsigned i = 0; i < bytes; ++i) value |= next() << (8 * i);
-    const Address sign = Address{1} << (8 * bytes - 1);
+    const Address sign = Address{1} << 8 * bytes >> 1;
     return (value ^ sign) - sign;
   }
 

@@ -17,6 +17,7 @@ struct SourceFrame {
   std::uintptr_t offset = 0; // in the module
 
   [[nodiscard]] bool is_in_c_library() const { return module.ends_with("/libc.so.6"); }
+  bool operator==(const SourceFrame &) const = default;
 };
 
 /// From the innermost frame outwards, inlined ones included.
@@ -64,6 +65,10 @@ struct OperationReport {
   Trace origin;
   Trace creation; // of a persistent operation
   std::optional<Involvement> involvement{};
+
+  [[nodiscard]] bool is_current() const {
+    return involvement && std::string_view(involvement->role) == kCurrentRole;
+  }
 };
 
 struct LabelledTrace {

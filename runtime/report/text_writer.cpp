@@ -55,10 +55,10 @@ bool lacks_lines(const Report &report) {
 
 std::string text_of(const SourceFrame &frame) { return function_of(frame) + " " + place_of(frame); }
 
-const char *verb_for(const OperationReport &operation) {
-  const bool is_current =
-      operation.involvement && std::string_view(operation.involvement->role) == kCurrentRole;
-  return is_current ? "called here:" : "posted here:";
+/// A loop that posts for each neighbour has its stack shown once, after the last of them.
+bool is_from_same_loop(const OperationReport &operation, const OperationReport &next) {
+  return operation.involvement && operation.label == next.label &&
+         operation.origin == next.origin && operation.creation == next.creation;
 }
 
 class Page {
@@ -103,9 +103,14 @@ std::string as_text(const Report &report, bool in_colour) {
       page.trace(labelled.title, labelled.trace, report.blamed.has_value());
   for (const OperationReport &operation : report.operations) {
     const std::string title =
-        operation.label + ": " + operation.call + "(" + operation.arguments + "), ";
-    page.trace(title + "set up here:", operation.creation);
-    page.trace(operation.creation.empty() ? title + verb_for(operation) : "It was started here:",
+        operation.label + ": " + operation.call + "(" + operation.arguments + "),";
+    if (&operation != &report.operations.back() && is_from_same_loop(operation, (&operation)[1])) {
+      page.line(title, kBlue);
+      continue;
+    }
+    const char *verb = operation.is_current() ? " called here:" : " posted here:";
+    page.trace(title + " set up here:", operation.creation);
+    page.trace(operation.creation.empty() ? title + verb : "It was started here:",
                operation.origin);
   }
   if (report.more_operations != 0)

@@ -13,12 +13,13 @@ namespace reqsan {
 /// Stacks of one size, each above a guard page. They take memory only as they are used.
 class StackPool {
 public:
-  explicit constexpr StackPool(Address size) : size_(size) {}
+  explicit constexpr StackPool(Address size) noexcept : size_(size) {}
 
   Range take() {
     if (FreeItem *link = pop()) return {end_of(link) - size_, end_of(link)};
     void *guard = memory::map_pages(size_ + kPageSize);
     mprotect(guard, kPageSize, PROT_NONE);
+    madvise(guard, size_ + kPageSize, MADV_NOHUGEPAGE);
     return Range::of(pointer_to(address_of(guard) + kPageSize), size_);
   }
 

@@ -61,8 +61,8 @@ void put_in_order(Ranks &ranks) {
   const auto process = [](const Rank &rank) {
     return std::tie(rank.job, rank.rank, rank.host, rank.pid);
   };
-  std::ranges::stable_sort(ranks, {}, &Rank::problem);
-  std::ranges::stable_sort(ranks, {}, process);
+  std::ranges::sort(
+      ranks, {}, [&](const Rank &rank) { return std::pair(process(rank), !rank.problem.empty()); });
   ranks.erase(std::ranges::unique(ranks, {}, process).begin(), ranks.end());
 }
 
@@ -73,7 +73,10 @@ void carry_out(const Request &request) {
     ranks = live_ranks(request.depth(), request.job);
   else
     failure = ask_hosts(request, ranks);
-  if (request.is_copy) return answer(ranks);
+  if (request.is_copy) {
+    answer(ranks);
+    return;
+  }
 
   put_in_order(ranks);
   if (request.wants_json)

@@ -26,7 +26,7 @@ std::optional<std::string> name_from_hydra(int pid) {
     if (command.empty() || !command[0].ends_with("pmi_proxy")) continue;
     const std::string address = value_of_option(command, "--control-port");
     const std::string group = value_of_option(command, "--pgid"); // MPI_Comm_spawn makes more
-    if (!address.empty()) return group.empty() || group == "0" ? address : address + '.' + group;
+    if (!address.empty()) return address + (group.empty() || group == "0" ? "" : '.' + group);
   }
   return std::nullopt;
 }

@@ -68,12 +68,16 @@ std::vector<Group> groups_of(std::span<const Rank> job) {
     group.members.push_back(&rank);
     if (rank.rank) group.ranks.insert(*rank.rank);
   };
+  const auto add_threads = [&](const Rank &rank, bool are_others) {
+    for (const Thread &thread : rank.threads)
+      if (!thread.stack.empty() && (thread.id != rank.pid) == are_others)
+        add(rank, are_others, text_of(thread.stack));
+  };
   for (const Rank &rank : job) {
     if (!rank.problem.empty()) add(rank, false, "    No stack: " + printable(rank.problem) + ".\n");
-    for (const Thread &thread : rank.threads)
-      if (!thread.stack.empty()) add(rank, thread.id != rank.pid, text_of(thread.stack));
+    add_threads(rank, false);
   }
-  std::ranges::stable_sort(groups, {}, &Group::is_other_thread);
+  for (const Rank &rank : job) add_threads(rank, true);
   return groups;
 }
 

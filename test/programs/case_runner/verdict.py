@@ -111,5 +111,5 @@ def _check_ending(case: Case, outcome: Outcome, errors: list[Record]) -> None:
     elif case.ranks == 1 and all(error["kind"] != "crash" for error in errors):
         _require(outcome.exit_code == ERROR_EXIT_CODE, complaint)
     else:
-        # A crash ends by its signal, and the launcher mixes in the codes of the ranks that it kills.
+        # A crash ends by its signal, and the launcher mixes in the codes of the ranks it kills.
         _require(outcome.exit_code != 0, complaint)

@@ -1,0 +1,13 @@
+// Reading without stdio, which would use the program's malloc.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace reqsan {
+
+/// It stops soon after `most_bytes`, since a file may be endless. Nothing, with errno set, if the
+/// file cannot be read.
+std::optional<std::string> read_file(const std::string &path, std::size_t most_bytes);
+
+} // namespace reqsan
