@@ -7,7 +7,8 @@ endif()
 
 find_package(GTest QUIET CONFIG)
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
-find_program(REQSAN_LIT_SCRIPT NAMES lit.py lit HINTS "${LLVM_INSTALL_PREFIX}/build/utils/lit")
+find_program(REQSAN_LIT_SCRIPT NAMES lit.py lit
+             HINTS "${LLVM_INSTALL_PREFIX}/build/utils/lit" "${LLVM_TOOLS_BINARY_DIR}")
 find_program(REQSAN_FILECHECK FileCheck PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH)
 find_program(REQSAN_LLD "ld.lld-${LLVM_VERSION_MAJOR}" ld.lld HINTS "${LLVM_TOOLS_BINARY_DIR}")
 set(REQSAN_LIT "${Python3_EXECUTABLE}" "${REQSAN_LIT_SCRIPT}")

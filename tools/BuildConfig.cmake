@@ -72,6 +72,11 @@ block()
                         "'${MPI_C_LIBRARIES}'.")
   endif()
   list(GET mpi_library 0 mpi_library)
+  # conda's mpicc leaves this to conda's own compilers.
+  cmake_path(GET mpi_library PARENT_PATH mpi_run_path)
+  if(mpi_run_path IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+    set(mpi_run_path "")
+  endif()
 
   reqsan_mpi_compile_flags(c_compile_flags C)
   reqsan_mpi_compile_flags(cxx_compile_flags CXX)

@@ -21,7 +21,9 @@ OPEN_MPI_SETTINGS = {
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_osc": "^ucx",  # Debian also leaves out the one that makes a window of one rank
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "PMIX_MCA_gds": "hash",  # the default needs an address that TSan keeps for itself
 }
+COMPILER_CHOICES = ("MPICH_CC", "MPICH_CXX", "MPICH_FC", "OMPI_CC", "OMPI_CXX", "OMPI_FC")
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ class Toolchain:
             HOME=config.test_exec_root,  # Open MPI needs one, and the user's may hold settings
             UCX_TLS="self,sm",
             **OPEN_MPI_SETTINGS,
+            **{name: os.environ[name] for name in COMPILER_CHOICES if name in os.environ},
         )
         for name, words in self._substitutions().items():
             # lit takes both sides as it would for re.sub.

@@ -65,7 +65,12 @@ Words runtime_link_flags() {
                       always_link(std::filesystem::exists(twin) ? twin : runtime)});
 }
 
-Words keep_mpi_flags() { return always_link(build::kMpiLibrary); }
+Words keep_mpi_flags() {
+  if (*build::kMpiRunPath == '\0') return always_link(build::kMpiLibrary);
+  // Such an MPI's compilers may link against an older C library than the runtime's, as conda's do.
+  return concatenate({for_linker({"-rpath", build::kMpiRunPath, "--allow-shlib-undefined"}),
+                      always_link(build::kMpiLibrary)});
+}
 
 Words wrap_free_flags() { return for_linker({"--wrap=free", "--wrap=realloc"}); }
 
