@@ -2,6 +2,7 @@
 
 #include "core/access_filter.h"
 #include "mpi/datatypes.h"
+#include "mpi/posting.h"
 #include "os/witnesses.h"
 
 #include <algorithm>
@@ -96,6 +97,7 @@ bool note_object(Slot &slot) {
   if (layout == nullptr || !layout->is_dense || layout->element.begin() != 0 ||
       layout->may_join_objects_with(count) || count <= 0 || count > INT32_MAX ||
       arguments[kPeer] == MPI_PROC_NULL || !os::thread_is_adopted ||
+      failure_may_pass_for_success.load(std::memory_order_relaxed) ||
       core::accesses_are_checked.load(std::memory_order_relaxed))
     return false;
 

@@ -50,6 +50,7 @@ int dispatch(const Call &call) {
     return use_buffers(call);
   case Effect::RegistersCallback:
     callbacks_exist = true;
+    note_callback(call);
     break;
   case Effect::PostsRequest:
     return call.has(Parameter::newcomm) ? noting_communicator(call, post(call)) : post(call);

@@ -2,6 +2,7 @@
 
 #include "annotations/operations.h"
 #include "mpi/epochs.h"
+#include "mpi/fast_lane.h"
 #include "mpi/lendings.h"
 #include "mpi/requests.h"
 #include "os/stack_depot.h"
@@ -28,6 +29,14 @@ core::BufferState state_for(const Call &call, const Record &record) {
 
 } // namespace
 
+void note_callback([[maybe_unused]] const Call &call) {
+#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION >= 40100000
+  if (!std::string_view(call.binding.name).ends_with("_errhandler")) return;
+  failure_may_pass_for_success = true;
+  fast_lane::forget_transfers();
+#endif
+}
+
 int post(const Call &call) {
   RecordPointer made = record_of(call);
   made->posting.origin = os::capture_stack(call.caller());
@@ -40,12 +49,12 @@ int post(const Call &call) {
   else
     before_entering_library(call, [&] { judge_before_post(*made); });
   const annotations::Serial before_steps = annotations::latest_post();
+  auto *request =
+      call.has(Parameter::request) ? call.get<MPI_Request *>(Parameter::request) : nullptr;
+  if (request != nullptr && failure_may_pass_for_success) *request = MPI_REQUEST_NULL;
   const int result = call.forward();
   annotations::leave_steps_to(*made, before_steps);
   if (result != MPI_SUCCESS) return result;
-
-  auto *request =
-      call.has(Parameter::request) ? call.get<MPI_Request *>(Parameter::request) : nullptr;
   if (request != nullptr && *request == MPI_REQUEST_NULL) return result;
 
   Record *record = made.release();

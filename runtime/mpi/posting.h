@@ -7,4 +7,11 @@ namespace reqsan::mpi {
 /// For every call that leaves an operation pending.
 int post(const Call &call);
 
+/// When a handler of the program's returns, MPICH 5 gives MPI_SUCCESS for the call that failed, and
+/// leaves its request as it was.
+inline constinit std::atomic<bool> failure_may_pass_for_success{false};
+
+/// The call registers a callback, which may be such a handler.
+void note_callback(const Call &call);
+
 } // namespace reqsan::mpi

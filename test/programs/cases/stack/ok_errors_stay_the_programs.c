@@ -23,11 +23,12 @@ int main(int argc, char **argv) {
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
   MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
   MPI_Ibcast(&value, 1, MPI_INT, 0, no_comm, &request);
+  MPI_Irecv(&value, 1, MPI_INT, 99, 0, MPI_COMM_WORLD, &request);
 
   // The truncation of a freed receive is never raised.
   MPI_Irecv(&value, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &request);
   MPI_Request_free(&request);
   MPI_Send(message, 2, MPI_INT, 0, 0, MPI_COMM_WORLD);
   MPI_Finalize();
-  return errors != 1;
+  return errors != 2;
 }
