@@ -131,7 +131,9 @@ int inspect(const Call &call) {
   if (call.has(Parameter::request_handles)) return inspect_many(call);
   const auto handle = call.get<MPI_Request>(Parameter::request_handle);
   const int result = use_request(call);
-  if (result != MPI_SUCCESS || *call.get<const int *>(Parameter::flag) != 0)
+  // Without a flag, the result is the flag.
+  if (result != MPI_SUCCESS ||
+      (call.has(Parameter::flag) && *call.get<const int *>(Parameter::flag) != 0))
     complete_operations_of(handle, call);
   return result;
 }
