@@ -7,6 +7,8 @@
 #include <utility>
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace reqsan {
 
@@ -18,7 +20,7 @@ public:
   Range take() {
     if (FreeItem *link = pop()) return {end_of(link) - size_, end_of(link)};
     void *guard = memory::map_pages(size_ + kPageSize);
-    mprotect(guard, kPageSize, PROT_NONE);
+    syscall(SYS_mprotect, guard, kPageSize, PROT_NONE); // mprotect() is the runtime's own
     madvise(guard, size_ + kPageSize, MADV_NOHUGEPAGE);
     return Range::of(pointer_to(address_of(guard) + kPageSize), size_);
   }
