@@ -23,7 +23,11 @@ int main(int argc, char **argv) {
   MPI_Wait(&request, MPI_STATUS_IGNORE);
   MPI_Finalize();
   int status = 0;
+#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION >= 50000000
+  if (fork() == 0) _exit(3); // this library's exit handler would cut the parent off its launcher
+#else
   if (fork() == 0) exit(3);
+#endif
   wait(&status);
   printf("child exited with %d\n", WEXITSTATUS(status));
   fflush(stdout);

@@ -11,7 +11,7 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   if (argc > 1 && chdir(argv[1]) != 0) return 1;
   MPI_Request request;
-  printf("before ");
+  puts("before");
   listen_for_header(&request);
   MPI_Cancel(&request);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
