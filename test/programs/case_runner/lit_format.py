@@ -55,6 +55,7 @@ class CaseFormat(FileBasedTest):
         return Result(PASS, job.transcript)
 
     def _default_flag_sets(self, case: Case) -> list[str]:
-        if case.is_plain or case.language == "fortran":  # built by GCC, which has no ThinLTO
+        # GCC has no ThinLTO. And that tests the plugin, so it is left to the build that made it.
+        if case.is_plain or case.language == "fortran" or self._toolchain.plugin_dir:
             return ["-O0", "-O2"]
         return ["-O0", "-O2", f"-O3 -flto=thin {self._toolchain.use_lld}"]
