@@ -1,5 +1,5 @@
-# Finds the one MPI that this build serves. Sets MPI_*, MPIEXEC_EXECUTABLE and REQSAN_MPI_NAME
-# (mpich or openmpi), and defines reqsan_mpi_headers.
+# Finds the one MPI that this build serves. Sets MPI_*, MPIEXEC_EXECUTABLE, REQSAN_MPI_NAME (mpich
+# or openmpi), REQSAN_MPI_LIBRARY and REQSAN_MPI_RUN_PATH, and defines reqsan_mpi_headers.
 
 include(CheckSymbolExists)
 include(CMakePushCheckState)
@@ -53,6 +53,19 @@ else()
   message(FATAL_ERROR "${MPI_C_COMPILER} belongs to neither MPICH nor Open MPI.")
 endif()
 message(STATUS "ReqSan: ${REQSAN_MPI_NAME}, with ${MPI_C_COMPILER}")
+
+set(REQSAN_MPI_LIBRARY ${MPI_C_LIBRARIES})
+list(FILTER REQSAN_MPI_LIBRARY INCLUDE REGEX "/libmpi[^/]*\\.so$")
+if(NOT REQSAN_MPI_LIBRARY)
+  message(FATAL_ERROR "ReqSan needs MPI as a shared library, but ${MPI_C_COMPILER} links "
+                      "'${MPI_C_LIBRARIES}'.")
+endif()
+list(GET REQSAN_MPI_LIBRARY 0 REQSAN_MPI_LIBRARY)
+# conda's mpicc leaves this to conda's own compilers.
+cmake_path(GET REQSAN_MPI_LIBRARY PARENT_PATH REQSAN_MPI_RUN_PATH)
+if(REQSAN_MPI_RUN_PATH IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+  set(REQSAN_MPI_RUN_PATH "")
+endif()
 
 # The runtime must load where there is no MPI, so this target links nothing.
 add_library(reqsan_mpi_headers INTERFACE)

@@ -1,5 +1,6 @@
 # Free of LLVM, so that tests can link it.
-add_library(reqsan_contracts STATIC contracts/rules.cpp contracts/syntax.cpp)
+add_library(reqsan_contracts STATIC contracts/rules.cpp contracts/syntax.cpp
+  ../runtime/support/input.cpp ../runtime/support/rule_file.cpp)
 target_include_directories(reqsan_contracts INTERFACE .)
 target_compile_options(reqsan_contracts PRIVATE -fno-exceptions)
 target_link_libraries(reqsan_contracts PRIVATE reqsan_build_options)
@@ -16,7 +17,6 @@ add_library(reqsan_pass_llvm MODULE
   contracts/binding.cpp
   contracts/contracts.cpp
   contracts/entry_calls.cpp
-  contracts/files.cpp
   contracts/parameters.cpp
   contracts/symbols.cpp
   death_checks.cpp
@@ -26,6 +26,7 @@ add_library(reqsan_pass_llvm MODULE
   frame.cpp
   globals.cpp
   guards.cpp
+  ignoring.cpp
   library_calls.cpp
   liveness.cpp
   mpi_calls.cpp
@@ -35,6 +36,7 @@ add_library(reqsan_pass_llvm MODULE
   passing_calls.cpp
   phases.cpp
   plugin.cpp
+  rule_files.cpp
   runtime_calls.cpp
   unwind_pads.cpp)
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")

@@ -4,6 +4,7 @@
 #include "escape.h"
 #include "frame.h"
 #include "guards.h"
+#include "ignoring.h"
 #include "ir_queries.h"
 #include "library_calls.h"
 #include "origins.h"
@@ -28,7 +29,7 @@ SmallVector<Function *> unfinished_functions(Module &module) {
   if (!is_host_code(module)) return functions;
   for (Function &function : module) {
     if (!function.isDeclaration() && !function.hasFnAttribute(Attribute::Naked) &&
-        !is_finished(function))
+        !is_finished(function) && !is_ignored(function))
       functions.push_back(&function);
   }
   return functions;

@@ -3,6 +3,7 @@
 #include "accesses/accesses.h"
 #include "buffer_flow.h"
 #include "contracts/contracts.h"
+#include "ignoring.h"
 #include "phases.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -25,8 +26,9 @@ PreservedAnalyses preserved_unless(bool changed) {
 struct EarlyPass : PassInfoMixin<EarlyPass> {
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
     const bool applied = apply_contracts(module);
+    const bool ignored = mark_ignored_functions(module);
     const bool marked = mark_source_accesses(module);
-    return preserved_unless(run_early_phase(module) || marked || applied);
+    return preserved_unless(run_early_phase(module) || marked || ignored || applied);
   }
   static bool isRequired() { return true; }
 };

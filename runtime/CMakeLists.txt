@@ -18,7 +18,8 @@ function(reqsan_runtime_part name)
 endfunction()
 
 reqsan_runtime_part(reqsan_support
-  support/input.cpp support/memory.cpp support/options.cpp support/output.cpp support/text.cpp)
+  support/input.cpp support/memory.cpp support/options.cpp support/output.cpp
+  support/rule_file.cpp support/text.cpp os/job_name.cpp)
 
 reqsan_runtime_part(reqsan_core
   core/access_filter.cpp core/bounds.cpp core/checksums.cpp core/dead_buffers.cpp core/footprint.cpp
@@ -33,7 +34,7 @@ reqsan_runtime_part(reqsan_modules os/modules.cpp os/next_symbol.cpp)
 reqsan_runtime_part(reqsan_unwinding os/frame_rule.cpp os/readable.cpp os/stack_depot.cpp
   os/vector_access.cpp)
 
-reqsan_runtime_part(reqsan_writers report/json_writer.cpp report/text_writer.cpp)
+reqsan_runtime_part(reqsan_writers report/json_writer.cpp report/suppressions.cpp report/text_writer.cpp)
 
 reqsan_runtime_part(reqsan_datatypes mpi/datatype_contents.cpp mpi/datatype_decoder.cpp)
 target_link_libraries(reqsan_datatypes PUBLIC reqsan_mpi_headers)
@@ -54,7 +55,7 @@ reqsan_runtime_part(reqsan_in_process
   os/attempt.cpp os/board.cpp os/debugger.cpp os/fatal_signals.cpp os/fault.cpp os/known_threads.cpp
   os/signal_stack.cpp
   report/fortran.cpp report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp
-  report/symbolizer.cpp report/wording.cpp
+  report/suppressor.cpp report/symbolizer.cpp report/wording.cpp
   support/cxx_runtime.cpp)
 target_link_libraries(reqsan_in_process PRIVATE reqsan_mpi_headers)
 target_include_directories(reqsan_in_process SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/backtrace")

@@ -65,19 +65,6 @@ function(reqsan_mpi_fortran_flags)
 endfunction()
 
 block()
-  set(mpi_library ${MPI_C_LIBRARIES})
-  list(FILTER mpi_library INCLUDE REGEX "/libmpi[^/]*\\.so$")
-  if(NOT mpi_library)
-    message(FATAL_ERROR "ReqSan needs MPI as a shared library, but ${MPI_C_COMPILER} links "
-                        "'${MPI_C_LIBRARIES}'.")
-  endif()
-  list(GET mpi_library 0 mpi_library)
-  # conda's mpicc leaves this to conda's own compilers.
-  cmake_path(GET mpi_library PARENT_PATH mpi_run_path)
-  if(mpi_run_path IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
-    set(mpi_run_path "")
-  endif()
-
   reqsan_mpi_compile_flags(c_compile_flags C)
   reqsan_mpi_compile_flags(cxx_compile_flags CXX)
   reqsan_mpi_link_flags(c_link_flags C)

@@ -44,23 +44,40 @@ target_link_libraries(reqsan_launch PUBLIC reqsan_toolchain)
 
 add_library(reqsan_inspect STATIC
   inspect/held_thread.cpp
-  inspect/job_name.cpp
   inspect/listings.cpp
   inspect/live_ranks.cpp
   inspect/proc_files.cpp
   inspect/rank_json.cpp
+  inspect/rank_set.cpp
   inspect/relay.cpp
   inspect/symbols.cpp
   inspect/unwinder.cpp)
 target_link_libraries(reqsan_inspect PUBLIC reqsan_toolchain
                       PRIVATE nlohmann_json::nlohmann_json "${REQSAN_DW_LIBRARY}")
 
+add_library(reqsan_merge STATIC
+  merge/html_writer.cpp
+  merge/identity.cpp
+  merge/json_writers.cpp
+  merge/junit_writer.cpp
+  merge/merger.cpp
+  merge/reading.cpp
+  merge/record.cpp
+  merge/source_tree.cpp
+  merge/text_writer.cpp
+  merge/waits.cpp
+  merge/wording.cpp)
+target_include_directories(reqsan_merge SYSTEM PRIVATE "${REQSAN_XXHASH_FOLDER}")
+target_link_libraries(reqsan_merge PUBLIC reqsan_inspect
+                      PRIVATE reqsan_writers nlohmann_json::nlohmann_json)
+
 add_executable(reqsan_command
   command/flags_command.cpp
   command/inspect_commands.cpp
   command/main.cpp
+  command/report_commands.cpp
   command/run_command.cpp)
-target_link_libraries(reqsan_command PRIVATE reqsan_inspect reqsan_launch CLI11::CLI11)
+target_link_libraries(reqsan_command PRIVATE reqsan_merge reqsan_launch CLI11::CLI11)
 
 set_target_properties(reqsan_cc PROPERTIES OUTPUT_NAME reqsan-cc)
 set_target_properties(reqsan_cxx PROPERTIES OUTPUT_NAME reqsan-c++)

@@ -56,6 +56,12 @@ struct ObjectInfo {
 inline constexpr std::uintptr_t kDeathMask = 3;
 static_assert(alignof(ObjectInfo) > kDeathMask);
 
+/// A function that the user has kept from the pass has kIgnoredMarkSize bytes in front of its
+/// entry, which start with kIgnoredMark. -fsanitize=function puts eight more between them and the
+/// entry.
+inline constexpr std::uint64_t kIgnoredMark = 0x216e'6153'7165'52cc;
+inline constexpr std::size_t kIgnoredMarkSize = 16;
+
 /// An object with guards has kGuardSize bytes directly before it and as many directly after it, for
 /// as long as it lives. Each side holds kGuardWord over and over, at any alignment.
 inline constexpr std::size_t kGuardSize = 32;

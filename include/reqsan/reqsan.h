@@ -8,7 +8,9 @@
  *   reqsan_complete(token);
  *     Ends every operation that is pending under this token. There need not be one.
  *
- * Any thread may call them. */
+ * Any thread may call them.
+ *
+ * REQSAN_IGNORE, in front of a function, turns the pass off for it. */
 #ifndef REQSAN_REQSAN_H
 #define REQSAN_REQSAN_H
 
@@ -18,6 +20,12 @@
 #define REQSAN_READS 1
 #define REQSAN_WRITES 2
 /* NOLINTEND(modernize-macro-to-enum) */
+
+#if defined(__REQSAN__) && defined(__clang__)
+#define REQSAN_IGNORE __attribute__((__annotate__("reqsan_ignore")))
+#else
+#define REQSAN_IGNORE
+#endif
 
 #ifdef __REQSAN__
 

@@ -1,4 +1,5 @@
 // Reads from Clang's unoptimised IR which bytes the source accesses.
+#include "../ignoring.h"
 #include "../llvm_versions.h"
 #include "../phases.h"
 #include "accesses.h"
@@ -226,9 +227,7 @@ bool mark_source_accesses(Module &module) {
     // Bitcode may be compiled again, and by then its accesses are not the source's.
     function.removeFnAttr(kRequestAttribute);
     changed = true;
-    if (function.hasFnAttribute(Attribute::Naked) ||
-        function.hasFnAttribute(Attribute::DisableSanitizerInstrumentation))
-      continue;
+    if (function.hasFnAttribute(Attribute::Naked) || is_ignored(function)) continue;
     Marking marking(function);
     for (Instruction *instruction : to_vector(make_pointer_range(instructions(function))))
       marking.visit(*instruction);

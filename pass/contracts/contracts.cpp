@@ -2,14 +2,13 @@
 
 #include "../library_calls.h"
 #include "../phases.h"
+#include "../rule_files.h"
 #include "../runtime_calls.h"
 #include "entry_calls.h"
-#include "files.h"
 #include "symbols.h"
 #include "syntax.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 
@@ -66,9 +65,7 @@ void instrument(Function &function, const RuleSet &rules, RuntimeCalls &runtime)
 } // namespace
 
 bool apply_contracts(Module &module) {
-  SetVector<std::string, std::vector<std::string>, std::set<std::string>> files;
-  files.set_union(take_contracts_files(module));
-  files.set_union(contracts_files_in_environment());
+  const std::vector<std::string> files = take_rule_files(module, "contracts");
   if (files.empty() || !is_host_code(module)) return !files.empty();
 
   contracts::RuleBook book;

@@ -15,8 +15,6 @@ namespace reqsan::contracts {
 inline constexpr std::size_t kMaxFileSize = std::size_t{4} << 20;
 inline constexpr std::size_t kMaxLineLength = std::size_t{64} << 10;
 inline constexpr unsigned kMaxPosition = 1023;
-/// For each file. Past this it is most likely no contracts file at all.
-inline constexpr std::size_t kMaxErrors = 10;
 
 enum class Verb : std::uint8_t { Post, Complete, Release };
 
@@ -54,8 +52,6 @@ public:
   [[nodiscard]] const std::vector<std::string> &errors() const { return errors_; }
 
 private:
-  void read_line(std::string_view line, const std::string &place);
-
   std::vector<Rule> rules_;
   std::set<Terms> known_;
   std::vector<std::string> errors_;

@@ -1,5 +1,7 @@
 #include "syntax.h"
 
+#include "support/rule_file.h"
+
 #include <algorithm>
 #include <charconv>
 
@@ -73,11 +75,8 @@ public:
   }
 
 private:
-  /// Its size, or 0. No-break spaces come with text that was copied from a web page.
   [[nodiscard]] std::size_t blank_at(std::size_t offset) const {
-    for (const std::string_view blank : {" ", "\t", "\f", "\v", "\xc2\xa0"})
-      if (rest_.substr(offset).starts_with(blank)) return blank.size();
-    return 0;
+    return leading_blank(rest_.substr(offset));
   }
 
   std::string_view rest_;

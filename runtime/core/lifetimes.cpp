@@ -69,6 +69,11 @@ void judge_death(const Death &death) {
 
   buffer_index.remove_if(object, [&](Buffer &buffer) {
     if (!dies_in(buffer, death)) return false;
+    if ((buffer.lending.witness & kExcusedWitness) != 0) {
+      buffer.operation->reported = true;
+      tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+      return true;
+    }
     buffer.death = std::make_unique<Death>(death);
     if (buffer.state == BufferState::Idle) {
       // It may never be used again, and then the program may map something else in its place.

@@ -41,6 +41,9 @@ enum class Cause : std::uint8_t {
 static_assert(static_cast<int>(Cause::Return) == static_cast<int>(abi::Death::Return) &&
               static_cast<int>(Cause::LongJump) == static_cast<int>(abi::Death::LongJump));
 
+/// A bit of a witness's number: the user has asked that its function's variables go unchecked.
+inline constexpr std::uint32_t kExcusedWitness = 2;
+
 struct Death {
   Object object;
   Cause cause = Cause::Return;

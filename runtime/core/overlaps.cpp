@@ -82,6 +82,7 @@ void judge_access(const Footprint &bytes, bool writes, Whereabouts whereabouts) 
   const std::optional<Evidence> other =
       find_conflict(bytes, writes, nullptr, Kind::BufferInFlight,
                     [&](Operation &found) { is_echo = found.reported.exchange(true); });
+  if (other && (other->lending.witness & kExcusedWitness) != 0) return;
   if (!other || is_echo || !claim(other->posting.origin, Kind::BufferInFlight)) return;
   raise({.kind = Kind::BufferInFlight,
          .stack = whereabouts.stack(),

@@ -25,12 +25,12 @@ namespace reqsan::mpi {
 }
 
 [[gnu::noinline]] void *find_serial_stub(const Binding &binding) {
-  static constinit report::OneTimeNote note(
-      "the MPI library has no PMPI functions, like the stubs of a serial build, so this process "
-      "goes unchecked.");
+  static constinit std::atomic<bool> was_said{false};
   if (os::try_find_next("PMPI_Wait") != nullptr) return nullptr;
   void *stub = os::try_find_next(binding.name);
-  if (stub != nullptr) note.say_once();
+  if (stub != nullptr && !was_said.exchange(true))
+    report::say_inactive("the MPI library has no PMPI functions, like the stubs of a serial build, "
+                         "so this process goes unchecked.");
   return stub;
 }
 

@@ -18,6 +18,7 @@
 #include "os/preload.h"
 #include "os/threads.h"
 #include "report/job.h"
+#include "report/reporter.h"
 
 #include <unistd.h>
 
@@ -96,6 +97,7 @@ std::vector<const core::Operation *> leaked_among(const std::vector<Record *> &r
 
 int initialise(const Call &call) {
   os::become_rank();
+  report::start_rank();
   insist_on_right_library();
   locate_fortran_bindings();
   locate_library();

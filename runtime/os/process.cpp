@@ -59,8 +59,9 @@ void check_that_calls_arrive() {
   // An MPI library that was built with ReqSan brings the runtime to programs that know nothing of
   // it.
   if (find_in(*first, abi::kDiedSymbol) != nullptr) return;
-  report::say("MPI calls do not reach ReqSan, because the MPI library was loaded before it. Link "
-              "the program itself with reqsan-cc, or with 'reqsan flags --link'.");
+  report::say_inactive(
+      "MPI calls do not reach ReqSan, because the MPI library was loaded before it. Link "
+      "the program itself with reqsan-cc, or with 'reqsan flags --link'.");
 }
 
 void start_child() {
@@ -80,7 +81,7 @@ void start_child() {
   const KeepErrno keep_errno;
   original_pid = getpid();
   read_options();
-  report::start_process();
+  note_starting_folder();
   find_host_memory();
   if (!start_watching_heap())
     report::say("the program's allocator has no malloc_usable_size, so frees go unchecked.");

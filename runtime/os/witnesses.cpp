@@ -6,6 +6,7 @@
 #include "os/live_frames.h"
 #include "os/per_thread.h"
 #include "os/process.h"
+#include "os/readable.h"
 #include "os/stack_protector.h"
 
 #include <algorithm>
@@ -15,6 +16,15 @@ namespace {
 
 // A frame that lends nothing now will often lend again soon, so it is not dismissed at once.
 constexpr unsigned kQuestionsBetweenDismissals = 64;
+
+[[gnu::no_sanitize("address", "alignment")]] bool is_ignored_code(Address return_address) {
+  const Address mark = function_at(return_address - 1) - Address{abi::kIgnoredMarkSize};
+  const Address farther = mark - 8;
+  if (farther < 0 || (farther / kPageSize != return_address / kPageSize && !is_readable(farther)))
+    return false;
+  return *pointer_to<const std::uint64_t>(mark) == abi::kIgnoredMark ||
+         *pointer_to<const std::uint64_t>(farther) == abi::kIgnoredMark;
+}
 
 struct Witness {
   Activation activation;
@@ -38,7 +48,9 @@ struct Witnesses {
     // With nothing pending they are never questioned.
     if (all.size() % kQuestionsBetweenDismissals == kQuestionsBetweenDismissals - 1) dismiss_idle();
     detail::has_witnesses = true;
-    return all.emplace_back(Witness{activation, latest.fetch_add(2) + 1}).number; // never 0
+    const std::uint32_t excuse = is_ignored_code(activation.code) ? core::kExcusedWitness : 0;
+    return all.emplace_back(Witness{activation, latest.fetch_add(4) + 1 + excuse})
+        .number; // never 0
   }
 
   template <typename Choose> void dismiss(Choose choose) {

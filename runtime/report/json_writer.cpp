@@ -6,8 +6,6 @@
 namespace reqsan::report {
 namespace {
 
-constexpr int kSchema = 1;
-
 std::string number(std::optional<std::int64_t> value) {
   return value ? format("%ld", *value) : "null";
 }
@@ -82,18 +80,22 @@ std::string operation_json(const OperationReport &operation) {
   return entry(operation.call, operation.creation) + ',' + entry("MPI_Start", operation.origin);
 }
 
+std::string suppression_json(const SuppressionUse &use) {
+  return Fields().add("rule", json_string(use.rule)).add("count", number(use.count)).object();
+}
+
 } // namespace
 
 std::string as_json(const Report &report) {
-  constexpr const char *kSeverities[] = {"error", "warning", "note"};
   Fields fields;
   fields.add("schema", number(kSchema))
       .add("kind", json_string(report.kind))
-      .add("severity", json_string(kSeverities[static_cast<int>(report.severity)]))
+      .add("severity", json_string(kSeverityNames[static_cast<int>(report.severity)]))
       .add("rank", number(report.process.rank))
       .add("ranks", number(report.process.rank_count))
       .add("pid", number(report.process.pid))
       .add("host", json_string(report.process.host));
+  if (!report.process.job.empty()) fields.add("job", json_string(report.process.job));
   if (!report.message.empty()) fields.add("message", json_string(report.message));
   for (const auto &[key, value] : report.numbers) fields.add(key, number(value));
   for (const auto &[key, value] : report.texts) fields.add(key, text_or_null(value));
@@ -105,6 +107,8 @@ std::string as_json(const Report &report) {
         .add("more_operations", number(static_cast<std::int64_t>(report.more_operations)))
         .add("hint", json_string(report.hint));
   }
+  if (!report.suppressions.empty())
+    fields.add("suppressions", array_of(report.suppressions, suppression_json));
   return fields.object() + '\n';
 }
 

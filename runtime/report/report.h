@@ -28,9 +28,11 @@ struct Process {
   std::optional<int> rank_count;
   int pid = 0;
   std::string host;
+  std::string job{}; // the launcher's name for it
 };
 
 enum class Severity : std::uint8_t { Error, Warning, Note };
+inline constexpr const char *kSeverityNames[] = {"error", "warning", "note"};
 
 struct ObjectReport {
   std::string name;
@@ -77,8 +79,15 @@ struct LabelledTrace {
   Trace trace;
 };
 
+struct SuppressionUse {
+  std::string rule;
+  std::int64_t count = 0;
+};
+
+inline constexpr int kSchema = 1;
+
 struct Report {
-  const char *kind = "";
+  std::string_view kind;
   Severity severity = Severity::Error;
   Process process;
   std::string message;
@@ -90,7 +99,14 @@ struct Report {
   std::optional<SourceFrame> blamed; // for the summary line, in place of the first origin
   std::vector<std::pair<const char *, std::int64_t>> numbers; // further fields in JSON
   std::vector<std::pair<const char *, std::string>> texts;    // the same
+  std::vector<SuppressionUse> suppressions;
 };
+
+/// Such as "barrier.c:11", or the module and offset.
+std::string place_of(const SourceFrame &frame);
+
+/// Such as "#0 start_barrier barrier.c:11". They are not yet printable.
+std::vector<std::string> lines_of(const Trace &trace, bool folds_recursion);
 
 std::string as_text(const Report &report, bool in_colour);
 

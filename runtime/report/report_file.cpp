@@ -15,7 +15,6 @@
 namespace reqsan::report {
 namespace {
 
-constinit Path starting_folder{};
 constinit const std::string *file_path = nullptr;
 
 void make_folders(const std::string &path) {
@@ -27,9 +26,7 @@ void make_folders(const std::string &path) {
 
 /// A pid may come again in a later run, so an existing file is never taken over.
 int create_file() {
-  std::string folder = options.report_dir.data();
-  if (!folder.starts_with('/') && starting_folder[0] != '\0')
-    folder = std::string(starting_folder.data()) + '/' + folder;
+  const std::string folder = from_starting_folder(options.report_dir.data());
   make_folders(folder);
   std::string host = host_name();
   std::ranges::replace(host, '/', '_');
@@ -43,10 +40,6 @@ int create_file() {
 }
 
 } // namespace
-
-void anchor_report_dir() {
-  if (getcwd(starting_folder.data(), starting_folder.size()) == nullptr) starting_folder[0] = '\0';
-}
 
 // The file is not kept open, because programs close descriptors that they do not know.
 std::optional<std::string> append_to_report_file(const std::string &line) {

@@ -6,9 +6,6 @@
 
 namespace reqsan::report {
 
-/// Fixes the folder, so that it stays the same if the program changes its working directory.
-void anchor_report_dir();
-
 /// Appends to the file, which it makes along with its folders. Returns why it could not.
 std::optional<std::string> append_to_report_file(const std::string &line);
 

@@ -3,9 +3,11 @@
 #include "core/tally.h"
 #include "os/debugger.h"
 #include "os/fatal_signals.h"
+#include "os/job_name.h"
 #include "os/side_stack.h"
 #include "report/job.h"
 #include "report/report_file.h"
+#include "report/suppressor.h"
 #include "report/wording.h"
 #include "support/options.h"
 #include "support/output.h"
@@ -29,8 +31,11 @@ constinit std::int64_t errors = 0;
 constinit bool finished = false;
 constinit bool halting = false;
 constinit std::vector<std::string> *origins_reported = nullptr;
+constinit const std::string *job_name = nullptr;
 
-Process this_process() { return {rank(), rank_count(), getpid(), host_name()}; }
+Process this_process() {
+  return {rank(), rank_count(), getpid(), host_name(), job_name != nullptr ? *job_name : ""};
+}
 
 bool wants_colour() {
   if (options.color != Colour::Auto) return options.color == Colour::Always;
@@ -43,10 +48,10 @@ void print_note(const std::string &message) {
             format("==%d==NOTE: ReqSan: %s\n", getpid(), printable(message).c_str()));
 }
 
-void store(const Report &report) {
+void store(const std::string &line) {
   static constinit bool complained = false;
   if (options.report_dir[0] == '\0') return;
-  const std::optional<std::string> cause = append_to_report_file(as_json(report));
+  const std::optional<std::string> cause = append_to_report_file(line);
   if (!cause || std::exchange(complained, true)) return;
   print_note(format("cannot write to report_dir '%s' (%s), so reports go to standard error alone.",
                     options.report_dir.data(), cause->c_str()));
@@ -55,7 +60,7 @@ void store(const Report &report) {
 /// core/ knows origins by their addresses, but the optimiser copies calls, as when it unrolls.
 bool is_repeat(const Report &report) {
   if (report.operations.empty()) return false;
-  std::string key = report.kind + format("%d", static_cast<int>(report.severity));
+  std::string key = std::string(report.kind) + format("%d", static_cast<int>(report.severity));
   for (const OperationReport &operation : report.operations)
     for (const SourceFrame &frame :
          operation.creation.empty() ? operation.origin : operation.creation)
@@ -67,6 +72,43 @@ bool is_repeat(const Report &report) {
   if (place != origins_reported->end() && *place == key) return true;
   origins_reported->insert(place, key);
   return false;
+}
+
+Report note_of(std::string_view kind) {
+  Report note;
+  note.kind = kind;
+  note.severity = Severity::Note;
+  note.process = this_process();
+  return note;
+}
+
+void print_uses(const std::vector<SuppressionUse> &uses) {
+  std::string text = format("==%d==NOTE: ReqSan: suppressions in this process:\n", getpid());
+  for (const SuppressionUse &use : uses)
+    text += (use.count != 0 ? format("%10ld  ", use.count) : "    unused  ") + printable(use.rule) +
+            '\n';
+  write_all(STDERR_FILENO, text);
+}
+
+void write_summary(std::int64_t posted) {
+  Report summary = note_of("summary");
+  summary.numbers = {
+      {"posted", posted}, {"unchecked", core::tally.unchecked.load()}, {"errors", errors}};
+  summary.suppressions = uses_of_suppressions();
+  if (options.print_suppressions && !summary.suppressions.empty()) print_uses(summary.suppressions);
+  // One rank is enough to tell of the rules that none used.
+  if (rank().value_or(0) != 0)
+    std::erase_if(summary.suppressions, [](const SuppressionUse &use) { return use.count == 0; });
+  store(as_json(summary));
+}
+
+void tell_of_limitation(const std::string &message, bool is_inactive) {
+  const Turn turn;
+  print_note(message);
+  Report note = note_of("limitation");
+  note.message = message;
+  if (is_inactive) note.numbers = {{"inactive", 1}};
+  store(as_json(note));
 }
 
 } // namespace
@@ -82,12 +124,12 @@ Turn::~Turn() {
 }
 
 bool publish(Report report) {
-  if (is_repeat(report)) return false;
+  if (is_repeat(report) || is_suppressed(report)) return false;
   if (char &first = report.message[0]; first >= 'a' && first <= 'z')
     first = static_cast<char>(first - 'a' + 'A');
   report.process = this_process();
   write_all(STDERR_FILENO, as_text(report, wants_colour()));
-  store(report);
+  store(as_json(report));
   if (report.severity != Severity::Error) return false;
   ++errors;
   let_launcher_read_stderr(); // the process may well end next
@@ -121,36 +163,25 @@ void offer_to_debugger() {
 void begin_halting() { halting = true; }
 bool is_halting() { return halting; }
 
-void start_process() {
-  if (options.report_dir[0] != '\0') anchor_report_dir();
+void start_rank() {
+  const Turn turn;
+  load_suppressions();
+  if (options.report_dir[0] == '\0' || job_name != nullptr) return;
+  job_name = new std::string(os::job_name_of(getpid()).value_or(""));
+  store("");
 }
 
 bool finish_process() {
   const Turn turn;
   const auto posted = static_cast<std::int64_t>(core::tally.all_posted());
   // A helper program that happens to be instrumented is no part of the job.
-  if (!std::exchange(finished, true) && !halting && (has_joined_job() || posted != 0)) {
-    Report summary;
-    summary.kind = "summary";
-    summary.severity = Severity::Note;
-    summary.process = this_process();
-    summary.numbers = {
-        {"posted", posted}, {"unchecked", core::tally.unchecked.load()}, {"errors", errors}};
-    store(summary);
-  }
+  if (!std::exchange(finished, true) && !halting && (has_joined_job() || posted != 0))
+    write_summary(posted);
   return errors != 0;
 }
 
-void say(const std::string &message) {
-  const Turn turn;
-  print_note(message);
-  Report note;
-  note.kind = "limitation";
-  note.severity = Severity::Note;
-  note.process = this_process();
-  note.message = message;
-  store(note);
-}
+void say(const std::string &message) { tell_of_limitation(message, false); }
+void say_inactive(const std::string &message) { tell_of_limitation(message, true); }
 
 } // namespace reqsan::report
 

@@ -9,7 +9,9 @@
 
 namespace reqsan::report {
 
-void start_process();
+/// Before MPI is initialised. The rank's file is made now, so that one that is killed leaves a
+/// trace.
+void start_rank();
 
 /// Writes the summary. True if there has been an error.
 bool finish_process();
@@ -29,7 +31,8 @@ private:
 
 // These are for the thread whose turn it is.
 
-/// Fills in the process, prints and stores. False for a warning, and for what has been said before.
+/// Fills in the process, prints and stores. False for a warning, for what is suppressed, and for
+/// what has been said before.
 bool publish(Report report);
 
 std::int64_t errors_so_far();
@@ -47,6 +50,9 @@ bool is_halting();
 
 /// A note for the user, such as that something cannot be checked.
 void say(const std::string &message);
+
+/// The same, where nothing at all of this process can be checked.
+void say_inactive(const std::string &message);
 
 class OneTimeNote {
 public:

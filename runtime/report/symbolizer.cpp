@@ -5,8 +5,10 @@
 #include "report/fortran.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include <backtrace.h>
+#include <unistd.h>
 
 // libstdc++'s demangler in the form that needs no malloc. It returns 0 on success.
 extern "C" int __gcclibcxx_demangle_callback(const char *mangled,
@@ -41,10 +43,18 @@ std::string demangled(const char *symbol) {
   return is_mangled && __gcclibcxx_demangle_callback(symbol, append, &text) == 0 ? text : symbol;
 }
 
+/// GCC's libbacktrace puts the compiler's folder in front of a name that is absolute already, which
+/// Clang writes for a source far from that folder.
+std::string source_path(const char *file) {
+  if (file == nullptr) return {};
+  const char *seam = std::strstr(file, "//");
+  return seam != nullptr && access(file, F_OK) != 0 && access(seam + 1, F_OK) == 0 ? seam + 1
+                                                                                   : file;
+}
+
 int add_frame(void *trace, std::uintptr_t /*address*/, const char *file, int line,
               const char *function) {
-  static_cast<Trace *>(trace)->push_back(
-      {demangled(function), file != nullptr ? file : "", line, {}});
+  static_cast<Trace *>(trace)->push_back({demangled(function), source_path(file), line, {}});
   return 0;
 }
 

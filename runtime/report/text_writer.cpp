@@ -16,20 +16,15 @@ constexpr const char *kBold = "1";
 
 constexpr std::size_t kShortestFoldedRun = 16;
 
-std::string place_of(const SourceFrame &frame) {
-  if (frame.file.empty())
-    return format("(%s+%#zx)", short_path(frame.module).c_str(), frame.offset);
-  return short_path(frame.file) + (frame.line != 0 ? format(":%d", frame.line) : "");
-}
-
 std::string function_of(const SourceFrame &frame) {
   return frame.function.empty() ? "??" : frame.function;
 }
 
 std::string headline(const Report &report) {
   const Process &process = report.process;
-  std::string text = format("==%d==%s: ReqSan: %s", process.pid,
-                            report.severity == Severity::Error ? "ERROR" : "WARNING", report.kind);
+  std::string text = format("==%d==%s: ReqSan: ", process.pid,
+                            report.severity == Severity::Error ? "ERROR" : "WARNING");
+  text += report.kind;
   if (process.rank) text += format(" on rank %d", *process.rank);
   if (process.rank && process.rank_count) text += format(" of %d", *process.rank_count);
   return text + " (host " + process.host + ")";
@@ -53,8 +48,6 @@ bool lacks_lines(const Report &report) {
          (!report.blamed && lacks(innermost_of(report.traces.front().trace)));
 }
 
-std::string text_of(const SourceFrame &frame) { return function_of(frame) + " " + place_of(frame); }
-
 /// A loop that posts for each neighbour has its stack shown once, after the last of them.
 bool is_from_same_loop(const OperationReport &operation, const OperationReport &next) {
   return operation.involvement && operation.label == next.label &&
@@ -74,13 +67,7 @@ public:
   void trace(const std::string &title, const Trace &trace, bool folds_recursion = false) {
     if (trace.empty()) return;
     line(title, kBlue);
-    for (std::size_t first = 0, next = 0; first < trace.size(); first = next) {
-      const std::string frame = text_of(trace[first]);
-      while (next < trace.size() && text_of(trace[next]) == frame) ++next;
-      if (!folds_recursion || next - first < kShortestFoldedRun) next = first + 1;
-      line(format("    #%zu %s", first, frame.c_str()));
-      if (next != first + 1) line(format("    ... the same, up to #%zu", next - 1));
-    }
+    for (const std::string &frame : lines_of(trace, folds_recursion)) line("    " + frame);
     line();
   }
 
@@ -92,6 +79,27 @@ private:
 };
 
 } // namespace
+
+std::string place_of(const SourceFrame &frame) {
+  if (frame.file.empty())
+    return format("(%s+%#zx)", short_path(frame.module).c_str(), frame.offset);
+  return short_path(frame.file) + (frame.line != 0 ? format(":%d", frame.line) : "");
+}
+
+std::vector<std::string> lines_of(const Trace &trace, bool folds_recursion) {
+  const auto text_of = [](const SourceFrame &frame) {
+    return function_of(frame) + " " + place_of(frame);
+  };
+  std::vector<std::string> lines;
+  for (std::size_t first = 0, next = 0; first < trace.size(); first = next) {
+    const std::string frame = text_of(trace[first]);
+    while (next < trace.size() && text_of(trace[next]) == frame) ++next;
+    if (!folds_recursion || next - first < kShortestFoldedRun) next = first + 1;
+    lines.push_back(format("#%zu ", first) + frame);
+    if (next != first + 1) lines.push_back(format("... the same, up to #%zu", next - 1));
+  }
+  return lines;
+}
 
 std::string as_text(const Report &report, bool in_colour) {
   Page page(in_colour);
@@ -120,7 +128,7 @@ std::string as_text(const Report &report, bool in_colour) {
   if (lacks_lines(report)) page.line("Compile with -g to see file names and line numbers.");
   page.line("Hint: " + report.hint, kGreen);
 
-  std::string summary = format("SUMMARY: ReqSan: %s", report.kind);
+  std::string summary = "SUMMARY: ReqSan: " + std::string(report.kind);
   if (const SourceFrame *frame = frame_to_blame(report))
     summary += " " + place_of(*frame) + " in " + function_of(*frame);
   page.line(summary);

@@ -1,12 +1,15 @@
 #include "support/options.h"
 
 #include "support/output.h"
+#include "support/rule_file.h"
 #include "support/text.h"
 
 #include <algorithm>
 #include <charconv>
 #include <numeric>
 #include <vector>
+
+#include <unistd.h>
 
 namespace reqsan {
 namespace {
@@ -15,21 +18,13 @@ constexpr std::string_view kBlanks = " \t\r";
 constexpr std::string_view kSeparators = " \t\r\n:,";
 constexpr std::size_t kLongestName = 64;
 
+constinit Path starting_folder{};
+
 /// What a value must be like, or null if it is fine.
 using Complaint = const char *;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, word) != choices.end();
-}
-
-/// Letter case and the choice of '-' or '_' mean nothing in names and keywords.
-std::string folded(std::string_view word) {
-  std::string result(word);
-  for (char &letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    if (letter == '-') letter = '_';
-  }
-  return result;
 }
 
 Complaint parse_value(std::string_view text, bool &value) {
@@ -114,12 +109,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return costs.back();
 }
 
-/// Short and harmless, whatever the user typed.
-std::string excerpt(std::string_view text) {
-  return "'" + printable(text.substr(0, kLongestName)) +
-         (text.size() > kLongestName ? "...'" : "'");
-}
-
 std::string unknown_option(std::string_view name) {
   const std::string wanted = folded(name.substr(0, kLongestName));
   const auto distance = [&](const Row &row) { return edit_distance(wanted, row.name); };
@@ -202,6 +191,15 @@ std::string describe_options() {
                    *row.default_text != '\0' ? row.default_text : "none", row.help);
   }
   return text;
+}
+
+void note_starting_folder() {
+  if (getcwd(starting_folder.data(), starting_folder.size()) == nullptr) starting_folder[0] = '\0';
+}
+
+std::string from_starting_folder(const std::string &path) {
+  if (path.starts_with('/') || starting_folder[0] == '\0') return path;
+  return std::string(starting_folder.data()) + '/' + path;
 }
 
 } // namespace reqsan

@@ -33,4 +33,8 @@ std::optional<std::string> parse_options(std::string_view text, Options &parsed)
 
 std::string describe_options();
 
+/// Paths in options keep their meaning if the program changes its working directory after this.
+void note_starting_folder();
+std::string from_starting_folder(const std::string &path);
+
 } // namespace reqsan

@@ -9,6 +9,9 @@ namespace reqsan {
 /// For a terminal: control characters and bytes that are not UTF-8 are spelt as \xNN.
 std::string printable(std::string_view text);
 
+/// Short, harmless and in quotes, whatever the user typed.
+std::string excerpt(std::string_view text);
+
 /// A JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 

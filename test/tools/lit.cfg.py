@@ -1,6 +1,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -19,12 +20,29 @@ config.substitutions += [
     ("%await-ranks", shlex.join([*TIME_LIMITED, *map(str, await_ranks)])),
     ("%python", shlex.quote(sys.executable)),
     ("%enter-empty-dir", "rm -rf %t && mkdir %t && cd %t"),
+    (
+        "%enter-outside-dir",
+        """outside=$(mktemp -d) && trap 'rm -rf "$outside"' EXIT && cd $outside""",
+    ),
+    ("%bare-mpiexec", shlex.quote(str(config.toolchain.mpiexec))),
+    ("%ctest", shlex.quote(str(config.toolchain.cmake.with_name("ctest")))),
+    ("%cpack", shlex.quote(str(config.toolchain.cmake.with_name("cpack")))),
 ]
 
 if os.geteuid() == 0:
     config.available_features.add("root")
-if shutil.which("gcc"):
-    config.available_features.add("gcc")
+config.available_features.update(
+    filter(shutil.which, ("gcc", "git", "meson", "pkg-config", "dpkg-shlibdeps"))
+)
+if config.toolchain.mpicc.suffix:
+    config.available_features.add("debian-mpi")
+makes_link = (
+    "unshare --map-root-user --net --mount sh -c 'ip link add type veth && mount -t sysfs s /sys'"
+)
+if subprocess.run(makes_link, shell=True, capture_output=True, check=False).returncode == 0:
+    config.available_features.add("namespaces")
+else:
+    lit_config.note("the test on two hosts is skipped (no network namespace can be made)")
 if Path("/usr/lib/python3/dist-packages/mpi4py").exists() and config.toolchain.mpicc.suffix:
     config.available_features.add("mpi4py")  # Debian's, and so is the MPI
 if config.toolchain.mpifort.exists():

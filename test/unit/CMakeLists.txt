@@ -1,7 +1,7 @@
 add_executable(reqsan_unit_tests
   buffer_index_test.cpp contracts_test.cpp fake_library.cpp footprint_test.cpp in_flight_test.cpp
-  inspect_test.cpp lifetimes_test.cpp options_test.cpp stack_depot_test.cpp vector_access_test.cpp
-  writers_test.cpp)
+  inspect_test.cpp lifetimes_test.cpp merge_test.cpp options_test.cpp stack_depot_test.cpp
+  suppressions_test.cpp vector_access_test.cpp writers_test.cpp)
 target_link_libraries(reqsan_unit_tests PRIVATE reqsan_support reqsan_core reqsan_modules
-  reqsan_unwinding reqsan_writers reqsan_contracts reqsan_inspect GTest::gtest_main)
+  reqsan_unwinding reqsan_writers reqsan_contracts reqsan_merge GTest::gtest_main)
 add_test(NAME unit COMMAND reqsan_unit_tests)

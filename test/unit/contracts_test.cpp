@@ -1,4 +1,5 @@
 #include "contracts/rules.h"
+#include "support/rule_file.h"
 
 #include <gtest/gtest.h>
 
@@ -114,9 +115,9 @@ TEST(Contracts, RefuseWhatIsPastTheLimits) {
 
   RuleBook book;
   std::string prose;
-  for (std::size_t line = 0; line < 2 * kMaxErrors; ++line) prose += "no rule\n";
+  for (std::size_t line = 0; line < 2 * kMostRuleMistakes; ++line) prose += "no rule\n";
   book.read_text(prose, "file");
-  EXPECT_EQ(book.errors().size(), kMaxErrors);
+  EXPECT_EQ(book.errors().size(), kMostRuleMistakes);
 }
 
 TEST(Contracts, SayWhyAFileCannotBeRead) {

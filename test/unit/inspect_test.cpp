@@ -1,5 +1,6 @@
 #include "inspect/listings.h"
 #include "inspect/rank_json.h"
+#include "inspect/rank_set.h"
 #include "inspect/relay.h"
 
 #include <algorithm>
@@ -25,9 +26,9 @@ Rank rank_in(const char *function, int number, const char *host) {
 }
 
 TEST(Listings, RanksAreFoldedIntoRanges) {
-  EXPECT_EQ(as_ranges({0, 1, 2, 5}), "[0-2,5]");
-  EXPECT_EQ(as_ranges({3}), "[3]");
-  EXPECT_EQ(as_ranges({1, 3, 4, 9, 10, 11}), "[1,3-4,9-11]");
+  EXPECT_EQ(RankSet({0, 1, 2, 5}).text(), "[0-2,5]");
+  EXPECT_EQ(RankSet({3}).text(), "[3]");
+  EXPECT_EQ(RankSet({1, 3, 4, 9, 10, 11}).text(), "[1,3-4,9-11]");
 }
 
 TEST(Listings, StacksMergeAcrossHostsButNotJobs) {

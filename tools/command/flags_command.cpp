@@ -18,22 +18,28 @@ void add_flags_command(CLI::App &reqsan) {
       command->add_flag("--accesses")
           ->description("Check loads and stores too, as --reqsan-accesses does")
           ->needs(compile);
-  const CLI::Option *contracts =
-      command->add_option("--contracts")
-          ->description("Apply a contracts file, as --reqsan-contracts does; may be repeated")
-          ->type_name("FILE")
-          ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-          ->check(CLI::ExistingFile.description(""))
-          ->needs(compile);
+  const auto add_files = [&](const char *name, const char *description) -> const CLI::Option * {
+    return command->add_option(name)
+        ->description(description)
+        ->type_name("FILE")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->check(CLI::ExistingFile.description(""))
+        ->needs(compile);
+  };
+  const CLI::Option *contracts = add_files(
+      "--contracts", "Apply a contracts file, as --reqsan-contracts does; may be repeated");
+  const CLI::Option *ignore_lists = add_files(
+      "--ignorelist", "Apply an ignore list, as --reqsan-ignorelist does; may be repeated");
   const CLI::Option *without_mpi =
       command->add_flag("--without-mpi")
           ->description("Link no MPI library: for an MPI library itself, or a program with no MPI")
           ->needs(link);
 
-  command->callback([compile, link, accesses, contracts, without_mpi] {
+  command->callback([compile, link, accesses, contracts, ignore_lists, without_mpi] {
     if (!*compile && !*link) throw CLI::RequiredError("--compile or --link");
     const ExtraChecks extra_checks{.accesses = accesses->count() != 0,
-                                   .contracts_files = contracts->results()};
+                                   .contracts_files = contracts->results(),
+                                   .ignore_lists = ignore_lists->results()};
     Words flags;
     if (*compile) flags = instrumentation_flags(extra_checks, FlagUse::Print);
     if (*link)

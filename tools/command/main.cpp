@@ -1,7 +1,7 @@
 #include "command/subcommands.h"
 #include "launch/program.h"
 #include "support/text.h"
-#include "toolchain/build_config.h"
+#include "toolchain/installation.h"
 
 #include <CLI/CLI.hpp>
 
@@ -13,11 +13,6 @@
 namespace reqsan::tools {
 namespace {
 
-std::string version_line() {
-  return std::string("ReqSan ") + build::kVersion + " (LLVM " + build::kLlvmMajorVersion + ", " +
-         build::kMpiName + ")";
-}
-
 int run_command(Words arguments) {
   CLI::App reqsan("ReqSan, a sanitizer for the memory that MPI holds", "reqsan");
   reqsan.set_version_flag("--version", version_line());
@@ -26,9 +21,14 @@ int run_command(Words arguments) {
   add_flags_command(reqsan);
   add_run_command(reqsan, arguments);
   add_inspect_commands(reqsan, arguments);
+  add_report_commands(reqsan);
+  for (CLI::App *subcommand : reqsan.get_subcommands({}))
+    subcommand->set_version_flag("--version", version_line());
 
   try {
     reqsan.parse(Words(arguments.rbegin(), arguments.rend())); // it takes them last first
+  } catch (const CLI::RuntimeError &outcome) {
+    return outcome.get_exit_code();
   } catch (const CLI::ParseError &error) {
     return reqsan.exit(error) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
   }

@@ -16,4 +16,7 @@ void add_run_command(CLI::App &reqsan, Words &arguments);
 /// `ps` and `stacks`. It takes their launcher off the arguments, for the same reason.
 void add_inspect_commands(CLI::App &reqsan, Words &arguments);
 
+/// `report` and `suppress`.
+void add_report_commands(CLI::App &reqsan);
+
 } // namespace reqsan::tools

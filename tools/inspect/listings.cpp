@@ -1,5 +1,6 @@
 #include "inspect/listings.h"
 
+#include "inspect/rank_set.h"
 #include "support/output.h"
 #include "support/text.h"
 #include "toolchain/words.h"
@@ -45,11 +46,11 @@ std::string text_of(const Stack &stack) {
 struct Group {
   bool is_other_thread = false;
   std::string text;
-  std::set<int> ranks{};
+  RankSet ranks{};
   std::vector<const Rank *> members{};
 
   [[nodiscard]] std::string heading() const {
-    std::string heading = ranks.empty() ? "[?]" : as_ranges(ranks);
+    std::string heading = ranks.empty() ? "[?]" : ranks.text();
     if (is_other_thread)
       heading += format(" %zu other thread%s", members.size(), members.size() == 1 ? "" : "s");
     if (members.front() == members.back())
@@ -121,17 +122,6 @@ std::string as_merged_stacks(const Ranks &ranks) {
     first = next;
   }
   return text;
-}
-
-std::string as_ranges(const std::set<int> &numbers) {
-  std::string text;
-  for (const int number : numbers) {
-    if (!numbers.contains(number - 1))
-      text += (text.empty() ? "" : ",") + std::to_string(number);
-    else if (!numbers.contains(number + 1))
-      text += '-' + std::to_string(number);
-  }
-  return '[' + text + ']';
 }
 
 } // namespace reqsan::tools

@@ -3,15 +3,10 @@
 
 #include "inspect/rank.h"
 
-#include <set>
-
 namespace reqsan::tools {
 
 std::string as_table(const Ranks &ranks);
 
 std::string as_merged_stacks(const Ranks &ranks);
-
-/// Such as "[0-2,5]".
-std::string as_ranges(const std::set<int> &numbers);
 
 } // namespace reqsan::tools

@@ -1,9 +1,9 @@
 #include "inspect/live_ranks.h"
 
-#include "inspect/job_name.h"
 #include "inspect/proc_files.h"
 #include "inspect/unwinder.h"
 #include "os/board.h"
+#include "os/job_name.h"
 
 #include <algorithm>
 #include <array>
@@ -94,7 +94,7 @@ Ranks live_ranks(Depth depth, const std::string &job) {
     const std::optional<Address> board = address_of_memfd(pid, os::kBoardName);
     if (!board) continue;
     const Words name = records_of(pid, "comm", '\n');
-    Rank rank{.job = job_name_of(pid).value_or(host + '.' + std::to_string(pid)),
+    Rank rank{.job = os::job_name_of(pid).value_or(host + '.' + std::to_string(pid)),
               .program = name.empty() ? "" : name[0],
               .host = host,
               .pid = pid};

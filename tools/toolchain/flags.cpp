@@ -29,10 +29,10 @@ Words always_link(const std::string &library) {
 }
 
 // Each flag is one word, and has a path that holds wherever the build goes. See
-// pass/contracts/files.h for why the file poses as a library.
-Words contracts_flags(const std::string &file, FlagUse use) {
+// pass/rule_files.h for why the file poses as a library.
+Words rule_file_flags(const std::string &kind, const std::string &file, FlagUse use) {
   const std::string path = std::filesystem::absolute(file);
-  Words flags = {"-Xclang=--dependent-lib=reqsan-contracts=" + percent_encoded(path)};
+  Words flags = {"-Xclang=--dependent-lib=reqsan-" + kind + "=" + percent_encoded(path)};
   // Clang reads this one itself, so it cannot be encoded.
   if (use == FlagUse::Run || is_plain_word(path))
     flags.push_back("-Xclang=-fdepfile-entry=" + path);
@@ -53,7 +53,9 @@ Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use) {
   if (extra_checks.accesses)
     flags.insert(flags.end(), {"-Xclang=-default-function-attr", "-Xclang=reqsan-accesses"});
   for (const std::string &file : extra_checks.contracts_files)
-    flags = concatenate({flags, contracts_flags(file, use)});
+    flags = concatenate({flags, rule_file_flags("contracts", file, use)});
+  for (const std::string &file : extra_checks.ignore_lists)
+    flags = concatenate({flags, rule_file_flags("ignorelist", file, use)});
   return without_unused_warnings(flags);
 }
 

@@ -7,10 +7,11 @@
 
 namespace reqsan::tools {
 
-/// The checks that are compiled in only on request.
+/// What the user adds to the pass's checks, or takes from them.
 struct ExtraChecks {
   bool accesses = false;
   Words contracts_files;
+  Words ignore_lists;
 };
 
 /// Printed flags often go through an unquoted $(...), which undoes no quoting.

@@ -24,6 +24,12 @@ std::filesystem::path library_path(const std::string &name) {
 
 } // namespace
 
+std::string version_line() {
+  const std::string llvm = build::kLlvmMajorVersion;
+  return std::string("ReqSan ") + build::kVersion + " (" +
+         (llvm.empty() ? "no plugin" : "LLVM " + llvm) + ", " + build::kMpiName + ")";
+}
+
 std::filesystem::path plugin_path() { return library_path("reqsan-pass.so"); }
 
 std::filesystem::path runtime_path() {

@@ -3,8 +3,12 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace reqsan::tools {
+
+/// Such as "ReqSan 0.1.0 (LLVM 19, mpich)".
+std::string version_line();
 
 std::filesystem::path plugin_path();
 std::filesystem::path runtime_path();

@@ -62,11 +62,12 @@ Identity identify_or_explain(const Language &language, const std::optional<Choic
 
 // Flang lacks the options by which Clang tells the plugin of these.
 void refuse_extra_checks(const ExtraChecks &checks) {
-  if (!checks.accesses && checks.contracts_files.empty()) return;
-  throw std::runtime_error(
-      std::string(checks.accesses ? "--reqsan-accesses" : "--reqsan-contracts") +
-      " needs ReqSan's pass in Clang, and does not work for Fortran. Give it "
-      "to reqsan-cc and reqsan-c++ only.");
+  if (!checks.accesses && checks.contracts_files.empty() && checks.ignore_lists.empty()) return;
+  const char *file_option =
+      checks.ignore_lists.empty() ? "--reqsan-contracts" : "--reqsan-ignorelist";
+  throw std::runtime_error(std::string(checks.accesses ? "--reqsan-accesses" : file_option) +
+                           " needs ReqSan's pass in Clang, and does not work for Fortran. Give it "
+                           "to reqsan-cc and reqsan-c++ only.");
 }
 
 Words include_flags(Words flags) {

@@ -36,6 +36,7 @@ constexpr Query kQueries[] = {
 
 constexpr std::string_view kAccessesOption = "--reqsan-accesses";
 constexpr std::string_view kContractsOption = "--reqsan-contracts=";
+constexpr std::string_view kIgnoreListOption = "--reqsan-ignorelist=";
 
 // With one dash too: Clang would only say that it does not know that argument.
 bool is_reqsan_option(std::string_view word) {
@@ -47,11 +48,14 @@ void take_reqsan_option(const std::string &word, Request &request) {
     request.extra_checks.accesses = true;
   } else if (word.starts_with(kContractsOption) && word != kContractsOption) {
     request.extra_checks.contracts_files.push_back(word.substr(kContractsOption.size()));
+  } else if (word.starts_with(kIgnoreListOption) && word != kIgnoreListOption) {
+    request.extra_checks.ignore_lists.push_back(word.substr(kIgnoreListOption.size()));
   } else {
-    const bool means_contracts =
-        word.find("-con") != std::string::npos || word.find('=') != std::string::npos;
-    const std::string meant =
-        means_contracts ? std::string(kContractsOption) + "FILE" : std::string(kAccessesOption);
+    const auto has = [&](const char *part) { return word.find(part) < word.find('='); };
+    std::string meant(kAccessesOption);
+    if (has("-con") || word.find('=') != std::string::npos)
+      meant = std::string(kContractsOption) + "FILE";
+    if (has("-ign") || has("list")) meant = std::string(kIgnoreListOption) + "FILE";
     throw std::runtime_error("unknown option '" + word + "'. Did you mean '" + meant + "'?");
   }
 }

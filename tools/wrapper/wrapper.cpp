@@ -2,11 +2,13 @@
 
 #include "support/text.h"
 #include "toolchain/flags.h"
+#include "toolchain/installation.h"
 #include "toolchain/process.h"
 #include "wrapper/invocation.h"
 #include "wrapper/request.h"
 
 #include <cstdlib>
+#include <iomanip>
 #include <iostream>
 #include <stdexcept>
 
@@ -54,10 +56,27 @@ Words answer(const Driver &driver, const Request &request) {
   return compiler_command(driver, request);
 }
 
+/// The compiler answers too, since build systems know it by these two options.
+void introduce_wrapper(const Language &language, const Words &arguments) {
+  if (arguments == Words{"--version"}) std::cerr << version_line() + '\n';
+  if (arguments != Words{"--help"}) return;
+  std::cout << "Usage: " << language.wrapper_name << " [OPTION]... FILE...\n"
+            << "Stands in for MPI's compiler wrapper, and adds ReqSan. See reqsan(1).\n\n"
+            << "  --reqsan-accesses         Check loads and stores too (C and C++)\n"
+            << "  --reqsan-contracts=FILE   Apply a contracts file (C and C++)\n"
+            << "  --reqsan-ignorelist=FILE  Leave the listed code alone (C and C++)\n"
+            << "  -show                     Print the command, and run nothing\n"
+            << "  " << std::left << std::setw(26) << language.compiler_option + "COMPILER"
+            << "Run that compiler, as " << language.compiler_variable << " does\n\n"
+            << "Every other option is the compiler's:\n\n"
+            << std::flush;
+}
+
 } // namespace
 
 int run_wrapper(const Language &language, ChooseDriver &choose_driver, const Words &arguments) {
   try {
+    introduce_wrapper(language, arguments);
     const Request request = parse_request(language, arguments);
     const Driver driver = choose_driver(language, request);
     if (request.action == Action::Run) become(compiler_command(driver, request));

@@ -1,6 +1,7 @@
-#include "files.h"
+#include "rule_files.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/Module.h>
 
 #include <cstdlib>
@@ -22,9 +23,7 @@ std::string unescaped(StringRef text) {
   return path;
 }
 
-} // namespace
-
-std::vector<std::string> take_contracts_files(Module &module) {
+std::vector<std::string> take_from_module(Module &module, StringRef kind) {
   std::vector<std::string> files;
   NamedMDNode *libraries = module.getNamedMetadata("llvm.dependent-libraries");
   if (libraries == nullptr) return files;
@@ -32,7 +31,7 @@ std::vector<std::string> take_contracts_files(Module &module) {
   libraries->clearOperands();
   for (MDNode *entry : entries) {
     StringRef name = cast<MDString>(entry->getOperand(0))->getString();
-    if (name.consume_front("reqsan-contracts="))
+    if (name.consume_front(("reqsan-" + kind + "=").str()))
       files.push_back(unescaped(name));
     else
       libraries->addOperand(entry);
@@ -41,10 +40,16 @@ std::vector<std::string> take_contracts_files(Module &module) {
   return files;
 }
 
-std::vector<std::string> contracts_files_in_environment() {
-  SmallVector<StringRef> files;
-  if (const char *list = std::getenv("REQSAN_CONTRACTS")) SplitString(list, files, ":");
-  return {files.begin(), files.end()};
+} // namespace
+
+std::vector<std::string> take_rule_files(Module &module, StringRef kind) {
+  std::vector<std::string> files = take_from_module(module, kind);
+  if (const char *list = std::getenv(("REQSAN_" + kind.upper()).c_str()))
+    for (const StringRef file : split(list, ':')) files.push_back(file.str());
+  StringSet<> seen;
+  erase_if(files,
+           [&](const std::string &file) { return file.empty() || !seen.insert(file).second; });
+  return files;
 }
 
 } // namespace reqsan::pass

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-namespace reqsan::tools {
+namespace reqsan::os {
 
 /// The launcher's own name for the job of a process, which is the same on every host.
 std::optional<std::string> job_name_of(int pid);
 
-} // namespace reqsan::tools
+} // namespace reqsan::os

@@ -1,0 +1,76 @@
+#include "report/suppressor.h"
+
+#include "report/job.h"
+#include "report/kinds.h"
+#include "report/suppressions.h"
+#include "support/input.h"
+#include "support/options.h"
+#include "support/output.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+namespace reqsan::report {
+namespace {
+
+/// An operation whose report was suppressed.
+struct Pardon {
+  Trace origin;
+  std::size_t rule;
+};
+
+struct Suppressor {
+  std::vector<Suppression> rules;
+  std::vector<std::int64_t> counts;
+  std::vector<Pardon> pardons;
+
+  [[nodiscard]] std::optional<std::size_t> rule_for(const Report &report) const {
+    for (std::size_t rule = 0; rule < rules.size(); ++rule)
+      if (rules[rule].covers(report)) return rule;
+    if (!is_damage(report.kind) || report.operations.empty()) return std::nullopt;
+    const auto cause = std::ranges::find(pardons, report.operations[0].origin, &Pardon::origin);
+    return cause != pardons.end() ? std::optional(cause->rule) : std::nullopt;
+  }
+};
+
+constinit Suppressor *suppressor = nullptr;
+
+} // namespace
+
+void load_suppressions() {
+  if (suppressor != nullptr || options.suppressions[0] == '\0') return;
+  const std::string path = from_starting_folder(options.suppressions.data());
+  const std::optional<std::string> text = read_file(path, kSuppressionsForm.most_bytes);
+  if (!text)
+    refuse_to_run(format("cannot read the suppressions file '%s' (%s).", path.c_str(),
+                         strerrordesc_np(errno)));
+  suppressor = new Suppressor;
+  const std::vector<RuleMistake> mistakes = parse_suppressions(*text, suppressor->rules);
+  if (!mistakes.empty()) refuse_to_run(mistakes[0].in(path) + '.');
+  suppressor->counts.resize(suppressor->rules.size());
+}
+
+bool is_suppressed(const Report &report) {
+  if (report.kind == "crash") return false;
+  load_suppressions();
+  const std::optional<std::size_t> rule =
+      suppressor != nullptr ? suppressor->rule_for(report) : std::nullopt;
+  if (!rule) return false;
+  ++suppressor->counts[*rule];
+  if (report.kind == "request-outlives-stack" || report.kind == "dead-buffer-posted" ||
+      report.kind == "buffer-overflow")
+    for (const OperationReport &operation : report.operations)
+      suppressor->pardons.push_back({operation.origin, *rule});
+  return true;
+}
+
+std::vector<SuppressionUse> uses_of_suppressions() {
+  load_suppressions();
+  std::vector<SuppressionUse> uses;
+  for (std::size_t rule = 0; suppressor != nullptr && rule < suppressor->rules.size(); ++rule)
+    uses.push_back({suppressor->rules[rule].text(), suppressor->counts[rule]});
+  return uses;
+}
+
+} // namespace reqsan::report

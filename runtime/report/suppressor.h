@@ -1,0 +1,19 @@
+// Applies the file of the option `suppressions` in this process. It is for the thread whose turn
+// it is to report.
+#pragma once
+
+#include "report/report.h"
+
+namespace reqsan::report {
+
+/// Ends the process if the file has a mistake. This waits until the file is needed, because the
+/// shells and helpers around a rank get the same options, but may run in other folders.
+void load_suppressions();
+
+/// Counts it, if so.
+bool is_suppressed(const Report &report);
+
+/// Every rule, in the order of the file.
+std::vector<SuppressionUse> uses_of_suppressions();
+
+} // namespace reqsan::report

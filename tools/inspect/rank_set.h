@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <map>
+#include <string>
+
+namespace reqsan::tools {
+
+/// Its size follows the number of its ranges, not that of its ranks.
+class RankSet {
+public:
+  RankSet() = default;
+  RankSet(std::initializer_list<int> ranks);
+
+  void insert(int rank);
+
+  [[nodiscard]] bool empty() const { return ranges_.empty(); }
+  [[nodiscard]] std::int64_t size() const;
+  [[nodiscard]] bool contains(int rank) const;
+
+  /// The others of a job of that many ranks.
+  [[nodiscard]] RankSet complement(int rank_count) const;
+
+  /// From the first rank of each range to its last.
+  [[nodiscard]] const std::map<int, int> &ranges() const { return ranges_; }
+
+  /// Such as "[0-2,5]". Past `most_ranges` it goes on with "...".
+  [[nodiscard]] std::string text(std::size_t most_ranges = SIZE_MAX) const;
+
+  /// Such as "rank 3" or "ranks [0-2,5]", short enough for a sentence.
+  [[nodiscard]] std::string phrase() const;
+
+private:
+  std::map<int, int> ranges_;
+};
+
+} // namespace reqsan::tools

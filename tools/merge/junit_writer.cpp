@@ -1,0 +1,78 @@
+#include "merge/writers.h"
+#include "support/text.h"
+
+namespace reqsan::merge {
+namespace {
+
+std::string joined(const std::vector<std::string> &sentences) {
+  std::string text;
+  for (const std::string &sentence : sentences) text += printable(sentence) + '\n';
+  return text;
+}
+
+void write_entry(const Entry &entry, SourceTree &sources, std::ostream &out) {
+  const Record &record = entry.sample;
+  const std::vector<Site> sites = sites_of(record, sources);
+  const Site *blamed = blamed_among(sites);
+  const SourceFrame frame = blamed != nullptr ? blamed->frame : SourceFrame{};
+  const auto attribute = [&](const char *name, const std::string &value) {
+    if (!value.empty()) out << ' ' << name << "=\"" << as_markup(printable(value)) << '"';
+  };
+  out << "    <testcase";
+  attribute("classname", "reqsan." + record.kind);
+  // CI systems follow a test by its name, so that has no line number.
+  attribute("name", record.kind + (frame.function.empty() ? "" : " in " + frame.function) + " [" +
+                        entry.fingerprint + ']');
+  attribute("file", frame.file);
+  attribute("line", frame.line != 0 ? std::to_string(frame.line) : "");
+  const char *element = record.severity == Severity::Error ? "failure" : "system-out";
+  out << ">\n      <" << element;
+  if (record.severity == Severity::Error) {
+    attribute("type", record.kind);
+    attribute("message", record.message);
+  }
+  out << '>' << as_markup(text_of(entry, sources)) << "</" << element << ">\n    </testcase>\n";
+}
+
+} // namespace
+
+std::string as_markup(std::string_view text) {
+  std::string markup;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find('\n');
+    for (const char sign : printable(text.substr(0, end))) {
+      constexpr std::string_view kSigns = "&<>\"'";
+      constexpr const char *kEntities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+      if (const std::size_t index = kSigns.find(sign); index != std::string_view::npos)
+        markup += kEntities[index];
+      else
+        markup += sign;
+      // XML forbids U+FFFE and U+FFFF.
+      if (markup.ends_with("\xef\xbf\xbe") || markup.ends_with("\xef\xbf\xbf"))
+        markup.back() = '\xbd';
+    }
+    if (end != std::string_view::npos) markup += '\n';
+  }
+  return markup;
+}
+
+void write_junit(const Merged &merged, SourceTree &sources, std::ostream &out) {
+  const std::string counts = "name=\"ReqSan\" tests=\"" +
+                             std::to_string(merged.entries.size() + 1) + "\" failures=\"" +
+                             std::to_string(merged.totals.errors) + "\" errors=\"" +
+                             (merged.gaps.empty() ? "0" : "1") + '"';
+  out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+      << "<testsuites " << counts << ">\n  <testsuite " << counts << ">\n";
+  for (const Entry &entry : merged.entries) write_entry(entry, sources, out);
+
+  out << "    <testcase classname=\"reqsan\" name=\"the reports are complete\">\n";
+  if (!merged.gaps.empty())
+    out << R"(      <error type="incomplete" message=")" << as_markup(printable(merged.gaps[0]))
+        << "\">" << as_markup(joined(merged.gaps)) << "</error>\n";
+  out << "      <system-out>";
+  for (const Hang &hang : merged.hangs) out << as_markup(joined(sentences_on(hang)));
+  out << as_markup(joined(sentences_on_coverage(merged))) << "</system-out>\n"
+      << "    </testcase>\n  </testsuite>\n</testsuites>\n";
+}
+
+} // namespace reqsan::merge

@@ -1,0 +1,51 @@
+// All that a folder of reports says. The formats are views of it.
+#pragma once
+
+#include "inspect/rank_set.h"
+#include "merge/record.h"
+#include "merge/waits.h"
+
+#include <set>
+
+namespace reqsan::merge {
+
+using tools::RankSet;
+
+inline constexpr int kIncompleteExitCode = 3;
+
+/// One defect.
+struct Entry {
+  Record sample; // that of the lowest rank
+  std::int64_t count = 0;
+  RankSet ranks;
+  int rank_count = 0; // of the largest job that had it
+  std::set<std::string> hosts;
+  std::string fingerprint;
+};
+
+struct Totals {
+  std::int64_t files = 0;
+  std::int64_t finished = 0; // the processes that wrote a summary, and so the counts below
+  std::int64_t checked = 0;
+  std::int64_t unchecked = 0;
+  std::int64_t cut_lines = 0;
+  std::int64_t errors = 0; // in entries
+  std::int64_t warnings = 0;
+};
+
+struct Merged {
+  std::vector<Entry> entries;
+  std::vector<Hang> hangs;
+  Totals totals;
+  std::map<std::string, std::int64_t> limitations;  // with how many processes said so
+  std::map<std::string, std::int64_t> suppressions; // with how often they were used
+  /// Why the absence of an error proves nothing, as sentences.
+  std::vector<std::string> gaps;
+
+  [[nodiscard]] int exit_code() const;
+
+  /// "failed", "incomplete" or "passed".
+  [[nodiscard]] const char *verdict() const;
+};
+
+} // namespace reqsan::merge

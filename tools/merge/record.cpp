@@ -1,0 +1,149 @@
+#include "merge/record.h"
+
+#include "support/text.h"
+#include "toolchain/installation.h"
+
+#include <nlohmann/json.hpp>
+
+#include <climits>
+
+namespace reqsan::merge {
+namespace {
+
+using nlohmann::json;
+
+/// The parser would build the whole tree first.
+void refuse_deep_nesting(std::string_view line) {
+  int depth = 0;
+  bool is_in_string = false;
+  for (std::size_t place = 0; place < line.size(); ++place) {
+    const char sign = line[place];
+    if (sign == '"') is_in_string = !is_in_string;
+    if (is_in_string) {
+      place += sign == '\\' ? 1 : 0;
+    } else if (sign == ']' || sign == '}') {
+      --depth;
+    } else if ((sign == '[' || sign == '{') && ++depth > kDeepestNesting) {
+      throw std::runtime_error("a record may be nested at most " + std::to_string(kDeepestNesting) +
+                               " levels deep");
+    }
+  }
+}
+
+/// Null if it is missing or null.
+json *field(json &object, const char *key, bool (json::*has_type)() const, const char *type) {
+  const auto found = object.find(key);
+  if (found == object.end() || found->is_null()) return nullptr;
+  if (!(*found.*has_type)()) throw std::runtime_error(std::string("'") + key + "' must be " + type);
+  return &*found;
+}
+
+std::string text(json &object, const char *key) {
+  json *value = field(object, key, &json::is_string, "a string");
+  return value != nullptr ? std::move(value->get_ref<std::string &>()) : "";
+}
+
+template <typename Number = int> std::optional<Number> number(json &object, const char *key) {
+  const json *value = field(object, key, &json::is_number_unsigned, "a whole number, 0 or more");
+  if (value == nullptr) return std::nullopt;
+  if (value->get<std::uint64_t>() >= std::numeric_limits<Number>::max())
+    throw std::runtime_error(std::string("'") + key + "' is too large");
+  return value->get<Number>();
+}
+
+template <typename Item>
+std::vector<Item> list(json &object, const char *key, Item (*read)(json &)) {
+  std::vector<Item> items;
+  if (json *values = field(object, key, &json::is_array, "a list")) {
+    items.reserve(values->size());
+    for (json &value : *values) {
+      if (!value.is_object())
+        throw std::runtime_error(std::string("'") + key + "' must be a list of objects");
+      items.push_back(read(value));
+    }
+  }
+  return items;
+}
+
+SourceFrame read_frame(json &frame) {
+  // Debug information can hold any line number, and a frame without one is still of use.
+  const json *line = field(frame, "line", &json::is_number_integer, "a whole number");
+  const json *offset = field(frame, "offset", &json::is_number_integer, "a whole number");
+  return {text(frame, "function"), text(frame, "file"),
+          line != nullptr ? std::max(line->get<int>(), 0) : 0, text(frame, "module"),
+          offset != nullptr ? offset->get<std::uintptr_t>() : 0};
+}
+
+Peer read_peer(json &peer) {
+  const json *rank = field(peer, "rank", &json::is_number_integer, "a whole number");
+  return {text(peer, "parameter") == "root",
+          rank != nullptr ? std::optional(rank->get<int>()) : std::nullopt,
+          number(peer, "world_rank")};
+}
+
+Operation read_operation(json &operation) {
+  return {text(operation, "call"),
+          text(operation, "arguments"),
+          list(operation, "origin", read_frame),
+          text(operation, "role"),
+          text(operation, "communicator"),
+          list(operation, "peers", read_peer)};
+}
+
+report::SuppressionUse read_use(json &use) {
+  return {text(use, "rule"), number(use, "count").value_or(0)};
+}
+
+void check_schema(json &object) {
+  const std::optional<int> schema = number(object, "schema");
+  if (!schema) throw std::runtime_error("this is no record of ReqSan's, for it has no 'schema'");
+  if (*schema == report::kSchema) return;
+  throw std::runtime_error("this record has schema " + std::to_string(*schema) + ", but " +
+                           tools::version_line() + " reads only schema " +
+                           std::to_string(report::kSchema) + ". Use the ReqSan that wrote it");
+}
+
+Severity severity_named(const std::string &name) {
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note})
+    if (name == name_of(severity)) return severity;
+  throw std::runtime_error("'severity' must be error, warning or note, not " + excerpt(name));
+}
+
+} // namespace
+
+const char *name_of(Severity severity) {
+  return report::kSeverityNames[static_cast<int>(severity)];
+}
+
+Record parse_record(std::string line) {
+  refuse_deep_nesting(line);
+  json object = json::parse(line, nullptr, /*allow_exceptions=*/false);
+  if (object.is_discarded()) throw BrokenLine("this line is not JSON");
+  check_schema(object);
+
+  Record record;
+  record.line = std::move(line);
+  record.kind = text(object, "kind");
+  if (record.kind.empty()) throw std::runtime_error("'kind' is missing");
+  record.severity = severity_named(text(object, "severity"));
+  record.process = {number(object, "rank"), number(object, "ranks"),
+                    number(object, "pid").value_or(0), text(object, "host"), text(object, "job")};
+  record.message = text(object, "message");
+  record.hint = text(object, "hint");
+  if (json *variable = field(object, "object", &json::is_object, "an object")) {
+    const SourceFrame place = read_frame(*variable);
+    record.object = {text(*variable, "name"), std::nullopt, place.function, place.file, place.line};
+  }
+  record.returned = text(object, "returned");
+  record.stack = list(object, "stack", read_frame);
+  record.death = list(object, "death", read_frame);
+  record.writer = list(object, "writer", read_frame);
+  record.operations = list(object, "operations", read_operation);
+  record.posted = number<std::int64_t>(object, "posted").value_or(0);
+  record.unchecked = number<std::int64_t>(object, "unchecked").value_or(0);
+  record.is_inactive = number(object, "inactive").value_or(0) != 0;
+  record.suppressions = list(object, "suppressions", read_use);
+  return record;
+}
+
+} // namespace reqsan::merge

@@ -1,0 +1,85 @@
+#include "merge/source_tree.h"
+
+#include "support/input.h"
+
+#include <algorithm>
+#include <sstream>
+
+namespace reqsan::merge {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLargestSource = 64 << 20;
+constexpr std::size_t kLongestExcerpt = 240;
+
+bool is_file(const fs::path &path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+bool is_of_system(const fs::path &path) { return path.native().starts_with("/usr/"); }
+
+std::string for_display(std::string_view line) {
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  std::string text;
+  for (const char byte : line.substr(0, kLongestExcerpt)) {
+    if (byte == '\t')
+      text.append(8 - text.size() % 8, ' ');
+    else
+      text += byte;
+  }
+  return line.size() > kLongestExcerpt ? text + "..." : text;
+}
+
+} // namespace
+
+SourceTree::SourceTree(const fs::path &root) : root_(fs::canonical(root)) {}
+
+fs::path SourceTree::search(const fs::path &file) const {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(root_ / file, error);
+  if (error) return file;
+  const fs::path relative = real.lexically_relative(root_);
+  const bool is_inside = !relative.empty() && *relative.begin() != "..";
+  if (is_file(real) || is_of_system(real)) return is_inside ? relative : real;
+
+  // The longest end of the path that the tree has.
+  const std::string path = file.lexically_normal().relative_path();
+  for (std::size_t start = 0, slash = 0; slash != std::string::npos; start = slash + 1) {
+    std::string end = path.substr(start);
+    if (!end.starts_with("../") && is_file(root_ / end)) return end;
+    slash = path.find('/', start);
+  }
+  return is_inside ? relative : file;
+}
+
+const fs::path &SourceTree::locate(const std::string &file) {
+  const auto [place, is_new] = located_.try_emplace(file);
+  if (is_new) place->second = search(file);
+  return place->second;
+}
+
+const SourceFrame *SourceTree::own_frame(const Trace &trace) {
+  const auto distance = [&](const SourceFrame &frame) {
+    if (frame.file.empty()) return 4;
+    const fs::path &path = locate(frame.file);
+    if (!is_file(root_ / path)) return is_of_system(path) || frame.is_in_c_library() ? 3 : 1;
+    return is_of_system(path) ? 2 : 0;
+  };
+  return trace.empty() ? nullptr : &*std::ranges::min_element(trace, {}, distance);
+}
+
+std::vector<SourceLine> SourceTree::lines_around(const SourceFrame &frame, int context) {
+  if (frame.file.empty() || frame.line == 0) return {};
+  const fs::path path = root_ / locate(frame.file);
+  std::istringstream text(is_file(path) ? read_file(path, kLargestSource).value_or("") : "");
+  std::vector<SourceLine> lines;
+  std::string line;
+  for (int number = 1; number - context <= frame.line && std::getline(text, line); ++number)
+    if (number + context >= frame.line) lines.push_back({number, for_display(line)});
+  if (!lines.empty() && lines.back().number < frame.line) return {};
+  return lines;
+}
+
+} // namespace reqsan::merge

@@ -1,0 +1,38 @@
+// Finds the files that reports name, also where the build was made in another folder.
+#pragma once
+
+#include "merge/record.h"
+
+#include <filesystem>
+#include <map>
+
+namespace reqsan::merge {
+
+struct SourceLine {
+  int number = 0;
+  std::string text; // with spaces for tabs, and cut if it is very long
+};
+
+class SourceTree {
+public:
+  explicit SourceTree(const std::filesystem::path &root);
+
+  [[nodiscard]] const std::filesystem::path &root() const { return root_; }
+
+  /// Relative to the root, unless the file lies outside it.
+  const std::filesystem::path &locate(const std::string &file);
+
+  /// The innermost frame in the user's own code, or the nearest to that. Null for no frames.
+  const SourceFrame *own_frame(const Trace &trace);
+
+  /// Empty if the file cannot be read, or has no such line.
+  std::vector<SourceLine> lines_around(const SourceFrame &frame, int context);
+
+private:
+  [[nodiscard]] std::filesystem::path search(const std::filesystem::path &file) const;
+
+  std::filesystem::path root_;
+  std::map<std::string, std::filesystem::path> located_;
+};
+
+} // namespace reqsan::merge

@@ -1,0 +1,42 @@
+// Who waits for whom in a job that hangs.
+#pragma once
+
+#include "inspect/rank_set.h"
+#include "merge/record.h"
+
+namespace reqsan::merge {
+
+struct Wait {
+  int rank = 0;
+  std::string call;
+  tools::RankSet peers;
+  /// On MPI_COMM_WORLD. The rank then waits for those that are not in it.
+  std::string collective;
+  /// Those whose ranks are not known, such as "any rank".
+  std::string other_peers;
+  /// False where it was given several operations, of which some may be over.
+  bool is_certain = false;
+};
+
+Wait wait_in(const Record &hang);
+
+/// The ranks that wait in one call for the same others.
+struct WaitGroup {
+  tools::RankSet ranks;
+  std::string call;
+  tools::RankSet peers;
+  std::string other_peers;
+};
+
+struct Hang {
+  std::string job;
+  std::vector<WaitGroup> groups;
+  /// Each waits for the next, and the last for the first. Empty if there is none.
+  std::vector<int> cycle;
+  bool is_cycle_certain = false;
+  tools::RankSet silent; // they reported no hang
+};
+
+Hang explain_hang(const std::string &job, int rank_count, const std::vector<Wait> &waits);
+
+} // namespace reqsan::merge

@@ -1,0 +1,160 @@
+#include "merge/wording.h"
+
+#include "report/kinds.h"
+
+#include <algorithm>
+
+namespace reqsan::merge {
+namespace {
+
+std::string hosts_of(const Entry &entry) {
+  constexpr std::size_t kMostNamed = 4;
+  if (entry.hosts.size() > kMostNamed) return counted(std::ssize(entry.hosts), "host");
+  std::string names;
+  for (const std::string &host : entry.hosts) names += (names.empty() ? " " : ", ") + host;
+  return (entry.hosts.size() == 1 ? "host" : "hosts") + names;
+}
+
+std::string caption_of_stack(const Record &record) {
+  if (!record.returned.empty()) return "its death was noticed here";
+  if (record.kind == "request-outlives-stack") return "it died here";
+  if (record.kind == "request-outlives-heap") return "it was released here";
+  if (record.kind == "request-leak") return "MPI ended here";
+  if (record.kind == "exit-without-finalize") return "the process exited here";
+  return record.kind == "crash" ? "it happened here" : "that was noticed here";
+}
+
+std::string caption_of(const Operation &operation) {
+  if (operation.call == "MPI_Start") return "it was started here";
+  const std::string call = operation.call + '(' + operation.arguments + ')';
+  if (operation.role == report::kCurrentRole) return call + " is in progress here";
+  return call + (operation.role == "awaited" ? ", which it waits for," : "") + " was posted here";
+}
+
+Site site_at(std::string caption, Trace stack, SourceTree &sources) {
+  const std::ptrdiff_t own = sources.own_frame(stack) - stack.data();
+  for (SourceFrame &frame : stack)
+    if (!frame.file.empty()) frame.file = sources.locate(frame.file);
+  SourceFrame frame = stack[own];
+  return {std::move(caption), std::move(frame), std::move(stack)};
+}
+
+std::string capitalised(std::string sentence) {
+  sentence[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(sentence[0])));
+  return sentence;
+}
+
+std::string sentence_on(const WaitGroup &group) {
+  std::string whom = group.peers.empty() ? "" : " for " + group.peers.phrase();
+  if (!group.other_peers.empty()) whom += (whom.empty() ? " for " : " and ") + group.other_peers;
+  return capitalised(group.ranks.phrase()) + (group.ranks.size() == 1 ? " waits" : " wait") +
+         " in " + (group.call.empty() ? "MPI" : group.call) + whom + '.';
+}
+
+std::string sentence_on_cycle(const Hang &hang) {
+  constexpr std::size_t kMostAtEachEnd = 8;
+  const std::vector<int> &cycle = hang.cycle;
+  if (cycle.empty()) return "These waits form no cycle.";
+  std::string text = hang.is_cycle_certain ? "A cycle: " : "A possible cycle: ";
+  for (std::size_t step = 0; step < cycle.size(); ++step) {
+    if (step < kMostAtEachEnd || step + kMostAtEachEnd >= cycle.size())
+      text += std::to_string(cycle[step]) + " -> ";
+    else if (step == kMostAtEachEnd)
+      text += "... -> ";
+  }
+  return text + std::to_string(cycle[0]) + " (" + counted(std::ssize(cycle), "rank") + ").";
+}
+
+} // namespace
+
+std::string counted(std::int64_t count, const std::string &noun) {
+  const char *ending = noun.ends_with('s') ? "es" : "s";
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : ending);
+}
+
+std::string extent_of(const Entry &entry) {
+  std::string text = entry.ranks.empty()
+                         ? "outside a job"
+                         : "on " + entry.ranks.phrase() + " of " + std::to_string(entry.rank_count);
+  if (!entry.hosts.empty()) text += " (" + hosts_of(entry) + ')';
+  return text + ", " + counted(entry.count, "time");
+}
+
+std::vector<Site> sites_of(const Record &record, SourceTree &sources) {
+  std::vector<Site> sites;
+  const auto add = [&](std::string caption, const Trace &stack) {
+    if (stack.empty()) return;
+    const bool is_first = blamed_among(sites) == nullptr;
+    sites.push_back(site_at(std::move(caption), stack, sources));
+    sites.back().is_blamed = is_first;
+  };
+  if (const auto &object = record.object; object && !object->file.empty())
+    sites.push_back(
+        {(object->name.empty() ? "the buffer" : "'" + object->name + "'") + " is declared here",
+         {object->function, sources.locate(object->file), object->line, {}},
+         {}});
+  const bool has_own_stack = std::ranges::find(record.operations, record.stack,
+                                               &Operation::origin) == record.operations.end();
+  const bool is_incident = report::is_incident(record.kind);
+  if (has_own_stack && is_incident) add(caption_of_stack(record), record.stack);
+  for (const Operation &operation : record.operations) add(caption_of(operation), operation.origin);
+  add("it died here", record.death);
+  add("the library wrote to it here", record.writer);
+  // A post and a death may share a line, but not an address.
+  if (has_own_stack && !is_incident && record.writer.empty())
+    add(caption_of_stack(record), record.stack);
+  if (!sites.empty() && blamed_among(sites) == nullptr) sites[0].is_blamed = true;
+  return sites;
+}
+
+const Site *blamed_among(const std::vector<Site> &sites) {
+  const auto site = std::ranges::find_if(sites, &Site::is_blamed);
+  return site != sites.end() ? &*site : nullptr;
+}
+
+std::vector<std::string> sentences_on(const Hang &hang) {
+  constexpr std::ptrdiff_t kMostGroups = 32;
+  std::vector<std::string> sentences = {"Who waits for whom" +
+                                        (hang.job.empty() ? "" : " in job " + hang.job)};
+  const std::ptrdiff_t left_out = std::ssize(hang.groups) - kMostGroups;
+  for (const WaitGroup &group : hang.groups) {
+    if (&group - hang.groups.data() == kMostGroups) break;
+    sentences.push_back(sentence_on(group));
+  }
+  if (left_out > 0)
+    sentences.push_back("The JSON format has " + counted(left_out, "more wait") + '.');
+  if (!hang.silent.empty())
+    sentences.push_back(capitalised(hang.silent.phrase()) +
+                        " reported no hang: look for work outside MPI, polling, or an early end.");
+  sentences.push_back(sentence_on_cycle(hang));
+  return sentences;
+}
+
+std::vector<std::string> sentences_on_coverage(const Merged &merged) {
+  const Totals &totals = merged.totals;
+  std::vector<std::string> sentences;
+  for (const auto &[message, count] : merged.limitations)
+    sentences.push_back("In " + counted(count, "process") + ": " + message);
+  for (const auto &[rule, count] : merged.suppressions)
+    if (count != 0) sentences.push_back("Suppressed " + counted(count, "time") + ": " + rule);
+  for (const auto &[rule, count] : merged.suppressions)
+    if (count == 0) sentences.push_back("Unused suppression: " + rule);
+  if (totals.cut_lines != 0)
+    sentences.push_back("The last line of " + counted(totals.cut_lines, "file") +
+                        " was cut short, and is left out.");
+  sentences.push_back(counted(totals.checked, "operation") + " checked and " +
+                      std::to_string(totals.unchecked) + " unchecked, in the " +
+                      counted(totals.finished, "process") + " that ran to the end (" +
+                      counted(totals.files, "file") + ").");
+  if (totals.finished != 0 && totals.checked + totals.unchecked == 0)
+    sentences.emplace_back(
+        "No nonblocking operation was posted, so only blocking calls were checked.");
+  return sentences;
+}
+
+std::string outcome_of(const Merged &merged) {
+  return merged.verdict() + (" with " + counted(merged.totals.errors, "error")) + " and " +
+         counted(merged.totals.warnings, "warning");
+}
+
+} // namespace reqsan::merge

@@ -1,0 +1,23 @@
+// The formats of 'reqsan report' and 'reqsan suppress'. docs/merged-reports.md describes them.
+#pragma once
+
+#include "merge/wording.h"
+
+#include <ostream>
+#include <span>
+
+namespace reqsan::merge {
+
+using Writer = void(const Merged &merged, SourceTree &sources, std::ostream &out);
+
+Writer write_text, write_json, write_sarif, write_junit, write_html;
+
+void write_suppressions(const Merged &merged, std::ostream &out);
+
+/// One entry of the text format. It is printable.
+std::string text_of(const Entry &entry, SourceTree &sources);
+
+/// For XML and HTML, in an element or an attribute. Only line feeds stay control characters.
+std::string as_markup(std::string_view text);
+
+} // namespace reqsan::merge
