@@ -3,6 +3,7 @@ include(support/LitSuite.cmake)
 # These need no MPI, so they are left to the build that made the plugin.
 if(NOT REQSAN_PLUGIN_DIR)
   add_subdirectory(unit)
+  add_subdirectory(fuzz)
   add_subdirectory(pass)
   add_subdirectory(property)
 endif()

@@ -1,0 +1,23 @@
+# libFuzzer is Clang's, whatever compiler builds the rest.
+set(sources
+  test/fuzz/parsers_fuzzer.cpp pass/contracts/rules.cpp pass/contracts/syntax.cpp
+  runtime/report/suppressions.cpp runtime/support/input.cpp runtime/support/options.cpp
+  runtime/support/output.cpp runtime/support/rule_file.cpp runtime/support/text.cpp)
+list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")
+add_custom_command(OUTPUT parsers_fuzzer DEPENDS ${sources} VERBATIM
+  COMMAND "${REQSAN_CLANGXX}" -std=c++20 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined
+          -fno-sanitize-recover=all "-I${PROJECT_SOURCE_DIR}/pass" "-I${PROJECT_SOURCE_DIR}/runtime"
+          ${sources} -o parsers_fuzzer)
+add_custom_target(reqsan_fuzzer DEPENDS parsers_fuzzer)
+
+# This one only tells clang-tidy how the file is compiled.
+add_library(reqsan_fuzzer_source OBJECT EXCLUDE_FROM_ALL parsers_fuzzer.cpp)
+target_link_libraries(reqsan_fuzzer_source PRIVATE reqsan_build_options reqsan_contracts)
+
+# The seeds hold every input that has ever found a fault.
+file(GLOB seeds CONFIGURE_DEPENDS seeds/*)
+list(JOIN seeds , seeds)
+add_test(NAME fuzz.build COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target reqsan_fuzzer)
+add_test(NAME fuzz.run COMMAND ./parsers_fuzzer -seed=1 -runs=2000 "-seed_inputs=${seeds}")
+set_tests_properties(fuzz.build PROPERTIES FIXTURES_SETUP fuzzer)
+set_tests_properties(fuzz.run PROPERTIES FIXTURES_REQUIRED fuzzer)
