@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
 project(ReqSan VERSION 0.1.0 DESCRIPTION "A sanitizer for the memory that MPI holds" LANGUAGES C CXX)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64"
@@ -10,11 +15,12 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL
 endif()
 
 option(REQSAN_WERROR "Treat compiler warnings as errors" OFF)
+option(REQSAN_PLUGIN "Build the plugin. Without it, neither LLVM nor Clang is needed" ON)
 set(REQSAN_TESTS AUTO CACHE STRING "Build the tests: ON, OFF, or AUTO (if their tools are installed)")
 set_property(CACHE REQSAN_TESTS PROPERTY STRINGS AUTO ON OFF)
 set(REQSAN_PLUGIN_DIR "" CACHE PATH "The lib folder of another build, to take the plugin from")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
@@ -32,18 +38,21 @@ configure_file(include/reqsan/reqsan.h include/reqsan/reqsan.h COPYONLY)
 configure_file(contracts/mpich.contracts share/reqsan/mpich.contracts COPYONLY)
 
 include(cmake/BuildOptions.cmake)
-include(cmake/SelectLLVM.cmake)
+if(REQSAN_PLUGIN)
+  include(cmake/SelectLLVM.cmake)
+endif()
 include(cmake/SelectMPI.cmake)
 include(cmake/TestTools.cmake)
 
-if(REQSAN_PLUGIN_DIR)
+if(REQSAN_PLUGIN AND REQSAN_PLUGIN_DIR)
   include(cmake/ImportPlugin.cmake)
-else()
+elseif(REQSAN_PLUGIN)
   add_subdirectory(pass)
 endif()
 add_subdirectory(runtime)
 add_subdirectory(tools)
 include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(REQSAN_TESTS_ENABLED)
   enable_testing()

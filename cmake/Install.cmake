@@ -5,19 +5,57 @@ set(REQSAN_PRIVATE_DIR "lib/reqsan/${REQSAN_MPI_NAME}")
 set(REQSAN_COMMANDS reqsan reqsan-cc reqsan-c++ reqsan-fort)
 
 install(TARGETS reqsan_runtime reqsan_link_twin LIBRARY DESTINATION "${REQSAN_PRIVATE_DIR}")
-install(FILES "${REQSAN_LIB_DIR}/reqsan-pass.so" "${REQSAN_LIB_DIR}/reqsan-pass-llvm.so"
-        DESTINATION "${REQSAN_PRIVATE_DIR}")
+if(REQSAN_PLUGIN)
+  install(FILES "${REQSAN_LIB_DIR}/reqsan-pass.so" "${REQSAN_LIB_DIR}/reqsan-pass-llvm.so"
+          DESTINATION "${REQSAN_PRIVATE_DIR}")
+endif()
 install(FILES include/reqsan/reqsan.h DESTINATION include/reqsan)
 install(FILES contracts/mpich.contracts DESTINATION share/reqsan)
+
+# The plain name stays with the build that was installed first.
+function(reqsan_install_link path target)
+  install(CODE "
+    set(link \"\${CMAKE_INSTALL_PREFIX}/${path}\")
+    if(NOT EXISTS \"\$ENV{DESTDIR}\${link}\")
+      file(CREATE_LINK ${target} \"\$ENV{DESTDIR}\${link}\" SYMBOLIC)
+      list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${link}\")
+    endif()")
+endfunction()
+
+configure_file(docs/reqsan.1.in reqsan.1 @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/reqsan.1" DESTINATION share/man/man1)
+install(FILES LICENSE DESTINATION "share/doc/reqsan-${REQSAN_MPI_NAME}" RENAME copyright)
 
 foreach(command IN LISTS REQSAN_COMMANDS)
   install(PROGRAMS "${REQSAN_BIN_DIR}/${command}" DESTINATION bin
           RENAME "${command}.${REQSAN_MPI_NAME}")
-  # The plain name stays with the build that was installed first.
-  install(CODE "
-    set(link \"\${CMAKE_INSTALL_PREFIX}/bin/${command}\")
-    if(NOT EXISTS \"\$ENV{DESTDIR}\${link}\")
-      file(CREATE_LINK ${command}.${REQSAN_MPI_NAME} \"\$ENV{DESTDIR}\${link}\" SYMBOLIC)
-      list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${link}\")
-    endif()")
+  reqsan_install_link(bin/${command} ${command}.${REQSAN_MPI_NAME})
+  reqsan_install_link(share/man/man1/${command}.1 reqsan.1)
 endforeach()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(ReqSanConfigVersion.cmake COMPATIBILITY AnyNewerVersion
+                                 ARCH_INDEPENDENT)
+configure_file(cmake/package/ReqSanBuild.cmake.in ReqSanBuild.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/ReqSanBuild.cmake" DESTINATION "${REQSAN_PRIVATE_DIR}")
+install(FILES cmake/package/ReqSanConfig.cmake cmake/package/ReqSanTarget.cmake
+              "${PROJECT_BINARY_DIR}/ReqSanConfigVersion.cmake" DESTINATION lib/cmake/ReqSan)
+
+block()
+  set(plugin_flags "")
+  if(REQSAN_PLUGIN)
+    # Meson takes any flag that ends in .so for a library.
+    reqsan_install_link(${REQSAN_PRIVATE_DIR}/reqsan-pass reqsan-pass.so)
+    string(JOIN " " plugin_flags "-fpass-plugin=\${libdir}/reqsan-pass"
+           -Xclang=-fsanitize-address-use-after-scope -fno-discard-value-names)
+  endif()
+  list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_includes)
+  list(JOIN mpi_includes " " mpi_includes)
+  set(mpi_run_path "")
+  if(REQSAN_MPI_RUN_PATH)
+    set(mpi_run_path "-Wl,-rpath,${REQSAN_MPI_RUN_PATH}")
+  endif()
+  configure_file(cmake/package/reqsan.pc.in reqsan-${REQSAN_MPI_NAME}.pc @ONLY)
+endblock()
+install(FILES "${PROJECT_BINARY_DIR}/reqsan-${REQSAN_MPI_NAME}.pc" DESTINATION lib/pkgconfig)
+reqsan_install_link(lib/pkgconfig/reqsan.pc reqsan-${REQSAN_MPI_NAME}.pc)

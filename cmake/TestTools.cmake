@@ -1,7 +1,7 @@
 # Finds what the tests need. Sets REQSAN_TESTS_ENABLED, and REQSAN_LIT to the command that runs lit.
 
 set(REQSAN_TESTS_ENABLED OFF)
-if(NOT REQSAN_TESTS)
+if(NOT REQSAN_TESTS OR NOT REQSAN_PLUGIN)
   return()
 endif()
 

@@ -1,0 +1,25 @@
+# 'cpack' in the build folder makes reqsan-mpich_VERSION_amd64.deb, or its twin for Open MPI.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME "reqsan-${REQSAN_MPI_NAME}")
+set(CPACK_PACKAGE_CONTACT "The ReqSan project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "It stops an MPI program when the buffer of a pending request dies, and names
+the variable, the request and where it was posted.")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The two packages would both own the plain names of the commands.
+set(CPACK_DEBIAN_PACKAGE_PROVIDES reqsan)
+set(CPACK_DEBIAN_PACKAGE_CONFLICTS reqsan)
+if(REQSAN_MPI_NAME STREQUAL "mpich")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libmpich-dev, mpich")
+else()
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenmpi-dev, openmpi-bin")
+endif()
+if(REQSAN_PLUGIN)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${LLVM_VERSION_MAJOR}")
+endif()
+include(CPack)

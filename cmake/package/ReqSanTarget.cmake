@@ -1,0 +1,131 @@
+# What find_package(ReqSan) and the subproject share. It runs in the user's project, so it keeps
+# its variables inside functions.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.25)
+
+# Those of the project that MPI has bindings for.
+function(_reqsan_languages variable)
+  get_property(enabled GLOBAL PROPERTY ENABLED_LANGUAGES)
+  set(languages "")
+  foreach(language C CXX Fortran)
+    if(language IN_LIST enabled)
+      list(APPEND languages ${language})
+    endif()
+  endforeach()
+  if(NOT languages)
+    message(FATAL_ERROR "ReqSan needs C, CXX or Fortran. Add it after project().")
+  endif()
+  set(${variable} "${languages}" PARENT_SCOPE)
+endfunction()
+
+# Empty for a compiler that cannot load an LLVM plugin.
+function(_reqsan_llvm_of language variable)
+  set(major "")
+  if(CMAKE_${language}_COMPILER_ID MATCHES "^(Clang|LLVMFlang)$")
+    string(REGEX MATCH "^[0-9]+" major "${CMAKE_${language}_COMPILER_VERSION}")
+  endif()
+  set(${variable} "${major}" PARENT_SCOPE)
+endfunction()
+
+# mpich or openmpi. It is empty where the project has not found MPI for that language.
+function(_reqsan_mpi_of language variable)
+  set(name "")
+  foreach(folder IN LISTS MPI_${language}_HEADER_DIR MPI_${language}_F77_HEADER_DIR
+                          MPI_${language}_INCLUDE_DIRS)
+    foreach(header mpi.h mpif.h)
+      if(NOT name AND EXISTS "${folder}/${header}")
+        file(STRINGS "${folder}/${header}" lines REGEX "define +OPEN_MPI|mpif-config")
+        set(name mpich)
+        if(lines)
+          set(name openmpi)
+        endif()
+      endif()
+    endforeach()
+  endforeach()
+  if(NOT name AND MPI_${language}_FOUND) # the compiler is itself MPI's wrapper
+    execute_process(COMMAND "${MPI_${language}_COMPILER}" --showme:version
+                    RESULT_VARIABLE failure OUTPUT_QUIET ERROR_QUIET)
+    set(name openmpi)
+    if(failure)
+      set(name mpich)
+    endif()
+  endif()
+  set(${variable} "${name}" PARENT_SCOPE)
+endfunction()
+
+# Sets mpi_name, mpi_wrapper, mpi_includes and mpi_libraries. It searches for one language alone,
+# since FindMPI may take another MPI for each.
+function(_reqsan_find_mpi)
+  _reqsan_languages(languages)
+  set(chosen "")
+  foreach(language IN LISTS languages)
+    if(MPI_${language}_COMPILER)
+      list(APPEND chosen ${language})
+    endif()
+  endforeach()
+  list(APPEND chosen ${languages})
+  list(GET chosen 0 language)
+  find_package(MPI QUIET COMPONENTS ${language})
+  if(NOT MPI_${language}_FOUND)
+    message(FATAL_ERROR "ReqSan cannot find the project's MPI. Set MPI_${language}_COMPILER to its wrapper.")
+  endif()
+  _reqsan_mpi_of(${language} mpi_name)
+  set(mpi_wrapper "${MPI_${language}_COMPILER}")
+  set(mpi_includes "${MPI_${language}_INCLUDE_DIRS}")
+  set(mpi_libraries "${MPI_${language}_LIBRARIES}")
+  return(PROPAGATE mpi_name mpi_wrapper mpi_includes mpi_libraries)
+endfunction()
+
+# The project may look for MPI after ReqSan has, so this waits for the end of the configuration.
+function(_reqsan_check_project)
+  get_property(served GLOBAL PROPERTY REQSAN_SERVED_MPI)
+  _reqsan_languages(languages)
+  foreach(language IN LISTS languages)
+    _reqsan_mpi_of(${language} name)
+    if(name AND NOT name STREQUAL served)
+      message(FATAL_ERROR
+        "ReqSan serves ${served} here, but the project's MPI for ${language} is ${name} "
+        "(${MPI_${language}_COMPILER}). In a fresh build folder, choose one MPI for all languages, "
+        "as with -DMPI_EXECUTABLE_SUFFIX=.${served} on Debian.")
+    endif()
+  endforeach()
+endfunction()
+
+# Takes mpi_name, mpi_includes and mpi_libraries from the caller. The flags are those of
+# tools/toolchain/flags.cpp. `llvm` is empty for a build with no plugin.
+function(_reqsan_define_targets prefix libraries command llvm)
+  add_library(ReqSan::ReqSan INTERFACE IMPORTED GLOBAL)
+  _reqsan_languages(languages)
+  foreach(language IN LISTS languages)
+    _reqsan_llvm_of(${language} major)
+    set(compiler "${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}")
+    if(llvm AND major STREQUAL llvm)
+      set(flags "-fpass-plugin=${libraries}/reqsan-pass.so")
+      if(NOT language STREQUAL "Fortran")
+        list(APPEND flags -Xclang=-fsanitize-address-use-after-scope -fno-discard-value-names)
+      endif()
+      target_compile_options(ReqSan::ReqSan INTERFACE "$<$<COMPILE_LANGUAGE:${language}>:${flags}>")
+    elseif(llvm AND major)
+      message(FATAL_ERROR "This ReqSan was built for LLVM ${llvm}, but the ${language} compiler is "
+                          "${compiler}. Use that of LLVM ${llvm}, such as clang-${llvm}.")
+    else()
+      message(STATUS "ReqSan: the ${language} compiler is ${compiler}, so ReqSan::ReqSan links the "
+                     "runtime alone, without the plugin. A dead stack buffer is then found only at "
+                     "the next MPI call.")
+    endif()
+  endforeach()
+
+  target_compile_definitions(ReqSan::ReqSan INTERFACE __REQSAN__)
+  target_include_directories(ReqSan::ReqSan INTERFACE "${prefix}/include" ${mpi_includes})
+  # As options these come before every library, MPI included.
+  target_link_options(ReqSan::ReqSan INTERFACE "LINKER:-rpath,${libraries}"
+    "LINKER:--push-state,--no-as-needed,${libraries}/libreqsan-${mpi_name}.link,--pop-state")
+  target_link_libraries(ReqSan::ReqSan INTERFACE ${mpi_libraries})
+
+  add_executable(ReqSan::reqsan IMPORTED GLOBAL)
+  set_target_properties(ReqSan::reqsan PROPERTIES IMPORTED_LOCATION "${command}")
+
+  set_property(GLOBAL PROPERTY REQSAN_SERVED_MPI ${mpi_name})
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _reqsan_check_project)
+endfunction()

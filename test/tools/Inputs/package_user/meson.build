@@ -1,0 +1,2 @@
+project('user', 'c', default_options: ['werror=true'])
+executable('app', '../defect.c', dependencies: dependency('reqsan'))
