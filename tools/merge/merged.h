@@ -25,7 +25,7 @@ struct Entry {
 
 struct Totals {
   std::int64_t files = 0;
-  std::int64_t finished = 0; // the processes that wrote a summary, and so the counts below
+  std::int64_t finished = 0; // the processes that wrote a summary
   std::int64_t checked = 0;
   std::int64_t unchecked = 0;
   std::int64_t cut_lines = 0;

@@ -43,6 +43,8 @@ void Merger::add(Record record) {
   }
   const report::Process &process = record.process;
   Job &job = jobs_[{process.job, process.rank_count.value_or(0)}];
+  latest_posted_ = record.posted;
+  latest_unchecked_ = record.unchecked;
   job.highest_rank = std::max(job.highest_rank, process.rank.value_or(0));
   if (record.kind == "summary") add_summary(record, job);
   if (record.kind == "hang" && process.rank) job.waits.push_back(wait_in(record));
@@ -53,12 +55,16 @@ void Merger::add(Record record) {
 void Merger::add_summary(const Record &record, Job &job) {
   is_file_explained_ = true;
   if (record.process.rank) ++job.summaries[*record.process.rank];
-  Totals &totals = merged_.totals;
-  ++totals.finished;
-  add_capped(totals.checked, std::max<std::int64_t>(record.posted - record.unchecked, 0));
-  add_capped(totals.unchecked, record.unchecked);
+  ++merged_.totals.finished;
+  count_operations();
   for (const report::SuppressionUse &use : record.suppressions)
     merged_.suppressions[use.rule] += use.count;
+}
+
+void Merger::count_operations() {
+  add_capped(merged_.totals.checked, std::max<std::int64_t>(latest_posted_ - latest_unchecked_, 0));
+  add_capped(merged_.totals.unchecked, latest_unchecked_);
+  latest_posted_ = latest_unchecked_ = 0;
 }
 
 void Merger::add_finding(Record record) {
@@ -75,6 +81,7 @@ void Merger::add_finding(Record record) {
 
 void Merger::end_file(const std::string &path) {
   ++merged_.totals.files;
+  count_operations();
   if (!std::exchange(is_file_explained_, false) && unexplained_files_++ == 0)
     first_unexplained_file_ = short_path(path);
 }

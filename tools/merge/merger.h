@@ -25,12 +25,15 @@ private:
 
   void add_summary(const Record &record, Job &job);
   void add_finding(Record record);
+  void count_operations();
   void find_missing_ranks();
 
   Merged merged_;
   std::map<std::string, Entry> entries_;
   std::map<std::pair<std::string, int>, Job> jobs_; // by name and size
   std::set<std::string> causes_of_inactivity_;
+  std::int64_t latest_posted_ = 0; // in this file
+  std::int64_t latest_unchecked_ = 0;
   bool is_file_explained_ = false;
   std::int64_t unexplained_files_ = 0;
   std::string first_unexplained_file_;

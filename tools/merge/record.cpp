@@ -139,8 +139,10 @@ Record parse_record(std::string line) {
   record.death = list(object, "death", read_frame);
   record.writer = list(object, "writer", read_frame);
   record.operations = list(object, "operations", read_operation);
-  record.posted = number<std::int64_t>(object, "posted").value_or(0);
-  record.unchecked = number<std::int64_t>(object, "unchecked").value_or(0);
+  const bool is_summary = record.kind == "summary";
+  record.posted = number<std::int64_t>(object, is_summary ? "posted" : "posted_so_far").value_or(0);
+  record.unchecked =
+      number<std::int64_t>(object, is_summary ? "unchecked" : "unchecked_so_far").value_or(0);
   record.is_inactive = number(object, "inactive").value_or(0) != 0;
   record.suppressions = list(object, "suppressions", read_use);
   return record;

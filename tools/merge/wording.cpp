@@ -143,10 +143,10 @@ std::vector<std::string> sentences_on_coverage(const Merged &merged) {
     sentences.push_back("The last line of " + counted(totals.cut_lines, "file") +
                         " was cut short, and is left out.");
   sentences.push_back(counted(totals.checked, "operation") + " checked and " +
-                      std::to_string(totals.unchecked) + " unchecked, in the " +
-                      counted(totals.finished, "process") + " that ran to the end (" +
+                      std::to_string(totals.unchecked) + " unchecked. " +
+                      counted(totals.finished, "process") + " ran to the end (" +
                       counted(totals.files, "file") + ").");
-  if (totals.finished != 0 && totals.checked + totals.unchecked == 0)
+  if (totals.finished != 0 && totals.errors == 0 && totals.checked + totals.unchecked == 0)
     sentences.emplace_back(
         "No nonblocking operation was posted, so only blocking calls were checked.");
   return sentences;

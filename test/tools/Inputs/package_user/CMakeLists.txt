@@ -31,8 +31,11 @@ target_link_libraries(app PRIVATE MPI::MPI_C ReqSan::ReqSan)
 
 add_test(NAME first COMMAND app clean)
 add_test(NAME second COMMAND app clean)
-set_tests_properties(first second PROPERTIES
-  ENVIRONMENT "REQSAN_OPTIONS=report_dir=${CMAKE_BINARY_DIR}/reports" FIXTURES_REQUIRED reqsan)
+
+# The recipe of docs/ci.md.
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES
+  ENVIRONMENT "REQSAN_OPTIONS=report_dir=${CMAKE_CURRENT_BINARY_DIR}/reports" FIXTURES_REQUIRED reqsan)
 add_test(NAME reqsan-clean COMMAND "${CMAKE_COMMAND}" -E rm -rf reports)
 add_test(NAME reqsan-report COMMAND ReqSan::reqsan report reports)
 set_tests_properties(reqsan-clean PROPERTIES FIXTURES_SETUP reqsan)
