@@ -44,6 +44,14 @@ std::vector<const Operation *> confirm_abandoned(const Death &death, Kind kind) 
   return confirmed;
 }
 
+void add_evidence(const Buffer &buffer, Finding &finding) {
+  const bool is_new = claim(buffer.operation->posting.origin, finding.kind);
+  if (is_new && finding.operations.size() < Finding::kMostOperations)
+    finding.operations.emplace_back(buffer);
+  else
+    ++finding.more_operations;
+}
+
 } // namespace
 
 [[gnu::noinline]] bool search_for_buffer_in(Range object) {
@@ -88,13 +96,7 @@ void judge_death(const Death &death) {
     if (buffer.lending.writes && death.leaves_stack_bytes() &&
         operation.posting.call->library->is_intercepted)
       add_dead_buffer(buffer);
-    if (!operation.reported.exchange(true)) {
-      const bool is_new = claim(operation.posting.origin, finding.kind);
-      if (is_new && finding.operations.size() < Finding::kMostOperations)
-        finding.operations.emplace_back(buffer);
-      else
-        ++finding.more_operations;
-    }
+    if (!operation.reported.exchange(true)) add_evidence(buffer, finding);
     return true;
   });
   if (!finding.operations.empty()) raise(finding);

@@ -57,7 +57,7 @@ std::string as_markup(std::string_view text) {
 }
 
 void write_junit(const Merged &merged, SourceTree &sources, std::ostream &out) {
-  const std::string counts = "name=\"ReqSan\" tests=\"" +
+  const std::string counts = R"(name="ReqSan" tests=")" +
                              std::to_string(merged.entries.size() + 1) + "\" failures=\"" +
                              std::to_string(merged.totals.errors) + "\" errors=\"" +
                              (merged.gaps.empty() ? "0" : "1") + '"';

@@ -28,7 +28,7 @@ std::vector<std::string> files_in(const std::vector<std::string> &places) {
         files.push_back(entry.path());
   }
   std::ranges::sort(files);
-  files.erase(std::unique(files.begin(), files.end()), files.end());
+  files.erase(std::ranges::unique(files).begin(), files.end());
   return files;
 }
 

@@ -96,7 +96,7 @@ private:
     std::vector<int> cycle;
     for (auto step = std::ranges::find(path, node, &Step::node); step != path.end(); ++step)
       if (step->node >= 0) cycle.push_back(step->node);
-    std::rotate(cycle.begin(), std::ranges::min_element(cycle), cycle.end());
+    std::ranges::rotate(cycle, std::ranges::min_element(cycle));
     return cycle;
   }
 

@@ -133,6 +133,7 @@ std::vector<std::string> sentences_on(const Hang &hang) {
 std::vector<std::string> sentences_on_coverage(const Merged &merged) {
   const Totals &totals = merged.totals;
   std::vector<std::string> sentences;
+  sentences.reserve(merged.limitations.size() + merged.suppressions.size());
   for (const auto &[message, count] : merged.limitations)
     sentences.push_back("In " + counted(count, "process") + ": " + message);
   for (const auto &[rule, count] : merged.suppressions)

@@ -17,7 +17,7 @@ path = str(source.relative_to(root))
 KINDS = ["request-outlives-stack", "request-outlives-heap", "dead-frame-write"]
 
 
-def merged(name):
+def merged(name: str) -> str:
     command = [reqsan, "report", reports, "--format", name, "--source-root", root]
     process = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     assert process.returncode == 66, process.returncode
@@ -58,15 +58,15 @@ assert suite.find("testcase").get("file") == path.replace("\x1b", "\\x1b")
 
 
 class Page(HTMLParser):
-    def __init__(self, text):
+    def __init__(self, text: str) -> None:
         super().__init__()
         self.elements, self.text = [], ""
         self.feed(text)
 
-    def handle_starttag(self, tag, attrs):
+    def handle_starttag(self, tag: str, attrs: list) -> None:
         self.elements.append((tag, dict(attrs)))
 
-    def handle_data(self, data):
+    def handle_data(self, data: str) -> None:
         self.text += data
 
 
