@@ -77,11 +77,28 @@ function(_reqsan_find_mpi)
   return(PROPAGATE mpi_name mpi_wrapper mpi_includes mpi_libraries)
 endfunction()
 
-# The project may look for MPI after ReqSan has, so this waits for the end of the configuration.
+function(_reqsan_check_compiler language)
+  get_property(llvm GLOBAL PROPERTY REQSAN_SERVED_LLVM)
+  _reqsan_llvm_of(${language} major)
+  set(compiler "${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}")
+  if(NOT llvm OR NOT major)
+    message(STATUS "ReqSan: the ${language} compiler is ${compiler}, so ReqSan::ReqSan links the "
+                   "runtime alone, without the plugin. A dead stack buffer is then found only at "
+                   "the next MPI call.")
+  elseif(NOT major STREQUAL llvm)
+    message(FATAL_ERROR "This ReqSan was built for LLVM ${llvm}, but the ${language} compiler is "
+                        "${compiler}. Use that of LLVM ${llvm}, such as clang-${llvm}.")
+  endif()
+endfunction()
+
+# The project may yet enable languages and look for MPI, so this waits for the end of the configuration.
 function(_reqsan_check_project)
   get_property(served GLOBAL PROPERTY REQSAN_SERVED_MPI)
   _reqsan_languages(languages)
   foreach(language IN LISTS languages)
+    if(CMAKE_${language}_COMPILER_ID)
+      _reqsan_check_compiler(${language})
+    endif()
     _reqsan_mpi_of(${language} name)
     if(name AND NOT name STREQUAL served)
       message(FATAL_ERROR
@@ -96,36 +113,26 @@ endfunction()
 # tools/toolchain/flags.cpp. `llvm` is empty for a build with no plugin.
 function(_reqsan_define_targets prefix libraries command llvm)
   add_library(ReqSan::ReqSan INTERFACE IMPORTED GLOBAL)
-  _reqsan_languages(languages)
-  foreach(language IN LISTS languages)
-    _reqsan_llvm_of(${language} major)
-    set(compiler "${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}")
-    if(llvm AND major STREQUAL llvm)
-      set(flags "-fpass-plugin=${libraries}/reqsan-pass.so")
-      if(NOT language STREQUAL "Fortran")
-        list(APPEND flags -Xclang=-fsanitize-address-use-after-scope -fno-discard-value-names)
-      endif()
-      target_compile_options(ReqSan::ReqSan INTERFACE "$<$<COMPILE_LANGUAGE:${language}>:${flags}>")
-    elseif(llvm AND major)
-      message(FATAL_ERROR "This ReqSan was built for LLVM ${llvm}, but the ${language} compiler is "
-                          "${compiler}. Use that of LLVM ${llvm}, such as clang-${llvm}.")
-    else()
-      message(STATUS "ReqSan: the ${language} compiler is ${compiler}, so ReqSan::ReqSan links the "
-                     "runtime alone, without the plugin. A dead stack buffer is then found only at "
-                     "the next MPI call.")
-    endif()
-  endforeach()
-
+  if(llvm)
+    set(clang "$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>")
+    target_compile_options(ReqSan::ReqSan INTERFACE
+      "$<$<OR:${clang},$<COMPILE_LANG_AND_ID:Fortran,LLVMFlang>>:-fpass-plugin=${libraries}/reqsan-pass.so>"
+      "$<${clang}:-Xclang=-fsanitize-address-use-after-scope;-fno-discard-value-names>")
+  endif()
   target_compile_definitions(ReqSan::ReqSan INTERFACE __REQSAN__)
   target_include_directories(ReqSan::ReqSan INTERFACE "${prefix}/include" ${mpi_includes})
   # As options these come before every library, MPI included.
   target_link_options(ReqSan::ReqSan INTERFACE "LINKER:-rpath,${libraries}"
     "LINKER:--push-state,--no-as-needed,${libraries}/libreqsan-${mpi_name}.link,--pop-state")
-  target_link_libraries(ReqSan::ReqSan INTERFACE ${mpi_libraries})
+  # Before policy CMP0099, a static library passes on only these.
+  target_link_libraries(ReqSan::ReqSan INTERFACE "-Wl,-rpath,\"${libraries}\""
+    "-Wl,--push-state,--no-as-needed,\"${libraries}/libreqsan-${mpi_name}.link\",--pop-state"
+    ${mpi_libraries})
 
   add_executable(ReqSan::reqsan IMPORTED GLOBAL)
   set_target_properties(ReqSan::reqsan PROPERTIES IMPORTED_LOCATION "${command}")
 
   set_property(GLOBAL PROPERTY REQSAN_SERVED_MPI ${mpi_name})
+  set_property(GLOBAL PROPERTY REQSAN_SERVED_LLVM "${llvm}")
   cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _reqsan_check_project)
 endfunction()

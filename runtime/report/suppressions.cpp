@@ -1,6 +1,7 @@
 #include "report/suppressions.h"
 
 #include "report/kinds.h"
+#include "support/output.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -38,12 +39,18 @@ std::string head_of(const std::string &call, const std::string &variable) {
   return call + '(' + variable + ')';
 }
 
+/// In stripped code, only the address tells one place from another.
+std::string name_in_path(const SourceFrame &frame) {
+  if (!frame.function.empty()) return frame.function;
+  return frame.module.substr(frame.module.rfind('/') + 1) + format("+%#zx", frame.offset);
+}
+
 bool matches(std::span<const std::string> patterns, const std::string &head, const Trace &trace) {
   if (patterns.size() > 1) {
     const std::span callers = patterns.subspan(1);
     return callers.size() <= trace.size() && fits(patterns[0], head) &&
            std::ranges::equal(callers, std::span(trace).first(callers.size()), fits, {},
-                              &SourceFrame::function);
+                              name_in_path);
   }
   const std::string pattern = for_whole_text(patterns[0]);
   return std::ranges::any_of(trace, [&](const SourceFrame &frame) {
@@ -105,18 +112,35 @@ std::string as_pattern(std::string_view name) {
 
 } // namespace
 
-bool Suppression::covers(const Report &report) const {
-  if (report.kind == kCrash || (kind != kAnything && kind != report.kind)) return false;
+std::vector<std::size_t> rules_covering(const Report &report, std::span<const Suppression> rules) {
   const std::string variable = report.object ? report.object->name : "";
+  const auto first_rule = [&](const std::string &call, const Trace &trace, const Trace &creation) {
+    const std::string head = head_of(call, variable);
+    return std::ranges::find_if(rules,
+                                [&](const Suppression &rule) {
+                                  return (rule.kind == kAnything || rule.kind == report.kind) &&
+                                         (matches(rule.patterns, head, trace) ||
+                                          matches(rule.patterns, head, creation));
+                                }) -
+           rules.begin();
+  };
+  if (report.kind == kCrash) return {};
   if (is_incident(report.kind) || report.operations.empty()) {
     const bool is_in_call = !report.operations.empty() && report.operations[0].is_current();
-    const std::string head = head_of(is_in_call ? report.operations[0].call : "", variable);
-    return !report.traces.empty() && matches(patterns, head, report.traces[0].trace);
+    const std::size_t rule =
+        first_rule(is_in_call ? report.operations[0].call : "", report.traces.front().trace, {});
+    return std::vector(rule < rules.size() ? 1 : 0, rule);
   }
-  return std::ranges::any_of(report.operations, [&](const OperationReport &operation) {
-    const std::string head = head_of(operation.call, variable);
-    return matches(patterns, head, operation.origin) || matches(patterns, head, operation.creation);
-  });
+  std::vector<std::size_t> paths;
+  for (const OperationReport &operation : report.operations) {
+    const std::size_t rule = first_rule(operation.call, operation.origin, operation.creation);
+    if (rule == rules.size()) continue;
+    if (report.kind != "buffer-overlap" || rules[rule].patterns.size() == 1) return {rule};
+    paths.push_back(rule);
+  }
+  if (paths.size() < report.operations.size()) return {};
+  paths.erase(std::ranges::unique(paths).begin(), paths.end());
+  return paths;
 }
 
 std::string Suppression::text() const {
@@ -150,8 +174,11 @@ std::optional<Suppression> narrowest_suppression(const std::string &kind, const 
       std::ranges::find(kKinds, kind, &KindRow::name) == std::end(kKinds))
     return std::nullopt;
   Suppression rule{kind, {as_pattern(head_of(call, variable))}};
-  for (const SourceFrame &frame : frames.first(std::min(frames.size(), kMostFrames)))
-    rule.patterns.push_back(as_pattern(frame.function));
+  for (const SourceFrame &frame : frames.first(std::min(frames.size(), kMostFrames))) {
+    // The addresses in other libraries change with their versions.
+    const bool is_foreign = frame.function.empty() && frame.module != frames[0].module;
+    rule.patterns.push_back(as_pattern(is_foreign ? "" : name_in_path(frame)));
+  }
   return rule;
 }
 

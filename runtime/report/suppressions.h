@@ -16,14 +16,16 @@ struct Suppression {
   /// A plain rule has one pattern. A path has that of the operation, and then those of its callers.
   std::vector<std::string> patterns;
 
-  [[nodiscard]] bool covers(const Report &report) const;
-
   /// As a line of the file.
   [[nodiscard]] std::string text() const;
 };
 
 /// Appends to `rules`.
 std::vector<RuleMistake> parse_suppressions(std::string_view text, std::vector<Suppression> &rules);
+
+/// The rules that cover it; none if it is to be reported. An overlap is a defect of a pair, and so
+/// takes a path for each of its operations.
+std::vector<std::size_t> rules_covering(const Report &report, std::span<const Suppression> rules);
 
 /// The rule for this call on this variable through these frames, and for no other. None for a kind
 /// that cannot be suppressed.

@@ -25,12 +25,12 @@ struct Suppressor {
   std::vector<std::int64_t> counts;
   std::vector<Pardon> pardons;
 
-  [[nodiscard]] std::optional<std::size_t> rule_for(const Report &report) const {
-    for (std::size_t rule = 0; rule < rules.size(); ++rule)
-      if (rules[rule].covers(report)) return rule;
-    if (!is_damage(report.kind) || report.operations.empty()) return std::nullopt;
+  [[nodiscard]] std::vector<std::size_t> rules_for(const Report &report) const {
+    std::vector<std::size_t> found = rules_covering(report, rules);
+    if (!found.empty() || !is_damage(report.kind) || report.operations.empty()) return found;
     const auto cause = std::ranges::find(pardons, report.operations[0].origin, &Pardon::origin);
-    return cause != pardons.end() ? std::optional(cause->rule) : std::nullopt;
+    if (cause != pardons.end()) found.push_back(cause->rule);
+    return found;
   }
 };
 
@@ -54,14 +54,14 @@ void load_suppressions() {
 bool is_suppressed(const Report &report) {
   if (report.kind == "crash") return false;
   load_suppressions();
-  const std::optional<std::size_t> rule =
-      suppressor != nullptr ? suppressor->rule_for(report) : std::nullopt;
-  if (!rule) return false;
-  ++suppressor->counts[*rule];
+  if (suppressor == nullptr) return false;
+  const std::vector<std::size_t> rules = suppressor->rules_for(report);
+  if (rules.empty()) return false;
+  for (const std::size_t rule : rules) ++suppressor->counts[rule];
   if (report.kind == "request-outlives-stack" || report.kind == "dead-buffer-posted" ||
       report.kind == "buffer-overflow")
     for (const OperationReport &operation : report.operations)
-      suppressor->pardons.push_back({operation.origin, *rule});
+      suppressor->pardons.push_back({operation.origin, rules[0]});
   return true;
 }
 

@@ -1,3 +1,4 @@
+#include "merge/identity.h"
 #include "merge/merger.h"
 #include "merge/writers.h"
 
@@ -70,6 +71,28 @@ TEST(Merge, OneDefectOnManyRanksIsOneEntry) {
   // CI systems keep these, so they must never change.
   EXPECT_EQ(merged.entries[0].fingerprint, "e3038488b19fbe3a:1");
   EXPECT_EQ(merged.entries[1].fingerprint, "e3038488b19fbe3a:2");
+}
+
+TEST(Merge, TheCallersOfAVariablesFunctionMakeNoDifference) {
+  for (const char *function :
+       {"halo", "ns::Grid::halo(int) const", "void halo<int>()", "halo[abi:cxx11]()"}) {
+    std::vector<Record> records;
+    for (const char *caller : {"even", "odd"}) {
+      records.push_back(leak_at(0, {{"post_halo(halo*)", "a.c", 20, ""},
+                                    {function, "a.c", 9, ""},
+                                    {caller, "a.c", 30, ""}}));
+      records.back().object = {"ghosts", 4, "halo", "src/a.c", 8};
+    }
+    const Merged merged = merge(records);
+    ASSERT_EQ(merged.entries.size(), 1) << function;
+    EXPECT_EQ(suppressions_for(merged.entries[0].sample).at(0).patterns.size(), 3) << function;
+  }
+}
+
+TEST(Merge, AnErrorThatOnlyTheSummaryCountsIsNoPass) {
+  Record summary = record_of("summary", 0, 1);
+  summary.errors = 1;
+  EXPECT_EQ(merge({summary}).exit_code(), kIncompleteExitCode);
 }
 
 TEST(Merge, RunsUnderOneNameAreCounted) {

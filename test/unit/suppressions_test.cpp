@@ -25,7 +25,7 @@ Report sample() {
 bool covers(const std::string &text, const Report &report = sample()) {
   std::vector<Suppression> rules;
   EXPECT_TRUE(parse_suppressions(text, rules).empty()) << text;
-  return rules.size() == 1 && rules[0].covers(report);
+  return !rules_covering(report, rules).empty();
 }
 
 std::string mistake_in(const std::string &text) {
@@ -50,6 +50,29 @@ TEST(Suppressions, APathMatchesWholeNamesFromTheInnermostFrame) {
   for (const char *path : {"MPI_Irecv(other) < post", "MPI_Isend(inbox) < post", "* < pos",
                            "* < ns::swap(int)", "* < post < * < *"})
     EXPECT_FALSE(covers(std::string("*:") + path)) << path;
+}
+
+TEST(Suppressions, AnOverlapTakesAPathForEachOperation) {
+  Report report = sample();
+  report.kind = "buffer-overlap";
+  report.operations.push_back({"", "MPI_Isend", "", "", {{"reply", "", 0, ""}}, {}});
+  EXPECT_FALSE(covers("*:* < post", report));
+  EXPECT_FALSE(covers("*:* < reply", report));
+  EXPECT_TRUE(covers("*:* < post\n*:* < reply", report));
+  EXPECT_TRUE(covers("*:reply", report));
+}
+
+TEST(Suppressions, StrippedCodeIsNamedByItsAddress) {
+  Report report = sample();
+  Trace &origin = report.operations[0].origin;
+  origin = {{"", "", 0, "/s/app", 16}, {"", "", 0, "/l/libother.so", 32}};
+  const std::string rule = narrowest_suppression("request-leak", "MPI_Irecv", "inbox", origin)
+                               .value_or(Suppression{})
+                               .text();
+  EXPECT_EQ(rule, "request-leak:MPI_Irecv(inbox) < app+0x10 < *");
+  EXPECT_TRUE(covers(rule, report));
+  ++origin[0].offset;
+  EXPECT_FALSE(covers(rule, report));
 }
 
 TEST(Suppressions, IncidentsAreKnownByTheirStack) {

@@ -54,11 +54,11 @@ void suppress(const Settings &settings) {
   flush_or_fail();
   for (const std::string &gap : merged.gaps) warn(gap);
   for (const merge::Entry &entry : merged.entries)
-    if (!merge::suppression_for(entry.sample))
-      warn("no rule can cover this " + entry.sample.kind + ": " + entry.sample.message);
+    if (merge::suppressions_for(entry.sample).empty())
+      warn("there is no rule for this " + entry.sample.kind + ": " + entry.sample.message);
   if (merged.totals.errors != 0 && merged.totals.finished < merged.totals.files)
-    warn("some ranks ended early, so there may be more defects. With halt_on_error=0, one run "
-         "shows them all.");
+    warn("some ranks ended early, so this lacks their further defects and the rules that they "
+         "used. Run with halt_on_error=0 to get them all.");
   throw CLI::RuntimeError(merged.gaps.empty() ? 0 : merge::kIncompleteExitCode);
 }
 

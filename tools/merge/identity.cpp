@@ -14,12 +14,30 @@ namespace {
 
 using Frames = std::span<const SourceFrame>;
 
+std::string file_name_of(const SourceFrame &frame) {
+  const std::string &path = frame.file.empty() ? frame.module : frame.file;
+  return path.substr(path.rfind('/') + 1);
+}
+
+/// A frame has the whole signature, as in "void ns::halo<int>(int)", and an object only "halo".
+bool declares(const SourceFrame &frame, const report::ObjectReport &object) {
+  if (frame.line != 0 && object.line != 0 &&
+      (frame.line < object.line || !object.file.ends_with(file_name_of(frame))))
+    return false;
+  const std::string name = ' ' + frame.function + '(';
+  const std::string owner = object.function.substr(0, object.function.find('<'));
+  for (std::size_t at = name.find(owner, 1); at != std::string::npos; at = name.find(owner, at + 1))
+    if ((name[at - 1] == ' ' || name[at - 1] == ':') &&
+        std::string_view("(<[").find(name[at + owner.size()]) != std::string_view::npos)
+      return true;
+  return false;
+}
+
 /// Whether the defect lies in this function, whoever calls it.
 bool holds_defect(const SourceFrame &frame, const Record &record) {
   if (frame.function.empty()) return false;
   if (!record.returned.empty()) return frame.function == record.returned;
-  if (const std::string owner = record.object ? record.object->function : ""; !owner.empty())
-    return frame.function == owner || frame.function.starts_with(owner + '(');
+  if (record.object && !record.object->function.empty()) return declares(frame, *record.object);
   return record.kind == "request-outlives-heap" &&
          std::ranges::find(record.stack, frame.function, &SourceFrame::function) !=
              record.stack.end();
@@ -37,6 +55,12 @@ Frames inner_frames(const Trace &trace, const Record &record) {
   return trace;
 }
 
+/// Of an overlap. A started persistent operation has two entries.
+const Operation &other_operation_of(const Record &record) {
+  const auto last = record.operations.end() - 1;
+  return last->call == "MPI_Start" ? last[-1] : *last;
+}
+
 struct Identity {
   std::string call;
   std::string variable;
@@ -50,7 +74,7 @@ struct Identity {
       call = operations[0].call;
     frames = inner_frames(has_origin ? operations[0].origin : record.stack, record);
     if (record.kind == "buffer-overlap" && operations.size() > 1)
-      other_frames = inner_frames(operations.back().origin, record);
+      other_frames = inner_frames(other_operation_of(record).origin, record);
   }
 
   [[nodiscard]] std::string text(std::string (*name)(const SourceFrame &)) const {
@@ -62,11 +86,6 @@ struct Identity {
     return text + call + '\0' + variable;
   }
 };
-
-std::string file_name_of(const SourceFrame &frame) {
-  const std::string &path = frame.file.empty() ? frame.module : frame.file;
-  return path.substr(path.rfind('/') + 1);
-}
 
 std::string exact_place_of(const SourceFrame &frame) {
   return frame.line != 0 ? frame.file + format(":%010d", frame.line)
@@ -86,10 +105,17 @@ std::string fingerprint_of(const Record &record) {
   return format("%016lx", XXH64(text.data(), text.size(), 0));
 }
 
-std::optional<report::Suppression> suppression_for(const Record &record) {
+std::vector<report::Suppression> suppressions_for(const Record &record) {
   const Identity identity(record);
-  return report::narrowest_suppression(record.kind, identity.call, identity.variable,
-                                       identity.frames);
+  std::vector<report::Suppression> rules;
+  const auto add = [&](const std::string &call, Frames frames) {
+    if (auto rule = report::narrowest_suppression(record.kind, call, identity.variable, frames))
+      rules.push_back(std::move(*rule));
+  };
+  // With a rule for it, a deadlock would never end.
+  if (record.kind != "hang") add(identity.call, identity.frames);
+  if (!identity.other_frames.empty()) add(other_operation_of(record).call, identity.other_frames);
+  return rules;
 }
 
 } // namespace reqsan::merge

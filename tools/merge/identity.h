@@ -13,7 +13,7 @@ std::string key_of(const Record &record);
 /// Unlike the key, it stays the same when lines move or the build goes to another folder.
 std::string fingerprint_of(const Record &record);
 
-/// It too names no lines.
-std::optional<report::Suppression> suppression_for(const Record &record);
+/// They too name no lines. None for a crash or a hang.
+std::vector<report::Suppression> suppressions_for(const Record &record);
 
 } // namespace reqsan::merge

@@ -56,6 +56,7 @@ void Merger::add_summary(const Record &record, Job &job) {
   is_file_explained_ = true;
   if (record.process.rank) ++job.summaries[*record.process.rank];
   ++merged_.totals.finished;
+  has_counted_errors_ |= record.errors != 0;
   count_operations();
   for (const report::SuppressionUse &use : record.suppressions)
     merged_.suppressions[use.rule] += use.count;
@@ -132,9 +133,11 @@ Merged Merger::finish(bool allows_missing) && {
   if (merged_.totals.files == 0 && merged_.gaps.empty())
     merged_.gaps.push_back(std::string("The folder is empty: it has no *.jsonl file.") +
                            kHowToActivate);
+  if (has_counted_errors_ && merged_.totals.errors == 0)
+    merged_.gaps.emplace_back("A summary counts errors, but their records are lost.");
   for (const std::string &cause : causes_of_inactivity_)
     merged_.gaps.push_back("ReqSan was not active: " + cause);
-  if (!allows_missing || merged_.totals.finished == 0) find_missing_ranks();
+  if (!allows_missing) find_missing_ranks();
   return std::move(merged_);
 }
 

@@ -35,6 +35,7 @@ private:
   std::int64_t latest_posted_ = 0; // in this file
   std::int64_t latest_unchecked_ = 0;
   bool is_file_explained_ = false;
+  bool has_counted_errors_ = false;
   std::int64_t unexplained_files_ = 0;
   std::string first_unexplained_file_;
 };

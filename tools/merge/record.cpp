@@ -143,6 +143,7 @@ Record parse_record(std::string line) {
   record.posted = number<std::int64_t>(object, is_summary ? "posted" : "posted_so_far").value_or(0);
   record.unchecked =
       number<std::int64_t>(object, is_summary ? "unchecked" : "unchecked_so_far").value_or(0);
+  record.errors = number(object, "errors").value_or(0);
   record.is_inactive = number(object, "inactive").value_or(0) != 0;
   record.suppressions = list(object, "suppressions", read_use);
   return record;

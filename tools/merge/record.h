@@ -45,6 +45,7 @@ struct Record {
   std::vector<Operation> operations;
   std::int64_t posted = 0; // in a summary all, and else those so far
   std::int64_t unchecked = 0;
+  int errors = 0;
   bool is_inactive = false;
   std::vector<report::SuppressionUse> suppressions;
 };

@@ -47,7 +47,8 @@ void write_suppressions(const Merged &merged, std::ostream &out) {
   for (const auto &[rule, count] : merged.suppressions)
     if (count != 0) rules.insert(printable(rule));
   for (const Entry &entry : merged.entries)
-    if (const auto rule = suppression_for(entry.sample)) rules.insert(rule->text());
+    for (const report::Suppression &rule : suppressions_for(entry.sample))
+      rules.insert(rule.text());
   out << "# Known defects, for REQSAN_OPTIONS=suppressions=FILE. Take each out once it is "
          "mended.\n";
   for (const std::string &rule : rules) out << rule << '\n';
