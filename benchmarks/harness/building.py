@@ -8,7 +8,8 @@ from .commands import Word, output_of
 from .toolchain import BENCHMARKS_DIR, Toolchain
 
 SOURCE_DIR = BENCHMARKS_DIR / "workloads"
-COMMON_FLAGS = ("-O2", "-g")
+# Valgrind 3.19 cannot read Clang's DWARF 5.
+COMMON_FLAGS = ("-O2", "-gdwarf-4", "-pthread")
 CXX_FLAGS = ("-std=c++20", "-DMPICH_SKIP_MPICXX", "-DOMPI_SKIP_MPICXX")
 
 
@@ -16,33 +17,41 @@ CXX_FLAGS = ("-std=c++20", "-DMPICH_SKIP_MPICXX", "-DOMPI_SKIP_MPICXX")
 class Program:
     workload: Workload
     variant: Variant
+    toolchain: Toolchain
     path: Path
-    text_bytes: int
 
     def __str__(self) -> str:
-        return f"{self.workload.name} ({self.variant.name})"
+        return f"{self.workload} ({self.variant.name})"
+
+    @property
+    def object_file(self) -> Path:
+        return self.path.with_name(self.path.name + ".o")
+
+    def compile(self) -> None:
+        source = self.workload.source
+        self.run_compiler(source, "-c", SOURCE_DIR / source, "-o", self.object_file)
+
+    def run_compiler(self, source: str, *arguments: Word) -> None:
+        is_cxx = source.endswith(".cpp")
+        compiler = self.toolchain.compiler(has_reqsan=self.variant.has_reqsan, is_cxx=is_cxx)
+        flags = [*COMMON_FLAGS, *(CXX_FLAGS if is_cxx else ())]
+        flags += [*self.variant.flags, *self.workload.flags]
+        output_of([compiler, *flags, *arguments], self.toolchain.compiler_environment)
+
+    def text_bytes(self) -> int:
+        """The executable would also count ASan's runtime, which is linked statically."""
+        lines = output_of(["size", "-A", self.object_file]).splitlines()
+        return sum(int(line.split()[1]) for line in lines if line.startswith(".text"))
 
 
 def build(workload: Workload, variant: Variant, toolchain: Toolchain, work_dir: Path) -> Program:
-    def run_compiler(source: str, *arguments: Word) -> None:
-        is_cxx = source.endswith(".cpp")
-        compiler = toolchain.compiler(has_reqsan=variant.has_reqsan, is_cxx=is_cxx)
-        flags = [*COMMON_FLAGS, *(CXX_FLAGS if is_cxx else ()), *variant.flags]
-        output_of([compiler, *flags, *arguments], toolchain.compiler_environment)
-
-    def object_of(source: str) -> Path:
-        path = work_dir / f"{source}.{variant.name}.o"
-        if not path.exists():
-            run_compiler(source, "-c", SOURCE_DIR / source, "-o", path)
-        return path
-
-    own_object = object_of(workload.source)
-    path = work_dir / f"{workload.name}.{variant.name}"
-    run_compiler(workload.source, own_object, object_of("measure.c"), "-o", path)
-    # The executable would also count ASan's runtime, which is linked statically.
-    return Program(workload, variant, path, _text_bytes(own_object))
-
-
-def _text_bytes(object_file: Path) -> int:
-    sections = (line.split() for line in output_of(["size", "-A", object_file]).splitlines())
-    return sum(int(words[1]) for words in sections if words and words[0].startswith(".text"))
+    program = Program(workload, variant, toolchain, work_dir / f"{workload}.{variant.name}")
+    shared_object = work_dir / f"measure.{variant.name}.o"
+    if not shared_object.exists():
+        program.run_compiler("measure.c", "-c", SOURCE_DIR / "measure.c", "-o", shared_object)
+    if not program.path.exists():
+        program.compile()
+        program.run_compiler(
+            workload.source, program.object_file, shared_object, "-o", program.path
+        )
+    return program

@@ -1,12 +1,12 @@
-"""Turns the times of the rounds into figures against native."""
+"""What a measurement comes to."""
 
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Optional
 
 from .building import Program
-from .catalog import Scale
+from .catalog import REQSAN, Scale
 
 METHOD = (
     "A run's time is that of its fastest slice. Each round sets a variant against the native run "
@@ -20,7 +20,7 @@ class Figure:
     variant: str
     quantity: str
     scale: Scale
-    native: float
+    native: float  # or the variant's own time in the workload's baseline
     measured: float
     against_native: float
     quartiles: Optional[tuple[float, float]] = None
@@ -32,42 +32,27 @@ class Figure:
         return None if self.target is None else self.against_native <= self.target
 
 
-def figures_of(programs: Sequence[Program], times: Sequence[Sequence[float]]) -> Iterator[Figure]:
-    """Takes the variants of one workload, with the native one first."""
-    native, *others = programs
-    for program, own_times in zip(others, times[1:]):
-        yield _time_figure(program, own_times, times[0])
-    if native.workload.compares_text_size:
-        for program in others:
-            yield _text_size_figure(program, native)
-
-
-def _time_figure(program: Program, times: Sequence[float], native: Sequence[float]) -> Figure:
-    workload = program.workload
-    rounds = list(map(workload.scale.compare, times, native))
-    return Figure(
-        workload=workload.name,
-        variant=program.variant.name,
-        quantity=f"ns/{workload.unit}",
-        scale=workload.scale,
-        native=statistics.median(native),
-        measured=statistics.median(times),
-        against_native=statistics.median(rounds),
-        quartiles=_quartiles(rounds),
-        target=workload.targets.get(program.variant.name),
-        rounds=rounds,
-    )
-
-
-def _text_size_figure(program: Program, native: Program) -> Figure:
+def figure_of(
+    program: Program,
+    quantity: str,
+    values: Sequence[float],
+    native: Sequence[float],
+    scale: Scale = Scale.RATIO,
+    target: Optional[float] = None,
+) -> Figure:
+    """The values are by round. The target holds for the default build alone."""
+    rounds = list(map(scale.compare, values, native))
     return Figure(
         workload=program.workload.name,
         variant=program.variant.name,
-        quantity="text bytes",
-        scale=Scale.RATIO,
-        native=native.text_bytes,
-        measured=program.text_bytes,
-        against_native=program.text_bytes / native.text_bytes,
+        quantity=quantity,
+        scale=scale,
+        native=statistics.median(native),
+        measured=statistics.median(values),
+        against_native=statistics.median(rounds),
+        quartiles=_quartiles(rounds),
+        target=target if program.variant is REQSAN else None,
+        rounds=rounds,
     )
 
 

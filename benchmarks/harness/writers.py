@@ -20,7 +20,13 @@ HEADINGS = [
     "Met",
 ]
 LEFT_ALIGNED_COLUMNS = 3
-SCALE_FORMATS = {Scale.RATIO: "{:.3f}", Scale.EXTRA_NS: "{:+.1f} ns"}
+SCALE_FORMATS = {
+    Scale.RATIO: "{:.3f}",
+    Scale.EXTRA_NS: "{:+.1f} ns",
+    Scale.EXTRA_MS: "{:+.1f} ms",
+    Scale.EXTRA_MB: "{:+.1f} MB",
+    Scale.EXTRA_BYTES: "{:+.0f} B",
+}
 VERDICTS = {None: "", True: "yes", False: "NO"}
 
 

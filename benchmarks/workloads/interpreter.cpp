@@ -7,6 +7,7 @@
 #include <cctype>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mpi.h>
 #include <random>
 #include <stdexcept>
@@ -148,14 +149,16 @@ void interpret(void *state) {
 int main(int argc, char **argv) {
   start_workload(&argc, &argv);
   uint64_t result = 0;
-  MPI_Request request;
-  MPI_Irecv(&result, 1, MPI_UINT64_T, 0, 0, MPI_COMM_WORLD, &request);
+  const auto echo = std::make_unique<uint64_t>();
+  MPI_Request requests[2];
+  MPI_Irecv(&result, 1, MPI_UINT64_T, 0, 0, MPI_COMM_WORLD, &requests[0]);
+  MPI_Irecv(echo.get(), 1, MPI_UINT64_T, 0, 0, MPI_COMM_WORLD, &requests[1]);
 
   Job job;
   time_slices(interpret, &job, statement_count);
 
-  MPI_Send(&job.checksum, 1, MPI_UINT64_T, 0, 0, MPI_COMM_WORLD);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  for (int i = 0; i < 2; ++i) MPI_Send(&job.checksum, 1, MPI_UINT64_T, 0, 0, MPI_COMM_WORLD);
+  MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
   finish_workload(result);
   return 0;
 }

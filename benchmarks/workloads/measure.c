@@ -9,9 +9,10 @@
 #include <string.h>
 #include <time.h>
 
-enum { WARM_UP_SLICES = 5, TIMED_SLICES = 30 };
+enum { MOST_SLICES = 30 };
 
 static int rank;
+static long size;
 
 static _Noreturn void fail(const char *call) {
   perror(call);
@@ -36,27 +37,58 @@ static int64_t now_ns(void) {
   return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
+static void note_start(int argc, char **argv) {
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  size = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
+}
+
 void start_workload(int *argc, char ***argv) {
   MPI_Init(argc, argv);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  note_start(*argc, *argv);
   pin_to_core();
 }
 
+void start_threaded_workload(int *argc, char ***argv) {
+  int level = MPI_THREAD_SINGLE;
+  MPI_Init_thread(argc, argv, MPI_THREAD_MULTIPLE, &level);
+  if (level != MPI_THREAD_MULTIPLE) fail("MPI_Init_thread");
+  note_start(*argc, *argv);
+}
+
+long workload_size(void) { return size; }
+
+// Callgrind counts what runs under this name.
+__attribute__((noinline)) static int64_t timed_slice(void (*slice)(void *state), void *state) {
+  const int64_t start_ns = now_ns();
+  slice(state);
+  return now_ns() - start_ns;
+}
+
 void time_slices(void (*slice)(void *state), void *state, long units) {
-  for (int i = 0; i < WARM_UP_SLICES; ++i) slice(state);
-  int64_t elapsed_ns[TIMED_SLICES];
-  for (int i = 0; i < TIMED_SLICES; ++i) {
+  const char *wish = getenv("SLICES");
+  const long wished = wish ? strtol(wish, NULL, 10) : MOST_SLICES;
+  const int slices = wished > 0 && wished < MOST_SLICES ? (int)wished : MOST_SLICES;
+  for (int i = 0; i < 1 + slices / 7; ++i) slice(state); // to warm up
+  int64_t elapsed_ns[MOST_SLICES];
+  for (int i = 0; i < slices; ++i) {
     MPI_Barrier(MPI_COMM_WORLD);
-    const int64_t start_ns = now_ns();
-    slice(state);
-    elapsed_ns[i] = now_ns() - start_ns;
+    elapsed_ns[i] = timed_slice(slice, state);
   }
   // A rank that leaves the barrier late finds its messages waiting, and would look too fast.
-  MPI_Allreduce(MPI_IN_PLACE, elapsed_ns, TIMED_SLICES, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, elapsed_ns, slices, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
   if (rank != 0) return;
   printf("slices_ns:");
-  for (int i = 0; i < TIMED_SLICES; ++i) printf(" %.4f", (double)elapsed_ns[i] / (double)units);
+  for (int i = 0; i < slices; ++i) printf(" %.4f", (double)elapsed_ns[i] / (double)units);
   printf("\n");
+}
+
+static long peak_kilobytes(void) {
+  FILE *status = fopen("/proc/self/status", "r");
+  if (!status) fail("fopen");
+  char line[256] = "";
+  while (fgets(line, sizeof line, status) && strncmp(line, "VmHWM:", 6) != 0) continue;
+  fclose(status);
+  return strtol(line + 6, NULL, 10);
 }
 
 void finish_workload(uint64_t result) {
@@ -67,6 +99,7 @@ void finish_workload(uint64_t result) {
     MPI_Get_library_version(version, &length);
     printf("mpi: %.*s\nresult: %016" PRIx64 "\n", (int)strcspn(version, "\n"), version, result);
   }
+  if (rank == 0) printf("peak_kb: %ld\n", peak_kilobytes());
   MPI_Finalize();
 }
 

@@ -11,11 +11,19 @@ extern "C" {
 // Initialises MPI, and pins each rank to a core of its own.
 void start_workload(int *argc, char ***argv);
 
-// Calls `slice` a fixed number of times, and prints what each took for one of its `units` of work.
-// A slice should last a millisecond at most, so that some run without an interruption.
+// Initialises MPI for calls from any thread, and pins nothing.
+void start_threaded_workload(int *argc, char ***argv);
+
+// The program's first argument, or 0.
+long workload_size(void);
+
+// Calls `slice` 30 times, or as often as SLICES in the environment says, and prints what each took
+// for one of its `units` of work. A slice should last a millisecond at most, so that some run
+// without an interruption.
 void time_slices(void (*slice)(void *state), void *state, long units);
 
-// Prints a checksum of the ranks' results, which every variant must reproduce, and finalises MPI.
+// Prints a checksum of the ranks' results, which every variant must reproduce, and rank 0's peak
+// memory. Then finalises MPI.
 void finish_workload(uint64_t result);
 
 // Ends the job if there is no memory.

@@ -1,27 +1,37 @@
-// A rank sends one int to itself. MPI does next to nothing, so this is ReqSan's worst case.
-#include "measure.h"
+// The exchange of one int, with as many other receives pending as the argument says. Those need a
+// second rank: MPICH keeps all receives of one-rank communicators in a list, and searches that.
+#include "one_int.h"
 
-#include <mpi.h>
+#include <stdlib.h>
 
 enum { EXCHANGES_PER_SLICE = 5000 };
 
-static void exchange_ints(void *state) {
-  uint64_t *checksum = state;
-  for (int i = 0; i < EXCHANGES_PER_SLICE; ++i) {
-    int sent = i;
-    int received = 0;
-    MPI_Request requests[2];
-    MPI_Irecv(&received, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &requests[0]);
-    MPI_Isend(&sent, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, &requests[1]);
-    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
-    *checksum = mix(*checksum, received);
-  }
+static void exchange(void *checksum) {
+  *(uint64_t *)checksum += exchange_ints(EXCHANGES_PER_SLICE, MPI_COMM_SELF);
 }
 
 int main(int argc, char **argv) {
   start_workload(&argc, &argv);
+  const int others = (int)workload_size();
+  int *inboxes = allocate((others + 1) * sizeof *inboxes);
+  MPI_Request *requests = allocate((others + 1) * sizeof(MPI_Request));
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm aside;
+  MPI_Comm_dup(MPI_COMM_WORLD, &aside);
+  for (int i = 0; i < others; ++i) MPI_Irecv(&inboxes[i], 1, MPI_INT, 1 - rank, 1, aside, &requests[i]);
+
   uint64_t checksum = 0;
-  time_slices(exchange_ints, &checksum, EXCHANGES_PER_SLICE);
+  time_slices(exchange, &checksum, EXCHANGES_PER_SLICE);
+
+  for (int i = 0; i < others; ++i) {
+    MPI_Send(&i, 1, MPI_INT, 1 - rank, 1, aside);
+    MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
+    checksum = mix(checksum, inboxes[i]);
+  }
+  MPI_Comm_free(&aside);
+  free(requests);
+  free(inboxes);
   finish_workload(checksum);
   return 0;
 }

@@ -7,7 +7,10 @@
 #include <string.h>
 
 // Rows and columns 1 to SIDE are the tile's own; 0 and SIDE + 1 are ghosts.
-enum { SIDE = 256, PITCH = SIDE + 2, STEPS_PER_SLICE = 10, EXCHANGE_REQUESTS = 8 };
+#ifndef SIDE
+#define SIDE 1024
+#endif
+enum { PITCH = SIDE + 2, STEPS_PER_SLICE = SIDE > 256 ? 2 : 10, EXCHANGE_REQUESTS = 8 };
 enum Tag { UPWARD, DOWNWARD, LEFTWARD, RIGHTWARD };
 
 typedef double Row[PITCH];
