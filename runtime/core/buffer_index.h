@@ -40,6 +40,11 @@ public:
     return recent_.any_over(bytes) || !sharded_.empty();
   }
 
+  /// Exact, for bytes that are asked about again and again. See ShardedBuffers for `memo`.
+  [[nodiscard]] bool has_none_over(Range bytes, std::uint64_t &memo) {
+    return !recent_.any_over(bytes) && sharded_.has_none_over(bytes, memo);
+  }
+
   /// Calls `visit(Buffer &)`, under a lock, for the buffers with one of these uses whose hulls
   /// overlap `range`, until it returns false, and then returns false too.
   template <typename Visit> bool for_each_over(Range range, unsigned uses, Visit visit) {

@@ -14,7 +14,7 @@ namespace reqsan::core {
 /// finds something.
 class RecentBuffers {
 public:
-  static constexpr unsigned kSlots = 8;
+  static constexpr unsigned kSlots = 32;
 
   [[nodiscard]] bool empty() const { return used() == 0; }
   [[nodiscard]] bool all_on_stacks() const {

@@ -1,6 +1,7 @@
 #include "core/sharded_buffers.h"
 
 #include "core/access_filter.h"
+#include "core/tally.h"
 #include "core/thread_stacks.h"
 
 #include <bit>
@@ -16,6 +17,14 @@ void mark_for_accesses(Buffer &buffer) {
 }
 
 } // namespace
+
+[[gnu::noinline]] bool ShardedBuffers::search_and_note(Range bytes, std::uint64_t &memo) {
+  const std::uint64_t additions = additions_.load(std::memory_order_acquire);
+  auto stop = [](const Buffer & /*buffer*/) { return false; };
+  if (!empty() && !for_each_over(bytes, kAnyUse, stop)) return false;
+  memo = additions;
+  return true;
+}
 
 ShardedBuffers::Shard &ShardedBuffers::shard_of(const Buffer &buffer) {
   unsigned level = 0;
@@ -42,6 +51,9 @@ void ShardedBuffers::link(Shard &shard, Buffer &buffer) {
   if (!buffer.is_on_stack) off_stack_.fetch_add(1, std::memory_order_relaxed);
   buffer.is_in_shard = true;
   size_.fetch_add(1, std::memory_order_relaxed);
+  // Before MPI is up, calls may overlap but no memo exists yet.
+  if (!calls_may_overlap.load(std::memory_order_relaxed) || additions_ == 0)
+    additions_.fetch_add(1, std::memory_order_release);
   mark_for_accesses(buffer);
 }
 

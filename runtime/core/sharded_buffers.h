@@ -31,6 +31,12 @@ public:
            (unfiltered_.load(std::memory_order_relaxed) != 0 || starts_.may_have_any_in(object));
   }
 
+  /// Whether no buffer's hull overlaps these bytes. `memo` starts as 0, belongs to them, and spares
+  /// the search until a buffer is added. It is only for where calls do not overlap.
+  [[nodiscard]] bool has_none_over(Range bytes, std::uint64_t &memo) {
+    return memo == additions_.load(std::memory_order_relaxed) || search_and_note(bytes, memo);
+  }
+
   template <typename Visit>
   [[gnu::noinline]] bool for_each_over(Range range, unsigned uses, Visit &visit) {
     return for_each_shard_over(
@@ -97,6 +103,7 @@ private:
     return true;
   }
 
+  bool search_and_note(Range bytes, std::uint64_t &memo);
   Shard &shard_of(const Buffer &buffer);
   void link(Shard &shard, Buffer &buffer);
   void unlink(Shard &shard, Buffer &buffer);
@@ -104,6 +111,7 @@ private:
   std::atomic<std::size_t> size_{0};
   std::atomic<std::size_t> off_stack_{0};
   std::atomic<std::size_t> unfiltered_{0}; // buffers that their first byte cannot stand for
+  std::atomic<std::uint64_t> additions_{0};
   std::atomic<unsigned> levels_used_{0};
   std::array<std::array<Shard, kShardsPerLevel>, kRegionBits.size()> shards_;
   StartFilter starts_;

@@ -15,7 +15,7 @@ namespace {
 
 enum Position : std::uint8_t { kAddress, kCount, kType, kPeer, kTag, kCommunicator, kRequest };
 
-constinit unsigned next_to_evict = 0;
+constinit unsigned next_in_turn = 0;
 
 Record *give_up_record(unsigned slot, bool stays_in_flight = false) {
   recent().vacate(1U << slot, [=] {
@@ -52,12 +52,13 @@ bool is_plainly_unharmed(const Slot &slot) {
   disown(give_up_record(slot), whereabouts_of(frame));
 }
 
+/// Slots are taken in turn, so that each post of a loop comes to keep its own.
 Slot &free_slot() {
-  unsigned index = std::countr_one(recent().used());
-  if (index == kSlots) {
-    index = next_to_evict++ % kSlots;
-    add_request(leave(index));
-  }
+  const unsigned used = recent().used();
+  const unsigned index =
+      (next_in_turn + std::countr_one(std::rotr(used, static_cast<int>(next_in_turn)))) % kSlots;
+  next_in_turn = (index + 1) % kSlots;
+  if ((used >> index & 1U) != 0) add_request(leave(index));
   Slot &slot = slots[index];
   slot.bit = 1U << index;
   slot.handle = &handles[index];
@@ -106,6 +107,9 @@ bool note_object(Slot &slot) {
   slot.bytes = {arguments[kAddress], arguments[kAddress] + count * layout->extent};
   slot.count = count;
   slot.type = type;
+  slot.overlap_memo = 0;
+  slot_number_for(frame, slot.bytes.begin, static_cast<int>(arguments[kPeer])) =
+      std::countr_zero(slot.bit);
   fill_record(slot, binding, arguments, frame);
   os::judge_frames_of(*slot.record, os::Frame::above(frame), os::Loan::PastTheCall);
   if (slot.buffer().lending.witness != 0)

@@ -1,5 +1,5 @@
-// Most operations are sends and receives of contiguous bytes that are completed before eight more
-// are posted, from a loop. Where calls do not overlap, those reuse the records of the round before,
+// Most operations are sends and receives of contiguous bytes that come again and again from a loop,
+// with few pending together. Where calls do not overlap, those reuse the records of the round before,
 // and pass by the request table and the shards of the buffer index. Whatever else happens to one
 // moves it there first. What is defined here is inlined into the entry points.
 #pragma once
@@ -60,6 +60,7 @@ struct alignas(512) Slot {
   std::size_t objects_passed = 0; // 0 or 1
   abi::PassedObject passed{};
   Range guards; // the first bytes of the two; 0 without
+  std::uint64_t overlap_memo = 0;
   os::StackMemo origin;
 
   [[nodiscard]] core::Buffer &buffer() const {
@@ -79,9 +80,16 @@ struct alignas(512) Slot {
   }
 };
 
-// The last is what a full lane finds, and never matches.
-inline constinit std::array<Slot, kSlots + 1> slots{};
+inline constinit std::array<Slot, kSlots> slots{};
 inline constinit std::array<MPI_Request, kSlots> handles{};
+
+/// Which slot had the last post with this hash. It is a mere hint.
+inline constinit std::array<std::uint8_t, 1024> slot_numbers{};
+
+inline std::uint8_t &slot_number_for(const void *frame, Address buffer, int peer) {
+  const Address call_site = static_cast<const Address *>(frame)[1];
+  return slot_numbers[hash_to_bits((call_site << 12) + (Address{peer} << 32) + buffer, 10)];
+}
 
 inline core::RecentBuffers &recent() { return core::buffer_index.recent(); }
 
@@ -126,20 +134,20 @@ struct Wait {
 
 } // namespace detail
 
-/// Makes the call if it is the same as the next free slot's last, and plainly sound.
+/// Makes the call if it is the same as the last in a free slot, and plainly sound.
 template <const Binding &kBinding, typename Buffer, typename Count>
 [[gnu::always_inline]] inline bool
 repeat_post(int &result, void *function, const void *frame, Buffer *address, Count count,
             MPI_Datatype type, int peer, int tag, MPI_Comm comm, MPI_Request *request) {
   using namespace detail;
-  Slot *place = &slots[std::countr_zero(~recent().used() | 1U << kSlots)];
+  Slot *place = &slots[slot_number_for(frame, address_of(address), peer)];
   asm("" : "+r"(place)); // or the compiler works its address out again at each use
   Slot &slot = *place;
-  if (!is_open() || slot.binding != &kBinding || slot.bytes.begin != address_of(address) ||
+  if (!is_open() || (recent().used() & slot.bit) != 0 || slot.binding != &kBinding || slot.bytes.begin != address_of(address) ||
       slot.count != count || slot.type != type || peer == MPI_PROC_NULL ||
       !slot.origin.still_holds(frame) || !slot.has_same_object() || !slot.guards_are_intact() ||
       core::is_in_own_clear_range(address_of(address)) ||
-      core::buffer_index.may_have_any_over(slot.bytes)) [[unlikely]]
+      !core::buffer_index.has_none_over(slot.bytes, slot.overlap_memo)) [[unlikely]]
     return false;
   slot.record->posting.arguments[3] = peer;
   slot.record->posting.arguments[4] = tag;
