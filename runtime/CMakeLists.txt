@@ -48,7 +48,7 @@ reqsan_runtime_part(reqsan_in_process
   mpi/late_writes.cpp mpi/lendings.cpp mpi/library.cpp mpi/moved_results.cpp mpi/peers.cpp
   mpi/persistent.cpp mpi/posting.cpp mpi/quiet_errors.cpp mpi/requests.cpp mpi/session.cpp
   mpi/bindings.cpp mpi/communicators.cpp mpi/later_tools.cpp mpi/right_library.cpp mpi/special_memory.cpp mpi/stand_ins.cpp
-  os/accesses.cpp os/heap_blocks.cpp os/heap_hooks.cpp os/host_memory.cpp os/long_jumps.cpp
+  os/accesses.cpp os/heap_blocks.cpp os/heap_hooks.cpp os/host_memory.cpp os/large_blocks.cpp os/long_jumps.cpp
   os/object_deaths.cpp os/passed_objects.cpp os/process.cpp os/side_stack.cpp
   os/live_frames.cpp os/preload.cpp os/sanitizers.cpp os/stack_protector.cpp os/threads.cpp os/watchpoints.cpp
   os/fake_frames.cpp os/witnesses.cpp os/wrapped_frees.cpp

@@ -52,7 +52,9 @@ class Variant:
 
 ONE_INT = Workload("one-int", "one_int.c", "exchange", 2.0, counts_instructions=True)
 UNCROWDED = Workload("uncrowded", "one_int.c", "exchange", ranks=2)
-CROWDED = Workload("crowded", "one_int.c", "exchange", 1.5, ranks=2, size=200_000, baseline=UNCROWDED)
+CROWDED = Workload(
+    "crowded", "one_int.c", "exchange", 1.5, ranks=2, size=200_000, baseline=UNCROWDED
+)
 WORKLOADS = (
     Workload("stencil", "stencil.c", "step", 1.01, ranks=2, counts_instructions=True),
     Workload(

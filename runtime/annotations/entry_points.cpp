@@ -34,7 +34,7 @@ void post_at(const os::Frame &caller, Address token, const Site &site,
              std::array<core::Word, 3> arguments, core::Lending lending, bool writes) {
   if (lending.footprint.empty() || !kAddressSpace.contains(lending.footprint.begin())) return;
   os::adopt_this_thread_once();
-  core::Posting posting{.call = &site, .origin = os::capture_stack(caller), .arguments = {}};
+  core::Posting posting{{.call = &site, .origin = os::capture_stack(caller)}};
   std::ranges::copy(arguments, posting.arguments.begin());
   lending.argument = site.parameter;
   lending.writes = writes;

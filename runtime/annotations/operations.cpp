@@ -1,5 +1,6 @@
 #include "annotations/operations.h"
 
+#include "annotations/sites.h"
 #include "core/lifetimes.h"
 #include "core/progress.h"
 #include "core/tally.h"
@@ -50,8 +51,8 @@ struct Ledger {
   template <typename Choose> void end_over(Range range, Ended &ended, Choose choose) {
     std::vector<RecordsByToken::iterator> chosen;
     core::buffer_index.for_each_over(range, core::kResting, [&](core::Buffer &buffer) {
-      if (buffer.operation->posting.call->library->is_intercepted) return true;
-      auto &record = static_cast<Record &>(*buffer.operation);
+      if (buffer.operation().posting.call->library->is_intercepted) return true;
+      auto &record = static_cast<Record &>(buffer.operation());
       if (buffer.lending.footprint.intersects(range) && choose(record))
         chosen.push_back(record.place);
       return true;
@@ -80,8 +81,9 @@ void end_released_in(Range object) {
 Serial latest_post() { return core::tally.annotated.load(std::memory_order_relaxed); }
 
 void post(core::Word token, const core::Posting &posting, core::Lending lending) {
-  RecordPointer record = core::make_operation<Record>(1);
-  record->posting = posting;
+  RecordPointer record = core::make_operation<Record>(kArgumentCount, 1);
+  record->posting = static_cast<const core::Provenance &>(posting);
+  std::copy_n(posting.arguments.begin(), kArgumentCount, record->arguments().begin());
   record->add_buffer(std::move(lending.footprint), lending.argument, lending.writes)
       .lending.may_join_objects = lending.may_join_objects;
 

@@ -7,7 +7,7 @@
 namespace reqsan::annotations {
 
 /// The places of a Posting's arguments.
-enum Position : std::uint8_t { kAddress, kSize, kDatatype };
+enum Position : std::uint8_t { kAddress, kSize, kDatatype, kArgumentCount };
 
 enum class Source : std::uint8_t { Annotation, ContractWithBytes, ContractWithDatatype };
 

@@ -125,7 +125,8 @@ std::uint64_t bits_of(Range bytes) {
 } // namespace
 
 void update_access_filter(Buffer &buffer, bool is_in_flight) {
-  if (std::exchange(buffer.is_in_access_filter, is_in_flight) == is_in_flight) return;
+  if (buffer.is_in_access_filter == is_in_flight) return;
+  buffer.is_in_access_filter = is_in_flight;
   const int change = is_in_flight ? 1 : -1;
   const std::lock_guard guard(lock);
   ++epoch;

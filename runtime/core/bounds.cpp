@@ -89,7 +89,7 @@ bool overflows(const Lending &lending) {
 
 [[gnu::noinline]] void judge_bounds(Buffer &buffer) {
   Object &object = buffer.lending.object;
-  Operation &operation = *buffer.operation;
+  Operation &operation = buffer.operation();
   const Stack *origin = operation.posting.origin;
   if (has_guards(object) && !guards_are_intact(object))
     report_guard(object, origin, Moment::Post, Evidence(buffer));
@@ -124,8 +124,8 @@ void remember_operation_on_object(const Buffer &buffer) {
   const Address key = key_of(buffer.lending.object);
   LastOperation &last = place_of(key);
   last.key.store(key, std::memory_order_relaxed);
-  last.call.store(buffer.operation->posting.call, std::memory_order_relaxed);
-  last.origin.store(buffer.operation->posting.origin, std::memory_order_release);
+  last.call.store(buffer.operation().posting.call, std::memory_order_relaxed);
+  last.origin.store(buffer.operation().posting.origin, std::memory_order_release);
   last.argument.store(buffer.lending.argument, std::memory_order_relaxed);
 }
 

@@ -11,6 +11,11 @@ class BufferIndex {
 public:
   [[nodiscard]] bool empty() const { return recent_.empty() && sharded_.empty(); }
 
+  /// True only if no buffer touches this stack object.
+  [[nodiscard]] bool plainly_spares(Range object) const {
+    return recent_.empty() && sharded_.all_lie_below(object);
+  }
+
   /// True only if no buffer is on the heap.
   [[nodiscard]] bool plainly_spares_heap() const {
     return recent_.all_on_stacks() && sharded_.all_on_stacks();

@@ -44,12 +44,12 @@ public:
     return true;
   }
 
-  [[nodiscard]] std::optional<std::uint64_t> result() const {
-    return is_valid_ ? std::optional(value_) : std::nullopt;
+  [[nodiscard]] std::optional<std::uint32_t> result() const {
+    return is_valid_ ? std::optional(hash_to_bits(value_ ^ value_ >> 32U, 32)) : std::nullopt;
   }
 
 private:
-  // For a given word this maps sums one to one, so a single changed word always shows.
+  // For a given word this maps sums one to one, so no later word hides a change.
   void mix(std::uint64_t word) { value_ = std::rotl(value_, 23) * 5 ^ word; }
 
   bool probes_each_page_;
@@ -102,7 +102,7 @@ bool has_readable_ends(Range hull) {
 }
 
 /// Its ends have been readable. None if a byte that it needs is not.
-std::optional<std::uint64_t> checksum_of(const Buffer &buffer) {
+std::optional<std::uint32_t> checksum_of(const Buffer &buffer) {
   const Footprint &footprint = buffer.lending.footprint;
   Sum sum(needs_each_page_probed(buffer));
   if (!add_whole(sum, footprint)) add_samples(sum, footprint);
@@ -113,8 +113,8 @@ std::optional<std::uint64_t> checksum_of(const Buffer &buffer) {
 /// not.
 bool is_also_written(const Buffer &buffer) {
   // A partitioned operation has many buffers, and all go one way.
-  return buffer.operation->buffers.size() <= kMostArguments &&
-         std::ranges::any_of(buffer.operation->buffers, [&](const Buffer &other) {
+  return buffer.operation().buffers.size() <= kMostArguments &&
+         std::ranges::any_of(buffer.operation().buffers, [&](const Buffer &other) {
            return other.lending.writes &&
                   other.lending.footprint.intersects(buffer.lending.footprint);
          });
@@ -129,8 +129,8 @@ void take_checksum(Buffer &buffer) {
   if (is_word_sized(buffer.hull.size()) && buffer.lending.footprint.is_contiguous() &&
       stays_readable(buffer.hull)) {
     buffer.checksum_kind = ChecksumKind::Word;
-    buffer.checksum = word_in(buffer.hull);
-  } else if (const std::optional<std::uint64_t> checksum =
+    buffer.checksum = checksum_of_word(buffer.hull);
+  } else if (const std::optional<std::uint32_t> checksum =
                  has_readable_ends(buffer.hull) ? checksum_of(buffer) : std::nullopt) {
     buffer.checksum_kind = ChecksumKind::Hash;
     buffer.checksum = *checksum;
@@ -139,7 +139,10 @@ void take_checksum(Buffer &buffer) {
 
 bool has_changed(const Buffer &buffer) {
   if (buffer.checksum_kind == ChecksumKind::None) return false;
-  if (is_word(buffer)) return word_in(buffer.hull) != buffer.checksum;
+  if (is_word(buffer)) return checksum_of_word(buffer.hull) != buffer.checksum;
+  if (buffer.checksum_kind == ChecksumKind::Word)
+    return can_read(buffer.hull.begin) && can_read(buffer.hull.end - 1) &&
+           checksum_of_word(buffer.hull) != buffer.checksum;
   return checksum_of(buffer).value_or(buffer.checksum) != buffer.checksum;
 }
 

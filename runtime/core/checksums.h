@@ -15,7 +15,7 @@ bool can_read(Address byte);
 /// The program has closed some pages, so one allocation may be readable only in part.
 inline constinit std::atomic<bool> pages_were_closed{false};
 
-/// One number or two is its own checksum, and needs no probing unless pages have been closed.
+/// One number or two needs no hash, and no probing unless pages have been closed.
 inline bool is_word(const Buffer &buffer) {
   return buffer.checksum_kind == ChecksumKind::Word &&
          !pages_were_closed.load(std::memory_order_relaxed);
@@ -26,6 +26,16 @@ inline bool is_word(const Buffer &buffer) {
   using Half = std::uint32_t __attribute__((aligned(1), may_alias));
   return std::uint64_t{*pointer_to<const Half>(bytes.begin)} << 32U |
          *pointer_to<const Half>(bytes.end - 4);
+}
+
+/// A change to either half alone always shows.
+inline std::uint32_t folded_in_half(std::uint64_t word) {
+  return static_cast<std::uint32_t>((word >> 32U) * 0x9e3779b1 + word);
+}
+
+inline std::uint32_t checksum_of_word(Range bytes) {
+  const std::uint64_t word = word_in(bytes);
+  return bytes.size() == 4 ? static_cast<std::uint32_t>(word) : folded_in_half(word);
 }
 
 /// Before the buffer goes in flight.

@@ -1,6 +1,7 @@
 #include "core/dead_buffers.h"
 
 #include "support/spin_lock.h"
+#include "support/thread_number.h"
 
 #include <algorithm>
 #include <mutex>
@@ -12,17 +13,12 @@ namespace {
 constexpr std::size_t kMostDeadBuffers = 4096;
 
 struct Entry {
-  const void *thread;
+  std::uint32_t thread;
   DeadBuffer dead;
 };
 
 constinit SpinLock lock;
 constinit std::vector<Entry> *entries = nullptr;
-
-const void *this_thread() {
-  static constinit thread_local char tag = 0;
-  return &tag;
-}
 
 } // namespace
 
@@ -31,8 +27,8 @@ void add_dead_buffer(const Buffer &buffer) {
   if (entries == nullptr) entries = new std::vector<Entry>;
   if (entries->size() == kMostDeadBuffers) return;
   entries->push_back(
-      {this_thread(),
-       {buffer.operation, buffer.operation->handle, Evidence(buffer), *buffer.death}});
+      {thread_number(),
+       {&buffer.operation(), buffer.operation().handle, Evidence(buffer), *buffer.death}});
   dead_buffer_count = entries->size();
 }
 
@@ -40,7 +36,7 @@ std::vector<DeadBuffer> dead_buffers_of_this_thread() {
   std::vector<DeadBuffer> found;
   const std::lock_guard guard(lock);
   for (Entry &entry : *entries) {
-    if (entry.thread != this_thread()) continue;
+    if (entry.thread != thread_number()) continue;
     found.push_back(entry.dead);
     entry.dead.was_asked_about = true;
   }

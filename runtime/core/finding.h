@@ -23,7 +23,8 @@ enum class Kind : std::uint8_t {
 struct Evidence {
   Evidence(const Posting &posting, Lending lending)
       : posting(posting), lending(std::move(lending)) {}
-  explicit Evidence(const Buffer &buffer) : Evidence(buffer.operation->posting, buffer.lending) {}
+  explicit Evidence(const Buffer &buffer)
+      : Evidence(buffer.operation().posting_in_full(), buffer.lending) {}
 
   Posting posting;
   Lending lending;

@@ -21,7 +21,7 @@ void report_leaks(std::vector<const Operation *> leaked, const Stack *stack) {
     lending.object = {};
     raise({.kind = Kind::RequestLeak,
            .stack = stack,
-           .operations = {Evidence(operation.posting, std::move(lending))},
+           .operations = {Evidence(operation.posting_in_full(), std::move(lending))},
            .more_operations = static_cast<std::size_t>(next - first - 1)});
     first = next;
   }

@@ -11,7 +11,7 @@ namespace {
 
 bool dies_in(const Buffer &buffer, const Death &death) {
   if (death.witness != 0) return buffer.lending.witness == death.witness;
-  if (death.is_inside_library_call && buffer.operation->posting.call->library->is_intercepted)
+  if (death.is_inside_library_call && buffer.operation().posting.call->library->is_intercepted)
     return false;
   // Pages can be unmapped from the middle of a buffer.
   return death.cause == Cause::Unmap ? buffer.lending.footprint.intersects(death.object.bytes)
@@ -27,7 +27,7 @@ std::vector<const Operation *> confirm_abandoned(const Death &death, Kind kind) 
   };
   std::vector<Suspect> suspects;
   buffer_index.for_each_over(death.object.bytes, kAnyUse, [&](const Buffer &buffer) {
-    const Operation &operation = *buffer.operation;
+    const Operation &operation = buffer.operation();
     if (operation.abandoned && dies_in(buffer, death))
       suspects.push_back({&operation, operation.posting.call->library, operation.posting.origin});
     return true;
@@ -45,7 +45,7 @@ std::vector<const Operation *> confirm_abandoned(const Death &death, Kind kind) 
 }
 
 void add_evidence(const Buffer &buffer, Finding &finding) {
-  const bool is_new = claim(buffer.operation->posting.origin, finding.kind);
+  const bool is_new = claim(buffer.operation().posting.origin, finding.kind);
   if (is_new && finding.operations.size() < Finding::kMostOperations)
     finding.operations.emplace_back(buffer);
   else
@@ -78,7 +78,7 @@ void judge_death(const Death &death) {
   buffer_index.remove_if(object, [&](Buffer &buffer) {
     if (!dies_in(buffer, death)) return false;
     if ((buffer.lending.witness & kExcusedWitness) != 0) {
-      buffer.operation->reported = true;
+      buffer.operation().reported = true;
       tally.unchecked.fetch_add(1, std::memory_order_relaxed);
       return true;
     }
@@ -88,7 +88,7 @@ void judge_death(const Death &death) {
       if (options.halt_on_error || death.cause == Cause::Unmap) buffer.death->hold.reset();
       return true;
     }
-    Operation &operation = *buffer.operation;
+    Operation &operation = buffer.operation();
     if (operation.abandoned && std::ranges::find(confirmed, &operation) == confirmed.end()) {
       tally.unchecked.fetch_add(1, std::memory_order_relaxed);
       return true;

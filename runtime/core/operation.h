@@ -32,13 +32,19 @@ struct CallInfo {
   bool is_under_contract = false;
 };
 
-/// All that a report says of how an operation came about.
-struct Posting {
+struct Provenance {
   const CallInfo *call = nullptr;
   const Stack *origin = nullptr;
   const Stack *creation = nullptr; // of a persistent operation, whose origin is its latest start
-  std::array<Word, 11> arguments;  // the first ones; later ones are of no use to a reader
-  std::uint64_t call_number = 0;   // among its thread's calls; a repeat may keep an earlier one
+  std::uint32_t call_number = 0;   // among its thread's calls; a repeat may keep an earlier one
+};
+
+/// Later ones are of no use to a reader.
+inline constexpr std::size_t kMostKeptArguments = 11;
+
+/// All that a report says of how an operation came about.
+struct Posting : Provenance {
+  std::array<Word, kMostKeptArguments> arguments{};
 };
 
 struct Argument {
@@ -64,12 +70,12 @@ struct Lending {
   Footprint footprint;
   Object object; // that it points into; empty where unknown
   const char *argument = nullptr;
-  bool writes = false;
-  /// Its displacements are in bytes, and are not known to stay in one object: they may join
-  /// several.
-  bool may_join_objects = false;
   /// Where its object is not known: a number for the frame that holds it, or 0.
   std::uint32_t witness = 0;
+  bool writes : 1 = false;
+  /// Its displacements are in bytes, and are not known to stay in one object: they may join
+  /// several.
+  bool may_join_objects : 1 = false;
 
   [[nodiscard]] bool lies_where_it_starts() const {
     return footprint.is_contiguous() && !may_join_objects;
@@ -95,7 +101,11 @@ enum Use : std::uint8_t { kReading = 1, kWriting = 2, kResting = 4, kAnyUse = 7 
 
 struct Buffer : IntervalNode {
   Buffer(Operation &operation, Footprint footprint, const char *argument, bool writes)
-      : lending{std::move(footprint), {}, argument, writes}, operation(&operation) {
+      : lending{.footprint = std::move(footprint),
+                .object = {},
+                .argument = argument,
+                .writes = writes},
+        distance_from_operation_(address_of(this) - address_of(&operation)) {
     hull = lending.footprint.hull();
   }
 
@@ -112,31 +122,74 @@ struct Buffer : IntervalNode {
     return lending.writes ? kWriting : kReading;
   }
 
-  Lending lending;
-  Operation *operation;
-  std::uint64_t checksum = 0;
-  ChecksumKind checksum_kind = ChecksumKind::None;
-  // The index's locks guard the rest.
-  std::unique_ptr<Death> death; // once set, the buffer is out of the index for good
-  BufferState state = BufferState::Idle;
+  [[nodiscard]] Operation &operation() const {
+    return *pointer_to<Operation>(address_of(this) - distance_from_operation_);
+  }
 
-  bool is_in_shard = false;
-  bool is_on_stack = false;
-  bool is_in_filter = false;
-  bool is_in_access_filter = false;
+  [[no_unique_address]] Lending lending;
+  ChecksumKind checksum_kind = ChecksumKind::None;
+  // The index's locks guard these, and `death`.
+  BufferState state = BufferState::Idle;
+  bool is_in_shard : 1 = false;
+  bool is_on_stack : 1 = false;
+  bool is_in_filter : 1 = false;
+  bool is_in_access_filter : 1 = false;
+
+  std::uint32_t checksum = 0;
+
+private:
+  std::uint32_t distance_from_operation_;
+
+public:
+  std::unique_ptr<Death> death; // once set, the buffer is out of the index for good
 };
 
+/// An operation's buffers, which lie a little way behind it in its block.
+class BufferList {
+public:
+  BufferList() = default;
+  BufferList(const BufferList &) = delete;
+  BufferList &operator=(const BufferList &) = delete;
+
+  void start_at(const void *first) { distance_ = address_of(first) - address_of(this); }
+  Buffer *grow() { return data() + size_++; }
+
+  [[nodiscard]] Buffer *data() const { return pointer_to<Buffer>(address_of(this) + distance_); }
+  [[nodiscard]] Buffer *begin() const { return data(); }
+  [[nodiscard]] Buffer *end() const { return data() + size_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  Buffer &operator[](std::size_t index) const { return data()[index]; }
+
+private:
+  std::uint32_t size_ = 0;
+  std::uint8_t distance_ = 0;
+};
+
+/// Its block goes on with the call's first arguments, and then with the buffers. Programs keep
+/// hundreds of thousands pending, so small fields fill the padding of their neighbours.
 struct Operation {
   /// There is room for it, and the footprint is not empty.
   Buffer &add_buffer(Footprint footprint, const char *argument, bool writes) {
-    buffers = {buffers.data(), buffers.size() + 1};
-    return *std::construct_at(&buffers.back(), *this, std::move(footprint), argument, writes);
+    return *std::construct_at(buffers.grow(), *this, std::move(footprint), argument, writes);
   }
 
-  Posting posting;
-  std::span<Buffer> buffers;
-  Word handle = 0; // what the library knows it by, if anything
+  [[nodiscard]] std::span<Word> arguments() const {
+    return {reinterpret_cast<Word *>(buffers.data()) - argument_count, argument_count};
+  }
+
+  /// A copy, which outlives the record.
+  [[nodiscard]] Posting posting_in_full() const {
+    Posting whole{posting};
+    std::ranges::copy(arguments(), whole.arguments.begin());
+    return whole;
+  }
+
+  [[no_unique_address]] Provenance posting;
   std::uint32_t block_size = 0;
+  Word handle = 0; // what the library knows it by, if anything
+  [[no_unique_address]] BufferList buffers;
+  std::uint8_t argument_count = 0;
   std::atomic<bool> pending{false};
   /// The program has given up the means to complete it, so only the library knows if it goes on.
   std::atomic<bool> abandoned{false};
@@ -156,12 +209,16 @@ struct DestroyOperation {
 
 template <typename Record> using OperationPointer = std::unique_ptr<Record, DestroyOperation>;
 
-/// Makes a record, with room for its buffers in the same block.
-template <typename Record> OperationPointer<Record> make_operation(std::size_t most_buffers) {
-  const std::size_t size = sizeof(Record) + most_buffers * sizeof(Buffer);
-  auto *record = new (memory::allocate(size)) Record;
+template <typename Record>
+OperationPointer<Record> make_operation(std::size_t argument_count, std::size_t most_buffers) {
+  static_assert(sizeof(Record) + kMostKeptArguments * sizeof(Word) <= UINT8_MAX);
+  const std::size_t head = sizeof(Record) + argument_count * sizeof(Word);
+  const std::size_t size = head + most_buffers * sizeof(Buffer);
+  auto *block = static_cast<std::byte *>(memory::allocate(size));
+  auto *record = new (block) Record;
   record->block_size = size;
-  record->buffers = {reinterpret_cast<Buffer *>(record + 1), 0};
+  record->argument_count = argument_count;
+  record->buffers.start_at(block + head);
   return OperationPointer<Record>(record);
 }
 

@@ -30,7 +30,7 @@ std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const
     const Operation *in_doubt = nullptr;
     buffer_index.for_each_over(bytes.hull(), writes ? kReading | kWriting : kWriting,
                                [&](const Buffer &buffer) {
-                                 Operation &other = *buffer.operation;
+                                 Operation &other = buffer.operation();
                                  if (&other == own || !meet(buffer.lending.footprint, bytes))
                                    return true;
                                  if (!other.abandoned || &other == confirmed)
@@ -52,10 +52,10 @@ std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const
 } // namespace
 
 [[gnu::noinline]] void judge_overlap(const Buffer &buffer) {
-  Operation &operation = *buffer.operation;
+  Operation &operation = buffer.operation();
   if (operation.reported) return;
   // The reply cannot come before the question has gone, and established libraries rely on that.
-  const auto is_tolerated = [&](const Posting &other) {
+  const auto is_tolerated = [&](const Provenance &other) {
     return operation.posting.call->is_blocking_send && !buffer.lending.writes &&
            other.call->is_receive;
   };

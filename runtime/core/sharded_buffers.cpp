@@ -3,6 +3,7 @@
 #include "core/access_filter.h"
 #include "core/tally.h"
 #include "core/thread_stacks.h"
+#include "support/atomics.h"
 
 #include <bit>
 
@@ -31,8 +32,7 @@ ShardedBuffers::Shard &ShardedBuffers::shard_of(const Buffer &buffer) {
   while (level + 1 < kRegionBits.size() &&
          region_of(buffer.hull.begin, level) != region_of(buffer.hull.end - 1, level))
     ++level;
-  unsigned used = levels_used_.load(std::memory_order_relaxed);
-  while (used <= level && !levels_used_.compare_exchange_weak(used, level + 1)) continue;
+  raise_to(levels_used_, level + 1);
   return shards_[level][region_of(buffer.hull.begin, level) % kShardsPerLevel];
 }
 
@@ -48,9 +48,9 @@ void ShardedBuffers::link(Shard &shard, Buffer &buffer) {
   buffer.is_in_filter = buffer.lending.lies_where_it_starts() && starts_.add(buffer.hull.begin);
   if (!buffer.is_in_filter) unfiltered_.fetch_add(1, std::memory_order_relaxed);
   buffer.is_on_stack = own_stack().contains(buffer.hull);
-  if (!buffer.is_on_stack) off_stack_.fetch_add(1, std::memory_order_relaxed);
+  if (!buffer.is_on_stack) raise_to(highest_off_stack_, buffer.hull.end);
   buffer.is_in_shard = true;
-  size_.fetch_add(1, std::memory_order_relaxed);
+  counts_.fetch_add(buffer.is_on_stack ? kOneOnStack : kOneOffStack, std::memory_order_release);
   // Before MPI is up, calls may overlap but no memo exists yet.
   if (!calls_may_overlap.load(std::memory_order_relaxed) || additions_ == 0)
     additions_.fetch_add(1, std::memory_order_release);
@@ -72,10 +72,9 @@ void ShardedBuffers::unlink(Shard &shard, Buffer &buffer) {
     starts_.remove(buffer.hull.begin);
   else
     unfiltered_.fetch_sub(1, std::memory_order_relaxed);
-  if (!buffer.is_on_stack) off_stack_.fetch_sub(1, std::memory_order_relaxed);
   buffer.is_in_shard = false;
   mark_for_accesses(buffer);
-  size_.fetch_sub(1, std::memory_order_relaxed);
+  counts_.fetch_sub(buffer.is_on_stack ? kOneOnStack : kOneOffStack, std::memory_order_relaxed);
 }
 
 [[gnu::noinline]] void ShardedBuffers::put(Buffer &buffer, BufferState state) {

@@ -12,10 +12,18 @@ namespace reqsan::core {
 /// each with a lock of its own, and a search takes no lock where a region has nothing near.
 class ShardedBuffers {
 public:
-  [[nodiscard]] bool empty() const { return size_.load(std::memory_order_relaxed) == 0; }
+  [[nodiscard]] bool empty() const { return counts_.load(std::memory_order_relaxed) == 0; }
 
   [[nodiscard]] bool all_on_stacks() const {
-    return off_stack_.load(std::memory_order_relaxed) == 0;
+    return counts_.load(std::memory_order_relaxed) < kOneOffStack;
+  }
+
+  /// True only if no buffer touches these bytes. It settles the main thread's stack however many
+  /// buffers the heap holds.
+  [[nodiscard]] bool all_lie_below(Range object) const {
+    const std::uint64_t counts = counts_.load(std::memory_order_acquire);
+    return counts == 0 || (counts % kOneOffStack == 0 &&
+                           highest_off_stack_.load(std::memory_order_relaxed) <= object.begin);
   }
 
   // These are as in BufferIndex.
@@ -108,10 +116,15 @@ private:
   void link(Shard &shard, Buffer &buffer);
   void unlink(Shard &shard, Buffer &buffer);
 
-  std::atomic<std::size_t> size_{0};
-  std::atomic<std::size_t> off_stack_{0};
+  // The low half counts the buffers on the stack of the thread that posted them, the high half the
+  // rest.
+  static constexpr std::uint64_t kOneOnStack = 1;
+  static constexpr std::uint64_t kOneOffStack = std::uint64_t{1} << 32U;
+  std::atomic<std::uint64_t> counts_{0};
   std::atomic<std::size_t> unfiltered_{0}; // buffers that their first byte cannot stand for
-  std::atomic<std::uint64_t> additions_{0};
+  // Threads seldom write these, and so they have a cache line of their own.
+  alignas(kCacheLineSize) std::atomic<std::uint64_t> additions_{0};
+  std::atomic<Address> highest_off_stack_{0}; // ever
   std::atomic<unsigned> levels_used_{0};
   std::array<std::array<Shard, kShardsPerLevel>, kRegionBits.size()> shards_;
   StartFilter starts_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/range.h"
+
 #include <atomic>
 #include <cstdint>
 
@@ -11,13 +13,14 @@ inline constinit std::atomic<bool> calls_may_overlap{true};
 
 /// The counts of a process's summary.
 struct Tally {
-  std::atomic<std::uint64_t> posted{0};
-  /// Apart from those, since they may come from any thread at any thread level.
-  std::atomic<std::uint64_t> annotated{0};
-  /// Those of the posted that ReqSan could not follow from post to completion.
-  std::atomic<std::uint64_t> unchecked{0};
+  alignas(kCacheLineSize) std::atomic<std::uint64_t> posted{0};
   /// Those that are pending now, but for the buffer index's recent ones.
   std::atomic<std::int64_t> pending{0};
+  /// Apart from the posted, since they may come from any thread at any thread level. Each post
+  /// reads this, so it is off the cache line that each post writes.
+  alignas(kCacheLineSize) std::atomic<std::uint64_t> annotated{0};
+  /// Those of the posted that ReqSan could not follow from post to completion.
+  std::atomic<std::uint64_t> unchecked{0};
 
   [[nodiscard]] std::uint64_t all_posted() const { return posted + annotated; }
 

@@ -1,6 +1,7 @@
 #include "core/thread_stacks.h"
 
 #include "core/buffer_index.h"
+#include "support/atomics.h"
 
 __thread reqsan::abi::ClearRange __reqsan_clear_range;
 
@@ -58,8 +59,7 @@ void adopt_stack(Range stack) {
     own->clear_range = &clear_range;
     own->begin.store(stack.begin);
     own->end.store(stack.end);
-    std::size_t used = stacks_used.load();
-    while (used <= i && !stacks_used.compare_exchange_weak(used, i + 1)) continue;
+    raise_to(stacks_used, i + 1);
   }
   if (own != nullptr) widen(*own);
 }

@@ -11,7 +11,7 @@ void test(Clues &clues, const core::Buffer &buffer, bool is_current) {
   const Address address = clues.fault.address.value_or(0);
   if (!buffer.lending.footprint.intersects({address, address + 1})) return;
   if (clues.hit && !buffer.death) return;
-  clues.hit = {buffer.operation->posting.call, buffer.lending.argument, buffer.hull, is_current};
+  clues.hit = {buffer.operation().posting.call, buffer.lending.argument, buffer.hull, is_current};
   if (buffer.death) clues.hit->death = *buffer.death;
 }
 

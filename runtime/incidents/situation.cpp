@@ -42,7 +42,7 @@ std::vector<core::Word> requests_of(const CurrentCall &call) {
   return words;
 }
 
-const mpi::CallSpec *spec_of(const core::Posting &posting) {
+const mpi::CallSpec *spec_of(const core::Provenance &posting) {
   return posting.call->library == &mpi::library
              ? &static_cast<const mpi::Binding *>(posting.call)->spec
              : nullptr;
@@ -133,7 +133,7 @@ void for_each_pending(FunctionRef<void(const core::Operation &)> visit) {
   });
   // Freed requests and annotated operations are in neither.
   core::buffer_index.for_each_over(kAddressSpace, core::kAnyUse, [&](const core::Buffer &buffer) {
-    const core::Operation &operation = *buffer.operation;
+    const core::Operation &operation = buffer.operation();
     if (&buffer == operation.buffers.data() &&
         (operation.abandoned || spec_of(operation.posting) == nullptr))
       visit(operation);
@@ -142,7 +142,7 @@ void for_each_pending(FunctionRef<void(const core::Operation &)> visit) {
 }
 
 void add_current_call(report::Report &report, const CurrentCall &call) {
-  core::Posting posting{.call = call.binding, .origin = call.stack, .arguments = {}};
+  core::Posting posting{{.call = call.binding, .origin = call.stack}};
   std::copy_n(call.arguments.begin(), posting.arguments.size(), posting.arguments.begin());
   add(report, posting, "In progress", report::kCurrentRole);
 }
@@ -151,7 +151,8 @@ std::size_t add_pending(report::Report &report, const std::optional<CurrentCall>
   const std::vector<core::Word> awaited = call ? call->awaited : std::vector<core::Word>{};
   std::vector<Sighting> sightings;
   for_each_pending([&](const core::Operation &operation) {
-    sightings.push_back({interest_of(operation, awaited), operation.posting, operation.handle});
+    sightings.push_back(
+        {interest_of(operation, awaited), operation.posting_in_full(), operation.handle});
   });
   demote_finished(sightings);
   // Stacks are made as they are first seen, so this is roughly the order of the program.

@@ -194,6 +194,11 @@ public:
                         position(first.peer) == 3;
   }
 
+  /// Whether a later call on its window, file or buffer completes what it posts.
+  [[nodiscard]] constexpr bool has_epoch() const {
+    return posts() && effect >= Effect::PostsAccess;
+  }
+
   /// The argument's position from 0, or -1 where the call has none of that name.
   [[nodiscard]] constexpr int position(Parameter parameter) const {
     return positions_[static_cast<std::size_t>(parameter)];

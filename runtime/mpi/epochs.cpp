@@ -25,7 +25,7 @@ struct Slot {
   /// and must not return before that.
   pthread_mutex_t completing = PTHREAD_MUTEX_INITIALIZER;
   std::uint64_t lists_in_use = 0;
-  std::array<Record *, kTargetLists + 1> lists{};
+  std::array<EpochRecord *, kTargetLists + 1> lists{};
 };
 
 constinit std::array<Slot, std::size_t{1} << kSlotBits> slots;
@@ -50,10 +50,10 @@ Word context_of(const Call &call) {
 }
 
 Word argument_of(const Record &record, Parameter parameter) {
-  return record.posting.arguments[record.spec().position(parameter)];
+  return record.arguments()[record.spec().position(parameter)];
 }
 
-void unlink(Slot &slot, Record *record) {
+void unlink(Slot &slot, EpochRecord *record) {
   *record->link_in_epoch = record->next_in_epoch;
   if (record->next_in_epoch != nullptr)
     record->next_in_epoch->link_in_epoch = record->link_in_epoch;
@@ -63,12 +63,12 @@ void unlink(Slot &slot, Record *record) {
 }
 
 /// Returns the chosen ones, linked by next_in_epoch.
-template <typename Choose> Record *take_if(Slot &slot, std::uint64_t lists, Choose choose) {
-  Record *chosen = nullptr;
+template <typename Choose> EpochRecord *take_if(Slot &slot, std::uint64_t lists, Choose choose) {
+  EpochRecord *chosen = nullptr;
   const std::lock_guard guard(slot.lock);
   for (lists &= slot.lists_in_use; lists != 0; lists &= lists - 1) {
-    for (Record *next = slot.lists[std::countr_zero(lists)]; next != nullptr;) {
-      Record *record = std::exchange(next, next->next_in_epoch);
+    for (EpochRecord *next = slot.lists[std::countr_zero(lists)]; next != nullptr;) {
+      EpochRecord *record = std::exchange(next, next->next_in_epoch);
       if (!choose(*record)) continue;
       unlink(slot, record);
       record->next_in_epoch = std::exchange(chosen, record);
@@ -87,7 +87,7 @@ void complete_for(const Call &call) {
     lists = call.has(Parameter::rank) ? std::uint64_t{1} << list_of_target(call[Parameter::rank])
                                       : kAllTargets;
   pthread_mutex_lock(&slot_of(context).completing);
-  Record *chosen = take_if(slot_of(context), lists, [&](const Record &record) {
+  EpochRecord *chosen = take_if(slot_of(context), lists, [&](const EpochRecord &record) {
     if (record.context != context) return false;
     if (call.has(Parameter::rank))
       return argument_of(record, Parameter::target_rank) == call[Parameter::rank];
@@ -101,14 +101,14 @@ void complete_for(const Call &call) {
 
 } // namespace
 
-void join_epoch(const Call &call, Record *record) {
+void join_epoch(const Call &call, EpochRecord *record) {
   record->context = context_of(call);
   record->epoch_list = call.has(Parameter::target_rank)
                            ? list_of_target(call[Parameter::target_rank])
                            : kListWithoutTarget;
   Slot &slot = slot_of(record->context);
   const std::lock_guard guard(slot.lock);
-  Record *&first = slot.lists[record->epoch_list];
+  EpochRecord *&first = slot.lists[record->epoch_list];
   record->next_in_epoch = first;
   record->link_in_epoch = &first;
   if (first != nullptr) first->link_in_epoch = &record->next_in_epoch;
@@ -116,7 +116,7 @@ void join_epoch(const Call &call, Record *record) {
   slot.lists_in_use |= std::uint64_t{1} << record->epoch_list;
 }
 
-void leave_epoch(Record *record) {
+void leave_epoch(EpochRecord *record) {
   Slot &slot = slot_of(record->context);
   const std::lock_guard guard(slot.lock);
   if (record->link_in_epoch == nullptr) return;
@@ -152,7 +152,8 @@ void for_each_in_epochs(RecordVisitor visit) {
 std::vector<Record *> take_all_epochs() {
   std::vector<Record *> all;
   for (Slot &slot : slots)
-    for (Record *record = take_if(slot, ~std::uint64_t{0}, [](const Record &) { return true; });
+    for (EpochRecord *record =
+             take_if(slot, ~std::uint64_t{0}, [](const Record &) { return true; });
          record != nullptr; record = record->next_in_epoch)
       all.push_back(record);
   return all;

@@ -7,10 +7,10 @@
 namespace reqsan::mpi {
 
 /// `call` has just posted the record's operation.
-void join_epoch(const Call &call, Record *record);
+void join_epoch(const Call &call, EpochRecord *record);
 
 /// Its request has ended it first. The request still owns it.
-void leave_epoch(Record *record);
+void leave_epoch(EpochRecord *record);
 
 int end_epoch(const Call &call);
 

@@ -13,9 +13,9 @@ using namespace detail;
 
 namespace {
 
-enum Position : std::uint8_t { kAddress, kCount, kType, kPeer, kTag, kCommunicator, kRequest };
-
 constinit unsigned next_in_turn = 0;
+constinit unsigned lingering = 0; // the slots that have been in use since the last eviction
+constinit std::uint8_t waits_beside_others = 0;
 
 Record *give_up_record(unsigned slot, bool stays_in_flight = false) {
   recent().vacate(1U << slot, [=] {
@@ -29,7 +29,7 @@ Record *give_up_record(unsigned slot, bool stays_in_flight = false) {
 [[gnu::noinline]] Record *leave(unsigned slot) { return give_up_record(slot, true); }
 
 [[gnu::noinline]] Record *make_record() {
-  Record *record = core::make_operation<Record>(1).release();
+  Record *record = core::make_operation<Record>(kRequest, 1).release();
   record->add_buffer({}, nullptr, false).state = core::BufferState::InFlight;
   record->owners.store(1, std::memory_order_relaxed);
   record->pending.store(true, std::memory_order_relaxed);
@@ -43,13 +43,20 @@ bool is_plainly_unharmed(const Slot &slot) {
       !slot.guards_are_intact())
     return false;
   if (buffer.checksum_kind == core::ChecksumKind::None) return true;
-  return core::is_word(buffer) ? core::word_in(slot.bytes) == buffer.checksum
+  return core::is_word(buffer) ? core::checksum_of_word(slot.bytes) == buffer.checksum
                                : !core::has_changed(buffer);
 }
 
 /// Such a record is not used again.
 [[gnu::noinline]] void complete_with_findings(unsigned slot, const void *frame) {
   disown(give_up_record(slot), whereabouts_of(frame));
+}
+
+/// Each post and each wait looks at every slot in use, so those that stay for long move out.
+[[gnu::noinline]] void evict_lingering() {
+  for (; lingering != 0; lingering &= lingering - 1)
+    add_request(leave(std::countr_zero(lingering)));
+  lingering = recent().used();
 }
 
 /// Slots are taken in turn, so that each post of a loop comes to keep its own.
@@ -67,10 +74,10 @@ Slot &free_slot() {
 }
 
 void fill_record(Slot &slot, const Binding &binding, const Word *arguments, const void *frame) {
-  core::Posting &posting = slot.record->posting;
+  core::Provenance &posting = slot.record->posting;
   posting.call = &binding;
   posting.origin = slot.origin.take(frame);
-  std::copy_n(arguments, kRequest, posting.arguments.begin());
+  std::copy_n(arguments, kRequest, slot.arguments());
   slot.record->reported.store(false, std::memory_order_relaxed);
   const BufferRule &rule = binding.spec.buffers[0];
   slot.buffer().reuse_for(slot.bytes, info_of(rule.address).name, rule.writes);
@@ -140,6 +147,9 @@ bool note_object(Slot &slot) {
     if (!is_plainly_unharmed(slot)) [[unlikely]]
       complete_with_findings(std::countr_zero(chosen), frame);
   }
+  lingering &= recent().used();
+  if (!recent().empty() && ++waits_beside_others == 0) [[unlikely]]
+    evict_lingering();
 }
 
 void Wait::sort_out(const void *wait) {

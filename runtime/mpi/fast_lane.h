@@ -1,7 +1,7 @@
 // Most operations are sends and receives of contiguous bytes that come again and again from a loop,
-// with few pending together. Where calls do not overlap, those reuse the records of the round before,
-// and pass by the request table and the shards of the buffer index. Whatever else happens to one
-// moves it there first. What is defined here is inlined into the entry points.
+// with few pending together. Where calls do not overlap, those reuse the records of the round
+// before, and pass by the request table and the shards of the buffer index. Whatever else happens
+// to one moves it there first. What is defined here is inlined into the entry points.
 #pragma once
 
 #include "core/bounds.h"
@@ -47,6 +47,11 @@ namespace detail {
 
 inline constexpr unsigned kSlots = core::RecentBuffers::kSlots;
 
+enum Position : std::uint8_t { kAddress, kCount, kType, kPeer, kTag, kCommunicator, kRequest };
+
+static_assert(sizeof(Record) + kRequest * sizeof(Word) + sizeof(core::Buffer) <= 256,
+              "docs/performance.md states the memory of a pending transfer");
+
 /// One of the slots of the index's recent buffers. A free one keeps its record and what its last
 /// post worked out, so that a repeat needs to look no further than here.
 struct alignas(512) Slot {
@@ -63,8 +68,10 @@ struct alignas(512) Slot {
   std::uint64_t overlap_memo = 0;
   os::StackMemo origin;
 
+  // These spare a look at the record.
+  [[nodiscard]] Word *arguments() const { return reinterpret_cast<Word *>(record + 1); }
   [[nodiscard]] core::Buffer &buffer() const {
-    return *reinterpret_cast<core::Buffer *>(record + 1);
+    return *reinterpret_cast<core::Buffer *>(arguments() + kRequest);
   }
 
   [[nodiscard]] bool guards_are_intact() const {
@@ -94,8 +101,11 @@ inline std::uint8_t &slot_number_for(const void *frame, Address buffer, int peer
 inline core::RecentBuffers &recent() { return core::buffer_index.recent(); }
 
 inline bool is_open() {
-  return !core::calls_may_overlap.load(std::memory_order_relaxed) && !core::any_dead_buffers() &&
-         os::LibraryCall::current() == nullptr;
+  // One branch, which falls through.
+  const Address obstacles = Address{core::calls_may_overlap.load(std::memory_order_relaxed)} |
+                            Address{core::any_dead_buffers()} |
+                            address_of(os::LibraryCall::current());
+  return __builtin_expect(obstacles, 0) == 0;
 }
 
 /// A bit for the slot among `used` that has this request; 0 if there is none.
@@ -143,17 +153,17 @@ repeat_post(int &result, void *function, const void *frame, Buffer *address, Cou
   Slot *place = &slots[slot_number_for(frame, address_of(address), peer)];
   asm("" : "+r"(place)); // or the compiler works its address out again at each use
   Slot &slot = *place;
-  if (!is_open() || (recent().used() & slot.bit) != 0 || slot.binding != &kBinding || slot.bytes.begin != address_of(address) ||
-      slot.count != count || slot.type != type || peer == MPI_PROC_NULL ||
-      !slot.origin.still_holds(frame) || !slot.has_same_object() || !slot.guards_are_intact() ||
-      core::is_in_own_clear_range(address_of(address)) ||
+  if (!is_open() || (recent().used() & slot.bit) != 0 || slot.binding != &kBinding ||
+      slot.bytes.begin != address_of(address) || slot.count != count || slot.type != type ||
+      peer == MPI_PROC_NULL || !slot.origin.still_holds(frame) || !slot.has_same_object() ||
+      !slot.guards_are_intact() || core::is_in_own_clear_range(address_of(address)) ||
       !core::buffer_index.has_none_over(slot.bytes, slot.overlap_memo)) [[unlikely]]
     return false;
-  slot.record->posting.arguments[3] = peer;
-  slot.record->posting.arguments[4] = tag;
-  slot.record->posting.arguments[5] = to_word(comm);
+  slot.arguments()[kPeer] = peer;
+  slot.arguments()[kTag] = tag;
+  slot.arguments()[kCommunicator] = to_word(comm);
   {
-    const os::LibraryCall scope({&kBinding, slot.record->posting.arguments.data(), frame}, nullptr);
+    const os::LibraryCall scope({&kBinding, slot.arguments(), frame}, nullptr);
     result =
         reinterpret_cast<int (*)(Buffer *, Count, MPI_Datatype, int, int, MPI_Comm, MPI_Request *)>(
             function)(address, count, type, peer, tag, comm, request);
@@ -162,7 +172,7 @@ repeat_post(int &result, void *function, const void *frame, Buffer *address, Cou
     return true;
   if constexpr (!kBinding.spec.buffers[0].writes) {
     if (core::is_word(slot.buffer())) [[likely]]
-      slot.buffer().checksum = core::word_in(slot.bytes);
+      slot.buffer().checksum = core::checksum_of_word(slot.bytes);
     else
       core::take_checksum(slot.buffer());
   }

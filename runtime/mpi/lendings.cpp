@@ -8,7 +8,6 @@
 #include "os/passed_objects.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace reqsan::mpi {
 namespace {
@@ -201,16 +200,21 @@ Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &pee
 } // namespace
 
 bool has_buffer_for_each_partition(const Record &record) {
-  return !record.buffers.empty() &&
-         separate_partitions(record.spec(), record.posting.arguments.data()) ==
-             std::ssize(record.buffers);
+  return !record.buffers.empty() && separate_partitions(record.spec(), record.arguments().data()) ==
+                                        std::ssize(record.buffers);
 }
 
 RecordPointer record_of(const Call &call) {
-  RecordPointer record = core::make_operation<Record>(
-      std::max<Word>(call.spec().most_buffers, separate_partitions(call.spec(), call.arguments)));
+  const CallSpec &spec = call.spec();
+  const bool ends_with_request = spec.position(Parameter::request) == spec.arity - 1;
+  const std::size_t arguments =
+      std::min<std::size_t>(spec.arity - (ends_with_request ? 1 : 0), core::kMostKeptArguments);
+  const Word buffers = std::max<Word>(spec.most_buffers, separate_partitions(spec, call.arguments));
+  RecordPointer record = spec.has_epoch()
+                             ? RecordPointer(core::make_operation<EpochRecord>(arguments, buffers))
+                             : core::make_operation<Record>(arguments, buffers);
   record->posting.call = &call.binding;
-  std::memcpy(record->posting.arguments.data(), call.arguments, sizeof record->posting.arguments);
+  std::copy_n(call.arguments, arguments, record->arguments().begin());
   Lendings lendings(call, *record);
   lendings.add_by_rules();
   if (!lendings.are_complete() && call.spec().posts())

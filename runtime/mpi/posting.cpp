@@ -15,8 +15,6 @@ bool is_persistent(Effect effect) {
   return effect == Effect::PostsPersistent || effect == Effect::PostsPartitioned;
 }
 
-bool has_epoch(Effect effect) { return effect >= Effect::PostsAccess; }
-
 /// Memory that is lent for long, and what a callback posts, get the lifetime checks alone. So does
 /// a partition until it is marked ready.
 core::BufferState state_for(const Call &call, const Record &record) {
@@ -60,14 +58,14 @@ int post(const Call &call) {
   Record *record = made.release();
   if (request != nullptr) record->handle = to_word(*request);
 
-  record->owners.store((request != nullptr ? 1 : 0) + (has_epoch(effect) ? 1 : 0),
+  record->owners.store((request != nullptr ? 1 : 0) + (call.spec().has_epoch() ? 1 : 0),
                        std::memory_order_relaxed);
   if (is_persistent(effect))
     core::prepare(*record);
   else
     core::post(*record, record->state_when_pending);
 
-  if (has_epoch(effect)) join_epoch(call, record);
+  if (call.spec().has_epoch()) join_epoch(call, static_cast<EpochRecord *>(record));
   if (request != nullptr) *request = add_request(record);
   return result;
 }

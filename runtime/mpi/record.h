@@ -8,29 +8,30 @@ namespace reqsan::mpi {
 
 /// An operation as the MPI layer keeps it.
 struct Record : core::Operation {
+  /// A request and an epoch may both refer to it.
+  std::atomic<std::uint8_t> owners{0};
+  core::BufferState state_when_pending = core::BufferState::InFlight;
+  /// The number of the thread that is waiting for it or testing it, where calls may overlap.
+  std::atomic<std::uint32_t> claimant{0};
 
   /// In a bucket of the request table, or in the list of freed requests.
   Record *next = nullptr;
   /// Further requests with the same handle, for which no stand-in was left.
   Record *twin = nullptr;
-  /// The thread that is waiting for it or testing it, where calls may overlap.
-  std::atomic<const void *> claimant{nullptr};
-
-  // For an operation that a later call on its window or file completes.
-  Word context = 0;
-  Record *next_in_epoch = nullptr;
-  Record **link_in_epoch = nullptr; // what points to it; null once it has left
-  std::uint8_t epoch_list = 0;
-
-  /// A request and an epoch may both refer to it.
-  std::atomic<std::uint8_t> owners{0};
-  core::BufferState state_when_pending = core::BufferState::InFlight;
 
   /// The library's own handle, which the program may know by a stand-in.
   [[nodiscard]] MPI_Request request() const { return from_word<MPI_Request>(handle); }
   [[nodiscard]] const CallSpec &spec() const {
     return static_cast<const Binding *>(posting.call)->spec;
   }
+};
+
+/// The record of each call whose row has an epoch.
+struct EpochRecord : Record {
+  Word context = 0;
+  EpochRecord *next_in_epoch = nullptr;
+  EpochRecord **link_in_epoch = nullptr; // what points to it; null once it has left
+  std::uint8_t epoch_list = 0;
 };
 
 using RecordPointer = core::OperationPointer<Record>;

@@ -6,6 +6,7 @@
 #include "mpi/stand_ins.h"
 #include "report/reporter.h"
 #include "support/spin_lock.h"
+#include "support/thread_number.h"
 
 #include <mutex>
 
@@ -24,11 +25,6 @@ constinit std::array<Stripe, kLocks> stripes;
 
 std::size_t bucket_of(MPI_Request handle) { return hash_to_bits(to_word(handle), kBucketBits); }
 
-const void *this_thread() {
-  static constinit thread_local char tag = 0;
-  return &tag;
-}
-
 /// The place of one handle in the table, which no other thread changes meanwhile.
 class Place {
 public:
@@ -37,9 +33,9 @@ public:
   [[nodiscard]] Record *record() const { return *link_; }
 
   [[nodiscard]] bool is_another_threads() const {
-    const void *claimant =
-        *link_ != nullptr ? (*link_)->claimant.load(std::memory_order_relaxed) : nullptr;
-    return claimant != nullptr && claimant != this_thread();
+    const std::uint32_t claimant =
+        *link_ != nullptr ? (*link_)->claimant.load(std::memory_order_relaxed) : 0;
+    return claimant != 0 && claimant != thread_number();
   }
 
   /// The place is empty.
@@ -125,7 +121,7 @@ MPI_Request add_request(Record *record) {
     const Place place(handle);
     if (!place.is_another_threads()) {
       if (place.record() != nullptr)
-        place.record()->claimant.store(this_thread(), std::memory_order_relaxed);
+        place.record()->claimant.store(thread_number(), std::memory_order_relaxed);
       return place.record() != nullptr;
     }
     twins = std::exchange(place.record()->twin, nullptr); // this thread's may be among them
@@ -137,7 +133,7 @@ MPI_Request add_request(Record *record) {
 void unclaim_request(MPI_Request handle) {
   const Place place(handle);
   if (place.record() != nullptr && !place.is_another_threads())
-    place.record()->claimant.store(nullptr, std::memory_order_relaxed);
+    place.record()->claimant.store(0, std::memory_order_relaxed);
 }
 
 [[gnu::noinline]] Record *find_request(MPI_Request handle) {
@@ -178,8 +174,8 @@ std::vector<Record *> take_all_requests() {
 [[gnu::noinline]] void drop_request(Record *record, core::Whereabouts whereabouts) {
   if (record->twin != nullptr) [[unlikely]]
     drop_twins(std::exchange(record->twin, nullptr));
-  if (record->context != 0) [[unlikely]]
-    leave_epoch(record);
+  if (record->spec().has_epoch()) [[unlikely]]
+    leave_epoch(static_cast<EpochRecord *>(record));
   disown(record, whereabouts);
 }
 

@@ -74,7 +74,7 @@ bool is_about_a_session(const Call &call) {
 bool is_leak(const Record &record) {
   const CallSpec &spec = record.spec();
   const auto is_real = [&](Parameter peer) {
-    return spec.has(peer) && record.posting.arguments[spec.position(peer)] != MPI_PROC_NULL;
+    return spec.has(peer) && record.arguments()[spec.position(peer)] != MPI_PROC_NULL;
   };
   const bool has_peer = spec.buffers[0].peer != Parameter::none;
   return record.pending && !record.abandoned && spec.effect < Effect::CreatesWindow &&

@@ -4,6 +4,7 @@
 #include "core/lifetimes.h"
 #include "os/heap_blocks.h"
 #include "os/heap_deaths.h"
+#include "os/large_blocks.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/process.h"
@@ -40,12 +41,16 @@ void *next_malloc(std::size_t size) {
 }
 
 void *tracked(void *block, std::size_t size) {
+  if (size >= kLargeBlockSize && is_glibcs_heap && block != nullptr) [[unlikely]]
+    note_large_block(Range::of(block, size));
   if (tracks_every_block() && block != nullptr) [[unlikely]]
     add_heap_block(Range::of(block, size));
   return block;
 }
 
-void *tracking_malloc(std::size_t size) noexcept { return tracked(next_malloc(size), size); }
+[[gnu::noinline]] void *tracking_malloc(std::size_t size) noexcept {
+  return tracked(next_malloc(size), size);
+}
 
 /// The allocator's own, once it is known that blocks are not tracked.
 constinit std::atomic<void *(*)(std::size_t) noexcept> malloc_in_use{tracking_malloc};
@@ -71,7 +76,12 @@ core::Object lent_block(void *block, Range known) {
   return core::is_lent(object.bytes) ? object : core::Object{};
 }
 
+[[gnu::always_inline]] inline bool is_large(void *block) {
+  return is_glibcs_heap && block != nullptr && size_or_more(block) >= kLargeBlockSize;
+}
+
 Range untrack(void *block) {
+  if (is_large(block)) forget_large_block(address_of(block));
   return tracks_every_block() && block != nullptr ? take_heap_block(address_of(block)) : Range{};
 }
 
@@ -152,7 +162,7 @@ REQSAN_EXPORT void free(void *block) noexcept {
   const bool is_plain = core::buffer_index.plainly_spares_heap() || block == nullptr ||
                         (os::is_glibcs_heap && core::buffer_index.plainly_has_none_in(
                                                    Range::of(block, os::size_or_more(block))));
-  if (is_plain && next != nullptr && !options.heap_bounds) [[likely]]
+  if (is_plain && next != nullptr && !options.heap_bounds && !os::is_large(block)) [[likely]]
     next(block);
   else
     os::free_carefully(block);
@@ -177,6 +187,8 @@ REQSAN_EXPORT int reqsan_munmap(void *address, std::size_t size) noexcept {
 }
 
 REQSAN_EXPORT void *malloc(std::size_t size) noexcept {
+  if (size >= reqsan::os::kLargeBlockSize) [[unlikely]]
+    return reqsan::os::tracking_malloc(size);
   return reqsan::os::malloc_in_use.load(std::memory_order_relaxed)(size);
 }
 

@@ -1,8 +1,10 @@
 // Which memory the host can read. Probing costs a system call, so the stack, the program's
-// own data and the main heap are trusted, for as long as the program has not closed a part of them.
+// own data, the main heap and large blocks are trusted, for as long as the program has not closed a
+// part of them.
 #include "os/host_memory.h"
 #include "core/checksums.h"
 #include "core/thread_stacks.h"
+#include "os/large_blocks.h"
 #include "os/library_call.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
@@ -27,7 +29,8 @@ Range main_heap() {
 bool is_trusted(Range bytes) {
   return core::own_stack().contains(bytes) ||
          (!is_trust_lost.load(std::memory_order_relaxed) &&
-          (program_data.contains(bytes) || main_heap().contains(bytes)));
+          (program_data.contains(bytes) || main_heap().contains(bytes))) ||
+         (!core::pages_were_closed.load(std::memory_order_relaxed) && lies_in_large_block(bytes));
 }
 
 void note_protection(Range pages, int protection) {

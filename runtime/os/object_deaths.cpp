@@ -26,7 +26,7 @@ const abi::ObjectInfo *info_in(const void *info_plus_death) {
 
 [[gnu::always_inline]] inline void died(Range bytes, const void *info_plus_death,
                                         const void *entry_frame) {
-  if (core::buffer_index.empty()) {
+  if (core::buffer_index.plainly_spares(bytes)) {
     core::note_needless_check();
     return;
   }

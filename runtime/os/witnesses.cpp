@@ -65,7 +65,7 @@ struct Witnesses {
 };
 
 void report_overflow(const core::Buffer &buffer, const Activation &owner) {
-  core::Operation &operation = *buffer.operation;
+  core::Operation &operation = buffer.operation();
   const core::Stack *origin = operation.posting.origin;
   if (operation.reported.exchange(true) || !core::claim(origin, core::Kind::BufferOverflow)) return;
   core::raise({.kind = core::Kind::BufferOverflow,

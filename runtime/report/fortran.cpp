@@ -44,10 +44,10 @@ Copy copy_in(const core::Finding &finding, const Report &report) {
   const Trace &stack = report.traces[0].trace;
   switch (finding.kind) {
   case core::Kind::OutlivesHeap:
-    return stack.empty()
-               ? Copy::Perhaps
-               : copy_on_heap(stack[0], report.operations[0].origin,
-                              finding.operations[0].posting.call_number == os::thread_calls.begun);
+    return stack.empty() ? Copy::Perhaps
+                         : copy_on_heap(stack[0], report.operations[0].origin,
+                                        finding.operations[0].posting.call_number ==
+                                            static_cast<std::uint32_t>(os::thread_calls.begun));
   case core::Kind::OutlivesStack:
     return Copy::Perhaps;
   // A copy on the stack dies unseen, and shows only when the next one takes its place.

@@ -30,8 +30,9 @@ void CoreTest::TearDown() {
 }
 
 core::Operation &CoreTest::make(const core::Footprint &footprint, bool writes) {
-  core::Operation &operation = *operations_.emplace_back(core::make_operation<core::Operation>(2));
-  operation.posting = {&call, new_stack(), nullptr, {}};
+  core::Operation &operation =
+      *operations_.emplace_back(core::make_operation<core::Operation>(0, 2));
+  operation.posting = {&call, new_stack(), nullptr, 0};
   operation.add_buffer(footprint, "buf", writes);
   return operation;
 }

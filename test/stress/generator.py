@@ -1,0 +1,188 @@
+"""Writes a correct MPI program from a seed, and its twin with one defect."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass, field
+
+from parts import ARRAY, COMPLETIONS, FAMILIES, HEAP, STORAGES, TYPES, Family, Storage
+
+STACK, HEAP_DEATH, RESTART = "request-outlives-stack", "request-outlives-heap", "dead-buffer-posted"
+OVERFLOW, OVERLAP, IN_FLIGHT, LEAK = (
+    "buffer-overflow",
+    "buffer-overlap",
+    "buffer-in-flight",
+    "request-leak",
+)
+KINDS_WITHOUT_PASS = (HEAP_DEATH, OVERLAP, IN_FLIGHT, LEAK)
+KINDS = (STACK, STACK, STACK, HEAP_DEATH, RESTART, OVERFLOW, *KINDS_WITHOUT_PASS)
+PLAIN = "plain"  # built by mpicc, and run by 'reqsan run'
+BUILDS = ("-O0", "-O1", "-O2", "-O2", "-O3", "-O2 --reqsan-accesses", PLAIN)
+DEEPEST_NESTING = 2
+MARK = "// planted"
+
+
+@dataclass
+class Step:
+    """Posts, runs its inner steps while that is pending, and completes."""
+
+    number: int
+    family: Family
+    storages: dict[str, Storage]
+    span: int
+    type: str  # empty for plain ints
+    completion: str
+    rounds: int
+    is_interleaved: bool  # `out` lies in the gaps of `in`
+    crowd: int  # how many small transfers are pending beside it
+    inner: list[Step] = field(default_factory=list)
+
+
+class Program:
+    def __init__(self, seed: int, *, has_mpi4: bool) -> None:
+        self._random = choose = random.Random(seed)
+        self._families = [each for each in FAMILIES if has_mpi4 or not each.needs_mpi4]
+        self.ranks = choose.choice((1, 1, 2))
+        self.build = choose.choice(BUILDS)
+        self.kind = choose.choice(KINDS_WITHOUT_PASS if self.build == PLAIN else KINDS)
+        self._steps: list[Step] = []
+        thread_count = choose.choice((0, 0, 0, 2))
+        # The first list is the main thread's.
+        self._threads = [
+            [self._make_step(0, is_main=thread == 0) for _ in range(choose.randint(2, 4))]
+            for thread in range(1 + thread_count)
+        ]
+        self._victim = choose.choice(self._steps)
+        self._buffer = choose.choice(("in", "out"))
+        self._fit_victim()
+
+    @property
+    def variable(self) -> str:
+        """What the report must name; empty if it need not."""
+        if self.kind not in (STACK, OVERFLOW):
+            return ""
+        return self._victim.storages[self._buffer].variable.replace("NAME", self._buffer)
+
+    def source(self, *, with_defect: bool) -> str:
+        """The lines of which a report's origin must have one end with MARK."""
+        lines = ['#include "support.h"']
+        for step in reversed(self._steps):
+            lines += self._function(step, self.kind if with_defect and step is self._victim else "")
+        for index, steps in enumerate(self._threads):
+            lines += [
+                f"static void *thread_{index}(void *job) {{",
+                *_calls(steps),
+                "return NULL;",
+                "}",
+            ]
+        routines = ", ".join(f"thread_{index}" for index in range(len(self._threads)))
+        lines.append(
+            f"int main(void) {{ return run({len(self._threads)}, (Routine[]){{{routines}}}); }}"
+        )
+        return "\n".join(lines) + "\n"
+
+    def _make_step(self, depth: int, *, is_main: bool) -> Step:
+        choose = self._random
+        family = choose.choice(
+            [each for each in self._families if is_main or not each.needs_main_thread]
+        )
+        datatype = choose.choice(TYPES) if family.takes_any_type and choose.random() < 0.5 else ""
+        step = Step(
+            number=len(self._steps),
+            family=family,
+            storages={name: choose.choice(STORAGES) for name in ("in", "out")},
+            span=choose.choice((16, 64, 40_000) if datatype else (1, 2, 16, 40_000)),
+            type=datatype,
+            completion=choose.choice(COMPLETIONS),
+            rounds=choose.choice((1, 2, 3)),
+            is_interleaved=bool(datatype) and choose.random() < 0.3,
+            crowd=choose.choice((0, 0, 0, 2, 40)),
+        )
+        self._steps.append(step)
+        while depth < DEEPEST_NESTING and choose.random() < 0.4:
+            step.inner.append(self._make_step(depth + 1, is_main=is_main))
+        return step
+
+    def _fit_victim(self) -> None:
+        """Changes the step, in both programs, into one that can have the defect."""
+        step, choose = self._victim, self._random
+        step.is_interleaved = False
+        if self.kind == RESTART:
+            step.family = choose.choice([each for each in self._families if each.set_up])
+            step.type = step.type if step.family.takes_any_type else ""
+        if self.kind == LEAK:  # which MPI_Finalize must get past
+            step.family, step.storages, step.span = FAMILIES[0], {"in": HEAP, "out": HEAP}, 16
+        fitting = {
+            STACK: [each for each in STORAGES if each.variable],
+            HEAP_DEATH: [each for each in STORAGES if each.release],
+            RESTART: [each for each in STORAGES if each.variable or each.release],
+            OVERFLOW: [ARRAY],
+        }
+        if self.kind in fitting:
+            step.storages[self._buffer] = choose.choice(fitting[self.kind])
+
+    def _function(self, step: Step, defect: str) -> list[str]:
+        """The buffer that a defect is about has the innermost scope."""
+        family = step.family
+        late, early = self._buffer, {"in": "out", "out": "in"}[self._buffer]
+        if step.is_interleaved:
+            late, early = "out", "in"
+        mark = MARK if defect else ""
+        is_last = f"round == {step.rounds - 1}"
+
+        def declare(name: str) -> str:
+            if step.is_interleaved and name == "out":
+                return "int *out = in + 1;"
+            return step.storages[name].declare.replace("NAME", name) + f" fill({name}, 2 * span);"
+
+        def release(name: str) -> str:
+            is_alias = step.is_interleaved and name == "out"
+            return (
+                ""
+                if is_alias or defect == LEAK
+                else step.storages[name].release.replace("NAME", name)
+            )
+
+        completion = family.complete or f"{step.completion}(requests);"
+        extra = "MPI_Request extra; MPI_Irecv({}, MPI_INT, 0, 0, MPI_COMM_SELF, &extra); " + MARK
+        meanwhile = {
+            OVERFLOW: extra.format(f"{late}, 2 * span + 1"),
+            OVERLAP: f"if (job->rank == 0) {{ {extra.format(f'{late}, 1')}\n}}",
+            IN_FLIGHT: f"if (job->rank == 0 && {is_last}) out[0] ^= 1;",
+        }
+        dies_early = defect in (STACK, HEAP_DEATH)
+        return [
+            f"static void step_{step.number}(struct Job *job) {{ // {family.name}",
+            f"enum {{ span = {step.span}, tag = {step.number} }};",
+            f"enum {{ count = {1 if step.type else 'span'} }};",
+            f"MPI_Datatype type = {f'{step.type}(span)' if step.type else 'MPI_INT'};",
+            family.prepare,
+            f"for (int round = 0; round < {step.rounds}; ++round) {{",
+            "MPI_Request requests[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};",
+            f"struct Crowd crowd; gather_crowd(job, &crowd, {step.crowd}, tag);",
+            declare(early),
+            "{",
+            declare(late),
+            meanwhile[OVERFLOW] if defect == OVERFLOW else "",
+            family.set_up + mark,
+            family.post + mark,
+            *_calls(step.inner),
+            "churn(job);",
+            meanwhile.get(defect, "") if defect != OVERFLOW else "",
+            "" if dies_early or defect == LEAK else completion + " job->sum += in[0];",
+            release(late),
+            "}",
+            completion if dies_early else "",
+            family.post + mark if defect == RESTART else "",
+            release(early),
+            "" if defect == LEAK else "free_requests(requests);",
+            "disperse_crowd(&crowd);",
+            "}",
+            family.finish,
+            "MPI_Type_free(&type);" if step.type else "",
+            "}",
+        ]
+
+
+def _calls(steps: list[Step]) -> list[str]:
+    return [f"step_{step.number}(job);" for step in steps]

@@ -1,0 +1,114 @@
+"""Runs generated MPI programs: the correct one must be silent, and its twin's defect be named."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from generator import MARK, PLAIN, Program
+
+TIME_LIMITED = ["timeout", "--kill-after=3", "30"]
+ERROR_EXIT_CODE = 66
+
+
+class Failure(Exception):
+    pass
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tools", type=Path, required=True, help="ReqSan's bin folder")
+    parser.add_argument("--mpicc", required=True)
+    parser.add_argument("--mpiexec", type=shlex.split, required=True, help="with its options")
+    parser.add_argument("--mpi4", action="store_true", help="use the calls of MPI 4 too")
+    parser.add_argument("--work", type=Path, required=True, help="where failures are kept")
+    parser.add_argument("--seeds", type=int, nargs=2, required=True, metavar=("FIRST", "END"))
+    return parser.parse_args()
+
+
+def run(
+    program: Program, source: str, folder: Path, arguments: argparse.Namespace
+) -> tuple[int, list[dict]]:
+    folder.mkdir(parents=True)
+    (folder / "program.c").write_text(source)
+    is_plain = program.build == PLAIN
+    compiler = (
+        [arguments.mpicc, "-O2"]
+        if is_plain
+        else [arguments.tools / "reqsan-cc", *program.build.split()]
+    )
+    flags = ["-g", "-w", "-pthread", f"-I{Path(__file__).resolve().parent}"]
+    subprocess.run([*compiler, *flags, "program.c"], cwd=folder, check=True)
+    command = [*TIME_LIMITED, *arguments.mpiexec, "-n", str(program.ranks)]
+    command += [arguments.tools / "reqsan", "run", "./a.out"] if is_plain else ["./a.out"]
+    environment = {**os.environ, "REQSAN_OPTIONS": "report_dir=."}
+    with (folder / "output").open("w") as output:
+        process = subprocess.run(
+            command,
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            check=False,
+        )
+    lines = [line for path in folder.glob("*.jsonl") for line in path.read_text().splitlines()]
+    return process.returncode, [json.loads(line) for line in lines]
+
+
+def check_correct(program: Program, folder: Path, arguments: argparse.Namespace) -> None:
+    code, records = run(program, program.source(with_defect=False), folder / "correct", arguments)
+    kinds = [record["kind"] for record in records]
+    if code != 0 or kinds != ["summary"] * program.ranks:
+        raise Failure(f"the correct program gave exit code {code} and {kinds}")
+    if any(record["posted"] == 0 or record["unchecked"] != 0 for record in records):
+        raise Failure(f"the correct program was not checked in full: {records}")
+
+
+def check_defective(program: Program, folder: Path, arguments: argparse.Namespace) -> None:
+    source = program.source(with_defect=True)
+    marked = {number for number, line in enumerate(source.splitlines(), 1) if line.endswith(MARK)}
+    code, records = run(program, source, folder / "defective", arguments)
+    errors = [record for record in records if record["severity"] == "error"]
+    if code != ERROR_EXIT_CODE or {error["kind"] for error in errors} != {program.kind}:
+        raise Failure(
+            f"{program.kind} gave exit code {code} and {[each['kind'] for each in errors]}"
+        )
+    for error in errors:
+        frames = [frame for operation in error["operations"] for frame in operation["origin"]]
+        if not any(
+            frame["line"] in marked and frame["file"].endswith("program.c") for frame in frames
+        ):
+            raise Failure(f"{program.kind} has no origin on lines {sorted(marked)}")
+        if program.variable and error.get("object", {}).get("name") != program.variable:
+            raise Failure(f"{program.kind} does not name '{program.variable}'")
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    arguments.tools = arguments.tools.resolve()
+    seeds = range(*arguments.seeds)
+    failures = 0
+    for seed in seeds:
+        program = Program(seed, has_mpi4=arguments.mpi4)
+        folder = arguments.work / str(seed)
+        shutil.rmtree(folder, ignore_errors=True)
+        try:
+            check_correct(program, folder, arguments)
+            check_defective(program, folder, arguments)
+            shutil.rmtree(folder)
+        except Failure as failure:
+            failures += 1
+            print(f"{folder} ({program.build}, {program.ranks} ranks): {failure}", flush=True)
+    print(f"{len(seeds) - failures} of {len(seeds)} seeds passed")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
