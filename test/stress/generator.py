@@ -41,12 +41,16 @@ class Step:
 class Program:
     def __init__(self, seed: int, *, has_mpi4: bool) -> None:
         self._random = choose = random.Random(seed)
-        self._families = [each for each in FAMILIES if has_mpi4 or not each.needs_mpi4]
+        thread_count = choose.choice((0, 0, 0, 2))
+        self._families = [
+            each
+            for each in FAMILIES
+            if (has_mpi4 or not each.needs_mpi4) and (each.bears_threads or thread_count == 0)
+        ]
         self.ranks = choose.choice((1, 1, 2))
         self.build = choose.choice(BUILDS)
         self.kind = choose.choice(KINDS_WITHOUT_PASS if self.build == PLAIN else KINDS)
         self._steps: list[Step] = []
-        thread_count = choose.choice((0, 0, 0, 2))
         # The first list is the main thread's.
         self._threads = [
             [self._make_step(0, is_main=thread == 0) for _ in range(choose.randint(2, 4))]

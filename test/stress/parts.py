@@ -19,6 +19,7 @@ class Family:
     takes_any_type: bool = True
     needs_mpi4: bool = False
     needs_main_thread: bool = False
+    bears_threads: bool = True
 
 
 RECEIVE = "in, count, type, job->before, tag, job->comm, &requests[0]"
@@ -35,6 +36,8 @@ UNLOCK = "MPI_Win_unlock_all(window); " + FREE_WINDOW
 START = "MPI_Startall(2, requests);"
 LAYOUT = "const int counts[] = {count, count}, places[] = {0, count};"
 
+# MPICH 4.0's MPI_Waitsome does not see that a request of MPI 4's new kinds is inactive, so those
+# have a way of their own to complete.
 FAMILIES = (
     Family("standard", f"MPI_Irecv({RECEIVE}); MPI_Isend({SEND});"),
     Family("synchronous", f"MPI_Issend({SEND}); MPI_Irecv({RECEIVE});"),
@@ -52,6 +55,8 @@ FAMILIES = (
         set_up="MPI_Precv_init(in, 1, count, type, job->before, tag, job->comm, MPI_INFO_NULL, "
         "&requests[0]); MPI_Psend_init(out, 1, count, type, job->after, tag, job->comm, "
         "MPI_INFO_NULL, &requests[1]);",
+        complete="test_each(requests);",
+        bears_threads=False,  # MPICH 4.0 miscounts its references
         needs_mpi4=True,
     ),
     Family(
@@ -74,6 +79,7 @@ FAMILIES = (
         "persistent collective",
         "MPI_Start(&requests[0]);",
         set_up=f"MPI_Allreduce_init({REDUCTION}, job->comm, MPI_INFO_NULL, &requests[0]);",
+        complete="wait_all(requests);",
         takes_any_type=False,
         needs_mpi4=True,
     ),
@@ -105,6 +111,7 @@ FAMILIES = (
         "MPI_File_iread_at(file, 0, in, count, type, &requests[0]); "
         "MPI_File_iwrite_at(file, span * sizeof(int), out, count, type, &requests[1]);",
         "MPI_File file = make_file(job, tag, span);",
+        complete="wait_some(requests);",  # MPICH's MPI_Request_get_status would not move it on
         finish="MPI_File_close(&file);",
         needs_main_thread=True,
     ),

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from generator import MARK, PLAIN, Program
 
-TIME_LIMITED = ["timeout", "--kill-after=3", "30"]
+TIME_LIMITED = ["timeout", "--kill-after=3", "10"]
 ERROR_EXIT_CODE = 66
 
 
@@ -32,34 +32,43 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def run(
-    program: Program, source: str, folder: Path, arguments: argparse.Namespace
-) -> tuple[int, list[dict]]:
+def build(source: str, folder: Path, compiler: list) -> None:
     folder.mkdir(parents=True)
     (folder / "program.c").write_text(source)
-    is_plain = program.build == PLAIN
-    compiler = (
-        [arguments.mpicc, "-O2"]
-        if is_plain
-        else [arguments.tools / "reqsan-cc", *program.build.split()]
-    )
     flags = ["-g", "-w", "-pthread", f"-I{Path(__file__).resolve().parent}"]
     subprocess.run([*compiler, *flags, "program.c"], cwd=folder, check=True)
-    command = [*TIME_LIMITED, *arguments.mpiexec, "-n", str(program.ranks)]
-    command += [arguments.tools / "reqsan", "run", "./a.out"] if is_plain else ["./a.out"]
-    environment = {**os.environ, "REQSAN_OPTIONS": "report_dir=."}
+
+
+def launch(program: Program, folder: Path, mpiexec: list[str], *runner: str | Path) -> int:
     with (folder / "output").open("w") as output:
-        process = subprocess.run(
-            command,
+        return subprocess.run(
+            [*TIME_LIMITED, *mpiexec, "-n", str(program.ranks), *runner, "./a.out"],
             cwd=folder,
-            env=environment,
+            env={**os.environ, "REQSAN_OPTIONS": "report_dir=."},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
             check=False,
-        )
+        ).returncode
+
+
+def run(
+    program: Program, source: str, folder: Path, arguments: argparse.Namespace
+) -> tuple[int, list[dict]]:
+    if program.build == PLAIN:
+        build(source, folder, [arguments.mpicc, "-O2"])
+        code = launch(program, folder, arguments.mpiexec, arguments.tools / "reqsan", "run")
+    else:
+        build(source, folder, [arguments.tools / "reqsan-cc", *program.build.split()])
+        code = launch(program, folder, arguments.mpiexec)
     lines = [line for path in folder.glob("*.jsonl") for line in path.read_text().splitlines()]
-    return process.returncode, [json.loads(line) for line in lines]
+    return code, [json.loads(line) for line in lines]
+
+
+def fails_natively(program: Program, folder: Path, arguments: argparse.Namespace) -> bool:
+    """The libraries have defects too, some of which show only now and then."""
+    build(program.source(with_defect=False), folder / "native", [arguments.mpicc, "-O2"])
+    return any(launch(program, folder / "native", arguments.mpiexec) != 0 for _ in range(8))
 
 
 def check_correct(program: Program, folder: Path, arguments: argparse.Namespace) -> None:
@@ -105,7 +114,10 @@ def main() -> int:
             shutil.rmtree(folder)
         except Failure as failure:
             failures += 1
-            print(f"{folder} ({program.build}, {program.ranks} ranks): {failure}", flush=True)
+            aside = ", and fails without ReqSan too" * fails_natively(program, folder, arguments)
+            print(
+                f"{folder} ({program.build}, {program.ranks} ranks): {failure}{aside}", flush=True
+            )
     print(f"{len(seeds) - failures} of {len(seeds)} seeds passed")
     return 1 if failures else 0
 
