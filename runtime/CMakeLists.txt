@@ -19,7 +19,7 @@ endfunction()
 
 reqsan_runtime_part(reqsan_support
   support/input.cpp support/memory.cpp support/options.cpp support/output.cpp
-  support/rule_file.cpp support/text.cpp os/job_name.cpp)
+  support/rule_file.cpp support/text.cpp os/names.cpp)
 
 reqsan_runtime_part(reqsan_core
   core/access_filter.cpp core/bounds.cpp core/checksums.cpp core/dead_buffers.cpp core/footprint.cpp

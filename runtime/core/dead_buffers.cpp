@@ -9,7 +9,7 @@
 namespace reqsan::core {
 namespace {
 
-// Each MPI call goes through them all. A loop that loses more than this has made its point.
+// Each library call goes through them all. A loop that loses more than this has made its point.
 constexpr std::size_t kMostDeadBuffers = 4096;
 
 struct Entry {

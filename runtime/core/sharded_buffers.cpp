@@ -51,7 +51,7 @@ void ShardedBuffers::link(Shard &shard, Buffer &buffer) {
   if (!buffer.is_on_stack) raise_to(highest_off_stack_, buffer.hull.end);
   buffer.is_in_shard = true;
   counts_.fetch_add(buffer.is_on_stack ? kOneOnStack : kOneOffStack, std::memory_order_release);
-  // Before MPI is up, calls may overlap but no memo exists yet.
+  // Memos come only once calls have ceased to overlap, and start as 0.
   if (!calls_may_overlap.load(std::memory_order_relaxed) || additions_ == 0)
     additions_.fetch_add(1, std::memory_order_release);
   mark_for_accesses(buffer);

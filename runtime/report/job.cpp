@@ -5,7 +5,6 @@
 
 #include <atomic>
 #include <charconv>
-#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -55,12 +54,6 @@ std::optional<int> rank() {
 
 std::optional<int> rank_count() {
   return known_or_from(ranks_in_mpi, {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_NTASKS"});
-}
-
-std::string host_name() {
-  char name[HOST_NAME_MAX + 1] = {};
-  gethostname(name, HOST_NAME_MAX);
-  return name;
 }
 
 void join_job(std::optional<int> rank, std::optional<int> rank_count) {

@@ -11,7 +11,6 @@ inline constexpr int kErrorExitCode = 66;
 /// From MPI once it is up, and before that from the launcher's environment.
 std::optional<int> rank();
 std::optional<int> rank_count();
-std::string host_name();
 
 /// Called once MPI is up.
 void join_job(std::optional<int> rank, std::optional<int> rank_count);

@@ -1,6 +1,6 @@
 #include "report/report_file.h"
 
-#include "report/job.h"
+#include "os/names.h"
 #include "support/options.h"
 #include "support/output.h"
 
@@ -28,7 +28,7 @@ void make_folders(const std::string &path) {
 int create_file() {
   const std::string folder = from_starting_folder(options.report_dir.data());
   make_folders(folder);
-  std::string host = host_name();
+  std::string host = os::host_name();
   std::ranges::replace(host, '/', '_');
   for (int attempt = 0;; ++attempt) {
     const std::string path = format("%s/reqsan.%s.%d%s.jsonl", folder.c_str(), host.c_str(),

@@ -3,7 +3,7 @@
 #include "core/tally.h"
 #include "os/debugger.h"
 #include "os/fatal_signals.h"
-#include "os/job_name.h"
+#include "os/names.h"
 #include "os/side_stack.h"
 #include "report/job.h"
 #include "report/report_file.h"
@@ -34,7 +34,7 @@ constinit std::vector<std::string> *origins_reported = nullptr;
 constinit const std::string *job_name = nullptr;
 
 Process this_process() {
-  return {rank(), rank_count(), getpid(), host_name(), job_name != nullptr ? *job_name : ""};
+  return {rank(), rank_count(), getpid(), os::host_name(), job_name != nullptr ? *job_name : ""};
 }
 
 bool wants_colour() {
@@ -146,7 +146,7 @@ void wait_if_asked() {
   auto invite = [] {
     const std::string who = rank() ? format("rank %d", rank().value_or(0)) : "this process";
     print_note(format("%s waits for a debugger. On host %s, run: gdb -p %d", who.c_str(),
-                      host_name().c_str(), getpid()));
+                      os::host_name().c_str(), getpid()));
   };
   os::run_on_side_stack(invite);
   os::wait_for_debugger();

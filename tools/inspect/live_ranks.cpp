@@ -3,7 +3,7 @@
 #include "inspect/proc_files.h"
 #include "inspect/unwinder.h"
 #include "os/board.h"
-#include "os/job_name.h"
+#include "os/names.h"
 
 #include <algorithm>
 #include <array>
@@ -17,12 +17,6 @@
 
 namespace reqsan::tools {
 namespace {
-
-std::string host_name() {
-  std::array<char, HOST_NAME_MAX + 1> name{};
-  gethostname(name.data(), HOST_NAME_MAX);
-  return name.data();
-}
 
 std::optional<int> if_known(int number) {
   return number >= 0 ? std::optional(number) : std::nullopt;
@@ -87,7 +81,7 @@ bool read_board(Rank &rank, Address address, Depth depth, Unwinder &unwinder) {
 Ranks live_ranks(Depth depth, const std::string &job) {
   Ranks ranks;
   Unwinder unwinder;
-  const std::string host = host_name();
+  const std::string host = os::host_name();
   for (const int pid : all_processes()) {
     const std::vector<long> users = status_of(pid, "Uid");
     if (users.empty() || users[0] != getuid()) continue;

@@ -1,9 +1,12 @@
-#include "os/job_name.h"
+#include "os/names.h"
 
 #include "support/input.h"
 #include "support/output.h"
 
+#include <climits>
 #include <cstdlib>
+
+#include <unistd.h>
 
 namespace reqsan::os {
 namespace {
@@ -48,6 +51,12 @@ std::optional<std::string> name_from_hydra(int pid) {
 }
 
 } // namespace
+
+std::string host_name() {
+  char name[HOST_NAME_MAX + 1] = {};
+  gethostname(name, HOST_NAME_MAX);
+  return name;
+}
 
 // Slurm comes last, since other launchers run inside its jobs.
 std::optional<std::string> job_name_of(int pid) {
