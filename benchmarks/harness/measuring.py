@@ -85,7 +85,12 @@ class Bench:
                 busy = replace(catalog.MEMORY, size=catalog.GROWTH_REQUESTS // 2)
                 peak = run_once(replace(program, workload=busy)).peak_mb
                 yield figure_of(
-                    program, "MB, 1e8 requests", [peak], [max(idle[index])], Scale.EXTRA_MB
+                    program,
+                    "MB, 1e8 requests",
+                    [peak],
+                    [max(idle[index])],
+                    Scale.EXTRA_MB,
+                    catalog.GROWTH_TARGET_MB,
                 )
 
     def _build_costs(self, workload: Workload) -> Iterator[Figure]:

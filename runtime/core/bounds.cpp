@@ -120,13 +120,14 @@ void report_changed_guard(const Object &object, const Stack *stack) {
     report_guard(object, stack, Moment::Death, last_operation_on(object));
 }
 
-void remember_operation_on_object(const Buffer &buffer) {
+const std::atomic<const Stack *> &remember_operation_on_object(const Buffer &buffer) {
   const Address key = key_of(buffer.lending.object);
   LastOperation &last = place_of(key);
   last.key.store(key, std::memory_order_relaxed);
   last.call.store(buffer.operation().posting.call, std::memory_order_relaxed);
   last.origin.store(buffer.operation().posting.origin, std::memory_order_release);
   last.argument.store(buffer.lending.argument, std::memory_order_relaxed);
+  return last.origin;
 }
 
 } // namespace reqsan::core

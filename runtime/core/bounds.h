@@ -45,7 +45,8 @@ void report_changed_guard(const Buffer &buffer, const Stack *stack);
 /// The same when the object dies.
 void report_changed_guard(const Object &object, const Stack *stack);
 
-/// So that a later report on a guard can name the last operation on the object.
-void remember_operation_on_object(const Buffer &buffer);
+/// So that a later report on a guard can name the last operation on the object. Returns where it
+/// has noted the origin, so that a repeat can tell whether another operation has come since.
+const std::atomic<const Stack *> &remember_operation_on_object(const Buffer &buffer);
 
 } // namespace reqsan::core

@@ -9,7 +9,8 @@ namespace reqsan::core {
 
 /// Whether the host is sure to be able to read these bytes for as long as their object lives.
 bool stays_readable(Range bytes);
-/// Whether it can read this byte now. It cannot read a device's memory. That takes a system call.
+/// Whether it can read this byte now. It cannot read a device's memory. That may take a system
+/// call.
 bool can_read(Address byte);
 
 /// The program has closed some pages, so one allocation may be readable only in part.
@@ -28,15 +29,9 @@ inline bool is_word(const Buffer &buffer) {
          *pointer_to<const Half>(bytes.end - 4);
 }
 
-/// A change to either half alone always shows.
-inline std::uint32_t folded_in_half(std::uint64_t word) {
-  return static_cast<std::uint32_t>((word >> 32U) * 0x9e3779b1 + word);
-}
-
-inline std::uint32_t checksum_of_word(Range bytes) {
-  const std::uint64_t word = word_in(bytes);
-  return bytes.size() == 4 ? static_cast<std::uint32_t>(word) : folded_in_half(word);
-}
+/// The top half of a product, so that changes to two numbers, such as to their signs, do not
+/// cancel.
+inline std::uint32_t checksum_of_word(Range bytes) { return hash_to_bits(word_in(bytes), 32); }
 
 /// Before the buffer goes in flight.
 void take_checksum(Buffer &buffer);

@@ -90,6 +90,8 @@ bool note_object(Slot &slot) {
   slot.guards = core::has_guards(object)
                     ? Range{object.bytes.begin - Address{abi::kGuardSize}, object.bytes.end}
                     : Range{};
+  if (slot.guards.end != 0)
+    slot.last_origin_on_object = &core::remember_operation_on_object(slot.buffer());
   slot.objects_passed = __reqsan_passed_objects.count;
   slot.passed = __reqsan_passed_objects.entries[0];
   return os::passes_only(object);

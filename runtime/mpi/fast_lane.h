@@ -65,6 +65,7 @@ struct alignas(512) Slot {
   std::size_t objects_passed = 0; // 0 or 1
   abi::PassedObject passed{};
   Range guards; // the first bytes of the two; 0 without
+  const std::atomic<const core::Stack *> *last_origin_on_object = nullptr; // if it has guards
   std::uint64_t overlap_memo = 0;
   os::StackMemo origin;
 
@@ -159,6 +160,9 @@ repeat_post(int &result, void *function, const void *frame, Buffer *address, Cou
       !slot.guards_are_intact() || core::is_in_own_clear_range(address_of(address)) ||
       !core::buffer_index.has_none_over(slot.bytes, slot.overlap_memo)) [[unlikely]]
     return false;
+  if (slot.guards.end != 0 && slot.last_origin_on_object->load(std::memory_order_relaxed) !=
+                                  slot.record->posting.origin) [[unlikely]]
+    core::remember_operation_on_object(slot.buffer());
   slot.arguments()[kPeer] = peer;
   slot.arguments()[kTag] = tag;
   slot.arguments()[kCommunicator] = to_word(comm);

@@ -29,8 +29,7 @@ Range main_heap() {
 bool is_trusted(Range bytes) {
   return core::own_stack().contains(bytes) ||
          (!is_trust_lost.load(std::memory_order_relaxed) &&
-          (program_data.contains(bytes) || main_heap().contains(bytes))) ||
-         (!core::pages_were_closed.load(std::memory_order_relaxed) && lies_in_large_block(bytes));
+          (program_data.contains(bytes) || main_heap().contains(bytes)));
 }
 
 void note_protection(Range pages, int protection) {
@@ -51,7 +50,11 @@ void find_host_memory() {
 
 bool reqsan::core::stays_readable(Range bytes) { return os::is_trusted(bytes); }
 
-bool reqsan::core::can_read(Address byte) { return os::is_readable(byte); }
+bool reqsan::core::can_read(Address byte) {
+  return (!pages_were_closed.load(std::memory_order_relaxed) &&
+          os::lies_in_large_block({byte, byte + 1})) ||
+         os::is_readable(byte);
+}
 
 REQSAN_EXPORT int mprotect(void *address, std::size_t size, int protection) noexcept {
   reqsan::os::note_protection(reqsan::Range::of(address, size), protection);

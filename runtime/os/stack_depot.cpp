@@ -102,13 +102,6 @@ const core::Stack *StackMemo::take(const void *frame) {
     else
       witnesses_[count++] = {pointer_to<const Address>(slot), caller.return_address};
   });
-  // The frames below main, or below a thread's routine, never change: the first of them is enough.
-  const Range c_library = c_library_extent();
-  const auto is_in_c_library = [&](std::size_t index) {
-    return c_library.contains(witnesses_[index].return_address);
-  };
-  if (count > 2 && is_in_c_library(count - 2) && is_in_c_library(count - 3)) --count; // _start
-  while (count > 1 && is_in_c_library(count - 1) && is_in_c_library(count - 2)) --count;
   witnesses_[count] = {};
   return stack_;
 }

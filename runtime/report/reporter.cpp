@@ -129,8 +129,9 @@ bool publish(Report report) {
     first = static_cast<char>(first - 'a' + 'A');
   report.process = this_process();
   // If this ends the process, no summary follows.
-  report.numbers.emplace_back("posted_so_far", core::tally.all_posted());
-  report.numbers.emplace_back("unchecked_so_far", core::tally.unchecked.load());
+  report.numbers.insert(report.numbers.begin(),
+                        {{"posted_so_far", core::tally.all_posted()},
+                         {"unchecked_so_far", core::tally.unchecked.load()}});
   write_all(STDERR_FILENO, as_text(report, wants_colour()));
   store(as_json(report));
   if (report.severity != Severity::Error) return false;

@@ -98,13 +98,15 @@ class Program:
             span=choose.choice((16, 64, 40_000) if datatype else (1, 2, 16, 40_000)),
             type=datatype,
             completion=choose.choice(COMPLETIONS),
-            rounds=choose.choice((1, 2, 3)),
+            rounds=choose.choice((1, 2, 4)),
             is_interleaved=bool(datatype) and choose.random() < 0.3,
             crowd=choose.choice((0, 0, 0, 2, 40)),
         )
         self._steps.append(step)
         while depth < DEEPEST_NESTING and choose.random() < 0.4:
             step.inner.append(self._make_step(depth + 1, is_main=is_main))
+        if depth == 0 and self.ranks == 1 and not step.inner and step.span <= 64:
+            step.rounds = choose.choice((step.rounds, 300))  # long enough for the fast lane to age
         return step
 
     def _fit_victim(self) -> None:
@@ -126,7 +128,7 @@ class Program:
             step.storages[self._buffer] = choose.choice(fitting[self.kind])
 
     def _function(self, step: Step, defect: str) -> list[str]:
-        """The buffer that a defect is about has the innermost scope."""
+        """A defect comes in the last round, and its buffer has the innermost scope."""
         family = step.family
         late, early = self._buffer, {"in": "out", "out": "in"}[self._buffer]
         if step.is_interleaved:
@@ -150,8 +152,8 @@ class Program:
         completion = family.complete or f"{step.completion}(requests);"
         extra = "MPI_Request extra; MPI_Irecv({}, MPI_INT, 0, 0, MPI_COMM_SELF, &extra); " + MARK
         meanwhile = {
-            OVERFLOW: extra.format(f"{late}, 2 * span + 1"),
-            OVERLAP: f"if (job->rank == 0) {{ {extra.format(f'{late}, 1')}\n}}",
+            OVERFLOW: f"if ({is_last}) {{ {extra.format(f'{late}, 2 * span + 1')}\n}}",
+            OVERLAP: f"if (job->rank == 0 && {is_last}) {{ {extra.format(f'{late}, 1')}\n}}",
             IN_FLIGHT: f"if (job->rank == 0 && {is_last}) out[0] ^= 1;",
         }
         dies_early = defect in (STACK, HEAP_DEATH)
@@ -173,13 +175,15 @@ class Program:
             *_calls(step.inner),
             "churn(job);",
             meanwhile.get(defect, "") if defect != OVERFLOW else "",
-            "" if dies_early or defect == LEAK else completion + " job->sum += in[0];",
+            f"if (!({is_last}))" if dies_early or defect == LEAK else "",
+            f"{{ {completion} job->sum += in[0]; }}",
             release(late),
             "}",
             completion if dies_early else "",
-            family.post + mark if defect == RESTART else "",
+            f"if ({is_last}) {{ {family.post} }} {MARK}" if defect == RESTART else "",
             release(early),
-            "" if defect == LEAK else "free_requests(requests);",
+            f"if (!({is_last}))" if defect == LEAK else "",
+            "free_requests(requests);",
             "disperse_crowd(&crowd);",
             "}",
             family.finish,

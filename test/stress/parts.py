@@ -104,6 +104,7 @@ FAMILIES = (
         f"MPI_Rput({PUT}, &requests[1]); MPI_Rget({GET}, &requests[0]);",
         LOCK,
         finish=UNLOCK,
+        takes_any_type=False,  # with gaps, MPICH 4.0 writes after the request is complete
         needs_main_thread=True,
     ),
     Family(
