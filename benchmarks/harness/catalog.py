@@ -104,9 +104,9 @@ REQSAN = Variant("reqsan", has_reqsan=True)
 VARIANTS = (
     REQSAN,
     Variant("run", is_preloaded=True),
-    Variant("accesses", has_reqsan=True, flags=("--reqsan-accesses",), most_rounds=7),
-    Variant("asan", flags=("-fsanitize=address",), environment=ASAN_ENVIRONMENT, most_rounds=7),
+    Variant("accesses", has_reqsan=True, flags=("--reqsan-accesses",), most_rounds=5),
+    Variant("asan", flags=("-fsanitize=address",), environment=ASAN_ENVIRONMENT, most_rounds=5),
     Variant(
-        "valgrind", runner=("valgrind", "--quiet"), environment=VALGRIND_ENVIRONMENT, most_rounds=3
+        "valgrind", runner=("valgrind", "--quiet"), environment=VALGRIND_ENVIRONMENT, most_rounds=2
     ),
 )

@@ -114,7 +114,7 @@ FAMILIES = (
         "MPI_File file = make_file(job, tag, span);",
         complete="wait_some(requests);",  # MPICH's MPI_Request_get_status would not move it on
         finish="MPI_File_close(&file);",
-        needs_main_thread=True,
+        bears_threads=False,  # Open MPI 4.1 crashes if another thread makes progress meanwhile
     ),
 )
 
