@@ -12,6 +12,7 @@
 namespace {
 
 constexpr int kRenewalsPerSlice = 20000;
+constexpr int kVisits = 6; // sets the time between frees
 
 struct Table {
   std::array<std::string, 64> labels;
@@ -22,7 +23,7 @@ struct Table {
 [[gnu::noinline]] void renew(Table &table, int index) {
   std::string label(40, static_cast<char>('a' + index % 26));
   uint64_t digest = index;
-  table.visit(label, digest);
+  for (int pass = 0; pass < kVisits; ++pass) table.visit(label, digest);
   table.checksum = mix(table.checksum, digest);
   table.labels[index % table.labels.size()].swap(label);
 }

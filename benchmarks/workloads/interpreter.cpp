@@ -150,9 +150,10 @@ int main(int argc, char **argv) {
   start_workload(&argc, &argv);
   uint64_t result = 0;
   const auto echo = std::make_unique<uint64_t>();
+  uint64_t *on_heap = echo.get();
   MPI_Request requests[2];
   MPI_Irecv(&result, 1, MPI_UINT64_T, 0, 0, MPI_COMM_WORLD, &requests[0]);
-  MPI_Irecv(echo.get(), 1, MPI_UINT64_T, 0, 0, MPI_COMM_WORLD, &requests[1]);
+  MPI_Irecv(on_heap, 1, MPI_UINT64_T, 0, 0, MPI_COMM_WORLD, &requests[1]);
 
   Job job;
   time_slices(interpret, &job, statement_count);

@@ -19,7 +19,8 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm aside;
   MPI_Comm_dup(MPI_COMM_WORLD, &aside);
-  for (int i = 0; i < others; ++i) MPI_Irecv(&inboxes[i], 1, MPI_INT, 1 - rank, 1, aside, &requests[i]);
+  for (int i = 0; i < others; ++i)
+    MPI_Irecv(&inboxes[i], 1, MPI_INT, 1 - rank, 1, aside, &requests[i]);
 
   uint64_t checksum = 0;
   time_slices(exchange, &checksum, EXCHANGES_PER_SLICE);

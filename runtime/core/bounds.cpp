@@ -29,7 +29,7 @@ std::optional<Evidence> last_operation_on(const Object &object) {
   const LastOperation &last = place_of(key_of(object));
   if (last.key != key_of(object) || last.call == nullptr || last.origin == nullptr)
     return std::nullopt;
-  Evidence evidence({last.call, last.origin, nullptr, {}},
+  Evidence evidence({{last.call, last.origin}},
                     {.footprint = {}, .object = object, .argument = last.argument});
   evidence.has_arguments = false;
   return evidence;

@@ -55,15 +55,20 @@ void *tracked(void *block, std::size_t size) {
 /// The allocator's own, once it is known that blocks are not tracked.
 constinit std::atomic<void *(*)(std::size_t) noexcept> malloc_in_use{tracking_malloc};
 
+/// Null if blocks are tracked, or if the allocator is another, which takes a call to tell a size.
+constinit std::atomic<void (*)(void *) noexcept> glibcs_free{nullptr};
+
 /// At least the block's size. glibc keeps that in the word before it, along with three flags.
+[[gnu::always_inline]] inline std::size_t size_in_glibc(void *block) {
+  return (static_cast<const std::size_t *>(block)[-1] & ~std::size_t{7}) - sizeof(std::size_t);
+}
+
 [[gnu::always_inline]] inline std::size_t size_or_more(void *block) {
-  return is_glibcs_heap
-             ? (static_cast<const std::size_t *>(block)[-1] & ~std::size_t{7}) - sizeof(std::size_t)
-             : usable_size(block);
+  return is_glibcs_heap ? size_in_glibc(block) : usable_size(block);
 }
 
 [[gnu::always_inline]] inline bool may_be_lent(void *block) {
-  return !core::buffer_index.empty() && block != nullptr && usable_size != nullptr &&
+  return !core::buffer_index.plainly_spares_heap() && block != nullptr && usable_size != nullptr &&
          core::buffer_index.may_have_any_in(Range::of(block, size_or_more(block)));
 }
 
@@ -145,6 +150,8 @@ bool start_watching_heap() {
       allocator->extent.contains(reinterpret_cast<Address>(function)))
     usable_size = function;
   is_glibcs_heap = c_library_extent().contains(reinterpret_cast<Address>(usable_size));
+  if (is_glibcs_heap && !options.heap_bounds)
+    glibcs_free = reinterpret_cast<decltype(&free)>(find_next("free", free_function));
   malloc_in_use = options.heap_bounds
                       ? tracking_malloc
                       : reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function));
@@ -157,15 +164,17 @@ using reqsan::os::tracked;
 
 REQSAN_EXPORT void free(void *block) noexcept {
   using namespace reqsan;
-  auto *next = reinterpret_cast<decltype(&free)>(os::free_function.load(std::memory_order_relaxed));
-  // Any other allocator is asked for the size by a call, which would cost this path a frame.
-  const bool is_plain = core::buffer_index.plainly_spares_heap() || block == nullptr ||
-                        (os::is_glibcs_heap && core::buffer_index.plainly_has_none_in(
-                                                   Range::of(block, os::size_or_more(block))));
-  if (is_plain && next != nullptr && !options.heap_bounds && !os::is_large(block)) [[likely]]
-    next(block);
-  else
-    os::free_carefully(block);
+  auto *next = os::glibcs_free.load(std::memory_order_relaxed);
+  if (next != nullptr && block != nullptr) [[likely]] {
+    const std::size_t size = os::size_in_glibc(block);
+    if (size < os::kLargeBlockSize &&
+        (core::buffer_index.plainly_spares_heap() ||
+         core::buffer_index.plainly_has_none_in(Range::of(block, size)))) [[likely]] {
+      next(block);
+      return;
+    }
+  }
+  os::free_carefully(block);
 }
 
 // The empty asm statements forbid tail calls, since the callee reads the entry point's frame.
