@@ -76,6 +76,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     APPEND PROPERTY COMPILE_OPTIONS -flto)
 endif()
 
+# Pairing the fast lane's words into vectors costs more than it saves.
+set_property(SOURCE mpi/entry_points.cpp mpi/fast_lane.cpp APPEND PROPERTY COMPILE_OPTIONS
+             -fno-tree-slp-vectorize)
+
 function(reqsan_link_runtime name type exports)
   add_library(${name} ${type})
   target_link_libraries(${name} PRIVATE reqsan_support reqsan_core reqsan_modules reqsan_unwinding

@@ -89,7 +89,7 @@ WORKLOADS = (
 # Measured as whole processes.
 START_UP = Workload("start-up", "start_up.c", "process", 5.0, scale=Scale.EXTRA_MS)
 MEMORY = Workload("memory", "start_up.c", "process", 4.0, scale=Scale.EXTRA_MB)
-BYTES_PER_PENDING_TARGET = 256.0
+CROWDED_TARGET_MB = 4.0 + 256 * CROWDED.size / 1e6
 GROWTH_REQUESTS = 10**8
 GROWTH_TARGET_MB = 0.3  # what two equal runs may differ by
 COMPILE_TIME_TARGET = 1.05

@@ -78,9 +78,12 @@ class Bench:
             yield figure_of(
                 program, "MB", idle[index], idle[0], Scale.EXTRA_MB, catalog.MEMORY.target
             )
-            target = catalog.BYTES_PER_PENDING_TARGET
             sizes = per_pending[index], per_pending[0]
-            yield figure_of(program, "bytes/pending", *sizes, Scale.EXTRA_BYTES, target)
+            yield figure_of(program, "bytes/pending", *sizes, Scale.EXTRA_BYTES)
+            peaks = crowded[index], crowded[0]
+            yield figure_of(
+                program, "MB, crowded", *peaks, Scale.EXTRA_MB, catalog.CROWDED_TARGET_MB
+            )
             if program.variant is REQSAN:
                 busy = replace(catalog.MEMORY, size=catalog.GROWTH_REQUESTS // 2)
                 peak = run_once(replace(program, workload=busy)).peak_mb

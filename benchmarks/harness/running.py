@@ -55,17 +55,23 @@ def run_rounds(programs: Sequence[Program], rounds: int) -> list[list[Run]]:
 
 
 def count_instructions(program: Program) -> float:
-    """Those of one slice, on one rank."""
+    """Those of one slice, on one rank. The first slices also pay for what is learnt only once."""
+    few, more = 1, 3
+    return (_instructions_in(program, more) - _instructions_in(program, few)) / (more - few)
+
+
+def _instructions_in(program: Program, slices: int) -> int:
     runner = ("valgrind", "--tool=callgrind", "--toggle-collect=timed_slice")
-    runner_output = f"--callgrind-out-file={program.path}.callgrind"
     variant = replace(
-        program.variant, runner=(*runner, runner_output), environment=VALGRIND_ENVIRONMENT
+        program.variant,
+        runner=(*runner, f"--callgrind-out-file={program.path}.callgrind"),
+        environment=VALGRIND_ENVIRONMENT | {"SLICES": str(slices)},
     )
     run = run_once(replace(program, workload=replace(program.workload, ranks=1), variant=variant))
     count = re.search(r"Collected : ([1-9]\d*)", run.output)
     if not count:
         raise BenchmarkError(f"callgrind counted nothing in {program}:\n{run.output}")
-    return int(count[1]) / len(run.slices_ns)
+    return int(count[1])
 
 
 def run_once(program: Program) -> Run:

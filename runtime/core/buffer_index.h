@@ -40,13 +40,18 @@ public:
     return recent_.plainly_has_none_in(object) && sharded_.plainly_has_none_in(object);
   }
 
+  /// A step before even that, for a small heap block. See StartFilter.
+  [[gnu::always_inline]] [[nodiscard]] bool has_none_near(Address block) const {
+    return recent_.has_none_near(block) && sharded_.has_none_near(block);
+  }
+
   /// Takes no lock. False only if no buffer's hull overlaps these bytes.
   [[nodiscard]] bool may_have_any_over(Range bytes) const {
     return recent_.any_over(bytes) || !sharded_.empty();
   }
 
   /// Exact, for bytes that are asked about again and again. See ShardedBuffers for `memo`.
-  [[nodiscard]] bool has_none_over(Range bytes, std::uint64_t &memo) {
+  [[nodiscard]] bool has_none_over(const Range &bytes, std::uint64_t &memo) {
     return !recent_.any_over(bytes) && sharded_.has_none_over(bytes, memo);
   }
 

@@ -52,6 +52,9 @@ public:
     vacate(slot_bits);
   }
 
+  [[gnu::always_inline]] [[nodiscard]] bool has_none_near(Address start) const {
+    return starts_.has_none_near(start);
+  }
   [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range object) const {
     return starts_.plainly_has_none_in(object);
   }

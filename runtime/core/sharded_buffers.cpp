@@ -19,7 +19,7 @@ void mark_for_accesses(Buffer &buffer) {
 
 } // namespace
 
-[[gnu::noinline]] bool ShardedBuffers::search_and_note(Range bytes, std::uint64_t &memo) {
+[[gnu::noinline]] bool ShardedBuffers::search_and_note(const Range &bytes, std::uint64_t &memo) {
   const std::uint64_t additions = additions_.load(std::memory_order_acquire);
   auto stop = [](const Buffer & /*buffer*/) { return false; };
   if (!empty() && !for_each_over(bytes, kAnyUse, stop)) return false;

@@ -30,6 +30,10 @@ public:
   void put(Buffer &buffer, BufferState state);
   void remove(Buffer &buffer);
 
+  [[gnu::always_inline]] [[nodiscard]] bool has_none_near(Address start) const {
+    return __builtin_expect(static_cast<long>(empty()), 1) != 0 ||
+           (unfiltered_.load(std::memory_order_relaxed) == 0 && starts_.has_none_near(start));
+  }
   [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range object) const {
     return empty() || (unfiltered_.load(std::memory_order_relaxed) == 0 &&
                        starts_.plainly_has_none_in(object));
@@ -41,8 +45,10 @@ public:
 
   /// Whether no buffer's hull overlaps these bytes. `memo` starts as 0, belongs to them, and spares
   /// the search until a buffer is added. It is only for where calls do not overlap.
-  [[nodiscard]] bool has_none_over(Range bytes, std::uint64_t &memo) {
-    return memo == additions_.load(std::memory_order_relaxed) || search_and_note(bytes, memo);
+  [[nodiscard]] bool has_none_over(const Range &bytes, std::uint64_t &memo) {
+    if (memo == additions_.load(std::memory_order_relaxed)) [[likely]]
+      return true;
+    return search_and_note(bytes, memo);
   }
 
   template <typename Visit>
@@ -111,7 +117,7 @@ private:
     return true;
   }
 
-  bool search_and_note(Range bytes, std::uint64_t &memo);
+  bool search_and_note(const Range &bytes, std::uint64_t &memo);
   Shard &shard_of(const Buffer &buffer);
   void link(Shard &shard, Buffer &buffer);
   void unlink(Shard &shard, Buffer &buffer);

@@ -27,17 +27,20 @@ public:
                                         std::memory_order_relaxed);
   }
 
+  static constexpr std::size_t kNearSize = 128;
+
+  /// For the kNearSize bytes from an address that is aligned to 16.
+  [[gnu::always_inline]] [[nodiscard]] bool has_none_near(Address start) const {
+    const std::size_t first = static_cast<std::size_t>(start) / kCounterSpan % (8 * kWords);
+    return (eight_counters_from(first) | (first + 7) / (8 * kWords)) == 0;
+  }
+
   /// For a range that is not empty and has at most eight counters. False for a larger one.
   [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range range) const {
-
     const std::size_t first = static_cast<std::size_t>(range.begin) / kCounterSpan;
     const std::size_t more = static_cast<std::size_t>(range.end - 1) / kCounterSpan - first;
-    // One load across two words. x86 reads each byte whole, and bytes are what is counted in.
-    std::uint64_t counters = 0;
-    asm volatile("movq (%1, %2), %0"
-                 : "=r"(counters)
-                 : "r"(words_.data()), "r"(first % (8 * kWords)));
-    return more < 8 && first % (8 * kWords) + more < 8 * kWords && counters << (56 - 8 * more) == 0;
+    return more < 8 && first % (8 * kWords) + more < 8 * kWords &&
+           eight_counters_from(first % (8 * kWords)) << (56 - 8 * more) == 0;
   }
 
   /// The range is not empty.
@@ -65,6 +68,12 @@ private:
   }
   static unsigned counter_shift(Address byte) {
     return static_cast<std::size_t>(byte) / kCounterSpan % 8 * 8;
+  }
+  // One load across two words. x86 reads each byte whole, and bytes are what is counted in.
+  [[gnu::always_inline]] [[nodiscard]] std::uint64_t eight_counters_from(std::size_t first) const {
+    std::uint64_t counters = 0;
+    asm volatile("movq (%1, %2), %0" : "=r"(counters) : "r"(words_.data()), "r"(first));
+    return counters;
   }
   [[nodiscard]] std::uint64_t counters_at(Address byte) const {
     return words_[word_index(byte)].load(std::memory_order_relaxed);

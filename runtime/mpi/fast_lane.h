@@ -161,7 +161,7 @@ repeat_post(int &result, void *function, const void *frame, Buffer *address, Cou
       !core::buffer_index.has_none_over(slot.bytes, slot.overlap_memo)) [[unlikely]]
     return false;
   if (slot.guards.end != 0 && slot.last_origin_on_object->load(std::memory_order_relaxed) !=
-                                  slot.record->posting.origin) [[unlikely]]
+                                  slot.origin.stack()) [[unlikely]]
     core::remember_operation_on_object(slot.buffer());
   slot.arguments()[kPeer] = peer;
   slot.arguments()[kTag] = tag;

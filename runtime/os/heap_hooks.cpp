@@ -167,6 +167,11 @@ REQSAN_EXPORT void free(void *block) noexcept {
   auto *next = os::glibcs_free.load(std::memory_order_relaxed);
   if (next != nullptr && block != nullptr) [[likely]] {
     const std::size_t size = os::size_in_glibc(block);
+    if (size <= core::StartFilter::kNearSize && core::buffer_index.has_none_near(address_of(block)))
+        [[likely]] {
+      next(block);
+      return;
+    }
     if (size < os::kLargeBlockSize &&
         (core::buffer_index.plainly_spares_heap() ||
          core::buffer_index.plainly_has_none_in(Range::of(block, size)))) [[likely]] {

@@ -37,6 +37,9 @@ public:
 
   const core::Stack *take(const void *frame);
 
+  /// The one that was taken last.
+  [[nodiscard]] const core::Stack *stack() const { return stack_; }
+
 private:
   static constexpr Address kNoReturnAddress = 1;
 
