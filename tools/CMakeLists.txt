@@ -6,6 +6,9 @@ if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND OR NOT REQSAN_DW_LIBRARY)
                       "(on Debian: libcli11-dev, nlohmann-json3-dev and libdw-dev).")
 endif()
 
+# The types of CLI11 and nlohmann/json are slow to describe in full.
+add_compile_options($<$<CONFIG:RelWithDebInfo>:-g1>)
+
 include(BuildConfig.cmake)
 
 add_library(reqsan_toolchain STATIC

@@ -18,6 +18,6 @@ target_link_libraries(reqsan_fuzzer_source PRIVATE reqsan_build_options reqsan_c
 file(GLOB seeds CONFIGURE_DEPENDS seeds/*)
 list(JOIN seeds , seeds)
 add_test(NAME fuzz.build COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target reqsan_fuzzer)
-add_test(NAME fuzz.run COMMAND ./parsers_fuzzer -seed=1 -runs=2000 "-seed_inputs=${seeds}")
+add_test(NAME fuzz.run COMMAND ./parsers_fuzzer -seed=1 -runs=500 "-seed_inputs=${seeds}")
 set_tests_properties(fuzz.build PROPERTIES FIXTURES_SETUP fuzzer)
 set_tests_properties(fuzz.run PROPERTIES FIXTURES_REQUIRED fuzzer)

@@ -55,7 +55,8 @@ class CaseFormat(FileBasedTest):
         return Result(PASS, job.transcript)
 
     def _default_flag_sets(self, case: Case) -> list[str]:
-        # GCC has no ThinLTO. And that tests the plugin, so it is left to the build that made it.
-        if case.is_plain or case.language == "fortran" or self._toolchain.plugin_dir:
+        if self._toolchain.plugin_dir:  # the other levels test the plugin, as its own build has
+            return ["-O2"]
+        if case.is_plain or case.language == "fortran":  # built by GCC, which has no ThinLTO
             return ["-O0", "-O2"]
         return ["-O0", "-O2", f"-O3 -flto=thin {self._toolchain.use_lld}"]
