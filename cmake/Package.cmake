@@ -4,8 +4,8 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME "reqsan-${REQSAN_MPI_NAME}")
 set(CPACK_PACKAGE_CONTACT "The ReqSan project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "It stops an MPI program when the buffer of a pending request dies, and names
-the variable, the request and where it was posted.")
+    "It stops an MPI program when the buffer of a pending operation dies, and names
+the variable, the operation and where it was posted.")
 set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -1,6 +1,7 @@
 # Free of LLVM, so that tests can link it.
 add_library(reqsan_contracts STATIC contracts/rules.cpp contracts/syntax.cpp
-  ../runtime/support/input.cpp ../runtime/support/rule_file.cpp)
+  ../runtime/support/input.cpp ../runtime/support/output.cpp ../runtime/support/rule_file.cpp
+  ../runtime/support/spelling.cpp ../runtime/support/text.cpp)
 target_include_directories(reqsan_contracts INTERFACE .)
 target_compile_options(reqsan_contracts PRIVATE -fno-exceptions)
 target_link_libraries(reqsan_contracts PRIVATE reqsan_build_options)
@@ -18,7 +19,6 @@ add_library(reqsan_pass_llvm MODULE
   contracts/contracts.cpp
   contracts/entry_calls.cpp
   contracts/parameters.cpp
-  contracts/symbols.cpp
   death_checks.cpp
   description.cpp
   dynamic_list.cpp
@@ -26,6 +26,7 @@ add_library(reqsan_pass_llvm MODULE
   frame.cpp
   globals.cpp
   guards.cpp
+  ignore_list.cpp
   ignoring.cpp
   library_calls.cpp
   liveness.cpp
@@ -38,6 +39,7 @@ add_library(reqsan_pass_llvm MODULE
   plugin.cpp
   rule_files.cpp
   runtime_calls.cpp
+  symbols.cpp
   unwind_pads.cpp)
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")
 target_include_directories(reqsan_pass_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
@@ -45,6 +47,8 @@ target_compile_definitions(reqsan_pass_llvm PRIVATE REQSAN_PLUGIN_VERSION="${PRO
 target_compile_options(reqsan_pass_llvm PRIVATE ${llvm_definitions} -fno-exceptions -fno-rtti
                        # The types in LLVM's headers would take a third of the build time.
                        $<$<CONFIG:RelWithDebInfo>:-g1>)
+target_precompile_headers(reqsan_pass_llvm PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
+                          <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
 target_link_libraries(reqsan_pass_llvm PRIVATE reqsan_build_options reqsan_contracts)
 set_target_properties(reqsan_pass_llvm PROPERTIES PREFIX "" OUTPUT_NAME reqsan-pass-llvm
                       VISIBILITY_INLINES_HIDDEN ON)

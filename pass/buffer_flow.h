@@ -51,7 +51,7 @@ public:
   void print(llvm::raw_ostream &out);
 
 private:
-  /// A pointer, or with the flag set, whatever a plain slot holds.
+  /// A pointer, or with kContents whatever a plain slot holds.
   using Node = std::pair<llvm::Value *, unsigned>;
   static constexpr unsigned kPointer = 0;
   static constexpr unsigned kContents = 1;

@@ -2,16 +2,12 @@
 
 #include "ir_queries.h"
 #include "llvm_versions.h"
+#include "symbols.h"
 
 #include <llvm/ADT/SmallString.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/Path.h>
-
-#include <cstdlib>
 
 namespace reqsan::pass {
 
@@ -41,26 +37,6 @@ StringRef variable_name(const Value &object) {
   if (name.find_first_of(".-") != StringRef::npos || name == "retval" || stem == "coerce")
     return {};
   return name;
-}
-
-/// As a symbolizer gives it for a stack frame.
-std::string path_of(const DIFile *file) {
-  if (file == nullptr) return {};
-  SmallString<128> path;
-  if (sys::path::is_relative(file->getFilename())) path = file->getDirectory();
-  sys::path::append(path, file->getFilename());
-  return path.str().str();
-}
-
-/// Without namespaces, template arguments and parameters.
-std::string short_name(const std::string &function) {
-  ItaniumPartialDemangler demangler;
-  if (function.starts_with("_Z") && !demangler.partialDemangle(function.c_str())) {
-    const std::unique_ptr<char, decltype(&std::free)> name(
-        demangler.getFunctionBaseName(nullptr, nullptr), &std::free);
-    if (name != nullptr) return name.get();
-  }
-  return function.starts_with("operator") ? function : function.substr(0, function.find('<'));
 }
 
 const Instruction *find_start(const Value &object) {
@@ -192,57 +168,15 @@ Description decode(const MDNode &node) {
           .dies_by_longjmp = number() != 0};
 }
 
-/// Clang gives an array whose initialiser ends in many zeros the type <{ values..., [N x zero] }>.
-bool is_array_type(const Type &type) {
-  const auto *parts = dyn_cast<StructType>(&type);
-  if (parts == nullptr) return type.isArrayTy();
-  if (!parts->isLiteral() || !parts->isPacked() || parts->getNumElements() == 0) return false;
-  const auto *zeros = dyn_cast<ArrayType>(parts->elements().back());
-  return zeros != nullptr && all_of(parts->elements(), [&](const Type *part) {
-           const Type *element = zeros->getElementType();
-           return part == element || (part->isArrayTy() && part->getArrayElementType() == element);
-         });
-}
-
-void fill_from(const DIGlobalVariable &variable, Description &description) {
-  description.name = variable.getName();
-  description.file = path_of(variable.getFile());
-  description.line = variable.getLine();
-  if (const auto *scope = dyn_cast_or_null<DILocalScope>(variable.getScope()))
-    description.function = short_name(scope->getSubprogram()->getName().str());
-}
-
-/// A string literal goes by its first characters, in quotes. Empty for any other global.
-std::string literal_name(const GlobalVariable &global) {
-  constexpr std::size_t kMaxLength = 24;
-  if (!global.hasPrivateLinkage() || !global.getName().starts_with(".str")) return {};
-  const auto *bytes = dyn_cast<ConstantDataArray>(global.getInitializer());
-  if (bytes == nullptr || !bytes->isCString()) return {};
-  const StringRef whole = bytes->getAsCString();
-  const StringRef start = whole.take_while(isPrint).take_front(kMaxLength);
-  return ("\"" + start + (start == whole ? "\"" : "...\"")).str();
-}
-
-/// A function's static is `function.name` in C and `function()::name` in C++, and either may have
-/// a number after a dot. What the compiler made itself gets no name.
-void fill_from_symbol(const GlobalVariable &global, Description &description) {
-  const StringRef symbol = GlobalValue::dropLLVMManglingEscape(global.getName());
-  if (global.hasPrivateLinkage() || symbol.starts_with(".") || symbol.starts_with("_ZGR")) return;
-  const auto [first, rest] = symbol.split('.');
-  const StringRef second = rest.split('.').first;
-  if (!second.empty() && !isDigit(second.front())) {
-    description.function = first;
-    description.name = second;
-    return;
-  }
-  const std::string qualified = demangle(first);
-  StringRef name = qualified;
-  if (name.ends_with(">")) name = name.take_front(name.find('<'));
-  if (name.contains("::")) name = name.rsplit("::").second;
-  description.name = name;
-}
-
 } // namespace
+
+std::string path_of(const DIFile *file) {
+  if (file == nullptr) return {};
+  SmallString<128> path;
+  if (sys::path::is_relative(file->getFilename())) path = file->getDirectory();
+  sys::path::append(path, file->getFilename());
+  return path.str().str();
+}
 
 void record_descriptions(Function &function) {
   SmallVector<AllocaInst *> allocas;
@@ -267,20 +201,6 @@ Description describe(Value &object) {
   else
     description = read_optimised(object);
   description.function = short_name(description.function);
-  return description;
-}
-
-Description describe_global(const GlobalVariable &global) {
-  Description description;
-  description.kind = ObjectKind::Global;
-  description.is_array = is_array_type(*global.getValueType());
-  SmallVector<DIGlobalVariableExpression *, 1> variables;
-  global.getDebugInfo(variables);
-  if (variables.empty())
-    fill_from_symbol(global, description);
-  else
-    fill_from(*variables.front()->getVariable(), description);
-  if (description.name.empty()) description.name = literal_name(global);
   return description;
 }
 

@@ -8,8 +8,8 @@
 #include <string>
 
 namespace llvm {
+class DIFile;
 class Function;
-class GlobalVariable;
 class Value;
 } // namespace llvm
 
@@ -35,6 +35,7 @@ void record_descriptions(llvm::Function &function);
 /// For an alloca or a byval argument.
 Description describe(llvm::Value &object);
 
-Description describe_global(const llvm::GlobalVariable &global);
+/// As a symbolizer gives it for a stack frame.
+std::string path_of(const llvm::DIFile *file);
 
 } // namespace reqsan::pass

@@ -127,11 +127,8 @@ void read_markers(Frame &frame, ArrayRef<BasicBlock *> blocks) {
     object.scope_end = ends.contains(object.address) ? ends[object.address] : function_end;
   }
   // Objects without markers come first, in the order that they have.
-  DenseMap<const Value *, std::pair<unsigned, unsigned>> ranks;
-  for (const StackObject &object : frame.objects)
-    ranks.try_emplace(object.address, births.lookup(object.address), ranks.size());
-  sort(frame.objects, [&](const StackObject &left, const StackObject &right) {
-    return ranks.lookup(left.address) < ranks.lookup(right.address);
+  stable_sort(frame.objects, [&](const StackObject &left, const StackObject &right) {
+    return births.lookup(left.address) < births.lookup(right.address);
   });
 }
 

@@ -1,5 +1,7 @@
-// How much of a global is known from one module.
+// What is known of a global from one module.
 #pragma once
+
+#include "description.h"
 
 #include <cstdint>
 #include <optional>
@@ -12,5 +14,7 @@ namespace reqsan::pass {
 
 /// Its size, unless the linked program may rightly use more bytes at its address.
 std::optional<std::uint64_t> certain_size_of(const llvm::GlobalVariable &global);
+
+Description describe_global(const llvm::GlobalVariable &global);
 
 } // namespace reqsan::pass

@@ -1,13 +1,12 @@
 #include "guards.h"
 
+#include "ir_edits.h"
 #include "ir_queries.h"
 #include "llvm_versions.h"
 #include "runtime_calls.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <array>
 
@@ -21,8 +20,7 @@ namespace {
 bool has_other_sanitizer(const Function &function) {
   return function.hasFnAttribute(Attribute::SanitizeAddress) ||
          function.hasFnAttribute(Attribute::SanitizeHWAddress) ||
-         function.hasFnAttribute(Attribute::SanitizeMemory) ||
-         function.hasFnAttribute(Attribute::SanitizeMemTag);
+         function.hasFnAttribute(Attribute::SanitizeMemory);
 }
 
 /// Such a marker may start a life without its guards. Only optimised input has them.
@@ -102,11 +100,7 @@ void check_guards(IRBuilderBase &builder, RuntimeCalls &runtime, Value *address,
 
   const DebugLoc location = builder.getCurrentDebugLocation();
   Instruction *next = &*builder.GetInsertPoint();
-  Instruction *report = SplitBlockAndInsertIfThen(
-      changed, next, false, MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
-  report->getParent()->setName("reqsan.clobbered");
-  builder.SetInsertPoint(report);
-  builder.SetCurrentDebugLocation(location);
+  enter_unlikely(builder, changed, "reqsan.clobbered");
   runtime.call_guard_changed(builder, address, info, size);
   builder.SetInsertPoint(next);
   builder.SetCurrentDebugLocation(location);

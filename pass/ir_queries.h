@@ -2,6 +2,8 @@
 #pragma once
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/TargetParser/Triple.h>
 
 namespace reqsan::pass {
 
@@ -9,6 +11,19 @@ namespace reqsan::pass {
 inline constexpr llvm::Attribute::AttrKind kAttributesUntrueOfRuntime[] = {
     llvm::Attribute::Memory, llvm::Attribute::NoCallback,   llvm::Attribute::NoFree,
     llvm::Attribute::NoSync, llvm::Attribute::Speculatable, llvm::Attribute::WillReturn};
+
+/// On functions that the late phase has seen. LTO and bitcode inputs run the pipeline again.
+inline constexpr llvm::StringLiteral kFinishedAttribute = "reqsan-finished";
+
+inline bool is_finished(const llvm::Function &function) {
+  return function.hasFnAttribute(kFinishedAttribute);
+}
+
+/// Offloading compilers load the plugin for their devices too.
+inline bool is_host_code(const llvm::Module &module) {
+  const llvm::Triple triple(module.getTargetTriple());
+  return triple.getArch() == llvm::Triple::x86_64 && !triple.isX32() && triple.isOSBinFormatELF();
+}
 
 inline bool is_intrinsic(const llvm::Value &value, llvm::Intrinsic::ID id) {
   const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&value);

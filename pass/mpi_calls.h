@@ -7,7 +7,7 @@
 
 namespace reqsan::pass {
 
-/// The row for an MPI_ or PMPI_ symbol, or null.
+/// The row for a symbol such as MPI_Isend, PMPI_Isend or MPIX_Bcast_init, or null.
 const mpi::CallSpec *find_mpi_call(std::string_view symbol);
 
 /// Whether the operation uses the memory that this argument points to.

@@ -5,6 +5,7 @@
 #include "frame.h"
 #include "guards.h"
 #include "ignoring.h"
+#include "ir_edits.h"
 #include "ir_queries.h"
 #include "library_calls.h"
 #include "origins.h"
@@ -14,15 +15,11 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/TargetParser/Triple.h>
 
 namespace reqsan::pass {
 namespace {
 
 using namespace llvm;
-
-/// On functions that the late phase has seen. LTO and bitcode inputs run the pipeline again.
-constexpr StringLiteral kFinishedAttribute = "reqsan-finished";
 
 SmallVector<Function *> unfinished_functions(Module &module) {
   SmallVector<Function *> functions;
@@ -45,18 +42,6 @@ void drop_untrue_attributes(Function &function) {
   for (const Attribute::AttrKind kind : kAttributesUntrueOfRuntime) function.removeFnAttr(kind);
 }
 
-/// The rewriters split the entry block, and an alloca after the split would stop being static.
-void hoist_static_allocas(const Frame &frame) {
-  BasicBlock &entry = frame.function->getEntryBlock();
-  const BasicBlock::iterator body = entry.getFirstNonPHIOrDbgOrAlloca();
-  for (Instruction &instruction : make_early_inc_range(make_range(body, entry.end()))) {
-    auto *alloca = dyn_cast<AllocaInst>(&instruction);
-    const auto is_this = [&](const StackObject &object) { return object.address == alloca; };
-    if (alloca != nullptr && alloca->isStaticAlloca() && none_of(frame.dynamic_objects, is_this))
-      alloca->moveBefore(entry, entry.begin());
-  }
-}
-
 /// Markers cannot say that an object is live after a longjmp, so stack colouring could give its
 /// slot to another one, whose death would be taken for its own.
 void keep_slots_apart(const Frame &frame) {
@@ -68,7 +53,10 @@ void keep_slots_apart(const Frame &frame) {
 
 void rewrite(const Frame &frame, ArrayRef<PassingCall> passing_calls, RuntimeCalls &runtime) {
   if (frame.objects.empty() && frame.dynamic_objects.empty() && passing_calls.empty()) return;
-  hoist_static_allocas(frame);
+  hoist_static_allocas(*frame.function, [&](const AllocaInst &alloca) {
+    return any_of(frame.dynamic_objects,
+                  [&](const StackObject &object) { return object.address == &alloca; });
+  });
   insert_guard_writes(frame);
   insert_passed_objects(passing_calls, runtime);
   insert_death_checks(frame, runtime);
@@ -85,13 +73,6 @@ void rewrite(const Frame &frame, ArrayRef<PassingCall> passing_calls, RuntimeCal
 
 } // namespace
 
-bool is_host_code(const Module &module) {
-  const Triple triple(module.getTargetTriple());
-  return triple.getArch() == Triple::x86_64 && !triple.isX32() && triple.isOSBinFormatELF();
-}
-
-bool is_finished(const Function &function) { return function.hasFnAttribute(kFinishedAttribute); }
-
 bool run_early_phase(Module &module) {
   const SmallVector<Function *> functions = unfinished_functions(module);
   if (functions.empty()) return false;
@@ -99,7 +80,7 @@ bool run_early_phase(Module &module) {
   mark_origin_calls(module);
   BufferFlow flow(module);
   const DenseSet<const Value *> buffers = flow.objects_that_reach(Reach::Library);
-  const DenseSet<const Value *> mpi_buffers = flow.objects_that_reach(Reach::Blocking);
+  const DenseSet<const Value *> mpi_buffers = flow.objects_that_reach(Reach::Blocking); // or Posted
   const PassingCallFinder passing_calls(flow);
   const auto select = [&](const Value &object, bool is_dynamic) {
     if (!is_dynamic && !buffers.contains(&object)) return Checks::None;

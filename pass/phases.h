@@ -2,17 +2,10 @@
 #pragma once
 
 namespace llvm {
-class Function;
 class Module;
 } // namespace llvm
 
 namespace reqsan::pass {
-
-/// Offloading compilers load the plugin for their devices too.
-bool is_host_code(const llvm::Module &module);
-
-/// Whether an earlier run of the pipeline has been through both phases with it.
-bool is_finished(const llvm::Function &function);
 
 /// On unoptimised code, where deaths follow the source exactly but checks hinder the optimiser:
 /// the few objects that are seen to reach a buffer argument, and escaping dynamic ones. Those that

@@ -36,26 +36,26 @@ struct EarlyPass : PassInfoMixin<EarlyPass> {
 struct LatePass : PassInfoMixin<LatePass> {
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*analyses*/) {
     const bool rewritten = run_late_phase(module);
-    return preserved_unless(lower_markers(module) || rewritten);
+    return preserved_unless(lower_marks(module) || rewritten);
   }
   static bool isRequired() { return true; }
 };
 
 struct PromotePass : PassInfoMixin<PromotePass> {
   static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
-    return preserved_unless(prune_markers_and_promote(function, analyses));
+    return preserved_unless(prune_marks_and_promote(function, analyses));
   }
 };
 
 struct PrunePass : PassInfoMixin<PrunePass> {
   static PreservedAnalyses run(Function &function, FunctionAnalysisManager & /*analyses*/) {
-    return preserved_unless(prune_markers(function));
+    return preserved_unless(prune_marks(function));
   }
 };
 
 struct HoistPass : PassInfoMixin<HoistPass> {
   static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
-    return preserved_unless(hoist_markers(function, analyses));
+    return preserved_unless(hoist_marks(function, analyses));
   }
 };
 

@@ -1,4 +1,5 @@
-// The changes that a Frame calls for, in the order in which they must be made.
+// The changes that a Frame calls for, in the order in which they must be made. Those of guards.h
+// come before them, and those of padding.h after.
 #pragma once
 
 #include "frame.h"
@@ -39,8 +40,8 @@ private:
   bool is_volatile_;                 // so that the slots are right after a longjmp
 };
 
-/// Makes exceptions stop in the function. It replaces calls, which the frame then points to in
-/// vain.
+/// Makes exceptions stop in the function. It replaces calls, so the frame's pointers to them
+/// dangle.
 void insert_unwind_pads(const Frame &frame, const DynamicList &dynamic_list, RuntimeCalls &runtime);
 
 /// Empties abi::PassedObjects in each landing pad of the calls.

@@ -12,9 +12,10 @@ class Module;
 
 namespace reqsan::pass {
 
-/// For "contracts", each once: those of -Xclang=--dependent-lib=reqsan-contracts=FILE, where FILE
-/// may have %XX escapes, and then those of REQSAN_CONTRACTS, which colons separate. The former are
-/// taken out of the module, so that no linker looks for such a library.
+/// `kind` is "contracts" or "ignorelist". For the first, each once: those of
+/// -Xclang=--dependent-lib=reqsan-contracts=FILE, where FILE may have %XX escapes, and then those
+/// of REQSAN_CONTRACTS, which colons separate. The former are taken out of the module, so that no
+/// linker looks for such a library.
 ///
 /// Clang parses -mllvm options before it loads the plugin. Unlike a default function attribute,
 /// this flag is one word, and reaches a module that has no function.

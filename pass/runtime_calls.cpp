@@ -1,11 +1,10 @@
 #include "runtime_calls.h"
 
+#include "ir_edits.h"
 #include "llvm_versions.h"
 
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace reqsan::pass {
 
@@ -70,23 +69,16 @@ Value *load_clear_range(IRBuilderBase &builder, Module &module, std::size_t offs
 }
 
 /// The runtime takes the place of a report from the return address, so each call stays where it is.
-void emit_call(IRBuilderBase &builder, Module &module, StringRef symbol,
-               ArrayRef<Value *> arguments, bool is_cold) {
-  SmallVector<Type *, 3> types;
-  for (const Value *argument : arguments) types.push_back(argument->getType());
+void emit_call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments,
+               bool is_cold) {
   AttributeList attributes = AttributeList::get(builder.getContext(), AttributeList::FunctionIndex,
                                                 {Attribute::NoMerge, Attribute::NoUnwind});
   if (is_cold) attributes = attributes.addFnAttribute(builder.getContext(), Attribute::Cold);
-  const FunctionCallee callee = module.getOrInsertFunction(
-      symbol, FunctionType::get(builder.getVoidTy(), types, false), attributes);
-  CallInst *call = builder.CreateCall(callee, arguments);
-  call->setAttributes(attributes);
-  call->setTailCallKind(CallInst::TCK_NoTail);
+  call_by_name(builder, symbol, arguments, attributes)->setTailCallKind(CallInst::TCK_NoTail);
 }
 
-void call_cold(IRBuilderBase &builder, Module &module, StringRef symbol,
-               ArrayRef<Value *> arguments) {
-  emit_call(builder, module, symbol, arguments, true);
+void call_cold(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
+  emit_call(builder, symbol, arguments, true);
 }
 
 } // namespace
@@ -164,17 +156,11 @@ void RuntimeCalls::enter_slow_path(IRBuilderBase &builder, Value *top) {
   Value *begin = load_clear_range(builder, *module_, offsetof(abi::ClearRange, begin));
   Value *offset = builder.CreateSub(address, begin);
   Value *size = load_clear_range(builder, *module_, offsetof(abi::ClearRange, size));
-  const DebugLoc location = builder.getCurrentDebugLocation();
-  Instruction *slow_path = SplitBlockAndInsertIfThen(
-      builder.CreateICmpUGE(offset, size), builder.GetInsertPoint(), false,
-      MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
-  slow_path->getParent()->setName("reqsan.slow");
-  builder.SetInsertPoint(slow_path);
-  builder.SetCurrentDebugLocation(location);
+  enter_unlikely(builder, builder.CreateICmpUGE(offset, size), "reqsan.slow");
 }
 
 void RuntimeCalls::call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
-  emit_call(builder, *module_, symbol, arguments, false);
+  emit_call(builder, symbol, arguments, false);
 }
 
 void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty) {
@@ -198,17 +184,16 @@ void RuntimeCalls::call_died(IRBuilderBase &builder, Value *address, Value *info
       address,
       builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), info, static_cast<unsigned>(death))};
   if (size != nullptr) arguments.push_back(size);
-  call_cold(builder, *module_, size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol,
-            arguments);
+  call_cold(builder, size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol, arguments);
 }
 
 void RuntimeCalls::call_guard_changed(IRBuilderBase &builder, Value *address, Value *info,
                                       Value *size) {
-  call_cold(builder, *module_, abi::kGuardChangedSymbol, {address, info, size});
+  call_cold(builder, abi::kGuardChangedSymbol, {address, info, size});
 }
 
 void RuntimeCalls::call_forget_passed_objects(IRBuilderBase &builder) {
-  call_cold(builder, *module_, abi::kForgetPassedObjectsSymbol, {});
+  call_cold(builder, abi::kForgetPassedObjectsSymbol, {});
 }
 
 } // namespace reqsan::pass

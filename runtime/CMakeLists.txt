@@ -18,8 +18,8 @@ function(reqsan_runtime_part name)
 endfunction()
 
 reqsan_runtime_part(reqsan_support
-  support/input.cpp support/memory.cpp support/options.cpp support/output.cpp
-  support/rule_file.cpp support/text.cpp os/names.cpp)
+  support/input.cpp support/memory.cpp support/names.cpp support/options.cpp support/output.cpp
+  support/proc_files.cpp support/rule_file.cpp support/spelling.cpp support/text.cpp)
 
 reqsan_runtime_part(reqsan_core
   core/access_filter.cpp core/bounds.cpp core/checksums.cpp core/dead_buffers.cpp core/footprint.cpp
@@ -34,7 +34,8 @@ reqsan_runtime_part(reqsan_modules os/modules.cpp os/next_symbol.cpp)
 reqsan_runtime_part(reqsan_unwinding os/frame_rule.cpp os/readable.cpp os/stack_depot.cpp
   os/vector_access.cpp)
 
-reqsan_runtime_part(reqsan_writers report/json_writer.cpp report/suppressions.cpp report/text_writer.cpp)
+reqsan_runtime_part(reqsan_writers report/json_writer.cpp report/suppressions.cpp
+  report/text_writer.cpp report/trace.cpp)
 
 reqsan_runtime_part(reqsan_datatypes mpi/datatype_contents.cpp mpi/datatype_decoder.cpp)
 target_link_libraries(reqsan_datatypes PUBLIC reqsan_mpi_headers)
@@ -43,19 +44,20 @@ reqsan_runtime_part(reqsan_in_process
   annotations/entry_points.cpp annotations/operations.cpp annotations/sites.cpp
   incidents/clues.cpp incidents/crash.cpp incidents/crash_wording.cpp incidents/early_exit.cpp
   incidents/hang.cpp incidents/situation.cpp incidents/watchdog.cpp
-  mpi/blocking.cpp mpi/completion.cpp mpi/contract_types.cpp mpi/datatypes.cpp mpi/dead_frame_watch.cpp
-  mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp mpi/freed_requests.cpp mpi/intercept.cpp
-  mpi/late_writes.cpp mpi/lendings.cpp mpi/library.cpp mpi/moved_results.cpp mpi/peers.cpp
-  mpi/persistent.cpp mpi/posting.cpp mpi/quiet_errors.cpp mpi/requests.cpp mpi/session.cpp
-  mpi/bindings.cpp mpi/communicators.cpp mpi/later_tools.cpp mpi/right_library.cpp mpi/special_memory.cpp mpi/stand_ins.cpp
-  os/accesses.cpp os/heap_blocks.cpp os/heap_hooks.cpp os/host_memory.cpp os/large_blocks.cpp os/long_jumps.cpp
-  os/object_deaths.cpp os/passed_objects.cpp os/process.cpp os/side_stack.cpp
-  os/live_frames.cpp os/preload.cpp os/sanitizers.cpp os/stack_protector.cpp os/threads.cpp os/watchpoints.cpp
-  os/fake_frames.cpp os/witnesses.cpp os/wrapped_frees.cpp
-  os/attempt.cpp os/board.cpp os/debugger.cpp os/fatal_signals.cpp os/fault.cpp os/known_threads.cpp
-  os/signal_stack.cpp
-  report/fortran.cpp report/job.cpp report/naming.cpp report/report_file.cpp report/reporter.cpp
-  report/suppressor.cpp report/symbolizer.cpp report/wording.cpp
+  mpi/blocking.cpp mpi/communicators.cpp mpi/completion.cpp mpi/contract_types.cpp mpi/datatypes.cpp
+  mpi/dead_frame_watch.cpp mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp
+  mpi/fortran_bindings.cpp mpi/freed_requests.cpp mpi/intercept.cpp mpi/late_writes.cpp
+  mpi/later_tools.cpp mpi/leftovers.cpp mpi/lendings.cpp mpi/library.cpp mpi/moved_results.cpp
+  mpi/peers.cpp mpi/persistent.cpp mpi/posting.cpp mpi/quiet_errors.cpp mpi/requests.cpp
+  mpi/right_library.cpp mpi/session.cpp mpi/special_memory.cpp mpi/stand_ins.cpp
+  os/accesses.cpp os/attempt.cpp os/board.cpp os/debugger.cpp os/fake_frames.cpp
+  os/fatal_signals.cpp os/fault.cpp os/heap_blocks.cpp os/heap_hooks.cpp os/host_memory.cpp
+  os/known_threads.cpp os/large_blocks.cpp os/live_frames.cpp os/long_jumps.cpp os/object_deaths.cpp
+  os/passed_objects.cpp os/preload.cpp os/process.cpp os/sanitizers.cpp os/side_stack.cpp
+  os/signal_stack.cpp os/stack_protector.cpp os/threads.cpp os/unloading.cpp os/watchpoints.cpp
+  os/witnesses.cpp os/wrapped_frees.cpp
+  report/fortran.cpp report/halting.cpp report/job.cpp report/naming.cpp report/report_file.cpp
+  report/reporter.cpp report/suppressor.cpp report/symbolizer.cpp report/wording.cpp
   support/cxx_runtime.cpp)
 target_link_libraries(reqsan_in_process PRIVATE reqsan_mpi_headers)
 target_include_directories(reqsan_in_process SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/backtrace")

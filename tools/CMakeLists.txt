@@ -21,10 +21,10 @@ target_link_libraries(reqsan_toolchain PUBLIC reqsan_build_options PRIVATE reqsa
 
 add_library(reqsan_wrapper STATIC
   wrapper/clang_driver.cpp
+  wrapper/command_line.cpp
   wrapper/compiler.cpp
   wrapper/fortran_driver.cpp
   wrapper/invocation.cpp
-  wrapper/request.cpp
   wrapper/response_files.cpp
   wrapper/wrapper.cpp)
 target_link_libraries(reqsan_wrapper PUBLIC reqsan_toolchain)
@@ -45,33 +45,38 @@ add_library(reqsan_launch STATIC
   ../runtime/os/preload.cpp)
 target_link_libraries(reqsan_launch PUBLIC reqsan_toolchain)
 
+add_library(reqsan_ranks STATIC ranks/rank_set.cpp)
+target_link_libraries(reqsan_ranks PUBLIC reqsan_toolchain)
+
 add_library(reqsan_inspect STATIC
   inspect/held_thread.cpp
   inspect/listings.cpp
   inspect/live_ranks.cpp
   inspect/proc_files.cpp
   inspect/rank_json.cpp
-  inspect/rank_set.cpp
   inspect/relay.cpp
   inspect/symbols.cpp
   inspect/unwinder.cpp)
-target_link_libraries(reqsan_inspect PUBLIC reqsan_toolchain
-                      PRIVATE nlohmann_json::nlohmann_json "${REQSAN_DW_LIBRARY}")
+target_link_libraries(reqsan_inspect PUBLIC reqsan_ranks
+                      PRIVATE reqsan_writers nlohmann_json::nlohmann_json "${REQSAN_DW_LIBRARY}")
 
 add_library(reqsan_merge STATIC
   merge/html_writer.cpp
   merge/identity.cpp
-  merge/json_writers.cpp
+  merge/json_writer.cpp
   merge/junit_writer.cpp
+  merge/markup.cpp
   merge/merger.cpp
   merge/reading.cpp
   merge/record.cpp
+  merge/sarif_writer.cpp
   merge/source_tree.cpp
+  merge/suppressions_writer.cpp
   merge/text_writer.cpp
   merge/waits.cpp
   merge/wording.cpp)
 target_include_directories(reqsan_merge SYSTEM PRIVATE "${REQSAN_XXHASH_FOLDER}")
-target_link_libraries(reqsan_merge PUBLIC reqsan_inspect
+target_link_libraries(reqsan_merge PUBLIC reqsan_ranks
                       PRIVATE reqsan_writers nlohmann_json::nlohmann_json)
 
 add_executable(reqsan_command
@@ -80,7 +85,7 @@ add_executable(reqsan_command
   command/main.cpp
   command/report_commands.cpp
   command/run_command.cpp)
-target_link_libraries(reqsan_command PRIVATE reqsan_merge reqsan_launch CLI11::CLI11)
+target_link_libraries(reqsan_command PRIVATE reqsan_inspect reqsan_merge reqsan_launch CLI11::CLI11)
 
 set_target_properties(reqsan_cc PROPERTIES OUTPUT_NAME reqsan-cc)
 set_target_properties(reqsan_cxx PROPERTIES OUTPUT_NAME reqsan-c++)

@@ -110,7 +110,8 @@ function(_reqsan_check_project)
 endfunction()
 
 # Takes mpi_name, mpi_includes and mpi_libraries from the caller. The flags are those of
-# tools/toolchain/flags.cpp. `llvm` is empty for a build with no plugin.
+# tools/toolchain/flags.cpp and tools/wrapper/fortran_driver.cpp.
+# `llvm` is empty for a build with no plugin.
 function(_reqsan_define_targets prefix libraries command llvm)
   add_library(ReqSan::ReqSan INTERFACE IMPORTED GLOBAL)
   if(llvm)
@@ -119,6 +120,9 @@ function(_reqsan_define_targets prefix libraries command llvm)
       "$<$<OR:${clang},$<COMPILE_LANG_AND_ID:Fortran,LLVMFlang>>:-fpass-plugin=${libraries}/reqsan-pass.so>"
       "$<${clang}:-Xclang=-fsanitize-address-use-after-scope;-fno-discard-value-names>")
   endif()
+  set(packs_inline "$<VERSION_GREATER_EQUAL:$<Fortran_COMPILER_VERSION>,10>")
+  target_compile_options(ReqSan::ReqSan INTERFACE
+    "$<$<AND:$<COMPILE_LANG_AND_ID:Fortran,GNU>,${packs_inline}>:-fno-inline-arg-packing>")
   target_compile_definitions(ReqSan::ReqSan INTERFACE __REQSAN__)
   target_include_directories(ReqSan::ReqSan INTERFACE "${prefix}/include" ${mpi_includes})
   # As options these come before every library, MPI included.

@@ -1,5 +1,5 @@
-// The steps of --reqsan-accesses, in the order that they run. The source's accesses get markers
-// before the optimiser can invent others, and the markers become checks once it is done. Each step
+// The steps of --reqsan-accesses, in the order that they run. The source's accesses get marks
+// before the optimiser can invent others, and the marks become checks once it is done. Each step
 // returns whether it changed the IR, and leaves alone what was compiled without the flag.
 #pragma once
 
@@ -10,17 +10,17 @@ namespace reqsan::pass {
 /// On unoptimised code, before ReqSan adds accesses of its own.
 bool mark_source_accesses(llvm::Module &module);
 
-/// Erases the markers that can find nothing: on objects that MPI never gets, and repeated ones.
-bool prune_markers(llvm::Function &function);
+/// Erases the marks that can find nothing: on objects that MPI never gets, and repeated ones.
+bool prune_marks(llvm::Function &function);
 
 /// For code that was just inlined into. Takes turns with SROA, since a variable that is freed of
-/// its markers may have been all that held the address of another.
-bool prune_markers_and_promote(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+/// its marks may have been all that held the address of another.
+bool prune_marks_and_promote(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 
-/// Replaces a marker in a loop by one before it, where that can stand for exactly the same bytes.
-bool hoist_markers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+/// Replaces a mark in a loop by one before it, where that can stand for exactly the same bytes.
+bool hoist_marks(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 
-/// Turns every marker into a check. After the late phase, which would take a check for an escape.
-bool lower_markers(llvm::Module &module);
+/// Turns every mark into a check. After the late phase, which would take a check for an escape.
+bool lower_marks(llvm::Module &module);
 
 } // namespace reqsan::pass

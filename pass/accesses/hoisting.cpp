@@ -1,6 +1,6 @@
-// A hoisted marker never covers more than the loop touches: the gaps of a datatype are free to use.
+// A hoisted mark never covers more than the loop touches: the gaps of a datatype are free to use.
 #include "accesses.h"
-#include "marker.h"
+#include "mark.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -23,16 +23,16 @@ namespace {
 constexpr unsigned kMaxShortTripCount = 4;
 
 /// A condition that is the same in all iterations, and the value that it must have.
-struct Guard {
-  Value *condition;
+struct Condition {
+  Value *test;
   bool value;
 };
 
-/// A block runs `count` times, in the first iterations, if its guards hold. Otherwise it never
+/// A block runs `count` times, in the first iterations, if its conditions hold. Otherwise it never
 /// does.
 struct Schedule {
   const SCEV *count;
-  SmallVector<Guard, 2> guards; // the innermost first
+  SmallVector<Condition, 2> conditions; // the innermost first
 };
 
 /// An Access that is not yet computed.
@@ -69,9 +69,9 @@ public:
     return !isa<SCEVCouldNotCompute>(repeats) && repeats->getType()->getScalarSizeInBits() <= 64;
   }
 
-  void try_hoist(CallInst &marker) {
-    const Access access = Access::of(marker);
-    const std::optional<Schedule> schedule = schedule_of(marker.getParent());
+  void try_hoist(CallInst &mark) {
+    const Access access = Access::of(mark);
+    const std::optional<Schedule> schedule = schedule_of(mark.getParent());
     if (!schedule) return;
     const std::optional<Formula> whole = over_all_iterations(access, schedule->count);
     if (!whole) return;
@@ -81,16 +81,16 @@ public:
     }
 
     IRBuilder<> builder(entry_);
-    builder.SetCurrentDebugLocation(marker.getDebugLoc());
+    builder.SetCurrentDebugLocation(mark.getDebugLoc());
     Value *count = compute(whole->count);
-    for (const Guard &guard : schedule->guards) {
+    for (const Condition &condition : schedule->conditions) {
       Value *none = builder.getInt64(0);
-      count = builder.CreateSelect(guard.condition, guard.value ? count : none,
-                                   guard.value ? none : count);
+      count = builder.CreateSelect(condition.test, condition.value ? count : none,
+                                   condition.value ? none : count);
     }
-    insert_marker(builder, {compute(whole->address), compute(whole->size), compute(whole->stride),
-                            count, access.is_write});
-    marker.eraseFromParent();
+    insert_mark(builder, {compute(whole->address), compute(whole->size), compute(whole->stride),
+                          count, access.is_write});
+    mark.eraseFromParent();
   }
 
 private:
@@ -103,7 +103,7 @@ private:
       if (branch == nullptr) return std::nullopt;
       if (branch->isConditional()) {
         if (!loop_->isLoopInvariant(branch->getCondition())) return std::nullopt;
-        schedule.guards.push_back({branch->getCondition(), branch->getSuccessor(0) == block});
+        schedule.conditions.push_back({branch->getCondition(), branch->getSuccessor(0) == block});
       }
       block = before;
     }
@@ -155,13 +155,13 @@ private:
 };
 
 /// Those of its inner loops too.
-SmallVector<CallInst *> markers_of(const Loop &loop) {
-  SmallVector<CallInst *> markers;
+SmallVector<CallInst *> marks_of(const Loop &loop) {
+  SmallVector<CallInst *> marks;
   for (BasicBlock *block : loop.blocks()) {
     for (Instruction &instruction : *block)
-      if (is_marker(instruction)) markers.push_back(cast<CallInst>(&instruction));
+      if (is_mark(instruction)) marks.push_back(cast<CallInst>(&instruction));
   }
-  return markers;
+  return marks;
 }
 
 /// After inlining, an exit test may compare the masked low half of a widened counter. SCEV finds
@@ -194,8 +194,8 @@ void withdraw_request_to_vectorise(Loop &loop) {
 
 } // namespace
 
-bool hoist_markers(Function &function, FunctionAnalysisManager &analyses) {
-  if (markers_in(function).empty()) return false;
+bool hoist_marks(Function &function, FunctionAnalysisManager &analyses) {
+  if (marks_in(function).empty()) return false;
   LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
   if (loops.empty()) return false;
   DominatorTree &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
@@ -206,15 +206,15 @@ bool hoist_markers(Function &function, FunctionAnalysisManager &analyses) {
 
   const SmallVector<Loop *, 4> outermost_first = loops.getLoopsInPreorder();
   for (Loop *loop : reverse(outermost_first)) {
-    const SmallVector<CallInst *> markers = markers_of(*loop);
-    if (markers.empty()) continue;
+    const SmallVector<CallInst *> marks = marks_of(*loop);
+    if (marks.empty()) continue;
     unmask_exit_test(*loop, evolution);
     if (LoopHoister::suits(*loop, evolution)) {
       LoopHoister hoister(*loop, evolution, dominators);
-      for (CallInst *marker : markers)
-        if (loops.getLoopFor(marker->getParent()) == loop) hoister.try_hoist(*marker);
+      for (CallInst *mark : marks)
+        if (loops.getLoopFor(mark->getParent()) == loop) hoister.try_hoist(*mark);
     }
-    if (!markers_of(*loop).empty()) withdraw_request_to_vectorise(*loop);
+    if (!marks_of(*loop).empty()) withdraw_request_to_vectorise(*loop);
   }
   return true;
 }

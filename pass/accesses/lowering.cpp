@@ -1,13 +1,11 @@
 // The IR for the access part of <reqsan/abi.h>.
 #include "accesses.h"
-#include "marker.h"
+#include "mark.h"
 
 #include <reqsan/abi.h>
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/MDBuilder.h>
 #include <llvm/Support/KnownBits.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace reqsan::pass {
@@ -45,34 +43,20 @@ bool fits_filter(const Access &access, const DataLayout &layout) {
   return computeKnownBits(access.size, layout).getMaxValue().ule(abi::kAccessGranule);
 }
 
-void lower(CallInst &marker) {
-  Module &module = *marker.getModule();
-  const Access access = Access::of(marker);
-  IRBuilder<> builder(&marker);
+void lower(CallInst &mark) {
+  Module &module = *mark.getModule();
+  const Access access = Access::of(mark);
+  IRBuilder<> builder(&mark);
   Value *is_write = builder.getInt1(access.is_write);
   if (!access.is_single()) {
     call_runtime(builder, abi::kStridedAccessSymbol,
                  {access.address, access.size, access.stride, access.count, is_write});
     return;
   }
-  if (fits_filter(access, module.getDataLayout())) {
-    Instruction *slow_path = SplitBlockAndInsertIfThen(
-        builder.CreateIsNotNull(load_filter_entry(builder, module, access)), &marker, false,
-        MDBuilder(module.getContext()).createUnlikelyBranchWeights());
-    slow_path->getParent()->setName("reqsan.access.slow");
-    builder.SetInsertPoint(slow_path);
-    builder.SetCurrentDebugLocation(marker.getDebugLoc());
-  }
+  if (fits_filter(access, module.getDataLayout()))
+    enter_unlikely(builder, builder.CreateIsNotNull(load_filter_entry(builder, module, access)),
+                   "reqsan.access.slow");
   call_runtime(builder, abi::kAccessSymbol, {access.address, access.size, is_write});
-}
-
-/// An alloca after a split of the entry block would stop being static.
-void gather_static_allocas(BasicBlock &entry) {
-  const BasicBlock::iterator body = entry.getFirstNonPHIOrDbgOrAlloca();
-  for (Instruction &instruction : make_early_inc_range(make_range(body, entry.end()))) {
-    auto *alloca = dyn_cast<AllocaInst>(&instruction);
-    if (alloca != nullptr && alloca->isStaticAlloca()) alloca->moveBefore(entry, entry.begin());
-  }
 }
 
 void add_constructor(Module &module) {
@@ -85,18 +69,18 @@ void add_constructor(Module &module) {
 
 } // namespace
 
-bool lower_markers(Module &module) {
-  Function *declaration = module.getFunction(kMarkerName);
+bool lower_marks(Module &module) {
+  Function *declaration = module.getFunction(kMarkName);
   if (declaration == nullptr) return false;
   if (!declaration->use_empty()) add_constructor(module);
   for (Function &function : module) {
-    const SmallVector<CallInst *> markers = markers_in(function);
-    if (markers.empty()) continue;
-    gather_static_allocas(function.getEntryBlock());
+    const SmallVector<CallInst *> marks = marks_in(function);
+    if (marks.empty()) continue;
+    hoist_static_allocas(function);
     // From the end, so that each split moves only a few instructions.
-    for (CallInst *marker : reverse(markers)) {
-      lower(*marker);
-      marker->eraseFromParent();
+    for (CallInst *mark : reverse(marks)) {
+      lower(*mark);
+      mark->eraseFromParent();
     }
   }
   declaration->eraseFromParent();

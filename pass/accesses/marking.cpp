@@ -1,9 +1,9 @@
 // Reads from Clang's unoptimised IR which bytes the source accesses.
 #include "../ignoring.h"
+#include "../ir_queries.h"
 #include "../llvm_versions.h"
-#include "../phases.h"
 #include "accesses.h"
-#include "marker.h"
+#include "mark.h"
 #include "unlent_memory.h"
 
 #include <optional>
@@ -141,7 +141,7 @@ private:
     } else if (call.getIntrinsicID() == Intrinsic::masked_store) {
       mark_masked(call.getArgOperand(1), call.getArgOperand(0)->getType(), mask_of(call), true);
     } else {
-      visit_library_call(call);
+      visit_memory_function(call);
       for (unsigned position = 0; position < call.arg_size(); ++position) {
         if (call.isByValArgument(position))
           mark(call.getArgOperand(position), size_of(call.getParamByValType(position)), false);
@@ -149,7 +149,7 @@ private:
     }
   }
 
-  void visit_library_call(CallBase &call) {
+  void visit_memory_function(CallBase &call) {
     const Function *callee = call.getCalledFunction();
     if (callee == nullptr) return;
     StringRef name = callee->getName();
@@ -179,7 +179,7 @@ private:
       mark(lane_address(address, vector, lane), size_of(vector->getScalarType()), is_write);
   }
 
-  /// One marker for each run of lanes.
+  /// One mark for each run of lanes.
   void mark_lanes(Value *address, Type *vector, bool is_write,
                   function_ref<bool(unsigned)> is_accessed) {
     if (!needs_check(*address)) return;
@@ -196,7 +196,7 @@ private:
   void mark(Value *address, Value *size, bool is_write) {
     if (!needs_check(*address)) return;
     size = builder_.CreateZExtOrTrunc(size, builder_.getInt64Ty());
-    insert_marker(builder_, Access::single(address, size, is_write));
+    insert_mark(builder_, Access::single(address, size, is_write));
   }
 
   bool needs_check(const Value &address) {

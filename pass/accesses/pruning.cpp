@@ -1,5 +1,5 @@
 #include "accesses.h"
-#include "marker.h"
+#include "mark.h"
 #include "unlent_memory.h"
 
 #include <llvm/Transforms/Scalar/SROA.h>
@@ -10,12 +10,12 @@ using namespace llvm;
 
 namespace {
 
-bool erase_unlent(ArrayRef<CallInst *> markers) {
+bool erase_unlent(ArrayRef<CallInst *> marks) {
   UnlentMemory unlent;
   bool changed = false;
-  for (CallInst *marker : markers) {
-    if (!unlent.holds(Access::of(*marker).address)) continue;
-    marker->eraseFromParent();
+  for (CallInst *mark : marks) {
+    if (!unlent.holds(Access::of(*mark).address)) continue;
+    mark->eraseFromParent();
     changed = true;
   }
   return changed;
@@ -27,7 +27,7 @@ bool erase_repeats(BasicBlock &block) {
   bool changed = false;
   for (Instruction &instruction : make_early_inc_range(block)) {
     if (!is_quiet(instruction)) was_written.clear();
-    if (!is_marker(instruction)) continue;
+    if (!is_mark(instruction)) continue;
     const Access access = Access::of(cast<CallInst>(instruction));
     if (!access.is_single()) continue;
     const auto [earlier, is_new] = was_written.try_emplace({access.address, access.size}, false);
@@ -42,20 +42,20 @@ bool erase_repeats(BasicBlock &block) {
 
 } // namespace
 
-bool prune_markers(Function &function) {
-  const SmallVector<CallInst *> markers = markers_in(function);
-  if (markers.empty()) return false;
-  bool changed = erase_unlent(markers);
+bool prune_marks(Function &function) {
+  const SmallVector<CallInst *> marks = marks_in(function);
+  if (marks.empty()) return false;
+  bool changed = erase_unlent(marks);
   for (BasicBlock &block : function) changed |= erase_repeats(block);
   return changed;
 }
 
-bool prune_markers_and_promote(Function &function, FunctionAnalysisManager &analyses) {
-  const SmallVector<CallInst *> markers = markers_in(function);
-  if (markers.empty()) return false;
-  erase_unlent(markers);
+bool prune_marks_and_promote(Function &function, FunctionAnalysisManager &analyses) {
+  const SmallVector<CallInst *> marks = marks_in(function);
+  if (marks.empty()) return false;
+  erase_unlent(marks);
   do analyses.invalidate(function, SROAPass(SROAOptions::PreserveCFG).run(function, analyses));
-  while (erase_unlent(markers_in(function)));
+  while (erase_unlent(marks_in(function)));
   return true;
 }
 

@@ -1,6 +1,6 @@
 #include "binding.h"
 
-#include "syntax.h"
+#include "support/text.h"
 
 #include <llvm/IR/Argument.h>
 #include <llvm/IR/DerivedTypes.h>
@@ -61,7 +61,7 @@ Error misfit(const Twine &cause) { return createStringError(inconvertibleErrorCo
 
 Error misfit(StringRef wanted, const Parameter &parameter, const Twine &found) {
   const std::string name =
-      parameter.name.empty() ? "that parameter" : "'" + contracts::printable(parameter.name) + "'";
+      parameter.name.empty() ? "that parameter" : "'" + printable(parameter.name) + "'";
   return misfit("needs " + wanted + ", but " + name + " " + found);
 }
 
@@ -72,6 +72,9 @@ Expected<Source> bind_indirect(const Role &role, const Parameter &parameter) {
   if (&role == &kDatatype) return Source{parameter.value, true};
   if (pointee.type == nullptr) pointee = accessed_pointee(parameter);
   if (pointee.type == nullptr || !role.fits(pointee.type)) {
+    // Read at the wrong width, it would never be completed.
+    if (&role == &kToken && parameter.variable == nullptr)
+      return misfit("the token's type", parameter, "does not show it; compile with -g");
     // The low half of a wider count is the count, as long as that is below 2^31.
     Type *pointer = parameter.value->getType();
     pointee = {role.takes_pointer ? pointer : Type::getInt32Ty(pointer->getContext())};

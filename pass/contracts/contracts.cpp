@@ -1,12 +1,12 @@
 #include "contracts.h"
 
+#include "../ir_queries.h"
 #include "../library_calls.h"
-#include "../phases.h"
 #include "../rule_files.h"
 #include "../runtime_calls.h"
+#include "../symbols.h"
 #include "entry_calls.h"
-#include "symbols.h"
-#include "syntax.h"
+#include "support/text.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Demangle/Demangle.h>
@@ -41,7 +41,7 @@ MapVector<Function *, RuleSet> match(Module &module, ArrayRef<Rule> rules) {
 }
 
 void report_misfit(const Rule &rule, const Function &function, const Twine &cause) {
-  const std::string name = contracts::printable(demangle(plain_symbol(function.getName())));
+  const std::string name = printable(demangle(plain_symbol(function.getName())));
   function.getContext().emitError(rule.place + ": the rule does not fit '" + name + "': " + cause);
 }
 

@@ -1,7 +1,7 @@
 #include "parameters.h"
 
 #include "../llvm_versions.h"
-#include "symbols.h"
+#include "../symbols.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/BinaryFormat/Dwarf.h>

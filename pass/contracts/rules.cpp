@@ -2,6 +2,7 @@
 
 #include "support/input.h"
 #include "support/rule_file.h"
+#include "support/text.h"
 #include "syntax.h"
 
 #include <cerrno>

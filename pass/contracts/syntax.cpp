@@ -1,8 +1,11 @@
 #include "syntax.h"
 
-#include "support/rule_file.h"
+#include "support/output.h"
+#include "support/spelling.h"
+#include "support/text.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 
 namespace reqsan::contracts {
@@ -36,17 +39,12 @@ constexpr KeyRow kKeys[] = {
     {Verb::Complete, "token", &Terms::token}, {Verb::Release, "pointer", &Terms::pointer},
 };
 
+/// All but ASCII is spelt as \xNN, which shows up lookalikes.
 std::string quoted(std::string_view text) {
-  constexpr std::size_t kMaxShown = 60;
-  return "'" + printable(text.substr(0, kMaxShown)) + (text.size() > kMaxShown ? "...'" : "'");
-}
-
-char to_lower(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
-bool spells(std::string_view typed, std::string_view word) {
-  return std::ranges::equal(typed, word, {}, to_lower);
+  std::string shown;
+  for (const unsigned char byte : excerpt(text))
+    shown += format(byte > '~' ? "\\x%02x" : "%c", byte);
+  return shown;
 }
 
 class Scanner {
@@ -83,17 +81,29 @@ private:
 };
 
 bool is_part_of_name(char byte) {
-  const char lower = to_lower(byte);
-  return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') ||
+  return std::isalnum(static_cast<unsigned char>(byte)) != 0 ||
          static_cast<unsigned char>(byte) > 0x7f ||
          std::string_view("_$.:~").find(byte) != std::string_view::npos;
+}
+
+/// What stands before the symbol or the type of an operator. All of any other name.
+std::string_view stem_of(std::string_view name) {
+  constexpr std::string_view kWord = "operator";
+  for (std::size_t at = name.find(kWord); at != std::string_view::npos;
+       at = name.find(kWord, at + 1)) {
+    const std::string_view rest = name.substr(at + kWord.size());
+    if ((at == 0 || name[at - 1] == ':') && !rest.empty() &&
+        (rest[0] == '~' || !is_part_of_name(rest[0])))
+      return name.substr(0, at);
+  }
+  return name;
 }
 
 /// A name that no function can have would leave its rule without effect, and nobody would know.
 Mistake take_function(Scanner &scanner, Terms &terms) {
   std::string_view name = scanner.take_word();
   if (name.starts_with("::")) name.remove_prefix(2);
-  const std::string_view stem = name.substr(0, name.find("operator"));
+  const std::string_view stem = stem_of(name);
   if (name.empty() || stem.find('=') != std::string_view::npos || scanner.take('='))
     return "the function's name must follow the verb";
   if (!std::ranges::all_of(stem, is_part_of_name) || name.ends_with(':'))
@@ -106,7 +116,7 @@ Mistake take_function(Scanner &scanner, Terms &terms) {
 Mistake take_operand(Scanner &scanner, const VerbRow &verb, Terms &terms) {
   const std::string_view word = scanner.take_word('=');
   const KeyRow *key = std::ranges::find_if(
-      kKeys, [&](const KeyRow &row) { return row.verb == verb.verb && spells(word, row.word); });
+      kKeys, [&](const KeyRow &row) { return row.verb == verb.verb && folded(word) == row.word; });
   if (key == std::end(kKeys))
     return "unknown key " + quoted(word) + "; '" + std::string(verb.word) + "' takes " +
            std::string(verb.keys);
@@ -144,7 +154,7 @@ Mistake check_keys(const Terms &terms) {
 Mistake take_rule(Scanner &scanner, Terms &terms) {
   const std::string_view word = scanner.take_word();
   const VerbRow *verb =
-      std::ranges::find_if(kVerbs, [&](const VerbRow &row) { return spells(word, row.word); });
+      std::ranges::find_if(kVerbs, [&](const VerbRow &row) { return folded(word) == row.word; });
   if (verb == std::end(kVerbs))
     return "unknown verb " + quoted(word) + "; a rule starts with post, complete or release";
   terms.verb = verb->verb;
@@ -163,19 +173,6 @@ Line parse_line(std::string_view text) {
   line.mistake = take_rule(scanner, terms);
   if (line.mistake.empty()) line.terms = std::move(terms);
   return line;
-}
-
-std::string printable(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string shown;
-  for (const char character : text) {
-    const auto byte = static_cast<unsigned char>(character);
-    if (byte >= ' ' && byte <= '~')
-      shown += character;
-    else
-      shown += {'\\', 'x', kDigits[byte / 16], kDigits[byte % 16]};
-  }
-  return shown;
 }
 
 } // namespace reqsan::contracts

@@ -19,7 +19,4 @@ struct Line {
 
 Line parse_line(std::string_view text);
 
-/// With every byte that is not printable ASCII as \xNN, which also shows up lookalikes.
-std::string printable(std::string_view text);
-
 } // namespace reqsan::contracts

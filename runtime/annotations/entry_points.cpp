@@ -9,6 +9,7 @@
 
 #define __REQSAN__
 #include "reqsan/reqsan.h"
+#include "support/keep_errno.h"
 
 #include <pthread.h>
 #include <sys/single_threaded.h>
@@ -49,7 +50,7 @@ using namespace reqsan;
 [[gnu::nothrow]] void __reqsan_post(const volatile void *token, const volatile void *address,
                                     std::size_t bytes, int access, const char *what) {
   if (os::is_forked_child()) return;
-  const os::KeepErrno keep_errno;
+  const KeepErrno keep_errno;
   annotations::post_at(REQSAN_CALLER, address_of(token),
                        annotations::site_for(what, "address", annotations::Source::Annotation),
                        {address_of(address), static_cast<core::Word>(bytes)},
@@ -60,7 +61,7 @@ using namespace reqsan;
 void __reqsan_post_by_contract(const void *token, const void *address, std::intptr_t size,
                                std::intptr_t datatype, const abi::ContractInfo *info) noexcept {
   if (os::is_forked_child() || size < 1) return;
-  const os::KeepErrno keep_errno;
+  const KeepErrno keep_errno;
   const os::Frame caller = REQSAN_CALLER;
   const bool has_datatype = info->measure != abi::Measure::Bytes;
   if (info->measure == abi::Measure::ElementsIndirect) datatype = mpi::datatype_at(datatype);
@@ -78,12 +79,12 @@ void __reqsan_post_by_contract(const void *token, const void *address, std::intp
 
 [[gnu::nothrow]] void __reqsan_complete(const volatile void *token) {
   if (os::is_forked_child()) return;
-  const os::KeepErrno keep_errno;
+  const KeepErrno keep_errno;
   annotations::complete(address_of(token));
 }
 
 void __reqsan_release(const void *address) noexcept {
   if (os::is_forked_child() || !kAddressSpace.contains(address_of(address))) return;
-  const os::KeepErrno keep_errno;
+  const KeepErrno keep_errno;
   annotations::release(address_of(address));
 }

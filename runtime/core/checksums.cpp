@@ -7,7 +7,6 @@
 #include <optional>
 
 #define XXH_INLINE_ALL
-
 #include <xxhash.h>
 
 namespace reqsan::core {

@@ -79,7 +79,7 @@ void judge_death(const Death &death) {
     if (!dies_in(buffer, death)) return false;
     if ((buffer.lending.witness & kExcusedWitness) != 0) {
       buffer.operation().reported = true;
-      tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+      tally.count_unchecked();
       return true;
     }
     buffer.death = std::make_unique<Death>(death);
@@ -90,7 +90,7 @@ void judge_death(const Death &death) {
     }
     Operation &operation = buffer.operation();
     if (operation.abandoned && std::ranges::find(confirmed, &operation) == confirmed.end()) {
-      tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+      tally.count_unchecked();
       return true;
     }
     if (buffer.lending.writes && death.leaves_stack_bytes() &&

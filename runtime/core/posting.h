@@ -31,6 +31,8 @@ struct Provenance {
   const Stack *origin = nullptr;
   const Stack *creation = nullptr; // of a persistent operation, whose origin is its latest start
   std::uint32_t call_number = 0;   // among its thread's calls; a repeat may keep an earlier one
+
+  [[nodiscard]] bool is_persistent() const { return creation != nullptr; }
 };
 
 /// Later ones are of no use to a reader.

@@ -11,8 +11,6 @@
 namespace reqsan::core {
 namespace {
 
-bool is_persistent(const Operation &operation) { return operation.posting.creation != nullptr; }
-
 void watch(Operation &operation, BufferState state) {
   for (Buffer &buffer : operation.buffers) {
     buffer_index.put(buffer, state);
@@ -99,7 +97,7 @@ void judge_start(Operation &operation, const Stack *start) {
 
 bool complete(Operation &operation, Whereabouts whereabouts) {
   if (!operation.pending.load(std::memory_order_acquire)) return false;
-  if (is_persistent(operation))
+  if (operation.posting.is_persistent())
     for (Buffer &buffer : operation.buffers) buffer_index.put(buffer, BufferState::Idle);
   else
     unwatch(operation);
@@ -107,7 +105,7 @@ bool complete(Operation &operation, Whereabouts whereabouts) {
     forget_dead_buffers(&operation);
   if (whereabouts.are_known() && !operation.abandoned) judge_completion(operation, whereabouts);
   for (Buffer &buffer : operation.buffers)
-    if (buffer.death && !is_persistent(operation)) buffer.death->hold.reset();
+    if (buffer.death && !operation.posting.is_persistent()) buffer.death->hold.reset();
   // Only now, since two threads may learn of one completion, and the other may not go on earlier.
   if (operation.pending.exchange(false, std::memory_order_release))
     tally.pending.fetch_sub(1, std::memory_order_relaxed);
@@ -115,7 +113,7 @@ bool complete(Operation &operation, Whereabouts whereabouts) {
 }
 
 void retire(Operation &operation, Whereabouts whereabouts) {
-  if (!complete(operation, whereabouts) || is_persistent(operation)) unwatch(operation);
+  if (!complete(operation, whereabouts) || operation.posting.is_persistent()) unwatch(operation);
 }
 
 } // namespace reqsan::core

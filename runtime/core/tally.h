@@ -25,6 +25,7 @@ struct Tally {
   [[nodiscard]] std::uint64_t all_posted() const { return posted + annotated; }
 
   void count_post() { posted.fetch_add(1, std::memory_order_relaxed); }
+  void count_unchecked() { unchecked.fetch_add(1, std::memory_order_relaxed); }
 
   /// Only where calls do not overlap.
   void count_serial_post() {

@@ -12,6 +12,7 @@
 #include "os/process.h"
 #include "os/side_stack.h"
 #include "os/signal_stack.h"
+#include "report/halting.h"
 #include "report/job.h"
 #include "report/reporter.h"
 #include "report/symbolizer.h"
@@ -44,11 +45,10 @@ bool is_part_of_job() {
 }
 
 report::SourceFrame frame_to_blame(const report::Report &report) {
-  const bool is_in_call = !report.operations.empty() && report.operations[0].is_current();
-  const report::Trace &trace = is_in_call ? report.operations[0].origin : report.traces[0].trace;
-  const auto own = std::ranges::find_if(trace, [](const report::SourceFrame &frame) {
-    return frame.module == os::loaded_modules()[0].path;
-  });
+  const report::OperationReport *call = report.current_call();
+  const report::Trace &trace = call != nullptr ? call->origin : report.traces[0].trace;
+  const auto own =
+      std::ranges::find(trace, os::loaded_modules()[0].path, &report::SourceFrame::module);
   if (own != trace.end() && trace[0].is_in_c_library()) return *own;
   return trace.empty() ? report::SourceFrame{} : trace[0];
 }
@@ -58,7 +58,7 @@ public:
   Inquiry(const siginfo_t &signal, const ucontext_t &context)
       : number_(signal.si_signo), context_(context), clues_{os::fault_from(signal)} {}
 
-  void hold() {
+  void run() {
     bool is_ours = true;
     attempt(kSecondsForAClue, [&] { is_ours = is_part_of_job(); });
     if (!is_ours) return;
@@ -66,12 +66,14 @@ public:
     const int patience = options.on_error == OnError::Wait ? 0 : 2 * kSecondsForSymbols;
     attempt(patience, [&] { new (turn_) report::Turn; });
     if (report::is_halting()) exit_now(report::kErrorExitCode);
-    if (!is_abort_expected && !attempt(2 * kSecondsForSymbols, [&] { publish(); })) say_the_least();
+    // Its cause may have been suppressed.
+    const bool is_explained = is_abort_expected && report::errors_so_far() != 0;
+    if (!is_explained && !attempt(2 * kSecondsForSymbols, [&] { publish(); })) say_the_least();
     report::begin_halting();
-    was_held_ = true;
+    was_reported_ = true;
   }
 
-  [[nodiscard]] bool was_held() const { return was_held_; }
+  [[nodiscard]] bool was_reported() const { return was_reported_; }
 
   /// Other handlers call malloc, and so would wait for its lock.
   [[nodiscard]] bool may_run_next_handler() const {
@@ -121,14 +123,14 @@ private:
                   "finished.\n",
                   getpid(), report::rank().value_or(0), number_);
     write_all(STDERR_FILENO, line);
-    report::let_launcher_read_stderr();
+    let_launcher_read_stderr();
   }
 
   int number_;
   const ucontext_t &context_;
   Clues clues_;
   bool may_read_records_ = !SpinLock::any_held_by_this_thread();
-  bool was_held_ = false;
+  bool was_reported_ = false;
   bool is_in_allocator_ = false;
   alignas(report::Turn) std::byte turn_[sizeof(report::Turn)]{};
 };
@@ -140,8 +142,8 @@ void handle(int /*number*/, siginfo_t *signal, void *context) {
   auto inquire = [&] {
     os::disable_signal_stack();
     Inquiry inquiry(*signal, *static_cast<const ucontext_t *>(context));
-    inquiry.hold();
-    was_reported = inquiry.was_held();
+    inquiry.run();
+    was_reported = inquiry.was_reported();
     may_run_next_handler = inquiry.may_run_next_handler();
   };
   if (os::is_original_process()) os::run_on_side_stack(inquire);

@@ -5,6 +5,7 @@
 #include "os/modules.h"
 #include "os/side_stack.h"
 #include "os/threads.h"
+#include "report/halting.h"
 #include "report/job.h"
 #include "report/reporter.h"
 #include "report/symbolizer.h"
@@ -75,9 +76,8 @@ report::Report put_into_words(int status, const std::vector<Address> &stack) {
 [[gnu::noinline]] void judge_exit(int status) {
   if (!mpi::has_world() || SpinLock::any_held_by_this_thread()) return;
   std::vector<Address> stack;
-  os::walk_stack(REQSAN_CALLER, &stack, [](void *list, const os::Frame &frame) {
-    static_cast<std::vector<Address> *>(list)->push_back(frame.return_address);
-  });
+  os::walk_stack(REQSAN_CALLER,
+                 [&](const os::Frame &frame) { stack.push_back(frame.return_address); });
   if (!is_programs_choice(stack)) return;
   const report::Turn turn;
   bool is_error = false;

@@ -111,15 +111,26 @@ void demote_finished(std::vector<Sighting> &sightings) {
 
 } // namespace
 
-std::optional<CurrentCall> current_call_of(const os::ThreadCalls &calls) {
-  const os::LibraryCall *scope = calls.innermost;
-  while (scope != nullptr && scope->site().frame == nullptr) scope = scope->outer();
-  if (scope == nullptr) return std::nullopt;
-  const os::CallSite site = scope->site();
+std::optional<CurrentCall> current_call_of(const volatile os::ThreadCalls &calls) {
+  const std::uint64_t number = calls.begun;
+  const os::LibraryCall *const innermost = calls.innermost;
+  // Another thread's call may end at any moment, and then what was read from its stack is garbage.
+  const auto has_ended = [&] {
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    return calls.innermost != innermost || calls.begun != number;
+  };
+  os::CallSite site;
+  for (const os::LibraryCall *scope = innermost; site.frame == nullptr;) {
+    if (scope == nullptr) return std::nullopt;
+    site = scope->site();
+    scope = scope->outer();
+    if (has_ended()) return std::nullopt;
+  }
   CurrentCall call{.binding = static_cast<const mpi::Binding *>(site.function),
                    .frame = site.frame,
                    .stack = os::capture_stack_above(site.frame)};
   std::copy_n(site.arguments, call.binding->spec.arity, call.arguments.begin());
+  if (has_ended()) return std::nullopt;
   call.awaited = requests_of(call);
   return call;
 }
@@ -166,7 +177,7 @@ std::size_t add_pending(report::Report &report, const std::optional<CurrentCall>
       std::min(sightings.size(), std::clamp(awaited_count, kMostShown, kMostAwaitedShown));
   for (const Sighting &sighting : std::span(sightings).first(shown))
     add(report, sighting.posting, is_awaited(sighting) ? "Waiting for" : "Pending",
-        is_awaited(sighting) ? "awaited" : "pending");
+        is_awaited(sighting) ? report::kAwaitedRole : "pending");
   report.more_operations = sightings.size() - shown;
   report.numbers.emplace_back("pending", sightings.size());
   return awaited_count;

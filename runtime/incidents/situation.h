@@ -19,7 +19,7 @@ struct CurrentCall {
 };
 
 /// The program's innermost call. The thread may be another, but must not end meanwhile.
-std::optional<CurrentCall> current_call_of(const os::ThreadCalls &calls);
+std::optional<CurrentCall> current_call_of(const volatile os::ThreadCalls &calls);
 
 /// It may be called under a lock, and keeps no reference.
 void for_each_pending(FunctionRef<void(const core::Operation &)> visit);

@@ -5,6 +5,7 @@
 #include "incidents/hang.h"
 #include "mpi/session.h"
 #include "os/known_threads.h"
+#include "report/halting.h"
 #include "report/job.h"
 #include "report/reporter.h"
 #include "support/options.h"

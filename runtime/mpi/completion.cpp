@@ -34,7 +34,7 @@ public:
   [[gnu::noinline]] void complete_after_failure(bool is_single) const {
     for (std::size_t i = 0; i < size(); ++i) {
       const Record *record = requests_.was_freed(i) ? nullptr : find_request(requests_.before(i));
-      if (record == nullptr || record->posting.creation != nullptr || is_single) complete(i);
+      if (record == nullptr || record->posting.is_persistent() || is_single) complete(i);
     }
   }
 

@@ -1,8 +1,8 @@
 #include "mpi/freed_requests.h"
 
 #include "core/tally.h"
-#include "mpi/late_writes.h"
 #include "mpi/later_tools.h"
+#include "mpi/quiet_errors.h"
 #include "mpi/request_array.h"
 #include "mpi/requests.h"
 #include "mpi/session.h"
@@ -21,6 +21,18 @@ constexpr std::size_t kMostHeld = 4096;
 constexpr int kPatienceInMilliseconds = 500;
 constexpr int kPollsPerMillisecond = 16;
 
+/// Asks the library, without freeing the request. This too may let it write to dead buffers.
+[[gnu::noinline]] bool is_complete(MPI_Request handle) {
+  const QuietErrors quiet;
+  int flag = 0;
+  Arguments arguments{to_word(handle), to_word(&flag), to_word(MPI_STATUS_IGNORE)};
+  os::LibraryCall scope({.function = &get_status_binding});
+  const Call call{get_status_binding,
+                  reinterpret_cast<void *>(REQSAN_NEXT(PMPI_Request_get_status)), arguments.data(),
+                  __builtin_frame_address(0), scope};
+  return call.forward() != MPI_SUCCESS || flag != 0;
+}
+
 void release(Record *record) {
   MPI_Request handle = record->request();
   drop_request(record);
@@ -28,7 +40,7 @@ void release(Record *record) {
 }
 
 void release_unchecked(Record *record) {
-  core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+  core::tally.count_unchecked();
   release(record);
 }
 
@@ -99,7 +111,7 @@ int hold_if_tools_allow(const Call &call, Record *record) {
     hold(record);
     return pretend_to_free(call, shown.result);
   }
-  core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+  core::tally.count_unchecked();
   drop_request(record);
   return shown.result;
 }
@@ -118,7 +130,7 @@ int free_request(const Call &call) {
     record->abandoned = true;
     if (call.is_nested() ||
         (effect != Effect::PostsTransfer && effect != Effect::PostsPersistent)) {
-      core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+      core::tally.count_unchecked();
     } else if (!is_complete(record->request())) {
       return hold_if_tools_allow(call, record);
     }

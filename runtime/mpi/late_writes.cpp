@@ -4,9 +4,7 @@
 #include "core/thread_stacks.h"
 #include "mpi/dead_frame_watch.h"
 #include "mpi/lendings.h"
-#include "mpi/quiet_errors.h"
 #include "os/modules.h"
-#include "os/next_symbol.h"
 #include "os/side_stack.h"
 #include "os/stack_depot.h"
 #include "os/threads.h"
@@ -142,17 +140,6 @@ void report(Finding &finding, const Call &call) {
   os::run_on_side_stack(work);
   for (Finding &finding : findings) report(finding, call);
   return result;
-}
-
-[[gnu::noinline]] bool is_complete(MPI_Request handle) {
-  const QuietErrors quiet;
-  int flag = 0;
-  Arguments arguments{to_word(handle), to_word(&flag), to_word(MPI_STATUS_IGNORE)};
-  os::LibraryCall scope({.function = &get_status_binding});
-  const Call call{get_status_binding,
-                  reinterpret_cast<void *>(REQSAN_NEXT(PMPI_Request_get_status)), arguments.data(),
-                  __builtin_frame_address(0), scope};
-  return call.forward() != MPI_SUCCESS || flag != 0;
 }
 
 } // namespace reqsan::mpi

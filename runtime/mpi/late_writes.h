@@ -9,7 +9,4 @@ namespace reqsan::mpi {
 /// The program has given the library a function, which may write to its variables during any call.
 inline constinit std::atomic<bool> callbacks_exist{false};
 
-/// Asks the library, without freeing the request. This too may let it write.
-bool is_complete(MPI_Request handle);
-
 } // namespace reqsan::mpi

@@ -1,8 +1,8 @@
 #include "mpi/lendings.h"
 
 #include "core/tally.h"
-#include "mpi/bindings.h"
 #include "mpi/datatypes.h"
+#include "mpi/fortran_bindings.h"
 #include "mpi/peers.h"
 #include "mpi/quiet_errors.h"
 #include "os/passed_objects.h"
@@ -217,8 +217,7 @@ RecordPointer record_of(const Call &call) {
   std::copy_n(call.arguments, arguments, record->arguments().begin());
   Lendings lendings(call, *record);
   lendings.add_by_rules();
-  if (!lendings.are_complete() && call.spec().posts())
-    core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+  if (!lendings.are_complete() && call.spec().posts()) core::tally.count_unchecked();
   return record;
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 Record *startable(MPI_Request handle) {
   Record *record = find_request(handle);
-  const bool is_idle = record != nullptr && record->posting.creation != nullptr &&
+  const bool is_idle = record != nullptr && record->posting.is_persistent() &&
                        !record->pending.load(std::memory_order_relaxed);
   return is_idle ? record : nullptr;
 }

@@ -49,7 +49,6 @@ public:
     if (record == nullptr) return nullptr;
     *link_ = std::exchange(record->next, nullptr);
     count(-1);
-
     return record;
   }
 
@@ -92,7 +91,7 @@ bool try_to_add(Record *record) {
       "too many operations that finished at once were pending together. MPI gives them one handle, "
       "so the latest of them are checked only until the first is completed.");
   while (first != nullptr) {
-    core::tally.unchecked.fetch_add(1, std::memory_order_relaxed);
+    core::tally.count_unchecked();
     if (!first->buffers.empty()) note.say_once();
     drop_request(std::exchange(first, std::exchange(first->twin, nullptr)));
   }

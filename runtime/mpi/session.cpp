@@ -1,12 +1,11 @@
 #include "mpi/session.h"
 
-#include "core/leaks.h"
 #include "core/tally.h"
 #include "incidents/watchdog.h"
-#include "mpi/bindings.h"
-#include "mpi/epochs.h"
 #include "mpi/fast_lane.h"
+#include "mpi/fortran_bindings.h"
 #include "mpi/freed_requests.h"
+#include "mpi/leftovers.h"
 #include "mpi/quiet_errors.h"
 #include "mpi/requests.h"
 #include "mpi/right_library.h"
@@ -70,29 +69,6 @@ bool is_about_a_session(const Call &call) {
   return std::string_view(call.binding.name).starts_with("MPI_Session");
 }
 
-/// Freed and inactive requests are no leak, and neither are those that transfer nothing.
-bool is_leak(const Record &record) {
-  const CallSpec &spec = record.spec();
-  const auto is_real = [&](Parameter peer) {
-    return spec.has(peer) && record.arguments()[spec.position(peer)] != MPI_PROC_NULL;
-  };
-  const bool has_peer = spec.buffers[0].peer != Parameter::none;
-  return record.pending && !record.abandoned && spec.effect < Effect::CreatesWindow &&
-         (!has_peer || is_real(Parameter::dest) || is_real(Parameter::source) ||
-          is_real(Parameter::target_rank));
-}
-
-std::vector<const core::Operation *> leaked_among(const std::vector<Record *> &requests,
-                                                  const std::vector<Record *> &epochs) {
-  std::vector<const core::Operation *> leaked;
-  for (const Record *first : requests)
-    for (const Record *record = first; record != nullptr; record = record->twin)
-      if (is_leak(*record)) leaked.push_back(record);
-  for (const Record *record : epochs)
-    if (record->handle == 0 && is_leak(*record)) leaked.push_back(record);
-  return leaked;
-}
-
 } // namespace
 
 int initialise(const Call &call) {
@@ -133,13 +109,7 @@ int finalise(const Call &call) {
   world_is_up = false;
   core::calls_may_overlap = true; // as before MPI was up
   if (open_sessions == 0) incidents::dismiss_watchdog();
-
-  const std::vector<Record *> requests = take_all_requests();
-  const std::vector<Record *> epochs = take_all_epochs();
-  if (result == MPI_SUCCESS)
-    core::report_leaks(leaked_among(requests, epochs), call.whereabouts().stack());
-  for (Record *record : requests) drop_request(record);
-  for (Record *record : epochs) disown(record);
+  end_leftovers(result == MPI_SUCCESS ? call.whereabouts() : core::Whereabouts{});
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include "os/library_call.h"
 #include "os/process.h"
 #include "os/stack_depot.h"
+#include "support/keep_errno.h"
 
 namespace reqsan::os {
 namespace {

@@ -5,13 +5,10 @@
 #include "os/debugger.h"
 #include "os/known_threads.h"
 #include "os/modules.h"
-#include "os/process.h"
 #include "report/job.h"
 #include "report/reporter.h"
-#include "support/input.h"
-#include "support/output.h"
-
-#include <charconv>
+#include "support/keep_errno.h"
+#include "support/proc_files.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -36,26 +33,12 @@ Board *map_board() {
   return static_cast<Board *>(page);
 }
 
-std::string file_of_process(int pid, const char *name) {
-  constexpr std::size_t kMostBytes = std::size_t{16} << 20;
-  return read_file(format("/proc/%d/%s", pid, name), kMostBytes).value_or("");
-}
-
-int parent_of(int pid) {
-  constexpr std::string_view kLabel = "\nPPid:\t";
-  const std::string status = file_of_process(pid, "status");
-  int parent = 0;
-  if (const std::size_t label = status.find(kLabel); label != std::string::npos)
-    std::from_chars(&status[label + kLabel.size()], status.data() + status.size(), parent);
-  return parent;
-}
-
 } // namespace
 
 bool has_shown_board() { return was_shown; }
 
 bool descends_from_rank() {
-  const std::string board = format("/memfd:%s (deleted)", kBoardName);
+  const std::string board = path_of_memfd(kBoardName);
   for (int pid = getppid(); pid > 1; pid = parent_of(pid))
     if (file_of_process(pid, "maps").find(board) != std::string::npos) return true;
   return false;

@@ -37,7 +37,8 @@ void show_board();
 /// From the start of MPI_Init on.
 bool has_shown_board();
 
-/// Whether one of this process's ancestors has a board. A signal handler may call it.
+/// Whether one of this process's ancestors has a board. It allocates, so a signal handler calls it
+/// only inside an attempt.
 bool descends_from_rank();
 
 } // namespace reqsan::os

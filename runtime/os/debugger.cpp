@@ -1,6 +1,6 @@
 #include "os/debugger.h"
 
-#include "os/process.h"
+#include "support/keep_errno.h"
 #include "support/sanitizer_interface.h"
 
 #include <array>

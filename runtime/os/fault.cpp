@@ -26,9 +26,7 @@ void take_stack(Fault &fault, Frame frame) {
     const Address top = *pointer_to<const Address>(frame.stack_pointer);
     if (function_at(top - 1) != 0) frame = {top, frame.stack_pointer + 8, frame.frame_pointer};
   }
-  walk_stack(frame, &fault.stack, [](void *stack, const Frame &caller) {
-    static_cast<std::vector<Address> *>(stack)->push_back(caller.return_address);
-  });
+  walk_stack(frame, [&](const Frame &caller) { fault.stack.push_back(caller.return_address); });
 }
 
 /// A stack pointer that is mere garbage leads to no caller.
@@ -65,7 +63,7 @@ void look_for_misalignment(Fault &fault, const greg_t *saved) {
 } // namespace
 
 Fault fault_from(const siginfo_t &signal) {
-  Fault fault{.number = signal.si_signo, .code = signal.si_code};
+  Fault fault{.number = signal.si_signo};
   if (signal.si_code <= 0) {
     fault.sender = signal.si_pid;
     fault.cause = signal.si_pid == getpid() ? FaultCause::Raised : FaultCause::Sent;

@@ -29,7 +29,6 @@ enum class Access : std::uint8_t { Unknown, Read, Write, Execute };
 
 struct Fault {
   int number = 0;
-  int code = 0;
   FaultCause cause = FaultCause::NoAddress;
   Access access = Access::Unknown;
   std::optional<Address> address{};

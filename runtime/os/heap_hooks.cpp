@@ -7,9 +7,9 @@
 #include "os/large_blocks.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
-#include "os/process.h"
 #include "os/sanitizers.h"
 #include "os/stack_depot.h"
+#include "support/keep_errno.h"
 #include "support/options.h"
 #include "support/sanitizer_interface.h"
 

@@ -21,8 +21,7 @@ void LiveFrames::take(const Frame &innermost) {
   count_ = 0;
   sum_ = 0;
   has_ended_ = false;
-  walk_stack(innermost, this,
-             [](void *self, const Frame &frame) { static_cast<LiveFrames *>(self)->add(frame); });
+  walk_stack(innermost, [this](const Frame &frame) { add(frame); });
 }
 
 void LiveFrames::add(const Frame &frame) {

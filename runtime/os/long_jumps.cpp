@@ -12,6 +12,7 @@
 #include "os/process.h"
 #include "os/side_stack.h"
 #include "os/stack_depot.h"
+#include "support/keep_errno.h"
 
 #include <bit>
 #include <csetjmp>
@@ -81,7 +82,13 @@ void judge_jump(const Frame &from, const __jmp_buf_tag &buffer) {
   if (LibraryCall::current() == nullptr && fake_frames.empty() && !may_leave_a_buffer(from, target))
     return;
   const KeepErrno keep_errno;
-  if (!walk_to(from, target, [](Range /*bytes*/, Address /*code*/) {})) return;
+  if (!walk_to(from, target, [](Range /*bytes*/, Address /*code*/) {})) {
+    // An error handler may have no unwind tables. Its call is over all the same.
+    const Range skipped{from.stack_pointer, target.stack_pointer};
+    if (!skipped.empty() && core::own_stack().contains(skipped))
+      LibraryCall::abandon_those_in(skipped);
+    return;
+  }
   const auto judge = [&](Range bytes, Address code) {
     if (!core::is_lent(bytes)) return;
     core::judge_death({.object = {bytes},

@@ -4,6 +4,7 @@
 #include "os/process.h"
 #include "os/stack_depot.h"
 #include "reqsan/abi.h"
+#include "support/keep_errno.h"
 
 namespace reqsan::os {
 namespace {

@@ -1,6 +1,7 @@
 #include "os/preload.h"
 
-#include "os/process.h"
+#include "support/keep_errno.h"
+#include "support/proc_files.h"
 
 #include <array>
 #include <cstdlib>
@@ -18,7 +19,7 @@ namespace {
 bool is_receipt(const char *path) {
   std::array<char, 64> target{};
   if (readlink(path, target.data(), target.size() - 1) < 0) return false;
-  return target.data() == "/memfd:" + std::string(kReceiptName) + " (deleted)";
+  return target.data() == path_of_memfd(kReceiptName);
 }
 
 void sign_receipt() {

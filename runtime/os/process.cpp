@@ -9,10 +9,10 @@
 #include "os/host_memory.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
-#include "os/stack_depot.h"
 #include "os/threads.h"
 #include "report/job.h"
 #include "report/reporter.h"
+#include "support/keep_errno.h"
 #include "support/options.h"
 #include "support/output.h"
 
@@ -67,9 +67,11 @@ void check_that_calls_arrive() {
 void start_child() {
   forget_other_threads();
   began_as_fork = true;
-  // With threads, the locks that annotations take may be held for good.
-  if (!report::has_joined_job() && (core::tally.all_posted() == 0 || __libc_single_threaded != 0)) {
+  // With threads, the locks that annotations and tracked blocks take may be held for good.
+  const bool takes_locks = core::tally.all_posted() != 0 || options.heap_bounds;
+  if (!report::has_joined_job() && (!takes_locks || __libc_single_threaded != 0)) {
     original_pid = getpid(); // it may yet become a rank
+    report::start_afresh();
     return;
   }
   forked = true;
@@ -100,12 +102,3 @@ bool is_original_process() { return getpid() == original_pid; }
 
 REQSAN_EXPORT void _exit(int status) { reqsan::os::exit_without_handlers(status); }
 REQSAN_EXPORT void _Exit(int status) noexcept { reqsan::os::exit_without_handlers(status); }
-
-REQSAN_EXPORT int dlclose(void *handle) noexcept {
-  using namespace reqsan::os;
-  if (is_forked_child()) return REQSAN_NEXT(dlclose)(handle);
-  const std::size_t modules = loaded_modules().size();
-  const int result = REQSAN_NEXT(dlclose)(handle);
-  if (loaded_modules().size() != modules) forget_frame_rules();
-  return result;
-}

@@ -1,6 +1,6 @@
 #include "os/readable.h"
 
-#include <cerrno>
+#include "support/keep_errno.h"
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -13,11 +13,9 @@ bool is_readable(Address byte) {
   constexpr long kInvalidHow = -1;
   constexpr Address kMaskSize = 8;
   if (byte < kPageSize) return false;
-  const int saved_errno = errno;
+  const KeepErrno keep_errno;
   syscall(SYS_rt_sigprocmask, kInvalidHow, byte / kMaskSize * kMaskSize, nullptr, kMaskSize);
-  const bool readable = errno == EINVAL;
-  errno = saved_errno;
-  return readable;
+  return errno == EINVAL;
 }
 
 } // namespace reqsan::os

@@ -7,6 +7,7 @@
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/stack_depot.h"
+#include "support/keep_errno.h"
 #include "support/sanitizer_interface.h"
 
 #include <algorithm>
@@ -97,10 +98,9 @@ bool watch_sanitizers_heap() {
   for (Entrance &entrance : entrances)
     entrance.function = address_of(dlsym(RTLD_DEFAULT, entrance.name));
   dlerror(); // a C program has no operator delete
-  const std::vector<Module> modules = loaded_modules();
-  for (const Module &library : std::span(modules).subspan(1))
-    if (library.extent.contains(reinterpret_cast<Address>(&__sanitizer_get_ownership)))
-      sanitizer_library = library.extent;
+  const auto sanitizer = reinterpret_cast<Address>(&__sanitizer_get_ownership);
+  if (const auto module = module_at(sanitizer); module && !is_in_program(sanitizer))
+    sanitizer_library = module->extent;
   return __sanitizer_install_malloc_and_free_hooks(after_allocation, before_release) != 0;
 }
 

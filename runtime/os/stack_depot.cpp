@@ -86,8 +86,8 @@ template <typename Visit> const Node *walk(const Frame &innermost, Visit visit) 
   return walk(innermost, [](const Frame & /*frame*/) {});
 }
 
-void walk_stack(const Frame &innermost, void *context, void (*visit)(void *, const Frame &)) {
-  walk(innermost, [=](const Frame &frame) { visit(context, frame); });
+void walk_stack(const Frame &innermost, FunctionRef<void(const Frame &)> visit) {
+  walk(innermost, visit);
 }
 
 const core::Stack *StackMemo::take(const void *frame) {
@@ -97,12 +97,12 @@ const core::Stack *StackMemo::take(const void *frame) {
   frame_ = frame;
   stack_ = walk(Frame::above(frame), [&](const Frame &caller) {
     const Address slot = caller.stack_pointer - 8;
-    if (count + 1 == witnesses_.size() || !stack.contains(slot))
+    if (count + 1 == slots_.size() || !stack.contains(slot))
       frame_ = nullptr;
     else
-      witnesses_[count++] = {pointer_to<const Address>(slot), caller.return_address};
+      slots_[count++] = {pointer_to<const Address>(slot), caller.return_address};
   });
-  witnesses_[count] = {};
+  slots_[count] = {};
   return stack_;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/stack.h"
 #include "os/stack_walker.h"
+#include "support/function_ref.h"
 
 #include <array>
 
@@ -10,12 +11,12 @@ namespace reqsan::os {
 
 inline constexpr std::size_t kDeepestStack = 256;
 
-/// The stack from `innermost` outwards; never null. It takes no lock, and allocates only for a
-/// stack that it has not seen.
+/// The stack from `innermost` outwards; never null. For a stack that it has seen, it neither locks
+/// nor allocates.
 const core::Stack *capture_stack(const Frame &innermost);
 
-/// The same walk, which calls `visit(context, frame)` for at most kDeepestStack frames.
-void walk_stack(const Frame &innermost, void *context, void (*visit)(void *, const Frame &));
+/// The same walk, which calls `visit` for at most kDeepestStack frames.
+void walk_stack(const Frame &innermost, FunctionRef<void(const Frame &)> visit);
 
 /// `frame` is __builtin_frame_address(0) of the function whose callers are wanted.
 inline const core::Stack *capture_stack_above(const void *frame) {
@@ -30,9 +31,9 @@ public:
 
   [[gnu::no_sanitize_address]] [[nodiscard]] bool still_holds(const void *frame) const {
     if (frame != frame_) return false;
-    const Witness *witness = witnesses_.data();
-    while (*witness->slot == witness->return_address) ++witness;
-    return witness->slot == &kNoReturnAddress;
+    const ReturnSlot *slot = slots_.data();
+    while (*slot->place == slot->return_address) ++slot;
+    return slot->place == &kNoReturnAddress;
   }
 
   const core::Stack *take(const void *frame);
@@ -44,14 +45,14 @@ private:
   static constexpr Address kNoReturnAddress = 1;
 
   /// By default it fails, and so marks the end.
-  struct Witness {
-    const Address *slot = &kNoReturnAddress;
+  struct ReturnSlot {
+    const Address *place = &kNoReturnAddress;
     Address return_address = 0;
   };
 
   const void *frame_ = nullptr; // null if the stack was too deep, or is not the thread's own
   const core::Stack *stack_ = nullptr;
-  std::array<Witness, 17> witnesses_{};
+  std::array<ReturnSlot, 17> slots_{};
 };
 
 /// For when code is unloaded, and other code may come to have its addresses.

@@ -1,8 +1,8 @@
 #include "os/watchpoints.h"
 
 #include "os/modules.h"
-#include "os/process.h"
 #include "os/stack_walker.h"
+#include "support/keep_errno.h"
 #include "support/options.h"
 
 #include <atomic>

@@ -8,6 +8,7 @@
 #include "os/process.h"
 #include "os/readable.h"
 #include "os/stack_protector.h"
+#include "support/keep_errno.h"
 
 #include <algorithm>
 

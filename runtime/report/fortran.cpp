@@ -1,20 +1,10 @@
 #include "report/fortran.h"
 
-#include "mpi/bindings.h"
+#include "mpi/fortran_bindings.h"
 #include "os/library_call.h"
-
-#include <algorithm>
 
 namespace reqsan::report {
 namespace {
-
-bool is_fortran_file(std::string_view path) {
-  constexpr std::string_view kSuffixes[] = {"f",   "for", "ftn", "fpp", "f77",
-                                            "f90", "f95", "f03", "f08"};
-  std::string suffix(path.substr(path.rfind('.') + 1));
-  for (char &letter : suffix) letter = static_cast<char>(letter | ' '); // lower case; digits stay
-  return std::ranges::find(kSuffixes, suffix) != std::end(kSuffixes);
-}
 
 bool came_from_fortran(const core::Stack *stack) {
   while (stack != nullptr && !mpi::is_fortran_binding(stack->return_address)) stack = stack->callee;
@@ -59,28 +49,7 @@ Copy copy_in(const core::Finding &finding, const Report &report) {
   }
 }
 
-/// In flang's symbols, such as _QMhaloPpost, a capital opens each name.
-std::string without_flang_marks(std::string_view symbol) {
-  std::string name;
-  for (const char letter : symbol.substr(3))
-    name += letter >= 'A' && letter <= 'Z' ? "::" : std::string(1, letter);
-  return name.starts_with("::") ? name.substr(2) : name;
-}
-
 } // namespace
-
-std::string source_name_of(const SourceFrame &frame) {
-  constexpr std::string_view kInModule = "_MOD_";
-  const std::string &symbol = frame.function;
-  if (symbol.starts_with("_QM") || symbol.starts_with("_QF") || symbol.starts_with("_QP"))
-    return without_flang_marks(symbol);
-  if (const std::size_t mark = symbol.find(kInModule);
-      symbol.starts_with("__") && mark != std::string::npos && mark > 2)
-    return symbol.substr(2, mark - 2) + "::" + symbol.substr(mark + kInModule.size());
-  const bool is_external =
-      is_fortran_file(frame.file) && symbol.ends_with('_') && symbol != "MAIN__";
-  return is_external ? symbol.substr(0, symbol.size() - 1) : symbol;
-}
 
 void hint_at_temporary_copy(const core::Finding &finding, Report &report) {
   const Copy copy = copy_in(finding, report);

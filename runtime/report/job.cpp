@@ -9,8 +9,6 @@
 #include <cstdlib>
 #include <cstring>
 
-#include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace reqsan::report {
@@ -59,23 +57,12 @@ std::optional<int> rank_count() {
 void join_job(std::optional<int> rank, std::optional<int> rank_count) {
   rank_in_mpi = rank.value_or(rank_in_mpi);
   ranks_in_mpi = rank_count.value_or(ranks_in_mpi);
-
   joined = true;
 }
 
 void abort_with(void (*abort)(int)) { abort_job = abort; }
 
 bool has_joined_job() { return joined; }
-
-void let_launcher_read_stderr() {
-  struct stat status{};
-  if (fstat(STDERR_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode)) return;
-  for (int milliseconds = 0; milliseconds < 1000; ++milliseconds) {
-    int unread = 0;
-    if (ioctl(STDERR_FILENO, FIONREAD, &unread) != 0 || unread == 0) return;
-    usleep(1000);
-  }
-}
 
 void refuse_to_run(const std::string &cause) {
   write_all(STDERR_FILENO,

@@ -16,10 +16,6 @@ std::optional<int> rank_count();
 void join_job(std::optional<int> rank, std::optional<int> rank_count);
 bool has_joined_job();
 
-/// Waits, up to a second, until standard error has been read. Launchers drop what is left in the
-/// pipe of a job that aborts.
-void let_launcher_read_stderr();
-
 /// Says why, and ends the process with exit code 1.
 [[noreturn]] void refuse_to_run(const std::string &cause);
 

@@ -77,7 +77,7 @@ std::string operation_json(const OperationReport &operation) {
     return fields.object();
   };
   if (operation.creation.empty()) return entry(operation.call, operation.origin);
-  return entry(operation.call, operation.creation) + ',' + entry("MPI_Start", operation.origin);
+  return entry(operation.call, operation.creation) + ',' + entry(kStartCall, operation.origin);
 }
 
 std::string suppression_json(const SuppressionUse &use) {

@@ -57,7 +57,7 @@ Trace origin_of(const core::Posting &posting) {
 
 } // namespace
 
-std::string byte_count(Address count) { return format("%ld byte%s", count, count == 1 ? "" : "s"); }
+std::string byte_count(Address count) { return counted(count, "byte"); }
 
 std::string introduce(const core::Object &object) {
   std::string details =
@@ -124,7 +124,7 @@ OperationReport describe(const core::Evidence &evidence, const core::Object &obj
     arguments +=
         format("%s%s=", arguments.empty() ? "" : ", ", argument.name) + value_of(argument, object);
   if (!evidence.has_arguments) arguments = "...";
-  const bool was_started = posting.creation != posting.origin;
+  const bool was_started = posting.is_persistent() && posting.creation != posting.origin;
   return {label,
           posting.call->name,
           evidence.lending.argument != nullptr ? evidence.lending.argument : "",

@@ -1,27 +1,14 @@
 // A report, ready to be written. The text and the JSON are two views of it.
 #pragma once
 
+#include "report/trace.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace reqsan::report {
-
-/// Texts are empty, and the line is 0, where unknown.
-struct SourceFrame {
-  std::string function;
-  std::string file;
-  int line = 0;
-  std::string module;
-  std::uintptr_t offset = 0; // in the module
-
-  [[nodiscard]] bool is_in_c_library() const { return module.ends_with("/libc.so.6"); }
-  bool operator==(const SourceFrame &) const = default;
-};
-
-/// From the innermost frame outwards, inlined ones included.
-using Trace = std::vector<SourceFrame>;
 
 struct Process {
   std::optional<int> rank;
@@ -51,6 +38,10 @@ struct PeerReport {
 };
 
 inline constexpr const char *kCurrentRole = "current";
+inline constexpr const char *kAwaitedRole = "awaited";
+
+/// In JSON, a persistent operation's start follows it as a call of this name.
+inline constexpr const char *kStartCall = "MPI_Start";
 
 /// What a crash, an early exit or a hang adds about an operation.
 struct Involvement {
@@ -100,13 +91,12 @@ struct Report {
   std::vector<std::pair<const char *, std::int64_t>> numbers; // further fields in JSON
   std::vector<std::pair<const char *, std::string>> texts;    // the same
   std::vector<SuppressionUse> suppressions;
+
+  /// The MPI call in progress, of a crash or a hang. Null if there is none.
+  [[nodiscard]] const OperationReport *current_call() const {
+    return !operations.empty() && operations[0].is_current() ? operations.data() : nullptr;
+  }
 };
-
-/// Such as "barrier.c:11", or the module and offset.
-std::string place_of(const SourceFrame &frame);
-
-/// Such as "#0 start_barrier barrier.c:11". They are not yet printable.
-std::vector<std::string> lines_of(const Trace &trace, bool folds_recursion);
 
 std::string as_text(const Report &report, bool in_colour);
 

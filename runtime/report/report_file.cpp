@@ -1,6 +1,6 @@
 #include "report/report_file.h"
 
-#include "os/names.h"
+#include "support/names.h"
 #include "support/options.h"
 #include "support/output.h"
 
@@ -28,7 +28,7 @@ void make_folders(const std::string &path) {
 int create_file() {
   const std::string folder = from_starting_folder(options.report_dir.data());
   make_folders(folder);
-  std::string host = os::host_name();
+  std::string host = host_name();
   std::ranges::replace(host, '/', '_');
   for (int attempt = 0;; ++attempt) {
     const std::string path = format("%s/reqsan.%s.%d%s.jsonl", folder.c_str(), host.c_str(),
@@ -50,5 +50,7 @@ std::optional<std::string> append_to_report_file(const std::string &line) {
   if (error == 0) return std::nullopt;
   return strerrordesc_np(error); // strerror would load a translation, with malloc
 }
+
+void forget_report_file() { file_path = nullptr; }
 
 } // namespace reqsan::report

@@ -1,21 +1,19 @@
 #include "report/reporter.h"
 
 #include "core/tally.h"
-#include "os/debugger.h"
-#include "os/fatal_signals.h"
-#include "os/names.h"
 #include "os/side_stack.h"
+#include "report/halting.h"
 #include "report/job.h"
 #include "report/report_file.h"
 #include "report/suppressor.h"
 #include "report/wording.h"
+#include "support/names.h"
 #include "support/options.h"
 #include "support/output.h"
 #include "support/text.h"
 
-#include <algorithm>
 #include <cstdlib>
-#include <mutex>
+#include <set>
 
 #include <pthread.h>
 #include <unistd.h>
@@ -29,23 +27,17 @@ constinit pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 // The mutex guards these.
 constinit std::int64_t errors = 0;
 constinit bool finished = false;
-constinit bool halting = false;
-constinit std::vector<std::string> *origins_reported = nullptr;
+constinit std::set<std::string> *origins_reported = nullptr;
 constinit const std::string *job_name = nullptr;
 
 Process this_process() {
-  return {rank(), rank_count(), getpid(), os::host_name(), job_name != nullptr ? *job_name : ""};
+  return {rank(), rank_count(), getpid(), host_name(), job_name != nullptr ? *job_name : ""};
 }
 
 bool wants_colour() {
   if (options.color != Colour::Auto) return options.color == Colour::Always;
   const char *refusal = std::getenv("NO_COLOR");
   return isatty(STDERR_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
-}
-
-void print_note(const std::string &message) {
-  write_all(STDERR_FILENO,
-            format("==%d==NOTE: ReqSan: %s\n", getpid(), printable(message).c_str()));
 }
 
 void store(const std::string &line) {
@@ -61,17 +53,16 @@ void store(const std::string &line) {
 bool is_repeat(const Report &report) {
   if (report.operations.empty()) return false;
   std::string key = std::string(report.kind) + format("%d", static_cast<int>(report.severity));
-  for (const OperationReport &operation : report.operations)
+  for (const OperationReport &operation : report.operations) {
+    key += '|' + operation.call; // a macro may post several on one line
     for (const SourceFrame &frame :
          operation.creation.empty() ? operation.origin : operation.creation)
       key += frame.line != 0 ? format("|%s:%d", frame.file.c_str(), frame.line)
                              : format("|%s+%zx", frame.module.c_str(), frame.offset);
+  }
   key += report.object ? report.object->name : "";
-  if (origins_reported == nullptr) origins_reported = new std::vector<std::string>;
-  const auto place = std::ranges::lower_bound(*origins_reported, key);
-  if (place != origins_reported->end() && *place == key) return true;
-  origins_reported->insert(place, key);
-  return false;
+  if (origins_reported == nullptr) origins_reported = new std::set<std::string>;
+  return !origins_reported->insert(std::move(key)).second;
 }
 
 Report note_of(std::string_view kind) {
@@ -142,44 +133,30 @@ bool publish(Report report) {
 
 std::int64_t errors_so_far() { return errors; }
 
-void wait_if_asked() {
-  if (options.on_error != OnError::Wait) return;
-  auto invite = [] {
-    const std::string who = rank() ? format("rank %d", rank().value_or(0)) : "this process";
-    print_note(format("%s waits for a debugger. On host %s, run: gdb -p %d", who.c_str(),
-                      os::host_name().c_str(), getpid()));
-  };
-  os::run_on_side_stack(invite);
-  os::wait_for_debugger();
+void print_note(const std::string &message) {
+  write_all(STDERR_FILENO,
+            format("==%d==NOTE: ReqSan: %s\n", getpid(), printable(message).c_str()));
 }
-
-void offer_to_debugger() {
-  if (options.on_error == OnError::Abort) {
-    begin_halting();
-    flush_stdout();
-    os::allow_core_dump();
-    os::abort_past_all_handlers();
-  }
-  wait_if_asked();
-  os::break_into_debugger();
-}
-
-void begin_halting() { halting = true; }
-bool is_halting() { return halting; }
 
 void start_rank() {
   const Turn turn;
   load_suppressions();
   if (options.report_dir[0] == '\0' || job_name != nullptr) return;
-  job_name = new std::string(os::job_name_of(getpid()).value_or(""));
+  job_name = new std::string(job_name_of(getpid()).value_or(""));
   store("");
+}
+
+void start_afresh() {
+  errors = 0;
+  finished = false;
+  forget_report_file();
 }
 
 bool finish_process() {
   const Turn turn;
   const auto posted = static_cast<std::int64_t>(core::tally.all_posted());
   // A helper program that happens to be instrumented is no part of the job.
-  if (!std::exchange(finished, true) && !halting && (has_joined_job() || posted != 0))
+  if (!std::exchange(finished, true) && !is_halting() && (has_joined_job() || posted != 0))
     write_summary(posted);
   return errors != 0;
 }

@@ -13,6 +13,9 @@ namespace reqsan::report {
 /// trace.
 void start_rank();
 
+/// In the child of a fork, whose errors and file are its own.
+void start_afresh();
+
 /// Writes the summary. True if there has been an error.
 bool finish_process();
 
@@ -37,16 +40,10 @@ bool publish(Report report);
 
 std::int64_t errors_so_far();
 
-/// After an error, does what on_error says, or stops in a debugger that is there. It needs little
-/// stack, so that it can run right below the program's frames.
-void offer_to_debugger();
+/// On standard error alone.
+void print_note(const std::string &message);
 
-/// The part of that which on_error=wait asks for.
-void wait_if_asked();
-
-/// From now on the process is ending, and whatever else goes wrong is not reported.
-void begin_halting();
-bool is_halting();
+// These take the turn themselves.
 
 /// A note for the user, such as that something cannot be checked.
 void say(const std::string &message);

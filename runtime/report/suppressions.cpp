@@ -2,6 +2,7 @@
 
 #include "report/kinds.h"
 #include "support/output.h"
+#include "support/spelling.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -126,9 +127,9 @@ std::vector<std::size_t> rules_covering(const Report &report, std::span<const Su
   };
   if (report.kind == kCrash) return {};
   if (is_incident(report.kind) || report.operations.empty()) {
-    const bool is_in_call = !report.operations.empty() && report.operations[0].is_current();
+    const OperationReport *current = report.current_call();
     const std::size_t rule =
-        first_rule(is_in_call ? report.operations[0].call : "", report.traces.front().trace, {});
+        first_rule(current != nullptr ? current->call : "", report.traces.front().trace, {});
     return std::vector(rule < rules.size() ? 1 : 0, rule);
   }
   std::vector<std::size_t> paths;

@@ -1,8 +1,7 @@
 #include "report/symbolizer.h"
 
-#include "mpi/bindings.h"
+#include "mpi/fortran_bindings.h"
 #include "os/modules.h"
-#include "report/fortran.h"
 
 #include <algorithm>
 #include <cstring>
@@ -82,10 +81,6 @@ Trace frames_at(Address return_address, const std::vector<os::Module> &modules) 
   return trace;
 }
 
-bool is_start_up_code(const SourceFrame &frame) {
-  return frame.function == "_start" || frame.is_in_c_library();
-}
-
 } // namespace
 
 Trace symbolize(std::span<const Address> return_addresses) {
@@ -101,9 +96,7 @@ Trace symbolize(std::span<const Address> return_addresses) {
 
 Trace symbolize_whole(std::span<const Address> return_addresses) {
   Trace trace = symbolize(return_addresses);
-  const auto main = std::ranges::find(trace, "main", &SourceFrame::function);
-  if (main != trace.end()) trace.erase(main + 1, trace.end());
-  while (trace.size() > 1 && is_start_up_code(trace.back())) trace.pop_back();
+  drop_start_up_frames(trace);
   return trace;
 }
 

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "report/kinds.h"
 #include "support/output.h"
 #include "support/text.h"
 
@@ -13,12 +14,6 @@ constexpr const char *kYellow = "1;33";
 constexpr const char *kBlue = "1;34";
 constexpr const char *kGreen = "1;32";
 constexpr const char *kBold = "1";
-
-constexpr std::size_t kShortestFoldedRun = 16;
-
-std::string function_of(const SourceFrame &frame) {
-  return frame.function.empty() ? "??" : frame.function;
-}
 
 std::string headline(const Report &report) {
   const Process &process = report.process;
@@ -80,27 +75,6 @@ private:
 
 } // namespace
 
-std::string place_of(const SourceFrame &frame) {
-  if (frame.file.empty())
-    return format("(%s+%#zx)", short_path(frame.module).c_str(), frame.offset);
-  return short_path(frame.file) + (frame.line != 0 ? format(":%d", frame.line) : "");
-}
-
-std::vector<std::string> lines_of(const Trace &trace, bool folds_recursion) {
-  const auto text_of = [](const SourceFrame &frame) {
-    return function_of(frame) + " " + place_of(frame);
-  };
-  std::vector<std::string> lines;
-  for (std::size_t first = 0, next = 0; first < trace.size(); first = next) {
-    const std::string frame = text_of(trace[first]);
-    while (next < trace.size() && text_of(trace[next]) == frame) ++next;
-    if (!folds_recursion || next - first < kShortestFoldedRun) next = first + 1;
-    lines.push_back(format("#%zu ", first) + frame);
-    if (next != first + 1) lines.push_back(format("... the same, up to #%zu", next - 1));
-  }
-  return lines;
-}
-
 std::string as_text(const Report &report, bool in_colour) {
   Page page(in_colour);
   page.line(headline(report), report.severity == Severity::Error ? kRed : kYellow);
@@ -108,7 +82,7 @@ std::string as_text(const Report &report, bool in_colour) {
   page.line();
   for (const LabelledTrace &labelled : report.traces)
     if (!labelled.title.empty())
-      page.trace(labelled.title, labelled.trace, report.blamed.has_value());
+      page.trace(labelled.title, labelled.trace, is_incident(report.kind));
   for (const OperationReport &operation : report.operations) {
     const std::string title =
         operation.label + ": " + operation.call + "(" + operation.arguments + "),";
@@ -124,7 +98,8 @@ std::string as_text(const Report &report, bool in_colour) {
   if (report.more_operations != 0)
     page.line(format("There %s %zu more %s operation%s.",
                      report.more_operations == 1 ? "is" : "are", report.more_operations,
-                     report.blamed ? "pending" : "such", report.more_operations == 1 ? "" : "s"));
+                     is_incident(report.kind) ? "pending" : "such",
+                     report.more_operations == 1 ? "" : "s"));
   if (lacks_lines(report)) page.line("Compile with -g to see file names and line numbers.");
   page.line("Hint: " + report.hint, kGreen);
 

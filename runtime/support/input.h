@@ -6,8 +6,9 @@
 
 namespace reqsan {
 
-/// It stops soon after `most_bytes`, since a file may be endless. Nothing, with errno set, if the
+/// These stop soon after `most_bytes`, since a file may be endless. Nothing, with errno set, if the
 /// file cannot be read.
+std::optional<std::string> read_all(int descriptor, std::size_t most_bytes);
 std::optional<std::string> read_file(const std::string &path, std::size_t most_bytes);
 
 } // namespace reqsan

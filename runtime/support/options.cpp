@@ -1,7 +1,7 @@
 #include "support/options.h"
 
 #include "support/output.h"
-#include "support/rule_file.h"
+#include "support/spelling.h"
 #include "support/text.h"
 
 #include <algorithm>

@@ -5,6 +5,8 @@
 #include <cstdio>
 
 #include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -37,6 +39,16 @@ bool write_all(int descriptor, std::string_view text) {
   return true;
 }
 
+void let_launcher_read_stderr() {
+  struct stat status{};
+  if (fstat(STDERR_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode)) return;
+  for (int milliseconds = 0; milliseconds < 1000; ++milliseconds) {
+    int unread = 0;
+    if (ioctl(STDERR_FILENO, FIONREAD, &unread) != 0 || unread == 0) return;
+    usleep(1000);
+  }
+}
+
 void exit_now(int status) {
   for (;;) syscall(SYS_exit_group, status);
 }
@@ -46,6 +58,7 @@ void fatal(std::string_view cause) {
   std::snprintf(line, sizeof line, "==%d==ReqSan cannot run: %.*s\n", getpid(),
                 static_cast<int>(cause.size()), cause.data());
   write_all(STDERR_FILENO, line);
+  let_launcher_read_stderr();
   exit_now(1);
 }
 

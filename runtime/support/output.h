@@ -11,6 +11,10 @@ namespace reqsan {
 /// One write where the kernel takes it whole. False, with errno set, if it cannot be finished.
 bool write_all(int descriptor, std::string_view text);
 
+/// Waits, up to a second, until standard error has been read. Launchers drop what is left in the
+/// pipe of a job that aborts.
+void let_launcher_read_stderr();
+
 /// Ends the process at once, with no exit handlers. A signal handler may call it.
 [[noreturn]] void exit_now(int status);
 

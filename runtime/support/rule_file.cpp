@@ -1,14 +1,13 @@
 #include "support/rule_file.h"
 
+#include "support/spelling.h"
+
 #include <algorithm>
 
 namespace reqsan {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
-// No-break spaces come with text that was copied from a web page.
-constexpr std::string_view kBlanks[] = {" ", "\t", "\f", "\v", "\xc2\xa0"};
 
 /// A lone CR ends a line too, or one comment would swallow the whole file.
 std::string_view take_line(std::string_view &text) {
@@ -21,12 +20,6 @@ std::string_view take_line(std::string_view &text) {
 bool is_wide_or_binary(std::string_view line) {
   return line.find('\0') != std::string_view::npos || line.starts_with("\xff\xfe") ||
          line.starts_with("\xfe\xff");
-}
-
-std::size_t trailing_blank(std::string_view text) {
-  for (const std::string_view blank : kBlanks)
-    if (text.ends_with(blank)) return blank.size();
-  return 0;
 }
 
 std::string limit_of(const std::string &noun, std::size_t bytes) {
@@ -57,27 +50,6 @@ std::vector<RuleMistake> read_rules(std::string_view text, const RuleFileForm &f
       mistakes.push_back({number, std::move(cause)});
   }
   return mistakes;
-}
-
-std::size_t leading_blank(std::string_view text) {
-  for (const std::string_view blank : kBlanks)
-    if (text.starts_with(blank)) return blank.size();
-  return 0;
-}
-
-std::string_view trimmed(std::string_view text) {
-  while (const std::size_t size = leading_blank(text)) text.remove_prefix(size);
-  while (const std::size_t size = trailing_blank(text)) text.remove_suffix(size);
-  return text;
-}
-
-std::string folded(std::string_view word) {
-  std::string result(word);
-  for (char &letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    if (letter == '-') letter = '_';
-  }
-  return result;
 }
 
 } // namespace reqsan

@@ -34,12 +34,4 @@ inline constexpr std::size_t kMostRuleMistakes = 10;
 std::vector<RuleMistake> read_rules(std::string_view text, const RuleFileForm &form,
                                     FunctionRef<std::string(std::string_view, unsigned)> take);
 
-/// The size of the blank that the text starts with, or 0.
-std::size_t leading_blank(std::string_view text);
-
-std::string_view trimmed(std::string_view text);
-
-/// For names and keywords, in which letter case and the choice of '-' or '_' mean nothing.
-std::string folded(std::string_view word);
-
 } // namespace reqsan

@@ -72,6 +72,11 @@ std::string json_string(std::string_view text) {
   return result + '"';
 }
 
+std::string counted(std::int64_t count, const std::string &noun) {
+  const char *ending = noun.ends_with('s') ? "es" : "s";
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : ending);
+}
+
 std::string short_path(const std::string &path) {
   char folder[PATH_MAX];
   if (getcwd(folder, sizeof folder) == nullptr) return path;

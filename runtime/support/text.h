@@ -1,6 +1,7 @@
 // Symbols, paths and host names may hold any bytes. These keep them mere text where they go.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,9 @@ std::string excerpt(std::string_view text);
 
 /// A JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
+
+/// Such as "1 file" or "2 files".
+std::string counted(std::int64_t count, const std::string &noun);
 
 /// A path as a reader wants it: from the working directory if it lies below that.
 std::string short_path(const std::string &path);

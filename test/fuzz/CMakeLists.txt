@@ -2,7 +2,8 @@
 set(sources
   test/fuzz/parsers_fuzzer.cpp pass/contracts/rules.cpp pass/contracts/syntax.cpp
   runtime/report/suppressions.cpp runtime/support/input.cpp runtime/support/options.cpp
-  runtime/support/output.cpp runtime/support/rule_file.cpp runtime/support/text.cpp)
+  runtime/support/output.cpp runtime/support/rule_file.cpp
+  runtime/support/spelling.cpp runtime/support/text.cpp)
 list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")
 add_custom_command(OUTPUT parsers_fuzzer DEPENDS ${sources} VERBATIM
   COMMAND "${REQSAN_CLANGXX}" -std=c++20 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined

@@ -1,5 +1,4 @@
 import shlex
-import sys
 from pathlib import Path
 
 config.name = "operations"
@@ -7,6 +6,5 @@ config.suffixes = {".c", ".test"}
 config.excludes = {"Inputs"}
 
 config.substitutions += [
-    ("%python", shlex.join([sys.executable, "-B"])),
     ("%list-rows", shlex.quote(str(Path(config.test_exec_root, "reqsan_list_rows")))),
 ]

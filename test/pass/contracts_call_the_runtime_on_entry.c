@@ -29,10 +29,8 @@ void copy(const void *from, void *to, int count, int type, const int *other_type
 // CHECK-DAG: sext i32 %handle to i64
 void narrow(size_t address, unsigned short size, unsigned handle) {}
 
-// RULE: post untouched reads=*0 bytes=*1 token=*2
+// RULE: post untouched reads=*0 bytes=*1 token=2
 // CHECK-LABEL: @untouched(
-// DEBUG: load i32, ptr %handle,
-// PLAIN: load ptr, ptr %handle,
 // CHECK: load ptr, ptr %buffer,
 // DEBUG: load i64, ptr %size,
 // PLAIN: load i32, ptr %size,

@@ -32,6 +32,10 @@ struct Empty {};
 // PLAIN: error: {{.*}}:9: {{.*}} token=1 cannot be found{{.*}}compile with -g
 void tagged(struct Empty tag, void *token, void *other) {}
 
+// RULE: complete forward token=*0
+// PLAIN: error: {{.*}}:10: {{.*}} token=*0 needs the token's type{{.*}}compile with -g
+void forward(int *handle) {}
+
 // A bad file is an error even where there is no function at all.
 // RUN: echo 'finish send' > %t.bad
 // RUN: %expect-exit 1 %emit-ir %contracts=%t.bad -x c /dev/null 2>&1 \

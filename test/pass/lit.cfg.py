@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from debugger import GDB, why_gdb_is_of_no_use
+from debugger import offer_gdb
 
 config.name = "pass"
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
@@ -23,7 +23,6 @@ commands = {
     "%emit-ir": [toolchain.clang, *as_wrappers, "-S", "-emit-llvm", "-o", "-"],
     "%accesses": ["-Xclang=-default-function-attr", "-Xclang=reqsan-accesses"],
     "%rules-in": ["sed", "-n", "s|^// RULE: ||p"],
-    "%gdb": GDB,
     "%stand-in": [stand_in, "-lstdc++"],
 }
 for name, words in commands.items():
@@ -31,7 +30,4 @@ for name, words in commands.items():
 
 config.substitutions.append(("%contracts=", "-Xclang=--dependent-lib=reqsan-contracts="))
 
-if obstacle := why_gdb_is_of_no_use():
-    lit_config.note(f"tests that need gdb are skipped ({obstacle})")
-else:
-    config.available_features.add("gdb")
+offer_gdb(config, lit_config)

@@ -1,9 +1,8 @@
 import resource
-import shlex
 import sys
 from pathlib import Path
 
-from debugger import GDB, why_gdb_is_of_no_use
+from debugger import offer_gdb
 from watchpoints import why_watchpoints_are_denied
 
 config.name = "programs"
@@ -17,11 +16,7 @@ if denial := why_watchpoints_are_denied():
 else:
     config.available_features.add("watchpoints")
 
-config.substitutions.append(("%gdb", shlex.join(GDB)))
-if obstacle := why_gdb_is_of_no_use():
-    lit_config.note(f"tests that need gdb are skipped ({obstacle})")
-else:
-    config.available_features.add("gdb")
+offer_gdb(config, lit_config)
 
 core_pattern = Path("/proc/sys/kernel/core_pattern").read_text()
 if core_pattern.startswith("core") and resource.getrlimit(resource.RLIMIT_CORE)[1] != 0:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import shlex
 import shutil
@@ -12,9 +11,7 @@ import sys
 from pathlib import Path
 
 from generator import MARK, PLAIN, Program
-
-TIME_LIMITED = ["timeout", "--kill-after=3", "10"]
-ERROR_EXIT_CODE = 66
+from jobs import ERROR_EXIT_CODE, read_records, run_limited
 
 
 class Failure(Exception):
@@ -40,16 +37,10 @@ def build(source: str, folder: Path, compiler: list) -> None:
 
 
 def launch(program: Program, folder: Path, mpiexec: list[str], *runner: str | Path) -> int:
-    with (folder / "output").open("w") as output:
-        return subprocess.run(
-            [*TIME_LIMITED, *mpiexec, "-n", str(program.ranks), *runner, "./a.out"],
-            cwd=folder,
-            env={**os.environ, "REQSAN_OPTIONS": "report_dir=."},
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            check=False,
-        ).returncode
+    command = [*mpiexec, "-n", str(program.ranks), *runner, "./a.out"]
+    job = run_limited(command, folder, {**os.environ, "REQSAN_OPTIONS": "report_dir=."})
+    (folder / "output").write_text(job.stdout + job.stderr)
+    return job.returncode
 
 
 def run(
@@ -61,8 +52,7 @@ def run(
     else:
         build(source, folder, [arguments.tools / "reqsan-cc", *program.build.split()])
         code = launch(program, folder, arguments.mpiexec)
-    lines = [line for path in folder.glob("*.jsonl") for line in path.read_text().splitlines()]
-    return code, [json.loads(line) for line in lines]
+    return code, read_records(folder)
 
 
 def fails_natively(program: Program, folder: Path, arguments: argparse.Namespace) -> bool:

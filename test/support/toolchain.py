@@ -5,24 +5,14 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import lit.formats
+from jobs import MPI_SETTINGS, time_limited
 from lit.TestingConfig import TestingConfig
 
-TIME_LIMIT_S = int(os.environ.get("REQSAN_TEST_TIME_LIMIT_S", "60"))
-TIME_LIMITED = ["timeout", "--kill-after=3", str(TIME_LIMIT_S)]
-TIMED_OUT_EXIT_CODES = (124, 137)
-
-# Shared memory alone. A job that fails would take two more seconds with the usual grace.
-OPEN_MPI_SETTINGS = {
-    "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_osc": "^ucx",  # Debian also leaves out the one that makes a window of one rank
-    "OMPI_MCA_odls_base_sigkill_timeout": "0",
-    "PMIX_MCA_gds": "hash",  # the default needs an address that TSan keeps for itself
-}
 COMPILER_CHOICES = ("MPICH_CC", "MPICH_CXX", "MPICH_FC", "OMPI_CC", "OMPI_CXX", "OMPI_FC")
 
 
@@ -68,8 +58,8 @@ class Toolchain:
         config.environment.update(
             PATH=os.pathsep.join([str(self.llvm_bin_dir), config.environment["PATH"]]),
             HOME=config.test_exec_root,  # Open MPI needs one, and the user's may hold settings
-            UCX_TLS="self,sm",
-            **OPEN_MPI_SETTINGS,
+            PYTHONPATH=str(Path(__file__).parent),
+            **MPI_SETTINGS,
             **{name: os.environ[name] for name in COMPILER_CHOICES if name in os.environ},
         )
         for name, words in self._substitutions().items():
@@ -94,9 +84,10 @@ class Toolchain:
             "%use-lld": [self.use_lld],
             "%cmake": [self.cmake],
             "%mpicc": [self.mpicc],
-            "%mpicxx": [self.mpicxx],
             "%mpifort": [self.mpifort],
-            "%mpiexec": [*TIME_LIMITED, *self.launcher],
-            "%time-limit": [*TIME_LIMITED],
+            "%mpiexec": [*time_limited(), *self.launcher],
+            "%time-limit": [*time_limited()],
             "%expect-exit": [Path(__file__).with_name("expect-exit")],
+            "%expect-failure": [Path(__file__).with_name("expect-exit"), "failure"],
+            "%python": [sys.executable, "-B"],
         }

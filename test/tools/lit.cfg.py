@@ -2,10 +2,9 @@ import os
 import shlex
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
-from toolchain import TIME_LIMITED
+from jobs import time_limited
 
 config.name = "tools"
 config.suffixes = {".test"}
@@ -17,8 +16,7 @@ config.substitutions += [
     ("%inputs", shlex.quote(str(inputs))),
     ("%expect-checked", shlex.quote(str(inputs / "expect-checked"))),
     ("%expect-one-free", shlex.quote(str(inputs / "expect-one-free"))),
-    ("%await-ranks", shlex.join([*TIME_LIMITED, *map(str, await_ranks)])),
-    ("%python", shlex.quote(sys.executable)),
+    ("%await-ranks", shlex.join([*time_limited(), *map(str, await_ranks)])),
     ("%enter-empty-dir", "rm -rf %t && mkdir %t && cd %t"),
     (
         "%enter-outside-dir",

@@ -81,6 +81,8 @@ TEST(Contracts, NameTheLineAndCauseOfAMistake) {
       {"complete token=0", "the function's name must follow"},
       {"complete token = 0", "the function's name must follow"},
       {"complete f() token=0", "'f()' is not a function's name"},
+      {"complete my_operator(x) token=0", "'my_operator(x)' is not a function's name"},
+      {"complete operator_of<T> token=0", "'operator_of<T>' is not a function's name"},
       {"complete f pointer=0", "unknown key 'pointer'"},
       {"complete f token=0 TOKEN=0", "'token' is given twice"},
       {"complete f token 0", "'=' must follow 'token'"},
@@ -122,6 +124,7 @@ TEST(Contracts, RefuseWhatIsPastTheLimits) {
 
 TEST(Contracts, SayWhyAFileCannotBeRead) {
   EXPECT_EQ(error_reading("/"), "/: cannot read this contracts file: Is a directory");
+  EXPECT_TRUE(error_reading("josé").starts_with("josé: "));
   EXPECT_EQ(error_reading("no\nfile"),
             R"(no\x0afile: cannot read this contracts file: No such file or directory)");
 }

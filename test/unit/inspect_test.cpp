@@ -1,7 +1,7 @@
 #include "inspect/listings.h"
 #include "inspect/rank_json.h"
-#include "inspect/rank_set.h"
 #include "inspect/relay.h"
+#include "ranks/rank_set.h"
 
 #include <algorithm>
 #include <numeric>

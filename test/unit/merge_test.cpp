@@ -1,4 +1,5 @@
 #include "merge/identity.h"
+#include "merge/markup.h"
 #include "merge/merger.h"
 #include "merge/writers.h"
 
@@ -147,6 +148,21 @@ TEST(Waits, ClaimNoMoreThanIsKnown) {
   Record elsewhere = hang_in("MPI_Recv", 1, 3, {0});
   elsewhere.process.job = "other";
   EXPECT_EQ(verdict({hang_in("MPI_Recv", 0, 3, {1}), elsewhere}), "These waits form no cycle.");
+}
+
+TEST(Waits, ThoseThatEndedAreNoDeadlock) {
+  const auto verdict = [](const Record &next_on_rank_zero) {
+    Merger merger;
+    merger.add(hang_in("MPI_Recv", 1, 3, {0}));
+    merger.end_file("one");
+    merger.add(hang_in("MPI_Recv", 0, 3, {1}));
+    merger.add(next_on_rank_zero);
+    merger.end_file("zero");
+    return sentences_on(std::move(merger).finish(false).hangs.at(0)).back();
+  };
+  EXPECT_EQ(verdict(record_of("summary", 0, 3)), "These waits form no cycle.");
+  EXPECT_EQ(verdict(hang_in("MPI_Recv", 0, 3, {2})), "A possible cycle: 0 -> 1 -> 0 (2 ranks).");
+  EXPECT_EQ(verdict(hang_in("MPI_Ssend", 0, 3, {1})), "A cycle: 0 -> 1 -> 0 (2 ranks).");
 }
 
 TEST(Markup, HoldsOnlyWhatXmlAllows) {

@@ -1,6 +1,6 @@
 #include "command/subcommands.h"
-#include "toolchain/build_config.h"
 #include "toolchain/flags.h"
+#include "toolchain/installation.h"
 
 #include <iostream>
 
@@ -8,7 +8,8 @@ namespace reqsan::tools {
 
 void add_flags_command(CLI::App &reqsan) {
   CLI::App *command = reqsan.add_subcommand("flags", "Print the flags that add ReqSan to a build");
-  command->footer("Example:\n  mpicc -cc=clang-" + std::string(build::kLlvmMajorVersion) +
+  const std::string clang = llvm_version().empty() ? "clang" : "clang-" + llvm_version();
+  command->footer("Example:\n  mpicc -cc=" + clang +
                   " $(reqsan flags --compile) main.c $(reqsan flags --link)");
   CLI::Option *compile = command->add_flag("--compile")
                              ->description("Flags for compiling with an mpicc that runs Clang");

@@ -18,7 +18,7 @@
 namespace reqsan::tools {
 namespace {
 
-struct Request {
+struct Settings {
   std::string name;
   bool wants_json = false;
   bool wants_full_stacks = false;
@@ -40,17 +40,17 @@ void answer(const Ranks &ranks) {
 }
 
 /// Returns what went wrong, if some answers may be missing.
-std::string ask_hosts(const Request &request, Ranks &ranks) {
+std::string ask_hosts(const Settings &settings, Ranks &ranks) {
   Words command = concatenate(
-      {request.launcher, {std::filesystem::canonical("/proc/self/exe"), request.name, "--copy"}});
-  if (request.wants_full_stacks) command.emplace_back("--full");
-  if (!request.job.empty()) command.push_back("--job=" + request.job);
+      {settings.launcher, {std::filesystem::canonical("/proc/self/exe"), settings.name, "--copy"}});
+  if (settings.wants_full_stacks) command.emplace_back("--full");
+  if (!settings.job.empty()) command.push_back("--job=" + settings.job);
   const Captured captured = run_captured(command);
   const Delivery delivery = unpack_parcels(captured.output);
   for (const std::string &line : delivery.other_lines) std::cerr << printable(line) << '\n';
   for (const std::string &text : delivery.texts)
     std::ranges::move(ranks_from_json(text), std::back_inserter(ranks));
-  const std::string launcher = "'" + request.launcher[0] + "'";
+  const std::string launcher = "'" + settings.launcher[0] + "'";
   if (!captured.has_succeeded) return launcher + " failed, so ranks may be missing.";
   if (delivery.damaged != 0) return launcher + " garbled an answer, so ranks may be missing.";
   return delivery.texts.empty() ? "no answer came through " + launcher + "." : "";
@@ -66,45 +66,45 @@ void put_in_order(Ranks &ranks) {
   ranks.erase(std::ranges::unique(ranks, {}, process).begin(), ranks.end());
 }
 
-void carry_out(const Request &request) {
+void carry_out(const Settings &settings) {
   Ranks ranks;
   std::string failure;
-  if (request.launcher.empty())
-    ranks = live_ranks(request.depth(), request.job);
+  if (settings.launcher.empty())
+    ranks = live_ranks(settings.depth(), settings.job);
   else
-    failure = ask_hosts(request, ranks);
-  if (request.is_copy) {
+    failure = ask_hosts(settings, ranks);
+  if (settings.is_copy) {
     answer(ranks);
     return;
   }
 
   put_in_order(ranks);
-  if (request.wants_json)
+  if (settings.wants_json)
     std::cout << as_json(ranks) + '\n';
   else
-    std::cout << (request.depth() == Depth::Calls ? as_table(ranks) : as_merged_stacks(ranks));
+    std::cout << (settings.depth() == Depth::Calls ? as_table(ranks) : as_merged_stacks(ranks));
   if (!failure.empty()) throw std::runtime_error(failure);
-  if (ranks.empty() && !request.wants_json)
+  if (ranks.empty() && !settings.wants_json)
     std::cerr
         << "reqsan: no rank was found. A rank is seen from its MPI_Init on, if it is yours and "
            "runs with ReqSan.\n";
 }
 
-CLI::App *add_command(CLI::App &reqsan, const std::shared_ptr<Request> &request,
+CLI::App *add_command(CLI::App &reqsan, const std::shared_ptr<Settings> &settings,
                       const std::string &description) {
-  CLI::App *command = reqsan.add_subcommand(request->name, description);
-  command->add_flag("--json", request->wants_json, "Print an array with an object for each rank");
-  command->add_option("--job", request->job, "Only this job, named as in the output")
+  CLI::App *command = reqsan.add_subcommand(settings->name, description);
+  command->add_flag("--json", settings->wants_json, "Print an array with an object for each rank");
+  command->add_option("--job", settings->job, "Only this job, named as in the output")
       ->type_name("JOB");
-  command->add_flag("--copy", request->is_copy)->group("");
+  command->add_flag("--copy", settings->is_copy)->group("");
   command->add_option("LAUNCHER",
                       "After --, a command that runs a program on each of the job's hosts");
-  command->footer("Example, for many hosts:\n  reqsan " + request->name +
+  command->footer("Example, for many hosts:\n  reqsan " + settings->name +
                   " -- mpiexec -ppn 1 -f hostfile");
-  command->callback([request, command] {
+  command->callback([settings, command] {
     if (command->count("LAUNCHER") != 0)
       throw CLI::ValidationError("Put -- before the launcher. To choose a job, use --job.");
-    carry_out(*request);
+    carry_out(*settings);
   });
   return command;
 }
@@ -118,11 +118,11 @@ void add_inspect_commands(CLI::App &reqsan, Words &arguments) {
     launcher.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
   }
-  const auto request_for = [&](const char *name) {
-    return std::make_shared<Request>(Request{.name = name, .launcher = launcher});
+  const auto settings_for = [&](const char *name) {
+    return std::make_shared<Settings>(Settings{.name = name, .launcher = launcher});
   };
-  add_command(reqsan, request_for("ps"), "List your live ranks, and the MPI call that each is in");
-  const std::shared_ptr<Request> stacks = request_for("stacks");
+  add_command(reqsan, settings_for("ps"), "List your live ranks, and the MPI call that each is in");
+  const std::shared_ptr<Settings> stacks = settings_for("stacks");
   add_command(reqsan, stacks, "Print the stacks of your live ranks, equal ones merged")
       ->add_flag("--full", stacks->wants_full_stacks,
                  "Also show the frames inside MPI calls, and the library's own threads");

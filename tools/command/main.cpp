@@ -13,7 +13,7 @@
 namespace reqsan::tools {
 namespace {
 
-int run_command(Words arguments) {
+int dispatch(Words arguments) {
   CLI::App reqsan("ReqSan, a sanitizer for the memory that MPI holds", "reqsan");
   reqsan.set_version_flag("--version", version_line());
   // Requiring one here would hide a misspelt subcommand behind "a subcommand is required".
@@ -44,7 +44,7 @@ int run_command(Words arguments) {
 
 int main(int argc, char **argv) {
   try {
-    return reqsan::tools::run_command({argv + 1, argv + argc});
+    return reqsan::tools::dispatch({argv + 1, argv + argc});
   } catch (const std::exception &error) {
     // In one write, since all ranks may say it at once.
     std::cerr << "reqsan: error: " + reqsan::printable(error.what()) + '\n';

@@ -79,7 +79,7 @@ void add_report_commands(CLI::App &reqsan) {
   CLI::App *command =
       add_command(reqsan, "report", "Merge the reports of one or more jobs", report, settings);
   command->add_option("--format", settings->format, "What to print (default: text)")
-      ->transform(CLI::IsMember(Words{"text", "json", "sarif", "junit", "html"}, CLI::ignore_case));
+      ->transform(CLI::IsMember(writers(), CLI::ignore_case));
   command
       ->add_option("--source-root", settings->source_root,
                    "Where the sources are, and what paths are relative to (default: .)")

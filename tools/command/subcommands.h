@@ -1,4 +1,4 @@
-// Each function adds one subcommand of reqsan, with the callback that carries it out.
+// Each function adds subcommands of reqsan, with the callbacks that carry them out.
 #pragma once
 
 #include "toolchain/words.h"

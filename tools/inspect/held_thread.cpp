@@ -40,7 +40,7 @@ void HeldThread::seize() {
     const std::vector<long> tracer = status_of(id_, "TracerPid");
     has_ended_ = error == ESRCH || status_of(id_, "VmSize").empty() || tracer.empty();
     if (has_ended_) return;
-    const Words name = records_of(static_cast<int>(tracer[0]), "comm", '\n');
+    const Words name = proc_lines(static_cast<int>(tracer[0]), "comm");
     if (name.empty() && ++tries == kTriesWithNoTracer)
       throw std::system_error(error, std::generic_category(), "ptrace is refused");
     if (!name.empty() && (!name[0].starts_with("reqsan") || Clock::now() > deadline))

@@ -1,6 +1,6 @@
 #include "inspect/listings.h"
 
-#include "inspect/rank_set.h"
+#include "ranks/rank_set.h"
 #include "support/output.h"
 #include "support/text.h"
 #include "toolchain/words.h"
@@ -28,17 +28,10 @@ Words row_of(const Rank &rank) {
           call};
 }
 
-std::string text_of(const Stack &stack) {
+std::string text_of(const Trace &stack) {
   std::string text;
-  for (const Frame &frame : stack) {
-    std::string line = format("    #%td ", &frame - stack.data());
-    line += frame.function.empty() ? "??" : frame.function;
-    if (!frame.file.empty())
-      line += ' ' + short_path(frame.file) + format(":%d", frame.line);
-    else if (!frame.module.empty())
-      line += format(" (%s+%#lx)", short_path(frame.module).c_str(), frame.offset);
-    text += printable(line) + '\n';
-  }
+  for (const std::string &line : lines_of(stack, /*folds_recursion=*/true))
+    text += "    " + printable(line) + '\n';
   return text;
 }
 
@@ -51,8 +44,7 @@ struct Group {
 
   [[nodiscard]] std::string heading() const {
     std::string heading = ranks.empty() ? "[?]" : ranks.text();
-    if (is_other_thread)
-      heading += format(" %zu other thread%s", members.size(), members.size() == 1 ? "" : "s");
+    if (is_other_thread) heading += ' ' + counted(std::ssize(members), "other thread");
     if (members.front() == members.back())
       heading += format(" (pid %d on %s)", members[0]->pid, members[0]->host.c_str());
     return printable(heading) + '\n';
@@ -85,9 +77,9 @@ std::vector<Group> groups_of(std::span<const Rank> job) {
 std::string heading_of(std::span<const Rank> job) {
   const auto found = static_cast<int>(job.size());
   const int all = std::max(job[0].rank_count.value_or(0), found);
-  return printable(format("Job %s (%s), %s%d rank%s", job[0].job.c_str(), job[0].program.c_str(),
-                          found == all ? "" : format("%d of ", found).c_str(), all,
-                          all == 1 ? "" : "s")) +
+  const std::string part = found == all ? "" : format("%d of ", found);
+  return printable("Job " + job[0].job + " (" + job[0].program + "), " + part +
+                   counted(all, "rank")) +
          '\n';
 }
 

@@ -3,7 +3,7 @@
 #include "inspect/proc_files.h"
 #include "inspect/unwinder.h"
 #include "os/board.h"
-#include "os/names.h"
+#include "support/names.h"
 
 #include <algorithm>
 #include <array>
@@ -81,14 +81,14 @@ bool read_board(Rank &rank, Address address, Depth depth, Unwinder &unwinder) {
 Ranks live_ranks(Depth depth, const std::string &job) {
   Ranks ranks;
   Unwinder unwinder;
-  const std::string host = os::host_name();
+  const std::string host = host_name();
   for (const int pid : all_processes()) {
     const std::vector<long> users = status_of(pid, "Uid");
     if (users.empty() || users[0] != getuid()) continue;
     const std::optional<Address> board = address_of_memfd(pid, os::kBoardName);
     if (!board) continue;
-    const Words name = records_of(pid, "comm", '\n');
-    Rank rank{.job = os::job_name_of(pid).value_or(host + '.' + std::to_string(pid)),
+    const Words name = proc_lines(pid, "comm");
+    Rank rank{.job = job_name_of(pid).value_or(host + '.' + std::to_string(pid)),
               .program = name.empty() ? "" : name[0],
               .host = host,
               .pid = pid};

@@ -1,5 +1,7 @@
 #include "inspect/proc_files.h"
 
+#include "support/proc_files.h"
+
 #include <filesystem>
 #include <iterator>
 #include <sstream>
@@ -28,15 +30,15 @@ std::vector<int> all_processes() { return numbers_in("/proc"); }
 
 std::vector<int> threads_of(int pid) { return numbers_in(folder_of(pid) / "task"); }
 
-Words records_of(int pid, const char *file, char separator) {
-  Words records;
+Words proc_lines(int pid, const char *file) {
+  Words lines;
   std::ifstream stream(folder_of(pid) / file);
-  for (std::string record; std::getline(stream, record, separator);) records.push_back(record);
-  return records;
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
 }
 
 std::vector<long> status_of(int pid, std::string_view label) {
-  for (const std::string &line : records_of(pid, "status", '\n')) {
+  for (const std::string &line : proc_lines(pid, "status")) {
     if (line.substr(0, line.find(':')) != label) continue;
     std::istringstream numbers(line.substr(label.size() + 1));
     return {std::istream_iterator<long>(numbers), {}};
@@ -45,8 +47,8 @@ std::vector<long> status_of(int pid, std::string_view label) {
 }
 
 std::optional<Address> address_of_memfd(int pid, const std::string &name) {
-  const std::string ending = " /memfd:" + name + " (deleted)";
-  for (const std::string &line : records_of(pid, "maps", '\n'))
+  const std::string ending = ' ' + path_of_memfd(name);
+  for (const std::string &line : proc_lines(pid, "maps"))
     if (line.ends_with(ending)) return std::stol(line, nullptr, 16);
   return std::nullopt;
 }

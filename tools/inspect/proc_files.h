@@ -13,8 +13,8 @@ namespace reqsan::tools {
 std::vector<int> all_processes();
 std::vector<int> threads_of(int pid);
 
-/// The records of a file such as "maps" or "environ".
-Words records_of(int pid, const char *file, char separator);
+/// The lines of a file such as "maps".
+Words proc_lines(int pid, const char *file);
 
 /// The numbers on a line of the file "status", such as "Uid".
 std::vector<long> status_of(int pid, std::string_view label);

@@ -1,6 +1,8 @@
 // What 'reqsan ps' and 'reqsan stacks' have seen of one live process.
 #pragma once
 
+#include "report/trace.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,22 +10,13 @@
 
 namespace reqsan::tools {
 
-/// Texts are empty, and the line is 0, where unknown.
-struct Frame {
-  std::string function;
-  std::string file{};
-  int line = 0;
-  std::string module{};
-  std::uint64_t offset = 0; // in the module
-};
-
-/// From the innermost frame outwards, inlined ones included.
-using Stack = std::vector<Frame>;
+using report::SourceFrame;
+using report::Trace;
 
 struct Thread {
   int id = 0;
   std::string call{}; // empty outside MPI
-  Stack stack{};
+  Trace stack{};
 };
 
 struct Rank {

@@ -23,7 +23,7 @@ template <typename T> void read(const Json &json, std::optional<T> &value) {
 
 Json json_of(const Thread &thread) {
   Json json{{"id", thread.id}, {"call", or_null(thread.call)}};
-  for (const Frame &frame : thread.stack)
+  for (const SourceFrame &frame : thread.stack)
     json["stack"].push_back({{"function", or_null(frame.function)},
                              {"file", or_null(frame.file)},
                              {"line", or_null(frame.line)},
@@ -37,7 +37,7 @@ Thread thread_from(const Json &json) {
   read(json.at("id"), thread.id);
   read(json.at("call"), thread.call);
   for (const Json &each : json.value("stack", Json::array())) {
-    Frame &frame = thread.stack.emplace_back();
+    SourceFrame &frame = thread.stack.emplace_back();
     read(each.at("function"), frame.function);
     read(each.at("file"), frame.file);
     read(each.at("line"), frame.line);

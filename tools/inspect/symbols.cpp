@@ -59,8 +59,8 @@ std::string path_in(Dwarf_Die &unit, const char *file) {
   return (std::filesystem::path(text_of(unit, DW_AT_comp_dir)) / file).lexically_normal();
 }
 
-Stack frames_in(Dwarf_Die &unit, Dwarf_Addr address) {
-  Stack frames(1);
+Trace frames_in(Dwarf_Die &unit, Dwarf_Addr address) {
+  Trace frames(1);
   if (Dwarf_Line *line = dwarf_getsrc_die(&unit, address)) {
     frames[0].file = path_in(unit, dwarf_linesrc(line, nullptr, nullptr));
     dwarf_lineno(line, &frames[0].line);
@@ -81,16 +81,17 @@ Stack frames_in(Dwarf_Die &unit, Dwarf_Addr address) {
 
 } // namespace
 
-Stack frames_at(Dwfl_Module *module, std::uint64_t address) {
+Trace frames_at(Dwfl_Module *module, std::uint64_t address) {
   Dwarf_Addr bias = 0;
   Dwarf_Die *unit = dwfl_module_nextcu(module, nullptr, &bias);
   while (unit != nullptr && dwarf_haspc(unit, address - bias) != 1)
     unit = dwfl_module_nextcu(module, unit, &bias);
-  Stack frames = unit != nullptr ? frames_in(*unit, address - bias) : Stack(1);
+  Trace frames = unit != nullptr ? frames_in(*unit, address - bias) : Trace(1);
   if (frames.back().function.empty())
     frames.back().function = demangled(text_of(dwfl_module_addrname(module, address)));
   dwfl_module_getelf(module, &bias);
-  for (Frame &frame : frames) {
+  for (SourceFrame &frame : frames) {
+    frame.function = source_name_of(frame);
     frame.module = text_of(
         dwfl_module_info(module, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr));
     frame.offset = address - bias;

@@ -61,21 +61,18 @@ Placement placement_of(Dwfl_Module *module) {
 
 /// Ranks that wait in one call are each somewhere else in the library's loop, so the stack begins
 /// at the call, unless a callback of the program's is running.
-void keep_what_matters(Stack &stack, const std::string &runtime, const std::string &program) {
-  const auto is_entry = [&](const Frame &frame) {
+void keep_what_matters(Trace &stack, const std::string &runtime, const std::string &program) {
+  const auto is_entry = [&](const SourceFrame &frame) {
     return frame.module == runtime &&
            (frame.function.starts_with("MPI") || frame.function.starts_with("PMPI"));
   };
   const auto first = std::ranges::find_if(
-      stack, [&](const Frame &frame) { return is_entry(frame) || frame.module == program; });
+      stack, [&](const SourceFrame &frame) { return is_entry(frame) || frame.module == program; });
   if (first != stack.end() && is_entry(*first)) stack.erase(stack.begin(), first);
-  for (Frame &frame : stack)
+  for (SourceFrame &frame : stack)
     if (is_entry(frame)) frame = {frame.function.substr(frame.function.find('M'))};
-  std::erase_if(stack, [&](const Frame &frame) { return frame.module == runtime; });
-
-  const auto main = std::ranges::find(stack, "main", &Frame::function);
-  if (main != stack.end()) stack.erase(main + 1, stack.end());
-  while (stack.size() > 1 && stack.back().module.ends_with("/libc.so.6")) stack.pop_back();
+  std::erase_if(stack, [&](const SourceFrame &frame) { return frame.module == runtime; });
+  drop_start_up_frames(stack);
 }
 
 } // namespace
@@ -95,8 +92,8 @@ void Unwinder::add_stacks(Rank &rank, Address in_runtime, Depth depth) {
   }
 }
 
-Stack Unwinder::symbolize(Dwfl *process, const Addresses &addresses) {
-  Stack stack;
+Trace Unwinder::symbolize(Dwfl *process, const Addresses &addresses) {
+  Trace stack;
   for (const std::uint64_t address : addresses) {
     Dwfl_Module *module = dwfl_addrmodule(process, address);
     if (module == nullptr) {
@@ -104,7 +101,7 @@ Stack Unwinder::symbolize(Dwfl *process, const Addresses &addresses) {
       continue;
     }
     const Placement placement = placement_of(module);
-    Stack &frames = known_[{placement.path, address - placement.start}];
+    Trace &frames = known_[{placement.path, address - placement.start}];
     if (frames.empty()) frames = frames_at(module, address);
     stack.insert(stack.end(), frames.begin(), frames.end());
   }

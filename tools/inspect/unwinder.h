@@ -16,10 +16,10 @@ public:
   void add_stacks(Rank &rank, Address in_runtime, Depth depth);
 
 private:
-  Stack symbolize(Dwfl *process, const std::vector<std::uint64_t> &addresses);
+  Trace symbolize(Dwfl *process, const std::vector<std::uint64_t> &addresses);
 
   /// By module and offset. The ranks of a job share most of them.
-  std::map<std::pair<std::string, std::uint64_t>, Stack> known_;
+  std::map<std::pair<std::string, std::uint64_t>, Trace> known_;
 };
 
 } // namespace reqsan::tools

@@ -1,4 +1,5 @@
 // One page that has no script and loads nothing.
+#include "merge/markup.h"
 #include "merge/writers.h"
 #include "support/output.h"
 #include "support/text.h"

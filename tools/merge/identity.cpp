@@ -58,7 +58,7 @@ Frames inner_frames(const Trace &trace, const Record &record) {
 /// Of an overlap. A started persistent operation has two entries.
 const Operation &other_operation_of(const Record &record) {
   const auto last = record.operations.end() - 1;
-  return last->call == "MPI_Start" ? last[-1] : *last;
+  return last->call == report::kStartCall ? last[-1] : *last;
 }
 
 struct Identity {

@@ -1,9 +1,9 @@
 // All that a folder of reports says. The formats are views of it.
 #pragma once
 
-#include "inspect/rank_set.h"
 #include "merge/record.h"
 #include "merge/waits.h"
+#include "ranks/rank_set.h"
 
 #include <set>
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <span>
 #include <utility>
 
 namespace reqsan::merge {
@@ -47,12 +48,20 @@ void Merger::add(Record record) {
   latest_unchecked_ = record.unchecked;
   job.highest_rank = std::max(job.highest_rank, process.rank.value_or(0));
   if (record.kind == "summary") add_summary(record, job);
-  if (record.kind == "hang" && process.rank) job.waits.push_back(wait_in(record));
+  if (record.kind == "hang" && process.rank) add_wait(record, job);
   if (record.severity == Severity::Error) is_file_explained_ = job.has_error = true;
   if (record.severity != Severity::Note) add_finding(std::move(record));
 }
 
+void Merger::add_wait(const Record &record, Job &job) {
+  // The rank has gone on since its last one, unless that is another thread's.
+  if (waits_in_file_++ != 0 && !job.waits.empty()) job.waits.back().is_certain = false;
+  job.waits.push_back(wait_in(record));
+}
+
 void Merger::add_summary(const Record &record, Job &job) {
+  for (Wait &wait : std::span(job.waits).last(std::min(waits_in_file_, job.waits.size())))
+    wait.has_ended = true;
   is_file_explained_ = true;
   if (record.process.rank) ++job.summaries[*record.process.rank];
   ++merged_.totals.finished;
@@ -82,6 +91,7 @@ void Merger::add_finding(Record record) {
 
 void Merger::end_file(const std::string &path) {
   ++merged_.totals.files;
+  waits_in_file_ = 0;
   count_operations();
   if (!std::exchange(is_file_explained_, false) && unexplained_files_++ == 0)
     first_unexplained_file_ = short_path(path);

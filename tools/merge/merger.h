@@ -23,6 +23,7 @@ private:
     std::vector<Wait> waits;
   };
 
+  void add_wait(const Record &record, Job &job);
   void add_summary(const Record &record, Job &job);
   void add_finding(Record record);
   void count_operations();
@@ -34,6 +35,7 @@ private:
   std::set<std::string> causes_of_inactivity_;
   std::int64_t latest_posted_ = 0; // in this file
   std::int64_t latest_unchecked_ = 0;
+  std::size_t waits_in_file_ = 0;
   bool is_file_explained_ = false;
   bool has_counted_errors_ = false;
   std::int64_t unexplained_files_ = 0;

@@ -20,7 +20,7 @@ std::vector<std::string> files_in(const std::vector<std::string> &places) {
   for (const std::string &place : places) {
     const fs::path path = fs::weakly_canonical(place);
     if (!fs::is_directory(path)) {
-      files.push_back(place);
+      files.push_back(fs::is_regular_file(path) ? path.string() : place); // else a pipe
       continue;
     }
     for (const fs::directory_entry &entry : fs::recursive_directory_iterator(path))

@@ -18,7 +18,12 @@ bool is_file(const fs::path &path) {
   return fs::is_regular_file(path, ignored);
 }
 
-bool is_of_system(const fs::path &path) { return path.native().starts_with("/usr/"); }
+/// Containers often build under /usr/src or /usr/local/src.
+bool is_of_system(const fs::path &path) {
+  const std::string &text = path.native();
+  return text.starts_with("/usr/") && !text.starts_with("/usr/src/") &&
+         !text.starts_with("/usr/local/src/");
+}
 
 std::string for_display(std::string_view line) {
   if (line.ends_with('\r')) line.remove_suffix(1);

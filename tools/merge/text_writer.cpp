@@ -1,4 +1,3 @@
-#include "merge/identity.h"
 #include "merge/writers.h"
 #include "support/output.h"
 #include "support/text.h"
@@ -40,18 +39,6 @@ void write_text(const Merged &merged, SourceTree &sources, std::ostream &out) {
     out << printable(sentence) << '\n';
   for (const std::string &gap : merged.gaps) out << printable(gap) << '\n';
   out << "ReqSan: " << outcome_of(merged) << ".\n";
-}
-
-void write_suppressions(const Merged &merged, std::ostream &out) {
-  std::set<std::string> rules;
-  for (const auto &[rule, count] : merged.suppressions)
-    if (count != 0) rules.insert(printable(rule));
-  for (const Entry &entry : merged.entries)
-    for (const report::Suppression &rule : suppressions_for(entry.sample))
-      rules.insert(rule.text());
-  out << "# Known defects, for REQSAN_OPTIONS=suppressions=FILE. Take each out once it is "
-         "mended.\n";
-  for (const std::string &rule : rules) out << rule << '\n';
 }
 
 } // namespace reqsan::merge

@@ -1,6 +1,6 @@
 #include "merge/waits.h"
 
-#include "support/rule_file.h"
+#include "support/spelling.h"
 
 #include <algorithm>
 
@@ -51,6 +51,7 @@ public:
         if (!members.contains(wait.rank)) nodes_[hub].push_back({wait.rank, true});
     }
     for (const Wait &wait : waits) {
+      if (wait.has_ended) continue;
       std::vector<Edge> &edges = nodes_[wait.rank];
       if (!wait.collective.empty()) edges.push_back({hubs[wait.collective], wait.is_certain});
       for (const auto &[first, last] : wait.peers.ranges())
@@ -110,7 +111,7 @@ Wait wait_in(const Record &hang) {
   wait.rank = hang.process.rank.value_or(0);
   for (const Operation &operation : hang.operations) {
     if (operation.role == report::kCurrentRole) wait.call = operation.call;
-    if (operation.role == report::kCurrentRole || operation.role == "awaited")
+    if (operation.role == report::kCurrentRole || operation.role == report::kAwaitedRole)
       add_peers(operation, wait);
   }
   wait.is_certain =

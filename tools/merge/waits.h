@@ -1,8 +1,8 @@
 // Who waits for whom in a job that hangs.
 #pragma once
 
-#include "inspect/rank_set.h"
 #include "merge/record.h"
+#include "ranks/rank_set.h"
 
 namespace reqsan::merge {
 
@@ -16,6 +16,7 @@ struct Wait {
   std::string other_peers;
   /// False where it was given several operations, of which some may be over.
   bool is_certain = false;
+  bool has_ended = false;
 };
 
 Wait wait_in(const Record &hang);

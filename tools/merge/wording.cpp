@@ -1,6 +1,7 @@
 #include "merge/wording.h"
 
 #include "report/kinds.h"
+#include "support/text.h"
 
 #include <algorithm>
 
@@ -25,10 +26,11 @@ std::string caption_of_stack(const Record &record) {
 }
 
 std::string caption_of(const Operation &operation) {
-  if (operation.call == "MPI_Start") return "it was started here";
+  if (operation.call == report::kStartCall) return "it was started here";
   const std::string call = operation.call + '(' + operation.arguments + ')';
   if (operation.role == report::kCurrentRole) return call + " is in progress here";
-  return call + (operation.role == "awaited" ? ", which it waits for," : "") + " was posted here";
+  return call + (operation.role == report::kAwaitedRole ? ", which it waits for," : "") +
+         " was posted here";
 }
 
 Site site_at(std::string caption, Trace stack, SourceTree &sources) {
@@ -66,11 +68,6 @@ std::string sentence_on_cycle(const Hang &hang) {
 }
 
 } // namespace
-
-std::string counted(std::int64_t count, const std::string &noun) {
-  const char *ending = noun.ends_with('s') ? "es" : "s";
-  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : ending);
-}
 
 std::string extent_of(const Entry &entry) {
   std::string text = entry.ranks.empty()

@@ -6,9 +6,6 @@
 
 namespace reqsan::merge {
 
-/// Such as "1 file" or "2 files".
-std::string counted(std::int64_t count, const std::string &noun);
-
 /// Such as "on ranks [0-2] of 4 (host node7), 3 times".
 std::string extent_of(const Entry &entry);
 

@@ -17,7 +17,4 @@ void write_suppressions(const Merged &merged, std::ostream &out);
 /// One entry of the text format. It is printable.
 std::string text_of(const Entry &entry, SourceTree &sources);
 
-/// For XML and HTML, in an element or an attribute. Only line feeds stay control characters.
-std::string as_markup(std::string_view text);
-
 } // namespace reqsan::merge

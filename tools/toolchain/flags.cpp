@@ -60,11 +60,8 @@ Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use) {
 }
 
 Words runtime_link_flags() {
-  const std::filesystem::path runtime = runtime_path();
-  // The twin hides the MPI functions, so that the linker keeps a PMPI tool that the user names.
-  const auto twin = std::filesystem::path(runtime).replace_extension(".link");
-  return concatenate({for_linker({"-rpath", runtime.parent_path()}),
-                      always_link(std::filesystem::exists(twin) ? twin : runtime)});
+  return concatenate(
+      {for_linker({"-rpath", runtime_path().parent_path()}), always_link(link_twin_path())});
 }
 
 Words keep_mpi_flags() {

@@ -24,8 +24,8 @@ Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use);
 /// sees a call only if the dynamic linker finds its definition first.
 Words runtime_link_flags();
 
-/// For any compiler. The runtime defines MPI's names, so under --as-needed the linker would drop
-/// the MPI library as unused.
+/// For any compiler. The runtime looks MPI's functions up, so the library must stay even where
+/// --as-needed would drop it, as when a tool defines all that the program calls.
 Words keep_mpi_flags();
 
 /// For any compiler. The module's own frees then reach the runtime even in a program that was

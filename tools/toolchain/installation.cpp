@@ -24,16 +24,34 @@ std::filesystem::path library_path(const std::string &name) {
 
 } // namespace
 
+std::string version() { return build::kVersion; }
+
+std::string llvm_version() { return build::kLlvmMajorVersion; }
+
 std::string version_line() {
-  const std::string llvm = build::kLlvmMajorVersion;
-  return std::string("ReqSan ") + build::kVersion + " (" +
-         (llvm.empty() ? "no plugin" : "LLVM " + llvm) + ", " + build::kMpiName + ")";
+  const std::string llvm = llvm_version();
+  return "ReqSan " + version() + " (" + (llvm.empty() ? "no plugin" : "LLVM " + llvm) + ", " +
+         build::kMpiName + ")";
 }
 
-std::filesystem::path plugin_path() { return library_path("reqsan-pass.so"); }
+void require_plugin() {
+  if (llvm_version().empty())
+    throw std::runtime_error(
+        "this ReqSan was built with REQSAN_PLUGIN=OFF. Build with MPI's own wrapper, "
+        "and add 'reqsan flags --link' or use 'reqsan run'.");
+}
+
+std::filesystem::path plugin_path() {
+  require_plugin();
+  return library_path("reqsan-pass.so");
+}
 
 std::filesystem::path runtime_path() {
   return library_path(std::string("libreqsan-") + build::kMpiName + ".so");
+}
+
+std::filesystem::path link_twin_path() {
+  return library_path(std::string("libreqsan-") + build::kMpiName + ".link");
 }
 
 std::filesystem::path include_path() { return prefix() / "include"; }

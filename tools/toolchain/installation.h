@@ -7,11 +7,23 @@
 
 namespace reqsan::tools {
 
+std::string version();
+
+/// The major one. It is empty in a build with no plugin.
+std::string llvm_version();
+
 /// Such as "ReqSan 0.1.0 (LLVM 19, mpich)".
 std::string version_line();
 
+/// Throws in a build that has none.
+void require_plugin();
+
 std::filesystem::path plugin_path();
 std::filesystem::path runtime_path();
+
+/// What programs link against. It bears the runtime's name but hides its MPI functions, so that the
+/// linker keeps a PMPI tool that the user names.
+std::filesystem::path link_twin_path();
 
 /// Holds reqsan/reqsan.h. It need not exist, since few programs include that.
 std::filesystem::path include_path();

@@ -1,5 +1,7 @@
 #include "toolchain/process.h"
 
+#include "support/input.h"
+
 #include <array>
 #include <cerrno>
 #include <fcntl.h>
@@ -13,19 +15,6 @@ namespace {
 
 [[noreturn]] void fail_to_start(const Words &command, int error) {
   throw std::system_error(error, std::generic_category(), "cannot run '" + command.front() + "'");
-}
-
-std::string read_to_end(int descriptor) {
-  constexpr std::size_t kChunkBytes = 4096;
-  std::string text;
-  std::array<char, kChunkBytes> chunk{};
-  for (;;) {
-    const ssize_t count = read(descriptor, chunk.data(), chunk.size());
-    if (count > 0)
-      text.append(chunk.data(), static_cast<std::size_t>(count));
-    else if (count == 0 || errno != EINTR)
-      return text;
-  }
 }
 
 } // namespace
@@ -60,7 +49,7 @@ Captured run_captured(Words command) {
   posix_spawn_file_actions_destroy(&streams);
   close(write_end);
 
-  std::string output = read_to_end(read_end);
+  std::string output = read_all(read_end, SIZE_MAX).value_or("");
   close(read_end);
   if (error != 0) fail_to_start(command, error);
   int status = 0;

@@ -2,7 +2,7 @@
 
 #include "toolchain/language.h"
 #include "toolchain/words.h"
-#include "wrapper/request.h"
+#include "wrapper/command_line.h"
 
 #include <string>
 
@@ -17,8 +17,8 @@ struct Driver {
   bool is_clang = false;
 };
 
-/// These throw if the compiler is missing, or cannot do what the request asks.
-Driver clang_driver(const Language &language, const Request &request);
-Driver fortran_driver(const Language &language, const Request &request);
+/// These throw if the compiler is missing, or cannot do what it is asked.
+Driver clang_driver(const Language &language, const CommandLine &command_line);
+Driver fortran_driver(const Language &language, const CommandLine &command_line);
 
 } // namespace reqsan::tools

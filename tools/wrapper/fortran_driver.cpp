@@ -77,13 +77,13 @@ Words include_flags(Words flags) {
 
 } // namespace
 
-Driver fortran_driver(const Language &language, const Request &request) {
-  refuse_extra_checks(request.extra_checks);
+Driver fortran_driver(const Language &language, const CommandLine &command_line) {
+  refuse_extra_checks(command_line.extra_checks);
   if (language.compiler.empty())
     throw std::runtime_error("MPI had no working mpif90 beside its mpicc when ReqSan was built. "
                              "Install MPI's Fortran bindings, and build ReqSan again with "
                              "-DREQSAN_MPIFORT=/path/to/mpif90.");
-  const std::optional<Choice> choice = users_choice(language, request.compiler);
+  const std::optional<Choice> choice = users_choice(language, command_line.compiler);
   const Identity identity = identify_or_explain(language, choice);
 
   Driver driver{.compiler = choice ? choice->compiler : language.compiler,

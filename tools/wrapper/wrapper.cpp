@@ -4,8 +4,8 @@
 #include "toolchain/flags.h"
 #include "toolchain/installation.h"
 #include "toolchain/process.h"
+#include "wrapper/command_line.h"
 #include "wrapper/invocation.h"
-#include "wrapper/request.h"
 
 #include <cstdlib>
 #include <iomanip>
@@ -25,14 +25,14 @@ bool wants_link_flags(Action action, const Invocation &invocation) {
   return invocation.has_linker_input || action == Action::ShowCommand;
 }
 
-Words compiler_command(const Driver &driver, const Request &request) {
-  const Invocation invocation = classify(request.arguments);
+Words compiler_command(const Driver &driver, const CommandLine &command_line) {
+  const Invocation invocation = classify(command_line.arguments);
 
   // The runtime precedes whatever MPI library the user names. MPI's own flags follow the user's,
   // as with mpicc.
   Words before = driver.leading_flags;
   Words after = driver.mpi_compile_flags;
-  if (wants_link_flags(request.action, invocation)) {
+  if (wants_link_flags(command_line.action, invocation)) {
     if (!invocation.static_option.empty())
       throw std::runtime_error("a program linked with " + invocation.static_option +
                                " cannot be checked: ReqSan's runtime is a shared library that "
@@ -44,16 +44,16 @@ Words compiler_command(const Driver &driver, const Request &request) {
 
   const Words compiler = {driver.compiler};
   if (invocation.swallows_further_flags)
-    return concatenate({compiler, before, after, request.arguments});
-  return concatenate({compiler, before, request.arguments, after});
+    return concatenate({compiler, before, after, command_line.arguments});
+  return concatenate({compiler, before, command_line.arguments, after});
 }
 
-Words answer(const Driver &driver, const Request &request) {
-  if (request.action == Action::ShowCompileFlags)
+Words answer(const Driver &driver, const CommandLine &command_line) {
+  if (command_line.action == Action::ShowCompileFlags)
     return concatenate({driver.leading_flags, driver.mpi_compile_flags});
-  if (request.action == Action::ShowLinkFlags)
+  if (command_line.action == Action::ShowLinkFlags)
     return concatenate({runtime_link_flags(), driver.mpi_link_flags});
-  return compiler_command(driver, request);
+  return compiler_command(driver, command_line);
 }
 
 /// The compiler answers too, since build systems know it by these two options.
@@ -77,10 +77,10 @@ void introduce_wrapper(const Language &language, const Words &arguments) {
 int run_wrapper(const Language &language, ChooseDriver &choose_driver, const Words &arguments) {
   try {
     introduce_wrapper(language, arguments);
-    const Request request = parse_request(language, arguments);
-    const Driver driver = choose_driver(language, request);
-    if (request.action == Action::Run) become(compiler_command(driver, request));
-    std::cout << to_shell_line(answer(driver, request)) << '\n';
+    const CommandLine command_line = parse_command_line(language, arguments);
+    const Driver driver = choose_driver(language, command_line);
+    if (command_line.action == Action::Run) become(compiler_command(driver, command_line));
+    std::cout << to_shell_line(answer(driver, command_line)) << '\n';
     return EXIT_SUCCESS;
   } catch (const std::exception &error) {
     std::cerr << language.wrapper_name << ": error: " << printable(error.what()) << '\n';

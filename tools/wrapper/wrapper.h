@@ -6,7 +6,7 @@
 
 namespace reqsan::tools {
 
-using ChooseDriver = Driver(const Language &, const Request &);
+using ChooseDriver = Driver(const Language &, const CommandLine &);
 
 /// Adds ReqSan's and MPI's flags and becomes the compiler. Returns an exit code only after it has
 /// answered a query such as -show, or printed an error.

@@ -6,12 +6,13 @@ there come in the same order as those in the rank's JSON file.
 
 from __future__ import annotations
 
-import json
 import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from jobs import read_records
 
 HEADLINE = re.compile(r"==\d+==(ERROR|WARNING): ReqSan")
 WITHOUT_BUFFERS = {"MPI_Ibarrier", "MPI_Barrier_init", "MPIX_Barrier_init"}
@@ -60,11 +61,7 @@ def attempts_in(log: Path, records: list[dict]) -> Iterator[Attempt]:
 
 def main() -> int:
     rows, logs, reports = map(Path, sys.argv[1:])
-    records = [
-        json.loads(line)
-        for path in reports.glob("*.jsonl")
-        for line in path.read_text().splitlines()
-    ]
+    records = read_records(reports)
     attempts = [each for log in sorted(logs.glob("*.log")) for each in attempts_in(log, records)]
     complaints = [
         f"{each.call}, {each.description}: expected {each.expected}, got {each.reported}"

@@ -80,9 +80,6 @@ class Case:
             return []
         return [set(choices.strip().split("|")) for choices in expect.split(",")]
 
-    def flag_sets(self, defaults: list[str]) -> list[str]:
-        return (self.values("only-at") or defaults) + self.values("also-at")
-
     def origins(self) -> set[Place]:
         sources = [self.path, *self.support_files("with"), *self.support_files("library")]
         return {place for source in sources for place in _marked_places(source)}

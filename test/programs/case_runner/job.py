@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import shlex
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from toolchain import TIME_LIMIT_S, TIME_LIMITED, TIMED_OUT_EXIT_CODES, Toolchain
+from jobs import TIME_LIMIT_S, TIMED_OUT_EXIT_CODES, Record, read_records, run_limited
+from toolchain import Toolchain
 
 from .case import SUPPORT_DIR, Case, Failure
-
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,10 @@ class Job:
         command = [*self.toolchain.launcher, "-n", str(self.case.ranks), *preload, program]
         result = self._execute(command, REQSAN_OPTIONS=options)
         has_lines = "-g0" not in self.flags + self.case.words("flags")
-        records = _read_records(report_dir)
+        try:
+            records = read_records(report_dir)
+        except ValueError as error:
+            raise Failure(str(error)) from error
         return Outcome(result.returncode, result.stdout, result.stderr, records, has_lines)
 
     def _build(self) -> Path:
@@ -78,28 +78,9 @@ class Job:
         self, command: Sequence[str | Path], **variables: str
     ) -> subprocess.CompletedProcess[str]:
         words = [str(word) for word in command]
-        result = subprocess.run(
-            [*TIME_LIMITED, *words],
-            cwd=self.work_dir,
-            env={**self.environment, **variables},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
+        result = run_limited(words, self.work_dir, {**self.environment, **variables})
         settings = [f"{name}={value}" for name, value in variables.items()]
         self.transcript += f"$ {shlex.join(settings + words)}\n{result.stdout}{result.stderr}"
         if result.returncode in TIMED_OUT_EXIT_CODES:
             raise Failure(f"{words[0]} did not end within {TIME_LIMIT_S} s, or was killed")
         return result
-
-
-def _read_records(report_dir: Path) -> list[Record]:
-    records = []
-    for path in sorted(report_dir.glob("*.jsonl")):
-        try:
-            records += [json.loads(line) for line in path.read_bytes().splitlines()]
-        except ValueError as error:
-            raise Failure(f"{path} is not JSON lines: {error}") from error
-    return records

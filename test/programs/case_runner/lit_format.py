@@ -17,6 +17,8 @@ from .case import Case, Failure
 from .job import Job
 from .verdict import judge
 
+_FOLDERS_ABOUT_THE_PLUGIN = {"access", "library", "stack", "writes"}
+
 
 class CaseFormat(FileBasedTest):
     def __init__(self, toolchain: Toolchain) -> None:
@@ -32,7 +34,7 @@ class CaseFormat(FileBasedTest):
             except Failure:
                 yield whole  # execute() reports it, without keeping the other cases from running
                 continue
-            for flags in case.flag_sets(self._default_flag_sets(case)):
+            for flags in self._flag_sets(case):
                 yield Test(suite, (*path, flags), config, file_path=source)
 
     def execute(self, test: Test, _lit: LitConfig) -> Result:
@@ -54,9 +56,11 @@ class CaseFormat(FileBasedTest):
             return Result(FAIL, f"{job.transcript}\nFailed: {failure}\nFiles: {work_dir}")
         return Result(PASS, job.transcript)
 
-    def _default_flag_sets(self, case: Case) -> list[str]:
+    def _flag_sets(self, case: Case) -> list[str]:
         if self._toolchain.plugin_dir:  # the other levels test the plugin, as its own build has
-            return ["-O2"]
-        if case.is_plain or case.language == "fortran":  # built by GCC, which has no ThinLTO
-            return ["-O0", "-O2"]
-        return ["-O0", "-O2", f"-O3 -flto=thin {self._toolchain.use_lld}"]
+            return case.values("only-at")[:1] or ["-O2"]
+        usual = ["-O0", "-O2"]
+        is_built_by_clang = not case.is_plain and case.language != "fortran"
+        if is_built_by_clang and case.path.parent.name in _FOLDERS_ABOUT_THE_PLUGIN:
+            usual.append(f"-O3 -flto=thin {self._toolchain.use_lld}")
+        return (case.values("only-at") or usual) + case.values("also-at")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from .case import Case, Failure, Place
-from .job import Outcome, Record
+from jobs import ERROR_EXIT_CODE, Record
 
-ERROR_EXIT_CODE = 66
+from .case import Case, Failure, Place
+from .job import Outcome
 
 
 def judge(case: Case, outcome: Outcome) -> None:

@@ -4,9 +4,9 @@
 // RUN: FileCheck %s --check-prefixes=CHECK,STATUS < %t.out
 // RUN: cat %t.d/*.jsonl | FileCheck %s --check-prefix=JSON
 // RUN: %reqsan-cc -g -fsanitize=address %s -o %t.asan
-// RUN: not env UCX_MEM_EVENTS=no %mpiexec -n 1 %t.asan 2>&1 | FileCheck %s --check-prefixes=CHECK,ASAN
+// RUN: %expect-failure env UCX_MEM_EVENTS=no %mpiexec -n 1 %t.asan 2>&1 | FileCheck %s --check-prefixes=CHECK,ASAN
 // RUN: %mpicc -g -fsanitize=address %s -o %t.gcc
-// RUN: not env UCX_MEM_EVENTS=no %mpiexec -n 1 %reqsan run %t.gcc 2>&1 | FileCheck %s --check-prefixes=CHECK,ASAN
+// RUN: %expect-failure env UCX_MEM_EVENTS=no %mpiexec -n 1 %reqsan run %t.gcc 2>&1 | FileCheck %s --check-prefixes=CHECK,ASAN
 // CHECK: ERROR: ReqSan: crash on rank 0 of 1
 // CHECK: SUMMARY: ReqSan: crash {{.*}}crash_takes_its_course.c:[[#@LINE+11]] in main
 // CHECK-NOT: ERROR: ReqSan

@@ -1,6 +1,6 @@
 // An earlier receive had every right to the bytes where the canary of a later function lies.
 // RUN: %mpicc -g -O0 -fstack-protector-all %s -o %t
-// RUN: not %mpiexec -n 1 %reqsan run %t 2>&1 | FileCheck %s --implicit-check-not=canary-clobbered
+// RUN: %expect-failure %mpiexec -n 1 %reqsan run %t 2>&1 | FileCheck %s --implicit-check-not=canary-clobbered
 // CHECK: stack smashing detected
 #include <mpi.h>
 #include <string.h>

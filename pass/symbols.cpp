@@ -58,6 +58,15 @@ std::string qualified_name(StringRef symbol) {
   return scope.size() > 2 ? scope + base : base;
 }
 
+std::string short_name(StringRef function) {
+  const std::string plain = plain_symbol(function).str();
+  ItaniumPartialDemangler demangler;
+  if (parse_function(demangler, plain))
+    return adopt(demangler.getFunctionBaseName(nullptr, nullptr));
+  const std::string stem = plain.substr(0, plain.find('<'));
+  return stem == "operator" || stem.starts_with("operator ") ? plain : stem;
+}
+
 std::optional<MangledSignature> mangled_signature(StringRef symbol) {
   const std::string plain = plain_symbol(symbol).str();
   ItaniumPartialDemangler demangler;

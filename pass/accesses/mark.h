@@ -1,8 +1,9 @@
-// A marker is a call that stands for an access of the source while the optimiser runs. It seems to
+// A mark is a call that stands for an access of the source while the optimiser runs. It seems to
 // write memory that only other calls can reach, so it is never speculated, deleted or moved across
 // an MPI call, and yet is in the way of no load or store.
 #pragma once
 
+#include "../ir_edits.h"
 #include "../llvm_versions.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -12,7 +13,7 @@
 
 namespace reqsan::pass {
 
-inline constexpr llvm::StringLiteral kMarkerName = "reqsan.access";
+inline constexpr llvm::StringLiteral kMarkName = "reqsan.access";
 
 /// `count` pieces of `size` bytes, each `stride` bytes after the last. The numbers are i64.
 struct Access {
@@ -28,10 +29,9 @@ struct Access {
             is_write};
   }
 
-  static Access of(const llvm::CallInst &marker) {
-    return {marker.getArgOperand(0), marker.getArgOperand(1), marker.getArgOperand(2),
-            marker.getArgOperand(3),
-            llvm::cast<llvm::Constant>(marker.getArgOperand(4))->isOneValue()};
+  static Access of(const llvm::CallInst &mark) {
+    return {mark.getArgOperand(0), mark.getArgOperand(1), mark.getArgOperand(2),
+            mark.getArgOperand(3), llvm::cast<llvm::Constant>(mark.getArgOperand(4))->isOneValue()};
   }
 
   [[nodiscard]] bool is_single() const {
@@ -44,11 +44,7 @@ struct Access {
 inline llvm::CallInst *call_observer(llvm::IRBuilderBase &builder, llvm::StringRef name,
                                      llvm::ArrayRef<llvm::Value *> arguments) {
   using llvm::Attribute;
-  llvm::SmallVector<llvm::Type *> types;
-  for (const llvm::Value *argument : arguments) types.push_back(argument->getType());
-  const llvm::FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      name, llvm::FunctionType::get(builder.getVoidTy(), types, false));
-  llvm::CallInst *call = builder.CreateCall(callee, arguments);
+  llvm::CallInst *call = call_by_name(builder, name, arguments);
   call->setOnlyAccessesInaccessibleMemory();
   call->setDoesNotThrow();
   call->addFnAttr(Attribute::NoMerge); // a merged call would have no line
@@ -57,30 +53,30 @@ inline llvm::CallInst *call_observer(llvm::IRBuilderBase &builder, llvm::StringR
   return call;
 }
 
-inline void insert_marker(llvm::IRBuilderBase &builder, const Access &access) {
+inline void insert_mark(llvm::IRBuilderBase &builder, const Access &access) {
   using llvm::Attribute;
-  llvm::CallInst *marker = call_observer(
-      builder, kMarkerName,
+  llvm::CallInst *mark = call_observer(
+      builder, kMarkName,
       {access.address, access.size, access.stride, access.count, builder.getInt1(access.is_write)});
   for (const Attribute::AttrKind kind :
        {Attribute::NoCallback, Attribute::NoFree, Attribute::NoSync, Attribute::WillReturn})
-    marker->addFnAttr(kind);
-  marker->addFnAttr(Attribute::get(builder.getContext(), "call-inline-cost", "0"));
+    mark->addFnAttr(kind);
+  mark->addFnAttr(Attribute::get(builder.getContext(), "call-inline-cost", "0"));
   // Some analyses ask the callee rather than the call.
-  marker->getCalledFunction()->setAttributes(marker->getAttributes());
+  mark->getCalledFunction()->setAttributes(mark->getAttributes());
 }
 
-inline bool is_marker(const llvm::Instruction &instruction) {
+inline bool is_mark(const llvm::Instruction &instruction) {
   const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  return call != nullptr && call->getCalledOperand()->getName() == kMarkerName;
+  return call != nullptr && call->getCalledOperand()->getName() == kMarkName;
 }
 
-inline llvm::SmallVector<llvm::CallInst *> markers_in(llvm::Function &function) {
-  llvm::SmallVector<llvm::CallInst *> markers;
-  if (function.getParent()->getFunction(kMarkerName) == nullptr) return markers;
+inline llvm::SmallVector<llvm::CallInst *> marks_in(llvm::Function &function) {
+  llvm::SmallVector<llvm::CallInst *> marks;
+  if (function.getParent()->getFunction(kMarkName) == nullptr) return marks;
   for (llvm::Instruction &instruction : llvm::instructions(function))
-    if (is_marker(instruction)) markers.push_back(llvm::cast<llvm::CallInst>(&instruction));
-  return markers;
+    if (is_mark(instruction)) marks.push_back(llvm::cast<llvm::CallInst>(&instruction));
+  return marks;
 }
 
 /// Whether the program surely goes on after the instruction, with no operation posted or completed

@@ -1,4 +1,4 @@
-#include "wrapper/request.h"
+#include "wrapper/command_line.h"
 
 #include "wrapper/invocation.h"
 #include "wrapper/response_files.h"
@@ -43,13 +43,13 @@ bool is_reqsan_option(std::string_view word) {
   return word.starts_with("--reqsan") || word.starts_with("-reqsan");
 }
 
-void take_reqsan_option(const std::string &word, Request &request) {
+void take_reqsan_option(const std::string &word, CommandLine &command_line) {
   if (word == kAccessesOption) {
-    request.extra_checks.accesses = true;
+    command_line.extra_checks.accesses = true;
   } else if (word.starts_with(kContractsOption) && word != kContractsOption) {
-    request.extra_checks.contracts_files.push_back(word.substr(kContractsOption.size()));
+    command_line.extra_checks.contracts_files.push_back(word.substr(kContractsOption.size()));
   } else if (word.starts_with(kIgnoreListOption) && word != kIgnoreListOption) {
-    request.extra_checks.ignore_lists.push_back(word.substr(kIgnoreListOption.size()));
+    command_line.extra_checks.ignore_lists.push_back(word.substr(kIgnoreListOption.size()));
   } else {
     const auto has = [&](const char *part) { return word.find(part) < word.find('='); };
     std::string meant(kAccessesOption);
@@ -76,22 +76,22 @@ Words open_files_with_reqsan_options(const Words &words) {
 
 } // namespace
 
-Request parse_request(const Language &language, const Words &words) {
-  Request request;
+CommandLine parse_command_line(const Language &language, const Words &words) {
+  CommandLine command_line;
   bool is_value = false;
   for (const std::string &word : open_files_with_reqsan_options(words)) {
     const Query *query = std::ranges::find(kQueries, word, &Query::option);
     if (!is_value && query != std::end(kQueries))
-      request.action = query->action;
+      command_line.action = query->action;
     else if (!is_value && word.starts_with(language.compiler_option))
-      request.compiler = word.substr(language.compiler_option.size());
+      command_line.compiler = word.substr(language.compiler_option.size());
     else if (!is_value && is_reqsan_option(word))
-      take_reqsan_option(word, request);
+      take_reqsan_option(word, command_line);
     else
-      request.arguments.push_back(word);
+      command_line.arguments.push_back(word);
     is_value = !is_value && takes_separate_value(word);
   }
-  return request;
+  return command_line;
 }
 
 } // namespace reqsan::tools

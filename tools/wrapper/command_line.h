@@ -19,7 +19,7 @@ enum class Action : std::uint8_t {
   ShowLinkFlags,
 };
 
-struct Request {
+struct CommandLine {
   Action action = Action::Run;
   std::string compiler; // empty unless an option chose one
   Words arguments;      // for the compiler
@@ -27,6 +27,6 @@ struct Request {
 };
 
 /// Throws on a --reqsan-* option that does not exist.
-Request parse_request(const Language &language, const Words &words);
+CommandLine parse_command_line(const Language &language, const Words &words);
 
 } // namespace reqsan::tools

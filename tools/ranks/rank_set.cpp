@@ -1,4 +1,4 @@
-#include "inspect/rank_set.h"
+#include "ranks/rank_set.h"
 
 namespace reqsan::tools {
 

@@ -15,6 +15,9 @@ llvm::StringRef plain_symbol(llvm::StringRef symbol);
 /// As `ns::Queue::push`: no parameters, template arguments, ABI tags or anonymous namespaces.
 std::string qualified_name(llvm::StringRef symbol);
 
+/// As `push`, from a symbol or from a name in the debug info.
+std::string short_name(llvm::StringRef function);
+
 struct MangledSignature {
   llvm::SmallVector<std::string> types; // without `this` and the ellipsis
   bool is_structor = false;             // a constructor or a destructor

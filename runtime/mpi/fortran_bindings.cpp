@@ -1,4 +1,4 @@
-#include "mpi/bindings.h"
+#include "mpi/fortran_bindings.h"
 
 #include "os/modules.h"
 

@@ -1,21 +1,16 @@
-#include "os/names.h"
+#include "support/names.h"
 
-#include "support/input.h"
-#include "support/output.h"
+#include "support/proc_files.h"
 
 #include <climits>
-#include <cstdlib>
 
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 /// With a NUL in front, so that one stands before every word.
-std::string file_of(int pid, const char *name) {
-  constexpr std::size_t kMostBytes = 16 << 20;
-  return '\0' + read_file(format("/proc/%d/%s", pid, name), kMostBytes).value_or("");
-}
+std::string words_of(int pid, const char *file) { return '\0' + file_of_process(pid, file); }
 
 /// From the end of `start` up to the next NUL.
 std::string text_after(const std::string &text, const std::string &start) {
@@ -31,15 +26,10 @@ std::string value_of_variable(const std::string &environment, const std::string 
   return text_after(environment, '\0' + name + '=');
 }
 
-int parent_of(int pid) {
-  const std::string number = text_after(file_of(pid, "status"), "\nPPid:");
-  return static_cast<int>(std::strtol(number.c_str(), nullptr, 10));
-}
-
 /// Hydra puts no name in the environment, but each proxy knows the address of its mpiexec.
 std::optional<std::string> name_from_hydra(int pid) {
   while ((pid = parent_of(pid)) != 0) {
-    const std::string command = file_of(pid, "cmdline");
+    const std::string command = words_of(pid, "cmdline");
     if (!std::string_view(command.c_str() + 1).ends_with("pmi_proxy")) continue;
     std::string address = value_of_option(command, "--control-port");
     const std::string group = value_of_option(command, "--pgid"); // MPI_Comm_spawn makes more
@@ -61,7 +51,7 @@ std::string host_name() {
 // Slurm comes last, since other launchers run inside its jobs.
 std::optional<std::string> job_name_of(int pid) {
   if (std::optional<std::string> name = name_from_hydra(pid)) return name;
-  const std::string environment = file_of(pid, "environ");
+  const std::string environment = words_of(pid, "environ");
   if (std::string name = value_of_variable(environment, "PMIX_NAMESPACE"); !name.empty())
     return name;
   const std::string step = value_of_variable(environment, "SLURM_STEP_ID");
@@ -69,4 +59,4 @@ std::optional<std::string> job_name_of(int pid) {
   return value_of_variable(environment, "SLURM_JOB_ID") + '.' + step;
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -1,61 +1,11 @@
-// The JSON and the SARIF format.
+#include "merge/json_parts.h"
 #include "merge/writers.h"
 #include "report/kinds.h"
 #include "support/output.h"
-#include "toolchain/build_config.h"
-
-#include <nlohmann/json.hpp>
+#include "toolchain/installation.h"
 
 namespace reqsan::merge {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-// Escaping all but ASCII also keeps the C1 controls off a terminal.
-void dump(const Json &json, std::ostream &out) {
-  out << json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) << '\n';
-}
-
-Json json_of(const RankSet &ranks) {
-  Json ranges = Json::array();
-  for (const auto &[first, last] : ranks.ranges()) ranges.push_back({first, last});
-  return ranges;
-}
-
-Json extent_json(const Entry &entry) {
-  return {{"count", entry.count},
-          {"rank_ranges", json_of(entry.ranks)},
-          {"rank_list", entry.ranks.text()},
-          {"hosts", entry.hosts}};
-}
-
-Json json_of(const Hang &hang) {
-  Json waits = Json::array();
-  for (const WaitGroup &group : hang.groups)
-    waits.push_back(
-        {{"rank_ranges", json_of(group.ranks)},
-         {"call", group.call},
-         {"peer_ranges", json_of(group.peers)},
-         {"other_peers", group.other_peers.empty() ? Json() : Json(group.other_peers)}});
-  return {{"job", hang.job.empty() ? Json() : Json(hang.job)},
-          {"waits", std::move(waits)},
-          {"cycle", hang.cycle},
-          {"cycle_is_certain", hang.is_cycle_certain},
-          {"silent_ranges", json_of(hang.silent)}};
-}
-
-Json counts_json(const std::map<std::string, std::int64_t> &counts, const char *key) {
-  Json list = Json::array();
-  for (const auto &[text, count] : counts) list.push_back({{key, text}, {"count", count}});
-  return list;
-}
-
-Json json_of(const Totals &totals) {
-  return {{"errors", totals.errors},      {"warnings", totals.warnings},
-          {"checked", totals.checked},    {"unchecked", totals.unchecked},
-          {"files", totals.files},        {"finished", totals.finished},
-          {"cut_lines", totals.cut_lines}};
-}
 
 constexpr const char *kSourceRoot = "SRCROOT";
 
@@ -146,27 +96,6 @@ Json sarif_invocation(const Merged &merged) {
 
 } // namespace
 
-void write_json(const Merged &merged, SourceTree & /*sources*/, std::ostream &out) {
-  Json entries = Json::array();
-  for (const Entry &entry : merged.entries) {
-    Json fields = Json::parse(entry.sample.line);
-    fields.update(extent_json(entry));
-    fields["fingerprint"] = entry.fingerprint;
-    entries.push_back(std::move(fields));
-  }
-  Json hangs = Json::array();
-  for (const Hang &hang : merged.hangs) hangs.push_back(json_of(hang));
-  dump({{"schema", report::kSchema},
-        {"verdict", merged.verdict()},
-        {"summary", json_of(merged.totals)},
-        {"gaps", merged.gaps},
-        {"entries", std::move(entries)},
-        {"hangs", std::move(hangs)},
-        {"limitations", counts_json(merged.limitations, "message")},
-        {"suppressions", counts_json(merged.suppressions, "rule")}},
-       out);
-}
-
 void write_sarif(const Merged &merged, SourceTree &sources, std::ostream &out) {
   Json rules = Json::array();
   for (const report::KindRow &kind : report::kKinds)
@@ -176,7 +105,7 @@ void write_sarif(const Merged &merged, SourceTree &sources, std::ostream &out) {
 
   Json run;
   run["tool"]["driver"] = {
-      {"name", "ReqSan"}, {"semanticVersion", tools::build::kVersion}, {"rules", std::move(rules)}};
+      {"name", "ReqSan"}, {"semanticVersion", tools::version()}, {"rules", std::move(rules)}};
   run["originalUriBaseIds"][kSourceRoot]["uri"] = as_uri(sources.root() / "");
   run["invocations"].push_back(sarif_invocation(merged));
   run["results"] = std::move(results);

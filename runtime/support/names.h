@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 
-namespace reqsan::os {
+namespace reqsan {
 
 std::string host_name();
 
 /// The launcher's own name for the job of a process, which is the same on every host.
 std::optional<std::string> job_name_of(int pid);
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -1,0 +1,11 @@
+// The operations that are still there when MPI has ended.
+#pragma once
+
+#include "core/progress.h"
+
+namespace reqsan::mpi {
+
+/// Ends them all. With whereabouts, those that are pending are first reported as leaks.
+void end_leftovers(core::Whereabouts whereabouts);
+
+} // namespace reqsan::mpi

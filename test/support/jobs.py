@@ -1,0 +1,58 @@
+"""Runs an MPI job under a time limit, and reads its reports."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+Record = dict[str, Any]
+
+ERROR_EXIT_CODE = 66
+TIME_LIMIT_S = int(os.environ.get("REQSAN_TEST_TIME_LIMIT_S", "60"))
+TIMED_OUT_EXIT_CODES = (124, 137)
+
+# Shared memory alone. A job that fails would take two more seconds with the usual grace.
+MPI_SETTINGS = {
+    "UCX_TLS": "self,sm",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_osc": "^ucx",  # Debian also leaves out the one that makes a window of one rank
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "PMIX_MCA_gds": "hash",  # the default needs an address that TSan keeps for itself
+}
+
+
+def time_limited(seconds: int = TIME_LIMIT_S) -> list[str]:
+    return ["timeout", "--kill-after=3", str(seconds)]
+
+
+def run_limited(
+    command: Sequence[str | Path],
+    folder: Path,
+    environment: Mapping[str, str],
+    seconds: int = TIME_LIMIT_S,
+) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        [*time_limited(seconds), *command],
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+
+
+def read_records(report_dir: Path) -> list[Record]:
+    records = []
+    for path in sorted(report_dir.glob("*.jsonl")):
+        try:
+            records += [json.loads(line) for line in path.read_bytes().splitlines()]
+        except ValueError as error:
+            raise ValueError(f"{path} is not JSON lines: {error}") from error
+    return records

@@ -1,0 +1,37 @@
+// What the JSON and the SARIF format have in common.
+#pragma once
+
+#include "merge/merged.h"
+
+#include <nlohmann/json.hpp>
+
+namespace reqsan::merge {
+
+using Json = nlohmann::ordered_json;
+
+// Escaping all but ASCII also keeps the C1 controls off a terminal.
+inline void dump(const Json &json, std::ostream &out) {
+  out << json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) << '\n';
+}
+
+inline Json json_of(const RankSet &ranks) {
+  Json ranges = Json::array();
+  for (const auto &[first, last] : ranks.ranges()) ranges.push_back({first, last});
+  return ranges;
+}
+
+inline Json extent_json(const Entry &entry) {
+  return {{"count", entry.count},
+          {"rank_ranges", json_of(entry.ranks)},
+          {"rank_list", entry.ranks.text()},
+          {"hosts", entry.hosts}};
+}
+
+inline Json json_of(const Totals &totals) {
+  return {{"errors", totals.errors},      {"warnings", totals.warnings},
+          {"checked", totals.checked},    {"unchecked", totals.unchecked},
+          {"files", totals.files},        {"finished", totals.finished},
+          {"cut_lines", totals.cut_lines}};
+}
+
+} // namespace reqsan::merge

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace reqsan::merge {
+
+/// For XML and HTML, in an element or an attribute. Only line feeds stay control characters.
+std::string as_markup(std::string_view text);
+
+} // namespace reqsan::merge

@@ -1,0 +1,19 @@
+#include "merge/identity.h"
+#include "merge/writers.h"
+#include "support/text.h"
+
+namespace reqsan::merge {
+
+void write_suppressions(const Merged &merged, std::ostream &out) {
+  std::set<std::string> rules;
+  for (const auto &[rule, count] : merged.suppressions)
+    if (count != 0) rules.insert(printable(rule));
+  for (const Entry &entry : merged.entries)
+    for (const report::Suppression &rule : suppressions_for(entry.sample))
+      rules.insert(rule.text());
+  out << "# Known defects, for REQSAN_OPTIONS=suppressions=FILE. Take each out once it is "
+         "mended.\n";
+  for (const std::string &rule : rules) out << rule << '\n';
+}
+
+} // namespace reqsan::merge
