@@ -80,6 +80,10 @@ class Case:
             return []
         return [set(choices.strip().split("|")) for choices in expect.split(",")]
 
+    @property
+    def main_flag_set(self) -> str:
+        return self.value("only-at") or "-O2"
+
     def origins(self) -> set[Place]:
         sources = [self.path, *self.support_files("with"), *self.support_files("library")]
         return {place for source in sources for place in _marked_places(source)}

@@ -58,7 +58,7 @@ class CaseFormat(FileBasedTest):
 
     def _flag_sets(self, case: Case) -> list[str]:
         if self._toolchain.plugin_dir:  # the other levels test the plugin, as its own build has
-            return case.values("only-at")[:1] or ["-O2"]
+            return [case.main_flag_set]
         usual = ["-O0", "-O2"]
         is_built_by_clang = not case.is_plain and case.language != "fortran"
         if is_built_by_clang and case.path.parent.name in _FOLDERS_ABOUT_THE_PLUGIN:
