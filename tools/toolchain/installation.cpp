@@ -51,7 +51,9 @@ std::filesystem::path runtime_path() {
 }
 
 std::filesystem::path link_twin_path() {
-  return library_path(std::string("libreqsan-") + build::kMpiName + ".link");
+  std::filesystem::path twin = runtime_path().replace_extension(".link");
+  if (!std::filesystem::exists(twin)) return runtime_path();
+  return twin;
 }
 
 std::filesystem::path include_path() { return prefix() / "include"; }

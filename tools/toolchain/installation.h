@@ -22,7 +22,8 @@ std::filesystem::path plugin_path();
 std::filesystem::path runtime_path();
 
 /// What programs link against. It bears the runtime's name but hides its MPI functions, so that the
-/// linker keeps a PMPI tool that the user names.
+/// linker keeps a PMPI tool that the user names. In a copy of only the .so files, it is the
+/// runtime.
 std::filesystem::path link_twin_path();
 
 /// Holds reqsan/reqsan.h. It need not exist, since few programs include that.
