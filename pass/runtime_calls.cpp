@@ -71,10 +71,12 @@ Value *load_clear_range(IRBuilderBase &builder, Module &module, std::size_t offs
 /// The runtime takes the place of a report from the return address, so each call stays where it is.
 void emit_call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments,
                bool is_cold) {
-  AttributeList attributes = AttributeList::get(builder.getContext(), AttributeList::FunctionIndex,
-                                                {Attribute::NoMerge, Attribute::NoUnwind});
-  if (is_cold) attributes = attributes.addFnAttribute(builder.getContext(), Attribute::Cold);
-  call_by_name(builder, symbol, arguments, attributes)->setTailCallKind(CallInst::TCK_NoTail);
+  CallInst *call =
+      call_by_name(builder, symbol, arguments,
+                   AttributeList::get(builder.getContext(), AttributeList::FunctionIndex,
+                                      {Attribute::NoMerge, Attribute::NoUnwind}));
+  call->setTailCallKind(CallInst::TCK_NoTail);
+  if (is_cold) call->addFnAttr(Attribute::Cold);
 }
 
 void call_cold(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
@@ -163,7 +165,7 @@ void RuntimeCalls::call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value
   emit_call(builder, symbol, arguments, false);
 }
 
-void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty) {
+void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty, bool is_cold) {
   const StackObject &object = *casualty.object;
   builder.SetCurrentDebugLocation(casualty.location);
   // Where the object may be dead, a live one may have its slot. A short new life rules that out.
@@ -174,17 +176,18 @@ void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty) {
   if (object.offset != 0)
     address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), address, object.offset);
   call_died(builder, address, info(object), casualty.death,
-            size_in_info(object.size) == 0 ? builder.getInt64(object.size) : nullptr);
+            size_in_info(object.size) == 0 ? builder.getInt64(object.size) : nullptr, is_cold);
   if (revive) insert_lifetime_marker(builder, Intrinsic::lifetime_end, object.address, object.size);
 }
 
 void RuntimeCalls::call_died(IRBuilderBase &builder, Value *address, Value *info, abi::Death death,
-                             Value *size) {
+                             Value *size, bool is_cold) {
   SmallVector<Value *, 3> arguments{
       address,
       builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), info, static_cast<unsigned>(death))};
   if (size != nullptr) arguments.push_back(size);
-  call_cold(builder, size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol, arguments);
+  emit_call(builder, size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol, arguments,
+            is_cold);
 }
 
 void RuntimeCalls::call_guard_changed(IRBuilderBase &builder, Value *address, Value *info,

@@ -42,11 +42,11 @@ public:
   void call(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
             llvm::ArrayRef<llvm::Value *> arguments);
 
-  void call_died(llvm::IRBuilderBase &builder, const Casualty &casualty);
+  void call_died(llvm::IRBuilderBase &builder, const Casualty &casualty, bool is_cold = true);
 
   /// `size` is null where the info has it.
   void call_died(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
-                 abi::Death death, llvm::Value *size);
+                 abi::Death death, llvm::Value *size, bool is_cold = true);
 
   void call_guard_changed(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
                           llvm::Value *size);
