@@ -35,14 +35,13 @@ AllocaInst *add_pointer_slot(Function &function, StringRef name) {
 }
 
 /// One list holds objects with guards and without.
-void check_guards_if_any(IRBuilderBase &builder, RuntimeCalls &runtime, Value *address, Value *info,
-                         Value *size) {
+void check_guards_if_any(IRBuilderBase &builder, Value *address, Value *info, Value *size) {
   Value *flag = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), info,
                                                    offsetof(abi::ObjectInfo, has_guards));
   Value *has_guards = builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), flag));
   Instruction *next = &*builder.GetInsertPoint();
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(has_guards, next, false));
-  check_guards(builder, runtime, address, info, size);
+  check_guards(builder, address, info, size);
   builder.SetInsertPoint(next);
 }
 
@@ -121,12 +120,12 @@ void DynamicList::release(const DynamicRelease &site, AllocaInst *saved_head) co
   Value *size = load_field(builder, node, kSize);
   Value *info = load_field(builder, node, kInfo);
   if (any_of(frame_->dynamic_objects, std::mem_fn(&StackObject::has_guards)))
-    check_guards_if_any(builder, *runtime_, address, info, size);
+    check_guards_if_any(builder, address, info, size);
   if (site.death != abi::Death::Exception) {
     Value *last_byte = builder.CreateSub(size, builder.getInt64(1));
     runtime_->enter_slow_path(builder, builder.CreatePtrAdd(address, last_byte));
   }
-  runtime_->call_died(builder, address, info, site.death, size);
+  call_died_at(builder, address, info, site.death, size);
 }
 
 void DynamicList::release_all(Instruction &before) const {

@@ -127,8 +127,11 @@ void read_markers(Frame &frame, ArrayRef<BasicBlock *> blocks) {
     object.scope_end = ends.contains(object.address) ? ends[object.address] : function_end;
   }
   // Objects without markers come first, in the order that they have.
-  stable_sort(frame.objects, [&](const StackObject &left, const StackObject &right) {
-    return births.lookup(left.address) < births.lookup(right.address);
+  DenseMap<const Value *, std::pair<unsigned, std::size_t>> places;
+  for (const auto &[index, object] : enumerate(frame.objects))
+    places[object.address] = {births.lookup(object.address), index};
+  sort(frame.objects, [&](const StackObject &left, const StackObject &right) {
+    return places.at(left.address) < places.at(right.address);
   });
 }
 

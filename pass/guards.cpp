@@ -87,8 +87,7 @@ void insert_guard_writes(const Frame &frame) {
     if (object.has_guards) write_guards_after(object, *cast<Instruction>(object.address));
 }
 
-void check_guards(IRBuilderBase &builder, RuntimeCalls &runtime, Value *address, Value *info,
-                  Value *size) {
+void check_guards(IRBuilderBase &builder, Value *address, Value *info, Value *size) {
   Constant *pattern = guard_pattern(builder.getContext());
   SmallVector<Value *, 2> differences;
   for (Value *guard : guard_addresses(builder, address, size)) {
@@ -101,7 +100,7 @@ void check_guards(IRBuilderBase &builder, RuntimeCalls &runtime, Value *address,
   const DebugLoc location = builder.getCurrentDebugLocation();
   Instruction *next = &*builder.GetInsertPoint();
   enter_unlikely(builder, changed, "reqsan.clobbered");
-  runtime.call_guard_changed(builder, address, info, size);
+  call_runtime_cold(builder, abi::kGuardChangedSymbol, {address, info, size});
   builder.SetInsertPoint(next);
   builder.SetCurrentDebugLocation(location);
 }
@@ -110,7 +109,7 @@ void check_guards(IRBuilderBase &builder, RuntimeCalls &runtime, const Casualty 
   const StackObject &object = *casualty.object;
   if (!object.has_guards || !casualty.surely_live || casualty.death == abi::Death::LongJump) return;
   builder.SetCurrentDebugLocation(casualty.location);
-  check_guards(builder, runtime, object.address, runtime.info(object), emit_size(builder, object));
+  check_guards(builder, object.address, runtime.info(object), emit_size(builder, object));
 }
 
 } // namespace reqsan::pass

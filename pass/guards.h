@@ -22,8 +22,8 @@ void choose_guarded_objects(Frame &frame, const llvm::DenseSet<const llvm::Value
 void insert_guard_writes(const Frame &frame);
 
 /// Compares the guards of a live object. The builder stays before the same instruction.
-void check_guards(llvm::IRBuilderBase &builder, RuntimeCalls &runtime, llvm::Value *address,
-                  llvm::Value *info, llvm::Value *size);
+void check_guards(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
+                  llvm::Value *size);
 
 /// The same, if the casualty has guards and they can be trusted.
 void check_guards(llvm::IRBuilderBase &builder, RuntimeCalls &runtime, const Casualty &casualty);

@@ -92,13 +92,13 @@ void insert_passed_objects(ArrayRef<PassingCall> calls, RuntimeCalls &runtime) {
 }
 
 // A call that is still no invoke cannot throw, or passes only globals, whose entries stay true.
-void forget_passed_objects_on_unwind(ArrayRef<PassingCall> calls, RuntimeCalls &runtime) {
+void forget_passed_objects_on_unwind(ArrayRef<PassingCall> calls) {
   SetVector<BasicBlock *> pads;
   for (const PassingCall &site : calls)
     if (auto *invoke = dyn_cast<InvokeInst>(site.call)) pads.insert(invoke->getUnwindDest());
   for (BasicBlock *pad : pads) {
     IRBuilder<> builder(pad, pad->getFirstInsertionPt());
-    runtime.call_forget_passed_objects(builder);
+    call_runtime_cold(builder, abi::kForgetPassedObjectsSymbol, {});
   }
 }
 

@@ -62,7 +62,7 @@ void rewrite(const Frame &frame, ArrayRef<PassingCall> passing_calls, RuntimeCal
   insert_death_checks(frame, runtime);
   const DynamicList dynamic_list(frame, runtime);
   insert_unwind_pads(frame, dynamic_list, runtime);
-  forget_passed_objects_on_unwind(passing_calls, runtime);
+  forget_passed_objects_on_unwind(passing_calls);
   if (frame.phase == Phase::Late && !frame.setjmps.empty()) keep_slots_apart(frame);
 
   for (const StackObject &object : concat<const StackObject>(frame.objects, frame.dynamic_objects))

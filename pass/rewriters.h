@@ -45,6 +45,6 @@ private:
 void insert_unwind_pads(const Frame &frame, const DynamicList &dynamic_list, RuntimeCalls &runtime);
 
 /// Empties abi::PassedObjects in each landing pad of the calls.
-void forget_passed_objects_on_unwind(llvm::ArrayRef<PassingCall> calls, RuntimeCalls &runtime);
+void forget_passed_objects_on_unwind(llvm::ArrayRef<PassingCall> calls);
 
 } // namespace reqsan::pass

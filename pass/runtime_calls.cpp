@@ -79,10 +79,6 @@ void emit_call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> argum
   if (is_cold) call->addFnAttr(Attribute::Cold);
 }
 
-void call_cold(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
-  emit_call(builder, symbol, arguments, true);
-}
-
 } // namespace
 
 Value *emit_size(IRBuilderBase &builder, const StackObject &object) {
@@ -91,6 +87,24 @@ Value *emit_size(IRBuilderBase &builder, const StackObject &object) {
   const TypeSize element = alloca->getDataLayout().getTypeAllocSize(alloca->getAllocatedType());
   Value *count = builder.CreateZExtOrTrunc(alloca->getArraySize(), builder.getInt64Ty());
   return builder.CreateMul(count, builder.getInt64(element.getKnownMinValue()));
+}
+
+void call_runtime(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
+  emit_call(builder, symbol, arguments, false);
+}
+
+void call_runtime_cold(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
+  emit_call(builder, symbol, arguments, true);
+}
+
+void call_died_at(IRBuilderBase &builder, Value *address, Value *info, abi::Death death,
+                  Value *size, bool is_cold) {
+  SmallVector<Value *, 3> arguments{
+      address,
+      builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), info, static_cast<unsigned>(death))};
+  if (size != nullptr) arguments.push_back(size);
+  emit_call(builder, size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol, arguments,
+            is_cold);
 }
 
 Constant *RuntimeCalls::text(StringRef value) {
@@ -161,10 +175,6 @@ void RuntimeCalls::enter_slow_path(IRBuilderBase &builder, Value *top) {
   enter_unlikely(builder, builder.CreateICmpUGE(offset, size), "reqsan.slow");
 }
 
-void RuntimeCalls::call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
-  emit_call(builder, symbol, arguments, false);
-}
-
 void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty, bool is_cold) {
   const StackObject &object = *casualty.object;
   builder.SetCurrentDebugLocation(casualty.location);
@@ -175,28 +185,9 @@ void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty, b
   Value *address = object.address;
   if (object.offset != 0)
     address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), address, object.offset);
-  call_died(builder, address, info(object), casualty.death,
-            size_in_info(object.size) == 0 ? builder.getInt64(object.size) : nullptr, is_cold);
+  call_died_at(builder, address, info(object), casualty.death,
+               size_in_info(object.size) == 0 ? builder.getInt64(object.size) : nullptr, is_cold);
   if (revive) insert_lifetime_marker(builder, Intrinsic::lifetime_end, object.address, object.size);
-}
-
-void RuntimeCalls::call_died(IRBuilderBase &builder, Value *address, Value *info, abi::Death death,
-                             Value *size, bool is_cold) {
-  SmallVector<Value *, 3> arguments{
-      address,
-      builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), info, static_cast<unsigned>(death))};
-  if (size != nullptr) arguments.push_back(size);
-  emit_call(builder, size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol, arguments,
-            is_cold);
-}
-
-void RuntimeCalls::call_guard_changed(IRBuilderBase &builder, Value *address, Value *info,
-                                      Value *size) {
-  call_cold(builder, abi::kGuardChangedSymbol, {address, info, size});
-}
-
-void RuntimeCalls::call_forget_passed_objects(IRBuilderBase &builder) {
-  call_cold(builder, abi::kForgetPassedObjectsSymbol, {});
 }
 
 } // namespace reqsan::pass

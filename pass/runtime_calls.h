@@ -19,6 +19,17 @@ namespace reqsan::pass {
 /// The object's size in bytes, which for a dynamic one is computed where the builder stands.
 llvm::Value *emit_size(llvm::IRBuilderBase &builder, const StackObject &object);
 
+/// For an entry point that correct programs call all the time.
+void call_runtime(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
+                  llvm::ArrayRef<llvm::Value *> arguments);
+
+void call_runtime_cold(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
+                       llvm::ArrayRef<llvm::Value *> arguments);
+
+/// `size` is null where the info has it.
+void call_died_at(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
+                  abi::Death death, llvm::Value *size, bool is_cold = true);
+
 class RuntimeCalls {
 public:
   explicit RuntimeCalls(llvm::Module &module) : module_(&module) {}
@@ -38,20 +49,7 @@ public:
   /// in the clear range.
   void enter_slow_path(llvm::IRBuilderBase &builder, llvm::Value *top);
 
-  /// For an entry point that correct programs call all the time.
-  void call(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
-            llvm::ArrayRef<llvm::Value *> arguments);
-
   void call_died(llvm::IRBuilderBase &builder, const Casualty &casualty, bool is_cold = true);
-
-  /// `size` is null where the info has it.
-  void call_died(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
-                 abi::Death death, llvm::Value *size, bool is_cold = true);
-
-  void call_guard_changed(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
-                          llvm::Value *size);
-
-  void call_forget_passed_objects(llvm::IRBuilderBase &builder);
 
 private:
   llvm::Constant *text(llvm::StringRef value);

@@ -57,16 +57,16 @@ void emit_call(IRBuilderBase &builder, const Binding &binding, StringRef name,
   Value *address = emit_value(builder, binding.address, pointer);
   switch (binding.verb) {
   case contracts::Verb::Post:
-    runtime.call(builder, abi::kPostByContractSymbol,
+    call_runtime(builder, abi::kPostByContractSymbol,
                  {token, address, emit_value(builder, binding.size, word),
                   emit_value(builder, binding.datatype, word),
                   runtime.contract_info(name, binding.parameter, binding.measure, binding.writes)});
     break;
   case contracts::Verb::Complete:
-    runtime.call(builder, abi::kCompleteSymbol, {token});
+    call_runtime(builder, abi::kCompleteSymbol, {token});
     break;
   case contracts::Verb::Release:
-    runtime.call(builder, abi::kReleaseSymbol, {address});
+    call_runtime(builder, abi::kReleaseSymbol, {address});
     break;
   }
 }

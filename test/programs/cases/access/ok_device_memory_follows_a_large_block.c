@@ -3,6 +3,7 @@
 // expect: clean
 // ranks: 1
 // prints: in its place
+// library: device_aware_send.c
 #define _GNU_SOURCE
 #include <mpi.h>
 #include <stdint.h>
