@@ -67,7 +67,12 @@ set_source_files_properties(
   mpi/blocking.cpp mpi/completion.cpp mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp
   mpi/freed_requests.cpp mpi/intercept.cpp mpi/late_writes.cpp mpi/persistent.cpp mpi/posting.cpp
   mpi/communicators.cpp mpi/later_tools.cpp os/side_stack.cpp
-  PROPERTIES COMPILE_OPTIONS -fexceptions)
+  PROPERTIES COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)
+
+# Reading these takes half of the build. long_jumps.cpp must undefine a macro before them.
+target_precompile_headers(reqsan_in_process PRIVATE <algorithm> <array> <atomic> <map> <memory>
+                          <mutex> <optional> <span> <string> <vector>)
+set_source_files_properties(os/long_jumps.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # The path of a post runs through these files, and takes far longer unless it is inlined as a whole.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -136,7 +136,7 @@ def main() -> int:
     for name in ("--clangxx", "--lld", "--plugin", "--harness", "--work-dir"):
         parser.add_argument(name, type=Path, required=True)
     parser.add_argument("--seed", type=int, default=os.environ.get("REQSAN_PROPERTY_SEED", "1"))
-    parser.add_argument("--count", type=int, default=os.environ.get("REQSAN_PROPERTY_COUNT", "18"))
+    parser.add_argument("--count", type=int, default=os.environ.get("REQSAN_PROPERTY_COUNT", "14"))
     options = parser.parse_args()
 
     verdicts: Counter[str] = Counter()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 import shutil
 from collections.abc import Iterator
@@ -20,6 +21,11 @@ from .verdict import judge
 _FOLDERS_ABOUT_THE_PLUGIN = {"access", "library", "stack", "writes"}
 
 
+def _chosen(flag_sets: list[str]) -> list[str]:
+    choices = {"all": flag_sets, "first": flag_sets[:1], "rest": flag_sets[1:] or flag_sets}
+    return choices[os.environ.get("REQSAN_TEST_LEVELS", "all")]
+
+
 class CaseFormat(FileBasedTest):
     def __init__(self, toolchain: Toolchain) -> None:
         self._toolchain = toolchain
@@ -34,7 +40,7 @@ class CaseFormat(FileBasedTest):
             except Failure:
                 yield whole  # execute() reports it, without keeping the other cases from running
                 continue
-            for flags in self._flag_sets(case):
+            for flags in _chosen(self._flag_sets(case)):
                 yield Test(suite, (*path, flags), config, file_path=source)
 
     def execute(self, test: Test, _lit: LitConfig) -> Result:
@@ -57,8 +63,6 @@ class CaseFormat(FileBasedTest):
         return Result(PASS, job.transcript)
 
     def _flag_sets(self, case: Case) -> list[str]:
-        if self._toolchain.plugin_dir:  # the other levels test the plugin, as its own build has
-            return [case.main_flag_set]
         usual = ["-O0", "-O2"]
         is_built_by_clang = not case.is_plain and case.language != "fortran"
         if is_built_by_clang and case.path.parent.name in _FOLDERS_ABOUT_THE_PLUGIN:
