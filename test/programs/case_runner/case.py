@@ -11,7 +11,7 @@ from pathlib import Path
 SUPPORT_DIR = Path(__file__).resolve().parent.parent / "cases" / "support"
 LANGUAGES = {".c": "c", ".cpp": "c++", ".f90": "fortran"}
 
-_SINGLE_KEYS = {"expect", "ranks", "rank", "object", "errors", "build", "needs"}
+_SINGLE_KEYS = {"expect", "warns", "ranks", "rank", "object", "errors", "build", "needs"}
 _REPEATABLE_KEYS = {
     *("flags", "options", "with", "library", "contracts", "only-at", "also-at"),
     *("prints", "says", "never-prints", "never-says"),
@@ -21,7 +21,7 @@ _ALLOWED_VALUES = {
     "rank": r"\d+",
     "errors": r"\d+",
     "build": "plain",
-    "needs": "mpi4|mpi41",
+    "needs": "mpi4|mpi41|mpich|openmpi",
 }
 _ORIGIN_MARKS = ("// @origin", "! @origin")
 

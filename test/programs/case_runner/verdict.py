@@ -21,6 +21,7 @@ def judge(case: Case, outcome: Outcome) -> None:
         _check_error_record(case, outcome, error)
     for kinds in case.expected_kinds:
         _check_error_text(case, outcome, [error for error in errors if error["kind"] in kinds])
+    _check_warnings(case, outcome)
     _check_streams(case, outcome)
     _check_ending(case, outcome, errors)
 
@@ -47,6 +48,18 @@ def _check_kinds(case: Case, outcome: Outcome, errors: list[Record]) -> None:
     _require(not surplus, f"did not expect {sorted(surplus)}")
     count = case.number("errors")
     _require(count in (None, len(errors)), f"expected {count} errors, but got {len(errors)}")
+
+
+def _check_warnings(case: Case, outcome: Outcome) -> None:
+    expected = case.value("warns")
+    if expected is None:
+        return
+    warnings = [record for record in outcome.records if record["severity"] == "warning"]
+    kinds = {warning["kind"] for warning in warnings}
+    _require(kinds == set(expected.split(", ")) - {"nothing"}, f"warned of {sorted(kinds)}")
+    for warning in warnings:
+        _check_error_record(case, outcome, warning)
+        _require(f"WARNING: ReqSan: {warning['kind']}" in outcome.stderr, "a warning is not shown")
 
 
 def _check_error_record(case: Case, outcome: Outcome, error: Record) -> None:
