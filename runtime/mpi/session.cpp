@@ -134,6 +134,8 @@ void locate_library() {
 
 bool has_world() { return world_is_up; }
 
+bool awaits_finalize() { return world_is_up || open_sessions != 0; }
+
 bool has_begun_to_finalise() { return finalising_thread != 0; }
 
 bool library_is_up() {

@@ -12,6 +12,8 @@ int disconnect(const Call &call);
 /// Whether the runtime has seen MPI_Init, and not yet MPI_Finalize.
 bool has_world();
 bool has_begun_to_finalise();
+/// Whether the world or a session is still open. A signal handler may call it.
+bool awaits_finalize();
 
 /// The same, as the library tells it. It takes no lock.
 bool library_is_up();
