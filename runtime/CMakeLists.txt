@@ -21,10 +21,8 @@ reqsan_runtime_part(reqsan_support
   support/input.cpp support/memory.cpp support/names.cpp support/options.cpp support/output.cpp
   support/proc_files.cpp support/rule_file.cpp support/spelling.cpp support/text.cpp)
 
-reqsan_runtime_part(reqsan_core
-  core/access_filter.cpp core/bounds.cpp core/checksums.cpp core/dead_buffers.cpp core/footprint.cpp
-  core/footprint_queries.cpp core/leaks.cpp core/lifetimes.cpp core/overlaps.cpp core/progress.cpp
-  core/sharded_buffers.cpp core/snapshot.cpp core/thread_stacks.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" core/*.cpp)
+reqsan_runtime_part(reqsan_core ${core_sources})
 find_path(REQSAN_XXHASH_FOLDER xxhash.h REQUIRED)
 target_include_directories(reqsan_core SYSTEM PRIVATE "${REQSAN_XXHASH_FOLDER}")
 set_source_files_properties(core/access_filter.cpp PROPERTIES COMPILE_OPTIONS -O3) # to vectorise
@@ -40,25 +38,13 @@ reqsan_runtime_part(reqsan_writers report/json_writer.cpp report/suppressions.cp
 reqsan_runtime_part(reqsan_datatypes mpi/datatype_contents.cpp mpi/datatype_decoder.cpp)
 target_link_libraries(reqsan_datatypes PUBLIC reqsan_mpi_headers)
 
-reqsan_runtime_part(reqsan_in_process
-  annotations/entry_points.cpp annotations/operations.cpp annotations/sites.cpp
-  incidents/clues.cpp incidents/crash.cpp incidents/crash_wording.cpp incidents/early_exit.cpp
-  incidents/hang.cpp incidents/situation.cpp incidents/watchdog.cpp
-  mpi/blocking.cpp mpi/communicators.cpp mpi/completion.cpp mpi/contract_types.cpp mpi/datatypes.cpp
-  mpi/dead_frame_watch.cpp mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp
-  mpi/fortran_bindings.cpp mpi/freed_requests.cpp mpi/intercept.cpp mpi/late_writes.cpp
-  mpi/later_tools.cpp mpi/leftovers.cpp mpi/lendings.cpp mpi/library.cpp mpi/moved_results.cpp
-  mpi/peers.cpp mpi/persistent.cpp mpi/posting.cpp mpi/quiet_errors.cpp mpi/requests.cpp
-  mpi/right_library.cpp mpi/session.cpp mpi/special_memory.cpp mpi/stand_ins.cpp
-  os/accesses.cpp os/attempt.cpp os/board.cpp os/debugger.cpp os/fake_frames.cpp
-  os/fatal_signals.cpp os/fault.cpp os/heap_blocks.cpp os/heap_hooks.cpp os/host_memory.cpp
-  os/known_threads.cpp os/large_blocks.cpp os/live_frames.cpp os/long_jumps.cpp os/object_deaths.cpp
-  os/passed_objects.cpp os/preload.cpp os/process.cpp os/sanitizers.cpp os/side_stack.cpp
-  os/signal_stack.cpp os/stack_protector.cpp os/threads.cpp os/unloading.cpp os/watchpoints.cpp
-  os/witnesses.cpp os/wrapped_frees.cpp
-  report/fortran.cpp report/halting.cpp report/job.cpp report/naming.cpp report/report_file.cpp
-  report/reporter.cpp report/suppressor.cpp report/symbolizer.cpp report/wording.cpp
-  support/cxx_runtime.cpp)
+# This part has every source that the others have left.
+file(GLOB other_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
+foreach(part support core modules unwinding writers datatypes)
+  get_target_property(sources reqsan_${part} SOURCES)
+  list(REMOVE_ITEM other_sources ${sources})
+endforeach()
+reqsan_runtime_part(reqsan_in_process ${other_sources})
 target_link_libraries(reqsan_in_process PRIVATE reqsan_mpi_headers)
 target_include_directories(reqsan_in_process SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
 

@@ -11,22 +11,18 @@ add_compile_options($<$<CONFIG:RelWithDebInfo>:-g1>)
 
 include(BuildConfig.cmake)
 
-add_library(reqsan_toolchain STATIC
-  toolchain/flags.cpp
-  toolchain/installation.cpp
-  toolchain/process.cpp
-  toolchain/words.cpp)
+# A folder is a library, but for the main functions in it.
+function(reqsan_tools_library folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "_main\\.cpp$")
+  add_library(reqsan_${folder} STATIC ${sources} ${ARGN})
+endfunction()
+
+reqsan_tools_library(toolchain)
 target_include_directories(reqsan_toolchain PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(reqsan_toolchain PUBLIC reqsan_build_options PRIVATE reqsan_support)
 
-add_library(reqsan_wrapper STATIC
-  wrapper/clang_driver.cpp
-  wrapper/command_line.cpp
-  wrapper/compiler.cpp
-  wrapper/fortran_driver.cpp
-  wrapper/invocation.cpp
-  wrapper/response_files.cpp
-  wrapper/wrapper.cpp)
+reqsan_tools_library(wrapper)
 target_link_libraries(reqsan_wrapper PUBLIC reqsan_toolchain)
 
 add_executable(reqsan_cc wrapper/cc_main.cpp)
@@ -36,55 +32,23 @@ target_link_libraries(reqsan_cc PRIVATE reqsan_wrapper)
 target_link_libraries(reqsan_cxx PRIVATE reqsan_wrapper)
 target_link_libraries(reqsan_fort PRIVATE reqsan_wrapper)
 
-add_library(reqsan_launch STATIC
-  launch/elf_file.cpp
-  launch/environment.cpp
-  launch/fitness.cpp
-  launch/program.cpp
-  launch/supervisor.cpp
-  ../runtime/os/preload.cpp)
+reqsan_tools_library(launch ../runtime/os/preload.cpp)
 target_link_libraries(reqsan_launch PUBLIC reqsan_toolchain)
 
-add_library(reqsan_ranks STATIC ranks/rank_set.cpp)
+reqsan_tools_library(ranks)
 target_link_libraries(reqsan_ranks PUBLIC reqsan_toolchain)
 
-add_library(reqsan_inspect STATIC
-  inspect/held_thread.cpp
-  inspect/listings.cpp
-  inspect/live_ranks.cpp
-  inspect/proc_files.cpp
-  inspect/rank_json.cpp
-  inspect/relay.cpp
-  inspect/symbols.cpp
-  inspect/unwinder.cpp)
+reqsan_tools_library(inspect)
 target_link_libraries(reqsan_inspect PUBLIC reqsan_ranks
                       PRIVATE reqsan_writers nlohmann_json::nlohmann_json "${REQSAN_DW_LIBRARY}")
 
-add_library(reqsan_merge STATIC
-  merge/html_writer.cpp
-  merge/identity.cpp
-  merge/json_writer.cpp
-  merge/junit_writer.cpp
-  merge/markup.cpp
-  merge/merger.cpp
-  merge/reading.cpp
-  merge/record.cpp
-  merge/sarif_writer.cpp
-  merge/source_tree.cpp
-  merge/suppressions_writer.cpp
-  merge/text_writer.cpp
-  merge/waits.cpp
-  merge/wording.cpp)
+reqsan_tools_library(merge)
 target_include_directories(reqsan_merge SYSTEM PRIVATE "${REQSAN_XXHASH_FOLDER}")
 target_link_libraries(reqsan_merge PUBLIC reqsan_ranks
                       PRIVATE reqsan_writers nlohmann_json::nlohmann_json)
 
-add_executable(reqsan_command
-  command/flags_command.cpp
-  command/inspect_commands.cpp
-  command/main.cpp
-  command/report_commands.cpp
-  command/run_command.cpp)
+file(GLOB command_sources CONFIGURE_DEPENDS command/*.cpp)
+add_executable(reqsan_command ${command_sources})
 target_link_libraries(reqsan_command PRIVATE reqsan_inspect reqsan_merge reqsan_launch CLI11::CLI11)
 
 set_target_properties(reqsan_cc PROPERTIES OUTPUT_NAME reqsan-cc)
