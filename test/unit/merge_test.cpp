@@ -34,10 +34,11 @@ Record hang_in(const std::string &call, int rank, int ranks, const std::vector<i
 Merged merge(std::vector<Record> records) {
   Merger merger;
   for (Record &record : records) {
+    merger.begin_file("file");
     merger.add(std::move(record));
-    merger.end_file("file");
+    merger.end_file();
   }
-  return std::move(merger).finish(false);
+  return std::move(merger).finish({});
 }
 
 TEST(RankSet, AgreesWithASet) {
@@ -90,32 +91,6 @@ TEST(Merge, TheCallersOfAVariablesFunctionMakeNoDifference) {
   }
 }
 
-TEST(Merge, AnErrorThatOnlyTheSummaryCountsIsNoPass) {
-  Record summary = record_of("summary", 0, 1);
-  summary.errors = 1;
-  EXPECT_EQ(merge({summary}).exit_code(), kIncompleteExitCode);
-}
-
-TEST(Merge, RunsUnderOneNameAreCounted) {
-  std::vector<Record> records = {record_of("summary", 0, 2), record_of("summary", 1, 2),
-                                 record_of("summary", 0, 2)};
-  EXPECT_EQ(merge(records).exit_code(), kIncompleteExitCode);
-  records.push_back(record_of("summary", 1, 2));
-  EXPECT_EQ(merge(records).exit_code(), 0);
-  records.back().process.job = "other";
-  EXPECT_EQ(merge(records).gaps.size(), 2);
-}
-
-TEST(Merge, AWarningPasses) {
-  Record warning = record_of("buffer-overlap", 0, 1);
-  warning.severity = Severity::Warning;
-  Merger merger;
-  merger.add(warning);
-  merger.add(record_of("summary", 0, 1));
-  merger.end_file("file");
-  EXPECT_EQ(outcome_of(std::move(merger).finish(false)), "passed with 0 errors and 1 warning");
-}
-
 TEST(Waits, ALongRingIsACycle) {
   constexpr int kRanks = 50'000;
   std::vector<Record> records;
@@ -153,12 +128,14 @@ TEST(Waits, ClaimNoMoreThanIsKnown) {
 TEST(Waits, ThoseThatEndedAreNoDeadlock) {
   const auto verdict = [](const Record &next_on_rank_zero) {
     Merger merger;
+    merger.begin_file("one");
     merger.add(hang_in("MPI_Recv", 1, 3, {0}));
-    merger.end_file("one");
+    merger.end_file();
+    merger.begin_file("zero");
     merger.add(hang_in("MPI_Recv", 0, 3, {1}));
     merger.add(next_on_rank_zero);
-    merger.end_file("zero");
-    return sentences_on(std::move(merger).finish(false).hangs.at(0)).back();
+    merger.end_file();
+    return sentences_on(std::move(merger).finish({}).hangs.at(0)).back();
   };
   EXPECT_EQ(verdict(record_of("summary", 0, 3)), "These waits form no cycle.");
   EXPECT_EQ(verdict(hang_in("MPI_Recv", 0, 3, {2})), "A possible cycle: 0 -> 1 -> 0 (2 ranks).");

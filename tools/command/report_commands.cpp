@@ -29,7 +29,7 @@ std::map<std::string, merge::Writer *> writers() {
 merge::Merged merged_for(const Settings &settings) {
   merge::Merger merger;
   merge::read_reports(settings.places, merger);
-  return std::move(merger).finish(settings.allows_missing);
+  return std::move(merger).finish({.allows_missing = settings.allows_missing});
 }
 
 void flush_or_fail() {

@@ -87,6 +87,7 @@ void write_entry(const Entry &entry, SourceTree &sources, std::ostream &out) {
   out << "<section id=\"" << entry.fingerprint << "\">\n<h2><span class=\"" << severity << "\">"
       << severity << ":</span> " << escaped(record.kind) << " <small>" << escaped(extent_of(entry))
       << "</small></h2>\n<p>" << escaped(record.message) << "</p>\n";
+  if (!entry.jobs.named().empty()) write_list(lines_on(entry.jobs), out);
   write_map(entry, out);
   for (const Site &site : sites_of(record, sources)) write_site(site, sources, out);
   if (!record.hint.empty()) out << "<p><b>Hint:</b> " << escaped(record.hint) << "</p>\n";

@@ -20,18 +20,31 @@ inline Json json_of(const RankSet &ranks) {
   return ranges;
 }
 
+inline Json text_or_null(const std::string &text) { return text.empty() ? Json() : Json(text); }
+
+inline Json json_of(const Invocation &job) {
+  return {{"launch", text_or_null(job.launch)},
+          {"command", text_or_null(job.command)},
+          {"folder", text_or_null(job.folder)},
+          {"test", text_or_null(job.test)}};
+}
+
 inline Json extent_json(const Entry &entry) {
+  Json jobs = Json::array();
+  for (const Invocation &job : entry.jobs.named()) jobs.push_back(json_of(job));
   return {{"count", entry.count},
           {"rank_ranges", json_of(entry.ranks)},
           {"rank_list", entry.ranks.text()},
-          {"hosts", entry.hosts}};
+          {"hosts", entry.hosts},
+          {"jobs", std::move(jobs)},
+          {"more_jobs", entry.jobs.others()}};
 }
 
 inline Json json_of(const Totals &totals) {
-  return {{"errors", totals.errors},      {"warnings", totals.warnings},
-          {"checked", totals.checked},    {"unchecked", totals.unchecked},
-          {"files", totals.files},        {"finished", totals.finished},
-          {"cut_lines", totals.cut_lines}};
+  return {{"errors", totals.errors},   {"warnings", totals.warnings},
+          {"checked", totals.checked}, {"unchecked", totals.unchecked},
+          {"files", totals.files},     {"finished", totals.finished},
+          {"excused", totals.excused}, {"cut_lines", totals.cut_lines}};
 }
 
 } // namespace reqsan::merge

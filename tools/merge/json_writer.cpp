@@ -7,12 +7,12 @@ namespace {
 Json hang_json(const Hang &hang) {
   Json waits = Json::array();
   for (const WaitGroup &group : hang.groups)
-    waits.push_back(
-        {{"rank_ranges", json_of(group.ranks)},
-         {"call", group.call},
-         {"peer_ranges", json_of(group.peers)},
-         {"other_peers", group.other_peers.empty() ? Json() : Json(group.other_peers)}});
-  return {{"job", hang.job.empty() ? Json() : Json(hang.job)},
+    waits.push_back({{"rank_ranges", json_of(group.ranks)},
+                     {"call", group.call},
+                     {"peer_ranges", json_of(group.peers)},
+                     {"other_peers", text_or_null(group.other_peers)}});
+  return {{"job", text_or_null(hang.job)},
+          {"started_by", json_of(hang.invocation)},
           {"waits", std::move(waits)},
           {"cycle", hang.cycle},
           {"cycle_is_certain", hang.is_cycle_certain},

@@ -11,7 +11,7 @@ std::string joined(const std::vector<std::string> &sentences) {
   return text;
 }
 
-void write_entry(const Entry &entry, SourceTree &sources, std::ostream &out) {
+void write_entry(const Entry &entry, bool fails, SourceTree &sources, std::ostream &out) {
   const Record &record = entry.sample;
   const std::vector<Site> sites = sites_of(record, sources);
   const Site *blamed = blamed_among(sites);
@@ -26,9 +26,9 @@ void write_entry(const Entry &entry, SourceTree &sources, std::ostream &out) {
                         entry.fingerprint + ']');
   attribute("file", frame.file);
   attribute("line", frame.line != 0 ? std::to_string(frame.line) : "");
-  const char *element = record.severity == Severity::Error ? "failure" : "system-out";
+  const char *element = fails ? "failure" : "system-out";
   out << ">\n      <" << element;
-  if (record.severity == Severity::Error) {
+  if (fails) {
     attribute("type", record.kind);
     attribute("message", record.message);
   }
@@ -38,13 +38,12 @@ void write_entry(const Entry &entry, SourceTree &sources, std::ostream &out) {
 } // namespace
 
 void write_junit(const Merged &merged, SourceTree &sources, std::ostream &out) {
-  const std::string counts = R"(name="ReqSan" tests=")" +
-                             std::to_string(merged.entries.size() + 1) + "\" failures=\"" +
-                             std::to_string(merged.totals.errors) + "\" errors=\"" +
-                             (merged.gaps.empty() ? "0" : "1") + '"';
+  const std::string counts =
+      R"(name="ReqSan" tests=")" + std::to_string(merged.entries.size() + 1) + "\" failures=\"" +
+      std::to_string(merged.failures()) + "\" errors=\"" + (merged.gaps.empty() ? "0" : "1") + '"';
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       << "<testsuites " << counts << ">\n  <testsuite " << counts << ">\n";
-  for (const Entry &entry : merged.entries) write_entry(entry, sources, out);
+  for (const Entry &entry : merged.entries) write_entry(entry, merged.fails(entry), sources, out);
 
   out << "    <testcase classname=\"reqsan\" name=\"the reports are complete\">\n";
   if (!merged.gaps.empty())

@@ -20,12 +20,14 @@ struct Entry {
   RankSet ranks;
   int rank_count = 0; // of the largest job that had it
   std::set<std::string> hosts;
+  InvocationList jobs;
   std::string fingerprint;
 };
 
 struct Totals {
   std::int64_t files = 0;
-  std::int64_t finished = 0; // the processes that wrote a summary
+  std::int64_t finished = 0; // the processes that finalised MPI
+  std::int64_t excused = 0;  // those that ended by the program's MPI_Abort, where that is allowed
   std::int64_t checked = 0;
   std::int64_t unchecked = 0;
   std::int64_t cut_lines = 0;
@@ -41,7 +43,10 @@ struct Merged {
   std::map<std::string, std::int64_t> suppressions; // with how often they were used
   /// Why the absence of an error proves nothing, as sentences.
   std::vector<std::string> gaps;
+  bool is_strict = false;
 
+  [[nodiscard]] bool fails(const Entry &entry) const;
+  [[nodiscard]] std::int64_t failures() const; // in entries
   [[nodiscard]] int exit_code() const;
 
   /// "failed", "incomplete" or "passed".

@@ -1,84 +1,112 @@
 #include "merge/merger.h"
 
 #include "merge/identity.h"
-#include "merge/wording.h"
 #include "report/job.h"
-#include "support/text.h"
 
 #include <algorithm>
 #include <climits>
-#include <span>
 #include <utility>
 
 namespace reqsan::merge {
 namespace {
 
 constexpr const char *kHowToActivate =
-    " Either nothing ran, or ReqSan was not active: build the program with it or use 'reqsan run', "
-    "and give every rank REQSAN_OPTIONS=report_dir=FOLDER.";
+    " Either nothing ran, or ReqSan was not active: run the tests with 'reqsan check -- COMMAND'.";
 
 void add_capped(std::int64_t &total, std::int64_t more) {
   total += std::min(more, INT64_MAX - total);
 }
 
+/// The first record has the launcher's word for the rank, and later ones have MPI's.
+void update(report::Process &known, const report::Process &later) {
+  if (later.rank) known.rank = later.rank;
+  if (later.rank_count) known.rank_count = later.rank_count;
+  if (!later.job.empty()) known.job = later.job;
+  known.pid = later.pid;
+  known.host = later.host;
+}
+
 } // namespace
 
+bool Merged::fails(const Entry &entry) const {
+  return is_strict || entry.sample.severity == Severity::Error;
+}
+
+std::int64_t Merged::failures() const { return totals.errors + (is_strict ? totals.warnings : 0); }
+
 int Merged::exit_code() const {
-  if (totals.errors != 0) return report::kErrorExitCode;
+  if (failures() != 0) return report::kErrorExitCode;
   return gaps.empty() ? 0 : kIncompleteExitCode;
 }
 
 const char *Merged::verdict() const {
-  if (totals.errors != 0) return "failed";
+  if (failures() != 0) return "failed";
   return gaps.empty() ? "passed" : "incomplete";
 }
 
+void Merger::begin_file(std::string path) {
+  file_ = std::move(path);
+  ++merged_.totals.files;
+}
+
+// Users join files with cat, and in containers many processes have the same pid.
+bool Merger::is_of_next_process(const Record &record) const {
+  const report::Process &known = log_->process;
+  if (known.pid != 0 && (known.pid != record.process.pid || known.host != record.process.host))
+    return true;
+  if (record.kind == "start") return log_->has_start || log_->end;
+  return record.kind == "summary" && log_->end && !log_->has_start;
+}
+
 void Merger::add(Record record) {
-  if (record.kind == "limitation") {
-    if (record.is_inactive)
-      causes_of_inactivity_.insert(record.message);
-    else
-      ++merged_.limitations[record.message];
-    is_file_explained_ |= record.is_inactive;
-    return;
+  if (log_ && is_of_next_process(record)) end_process();
+  ProcessLog &log = log_ ? *log_ : log_.emplace();
+  update(log.process, record.process);
+  record.invocation.fill_from(log.invocation);
+  log.invocation.fill_from(record.invocation);
+  log.posted = std::max(log.posted, record.posted);
+  log.unchecked = std::max(log.unchecked, record.unchecked);
+  log.has_start |= record.kind == "start";
+  log.has_error |= record.severity == Severity::Error;
+
+  if (record.kind == "limitation") add_limitation(record);
+  if (record.kind == "summary") add_summary(record);
+  if (record.kind == "hang" && record.process.rank) {
+    // The rank has gone on since its last wait, unless that is another thread's.
+    if (!log.waits.empty()) log.waits.back().is_certain = false;
+    log.waits.push_back(wait_in(record));
   }
-  const report::Process &process = record.process;
-  Job &job = jobs_[{process.job, process.rank_count.value_or(0)}];
-  latest_posted_ = record.posted;
-  latest_unchecked_ = record.unchecked;
-  job.highest_rank = std::max(job.highest_rank, process.rank.value_or(0));
-  if (record.kind == "summary") add_summary(record, job);
-  if (record.kind == "hang" && process.rank) add_wait(record, job);
-  if (record.severity == Severity::Error) is_file_explained_ = job.has_error = true;
   if (record.severity != Severity::Note) add_finding(std::move(record));
 }
 
-void Merger::add_wait(const Record &record, Job &job) {
-  // The rank has gone on since its last one, unless that is another thread's.
-  if (waits_in_file_++ != 0 && !job.waits.empty()) job.waits.back().is_certain = false;
-  job.waits.push_back(wait_in(record));
+void Merger::add_limitation(const Record &record) {
+  if (record.is_inactive || record.is_incomplete)
+    log_->own_gaps.push_back({record.is_inactive ? GapKind::Inactive : GapKind::Incomplete,
+                              record.message, record.invocation});
+  else
+    ++merged_.limitations[record.message];
 }
 
-void Merger::add_summary(const Record &record, Job &job) {
-  for (Wait &wait : std::span(job.waits).last(std::min(waits_in_file_, job.waits.size())))
-    wait.has_ended = true;
-  is_file_explained_ = true;
-  if (record.process.rank) ++job.summaries[*record.process.rank];
-  ++merged_.totals.finished;
-  has_counted_errors_ |= record.errors != 0;
-  count_operations();
+void Merger::add_summary(const Record &record) {
+  // A rank that has called MPI_Abort may still run its exit handlers.
+  if (log_->end != End::Aborted) log_->end = record.end;
+  log_->counts_errors |= record.errors != 0;
+  for (Wait &wait : log_->waits) wait.has_ended |= record.end == End::Finalized;
   for (const report::SuppressionUse &use : record.suppressions)
-    merged_.suppressions[use.rule] += use.count;
+    add_capped(merged_.suppressions[use.rule], use.count);
 }
 
-void Merger::count_operations() {
-  add_capped(merged_.totals.checked, std::max<std::int64_t>(latest_posted_ - latest_unchecked_, 0));
-  add_capped(merged_.totals.unchecked, latest_unchecked_);
-  latest_posted_ = latest_unchecked_ = 0;
+Job &Merger::job_of(const report::Process &process) {
+  const int size = process.rank_count.value_or(0);
+  return jobs_.try_emplace({process.job, size}, process.job, size).first->second;
 }
 
 void Merger::add_finding(Record record) {
-  Entry &entry = entries_[key_of(record)];
+  auto &[entry, sources] = findings_[key_of(record)];
+  const std::pair<const Job *, const Invocation *> source(
+      &job_of(log_->process), &*invocations_.insert(record.invocation).first);
+  if (sources.empty() || sources.back() != source) sources.push_back(source);
+
   const report::Process &process = record.process;
   if (process.rank) entry.ranks.insert(*process.rank);
   entry.rank_count =
@@ -89,12 +117,26 @@ void Merger::add_finding(Record record) {
     entry.sample = std::move(record);
 }
 
-void Merger::end_file(const std::string &path) {
-  ++merged_.totals.files;
-  waits_in_file_ = 0;
-  count_operations();
-  if (!std::exchange(is_file_explained_, false) && unexplained_files_++ == 0)
-    first_unexplained_file_ = short_path(path);
+void Merger::note_cut_record() {
+  ++merged_.totals.cut_lines;
+  (log_ ? *log_ : log_.emplace()).has_cut_record = true;
+}
+
+void Merger::end_process() {
+  ProcessLog log = *std::exchange(log_, std::nullopt);
+  Totals &totals = merged_.totals;
+  add_capped(totals.checked, std::max<std::int64_t>(log.posted - log.unchecked, 0));
+  add_capped(totals.unchecked, log.unchecked);
+  if (log.end == End::Finalized) ++totals.finished;
+  Job &job = job_of(log.process);
+  job.add(std::move(log), file_);
+}
+
+void Merger::end_file() {
+  if (log_)
+    end_process();
+  else
+    empty_files_.push_back(file_);
 }
 
 void Merger::note_absent_folder(const std::string &path) {
@@ -102,52 +144,32 @@ void Merger::note_absent_folder(const std::string &path) {
                          kHowToActivate);
 }
 
-void Merger::find_missing_ranks() {
-  for (const auto &[name_and_size, job] : jobs_) {
-    if (job.has_error || job.summaries.empty()) continue;
-    const auto &[name, stated_size] = name_and_size;
-    const int size = std::max(stated_size, job.highest_rank + 1);
-    int runs = 0;
-    for (const auto &[rank, count] : job.summaries) runs = std::max(runs, count);
-    RankSet whole;
-    for (const auto &[rank, count] : job.summaries)
-      if (count == runs) whole.insert(rank);
-    const RankSet missing = whole.complement(size);
-    if (missing.empty()) continue;
-    merged_.gaps.push_back("The summary of " + missing.phrase() + " of " + std::to_string(size) +
-                           " is missing" + (name.empty() ? "" : " in job " + name) +
-                           ". A rank leaves none if it is killed, runs without ReqSan, or writes "
-                           "to another host's disk.");
-  }
-  // An error ends the other ranks.
-  if (unexplained_files_ == 0 || merged_.totals.errors != 0) return;
-  merged_.gaps.push_back("The end of the run is missing from " +
-                         counted(unexplained_files_, "file") +
-                         (unexplained_files_ == 1 ? ": " : ", such as ") + first_unexplained_file_ +
-                         ". Its rank was killed, called MPI_Abort, or is still running.");
-}
-
-Merged Merger::finish(bool allows_missing) && {
+Merged Merger::finish(const Policy &policy) && {
+  merged_.is_strict = policy.is_strict;
   std::map<std::string, int> namesakes;
-  for (auto &[key, entry] : entries_) {
+  for (auto &[key, finding] : findings_) {
+    Entry &entry = finding.entry;
     ++(entry.sample.severity == Severity::Error ? merged_.totals.errors : merged_.totals.warnings);
     const std::string fingerprint = fingerprint_of(entry.sample);
     entry.fingerprint = fingerprint + ':' + std::to_string(++namesakes[fingerprint]);
+    for (const auto &[job, invocation] : finding.sources)
+      entry.jobs.add(job->completed(*invocation));
     merged_.entries.push_back(std::move(entry));
   }
-  for (const auto &[name_and_size, job] : jobs_)
-    if (!job.waits.empty())
-      merged_.hangs.push_back(explain_hang(
-          name_and_size.first, std::max(name_and_size.second, job.highest_rank + 1), job.waits));
 
+  GapList gaps;
+  for (const auto &[name_and_size, job] : jobs_) {
+    merged_.totals.excused += job.find_gaps(policy.allows_missing, gaps);
+    if (std::optional<Hang> hang = job.hang()) merged_.hangs.push_back(std::move(*hang));
+  }
+  // An empty file names no job, so it may be of one that an error ended.
+  if (merged_.totals.errors == 0)
+    for (const std::string &file : empty_files_)
+      gaps.add({.kind = GapKind::EmptyFile, .file = file});
   if (merged_.totals.files == 0 && merged_.gaps.empty())
     merged_.gaps.push_back(std::string("The folder is empty: it has no *.jsonl file.") +
                            kHowToActivate);
-  if (has_counted_errors_ && merged_.totals.errors == 0)
-    merged_.gaps.emplace_back("A summary counts errors, but their records are lost.");
-  for (const std::string &cause : causes_of_inactivity_)
-    merged_.gaps.push_back("ReqSan was not active: " + cause);
-  if (!allows_missing) find_missing_ranks();
+  std::ranges::move(gaps.sentences(), std::back_inserter(merged_.gaps));
   return std::move(merged_);
 }
 

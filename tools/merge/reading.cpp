@@ -36,26 +36,58 @@ std::runtime_error mistake_at(const std::string &file, std::size_t line, const s
   return std::runtime_error(file + ':' + std::to_string(line) + ": " + cause);
 }
 
-/// A line, or with the number 0 the end of a file.
+/// A line of a file, or one of its two ends.
 struct Item {
+  enum class Kind : std::uint8_t { Begin, Line, End };
+
+  Kind kind;
   const std::string *file;
   std::size_t number = 0;
   std::string line{};
   bool lacks_line_feed = false;
-  std::optional<Record> record{}; // none for a line that was cut short
+  std::vector<std::optional<Record>> records{}; // none for each that was cut short
 };
 
 using Batch = std::vector<Item>;
 
+/// How the runtime begins every record. No string can hold this, since its quotes are bare.
+constexpr std::string_view kRecordStart = R"({"schema":)";
+
+/// After a crash of the host, a file system may give zeros for what it had not yet stored.
+bool is_start_of_record(std::string_view text) {
+  return text.starts_with('{') || text.starts_with('\0');
+}
+
+/// A record that was cut short may have later ones behind it on its line.
+void salvage(Item &item) {
+  for (std::string_view rest = item.line; !rest.empty();) {
+    const std::string_view piece = rest.substr(0, rest.find(kRecordStart, 1));
+    rest.remove_prefix(piece.size());
+    try {
+      item.records.emplace_back(parse_record(piece));
+    } catch (const BrokenLine &) {
+      if (!is_start_of_record(piece) && !item.lacks_line_feed) throw;
+      item.records.emplace_back();
+    }
+  }
+}
+
+void parse_line(Item &item) {
+  try {
+    item.records.emplace_back(parse_record(item.line));
+  } catch (const BrokenLine &) {
+    salvage(item);
+  }
+}
+
 Batch parse(Batch batch) {
   for (Item &item : batch) {
     try {
-      if (item.number != 0) item.record = parse_record(std::move(item.line));
-    } catch (const BrokenLine &error) {
-      if (!item.lacks_line_feed) throw mistake_at(*item.file, item.number, error.what());
+      if (item.kind == Item::Kind::Line) parse_line(item);
     } catch (const std::runtime_error &error) {
       throw mistake_at(*item.file, item.number, error.what());
     }
+    item.line = std::string();
   }
   return batch;
 }
@@ -80,12 +112,14 @@ public:
 
 private:
   void merge(Item &item) {
-    if (item.number == 0)
-      merger_.end_file(*item.file);
-    else if (item.record)
-      merger_.add(std::move(*item.record));
-    else
-      merger_.note_cut_line();
+    if (item.kind == Item::Kind::Begin) merger_.begin_file(*item.file);
+    if (item.kind == Item::Kind::End) merger_.end_file();
+    for (std::optional<Record> &record : item.records) {
+      if (record)
+        merger_.add(std::move(*record));
+      else
+        merger_.note_cut_record();
+    }
   }
 
   Merger &merger_;
@@ -94,20 +128,33 @@ private:
   std::deque<std::future<Batch>> parsing_;
 };
 
-void read_lines(const std::string &file, char *buffer, Pipeline &pipeline) {
+/// Unlike std::getline, it stops past the limit, since the file may be endless.
+std::string read_line(std::istream &stream) {
+  std::string line;
+  while (line.size() <= kLongestLine) {
+    char part[16 << 10];
+    stream.getline(part, sizeof part);
+    line.append(part, stream.gcount() - (stream.good() ? 1 : 0));
+    if (stream.rdstate() != std::ios::failbit) break;
+    stream.clear();
+  }
+  return line;
+}
+
+void read_lines(const std::string &file, Pipeline &pipeline) {
   std::ifstream stream(file, std::ios::binary);
+  pipeline.add({Item::Kind::Begin, &file});
   for (std::size_t number = 1; !stream.eof(); ++number) {
-    if (stream.is_open()) stream.getline(buffer, kLongestLine + 1);
+    std::string line = stream.is_open() ? read_line(stream) : "";
     if (!stream.is_open() || stream.bad())
       throw std::system_error(errno, std::generic_category(), "cannot read " + file);
-    if (stream.fail() && !stream.eof())
+    if (line.size() > kLongestLine)
       throw mistake_at(file, number,
                        "a line may have at most " + std::to_string(kLongestLine) + " bytes");
-    const std::string_view line(buffer, stream.gcount() - (stream.eof() ? 0 : 1));
-    if (line.find_first_not_of(" \t\r") != std::string_view::npos)
-      pipeline.add({&file, number, std::string(line), stream.eof()});
+    if (line.find_first_not_of(" \t\r") != std::string::npos)
+      pipeline.add({Item::Kind::Line, &file, number, std::move(line), stream.eof()});
   }
-  pipeline.add({&file});
+  pipeline.add({Item::Kind::End, &file});
 }
 
 } // namespace
@@ -121,9 +168,8 @@ void read_reports(const std::vector<std::string> &places, Merger &merger) {
       merger.note_absent_folder(place);
   }
   const std::vector<std::string> files = files_in(present);
-  const auto buffer = std::make_unique_for_overwrite<char[]>(kLongestLine + 1);
   Pipeline pipeline(merger);
-  for (const std::string &file : files) read_lines(file, buffer.get(), pipeline);
+  for (const std::string &file : files) read_lines(file, pipeline);
   pipeline.flush(0);
 }
 

@@ -24,8 +24,8 @@ void refuse_deep_nesting(std::string_view line) {
     } else if (sign == ']' || sign == '}') {
       --depth;
     } else if ((sign == '[' || sign == '{') && ++depth > kDeepestNesting) {
-      throw std::runtime_error("a record may be nested at most " + std::to_string(kDeepestNesting) +
-                               " levels deep");
+      throw BrokenLine("a record may be nested at most " + std::to_string(kDeepestNesting) +
+                       " levels deep");
     }
   }
 }
@@ -43,12 +43,18 @@ std::string text(json &object, const char *key) {
   return value != nullptr ? std::move(value->get_ref<std::string &>()) : "";
 }
 
-template <typename Number = int> std::optional<Number> number(json &object, const char *key) {
-  const json *value = field(object, key, &json::is_number_unsigned, "a whole number, 0 or more");
-  if (value == nullptr) return std::nullopt;
-  if (value->get<std::uint64_t>() >= std::numeric_limits<Number>::max())
-    throw std::runtime_error(std::string("'") + key + "' is too large");
-  return value->get<Number>();
+/// None for one that is negative or too large. Ranks come from the environment, which may say -1.
+std::optional<int> number(json &object, const char *key) {
+  const json *value = field(object, key, &json::is_number_integer, "a whole number");
+  if (value == nullptr || !value->is_number_unsigned() || value->get<std::uint64_t>() >= INT_MAX)
+    return std::nullopt;
+  return value->get<int>();
+}
+
+std::int64_t count(json &object, const char *key) {
+  const json *value = field(object, key, &json::is_number_integer, "a whole number");
+  if (value == nullptr || !value->is_number_unsigned()) return 0;
+  return static_cast<std::int64_t>(std::min<std::uint64_t>(value->get<std::uint64_t>(), INT64_MAX));
 }
 
 template <typename Item>
@@ -66,12 +72,9 @@ std::vector<Item> list(json &object, const char *key, Item (*read)(json &)) {
 }
 
 SourceFrame read_frame(json &frame) {
-  // Debug information can hold any line number, and a frame without one is still of use.
-  const json *line = field(frame, "line", &json::is_number_integer, "a whole number");
   const json *offset = field(frame, "offset", &json::is_number_integer, "a whole number");
-  return {text(frame, "function"), text(frame, "file"),
-          line != nullptr ? std::max(line->get<int>(), 0) : 0, text(frame, "module"),
-          offset != nullptr ? offset->get<std::uintptr_t>() : 0};
+  return {text(frame, "function"), text(frame, "file"), number(frame, "line").value_or(0),
+          text(frame, "module"), offset != nullptr ? offset->get<std::uintptr_t>() : 0};
 }
 
 Peer read_peer(json &peer) {
@@ -90,8 +93,11 @@ Operation read_operation(json &operation) {
           list(operation, "peers", read_peer)};
 }
 
-report::SuppressionUse read_use(json &use) {
-  return {text(use, "rule"), number(use, "count").value_or(0)};
+report::SuppressionUse read_use(json &use) { return {text(use, "rule"), count(use, "count")}; }
+
+End end_named(const std::string &name) {
+  if (name.empty() || name == "finalize" || name == "suppressed-exit") return End::Finalized;
+  return name == "abort" ? End::Aborted : End::Unfinalized;
 }
 
 void check_schema(json &object) {
@@ -115,19 +121,21 @@ const char *name_of(Severity severity) {
   return report::kSeverityNames[static_cast<int>(severity)];
 }
 
-Record parse_record(std::string line) {
+Record parse_record(std::string_view line) {
   refuse_deep_nesting(line);
   json object = json::parse(line, nullptr, /*allow_exceptions=*/false);
   if (object.is_discarded()) throw BrokenLine("this line is not JSON");
   check_schema(object);
 
   Record record;
-  record.line = std::move(line);
+  record.line = line;
   record.kind = text(object, "kind");
   if (record.kind.empty()) throw std::runtime_error("'kind' is missing");
   record.severity = severity_named(text(object, "severity"));
   record.process = {number(object, "rank"), number(object, "ranks"),
                     number(object, "pid").value_or(0), text(object, "host"), text(object, "job")};
+  record.invocation = {text(object, "launch"), text(object, "command"), text(object, "folder"),
+                       text(object, "test")};
   record.message = text(object, "message");
   record.hint = text(object, "hint");
   if (json *variable = field(object, "object", &json::is_object, "an object")) {
@@ -140,11 +148,12 @@ Record parse_record(std::string line) {
   record.writer = list(object, "writer", read_frame);
   record.operations = list(object, "operations", read_operation);
   const bool is_summary = record.kind == "summary";
-  record.posted = number<std::int64_t>(object, is_summary ? "posted" : "posted_so_far").value_or(0);
-  record.unchecked =
-      number<std::int64_t>(object, is_summary ? "unchecked" : "unchecked_so_far").value_or(0);
-  record.errors = number(object, "errors").value_or(0);
-  record.is_inactive = number(object, "inactive").value_or(0) != 0;
+  record.posted = count(object, is_summary ? "posted" : "posted_so_far");
+  record.unchecked = count(object, is_summary ? "unchecked" : "unchecked_so_far");
+  record.errors = count(object, "errors");
+  if (is_summary) record.end = end_named(text(object, "end"));
+  record.is_inactive = count(object, "inactive") != 0;
+  record.is_incomplete = count(object, "incomplete") != 0;
   record.suppressions = list(object, "suppressions", read_use);
   return record;
 }

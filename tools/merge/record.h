@@ -1,6 +1,7 @@
 // One line of a report file. docs/reports.md has the format.
 #pragma once
 
+#include "merge/invocation.h"
 #include "report/report.h"
 
 #include <stdexcept>
@@ -11,7 +12,8 @@ using report::Severity;
 using report::SourceFrame;
 using report::Trace;
 
-inline constexpr std::size_t kLongestLine = 8 << 20;
+/// A summary lists every rule, and takes up to 8 bytes for each byte of the suppressions file.
+inline constexpr std::size_t kLongestLine = 256 << 20;
 inline constexpr int kDeepestNesting = 32;
 
 struct Peer {
@@ -29,12 +31,16 @@ struct Operation {
   std::vector<Peer> peers;
 };
 
+/// How a process that wrote a summary left MPI.
+enum class End : std::uint8_t { Finalized, Aborted, Unfinalized };
+
 /// What a line leaves out, or has as null, is empty here.
 struct Record {
   std::string line; // as it was read
   std::string kind;
   Severity severity = Severity::Note;
   report::Process process;
+  Invocation invocation;
   std::string message;
   std::string hint;
   std::optional<report::ObjectReport> object;
@@ -45,8 +51,10 @@ struct Record {
   std::vector<Operation> operations;
   std::int64_t posted = 0; // in a summary all, and else those so far
   std::int64_t unchecked = 0;
-  int errors = 0;
+  std::int64_t errors = 0;
+  End end = End::Finalized;
   bool is_inactive = false;
+  bool is_incomplete = false;
   std::vector<report::SuppressionUse> suppressions;
 };
 
@@ -58,6 +66,6 @@ struct BrokenLine : std::runtime_error {
 };
 
 /// Throws std::runtime_error with the cause.
-Record parse_record(std::string line);
+Record parse_record(std::string_view line);
 
 } // namespace reqsan::merge

@@ -59,6 +59,7 @@ Json sarif_result(const Entry &entry, SourceTree &sources) {
   std::string words = (record.message.empty() ? record.kind + '.' : record.message) +
                       " It happened " + extent_of(entry) + '.';
   if (!record.hint.empty()) words += " Hint: " + record.hint;
+  for (const std::string &job : lines_on(entry.jobs)) words += '\n' + job;
   Json result = {{"ruleId", record.kind},
                  {"level", name_of(record.severity)},
                  {"message", sarif_message(words)},

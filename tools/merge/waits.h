@@ -31,6 +31,7 @@ struct WaitGroup {
 
 struct Hang {
   std::string job;
+  Invocation invocation;
   std::vector<WaitGroup> groups;
   /// Each waits for the next, and the last for the first. Empty if there is none.
   std::vector<int> cycle;

@@ -41,11 +41,6 @@ Site site_at(std::string caption, Trace stack, SourceTree &sources) {
   return {std::move(caption), std::move(frame), std::move(stack)};
 }
 
-std::string capitalised(std::string sentence) {
-  sentence[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(sentence[0])));
-  return sentence;
-}
-
 std::string sentence_on(const WaitGroup &group) {
   std::string whom = group.peers.empty() ? "" : " for " + group.peers.phrase();
   if (!group.other_peers.empty()) whom += (whom.empty() ? " for " : " and ") + group.other_peers;
@@ -68,6 +63,18 @@ std::string sentence_on_cycle(const Hang &hang) {
 }
 
 } // namespace
+
+std::string capitalised(std::string sentence) {
+  sentence[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(sentence[0])));
+  return sentence;
+}
+
+std::vector<std::string> lines_on(const InvocationList &jobs) {
+  std::vector<std::string> lines;
+  for (const Invocation &job : jobs.named()) lines.push_back("Job: " + job.text());
+  if (jobs.others() != 0) lines.push_back("And " + counted(jobs.others(), "more job") + '.');
+  return lines;
+}
 
 std::string extent_of(const Entry &entry) {
   std::string text = entry.ranks.empty()
@@ -111,8 +118,9 @@ const Site *blamed_among(const std::vector<Site> &sites) {
 
 std::vector<std::string> sentences_on(const Hang &hang) {
   constexpr std::ptrdiff_t kMostGroups = 32;
+  const std::string job = hang.invocation.empty() ? hang.job : hang.invocation.text();
   std::vector<std::string> sentences = {"Who waits for whom" +
-                                        (hang.job.empty() ? "" : " in job " + hang.job)};
+                                        (job.empty() ? "" : " in job " + job)};
   const std::ptrdiff_t left_out = std::ssize(hang.groups) - kMostGroups;
   for (const WaitGroup &group : hang.groups) {
     if (&group - hang.groups.data() == kMostGroups) break;
@@ -137,9 +145,9 @@ std::vector<std::string> sentences_on_coverage(const Merged &merged) {
     if (count != 0) sentences.push_back("Suppressed " + counted(count, "time") + ": " + rule);
   for (const auto &[rule, count] : merged.suppressions)
     if (count == 0) sentences.push_back("Unused suppression: " + rule);
-  if (totals.cut_lines != 0)
-    sentences.push_back("The last line of " + counted(totals.cut_lines, "file") +
-                        " was cut short, and is left out.");
+  if (totals.excused != 0)
+    sentences.push_back("The program's own MPI_Abort ended " + counted(totals.excused, "process") +
+                        ", which --allow-missing excuses.");
   sentences.push_back(counted(totals.checked, "operation") + " checked and " +
                       std::to_string(totals.unchecked) + " unchecked. " +
                       counted(totals.finished, "process") + " ran to the end (" +
@@ -152,7 +160,8 @@ std::vector<std::string> sentences_on_coverage(const Merged &merged) {
 
 std::string outcome_of(const Merged &merged) {
   return merged.verdict() + (" with " + counted(merged.totals.errors, "error")) + " and " +
-         counted(merged.totals.warnings, "warning");
+         counted(merged.totals.warnings, "warning") +
+         (merged.failures() != merged.totals.errors ? ", under --strict" : "");
 }
 
 } // namespace reqsan::merge

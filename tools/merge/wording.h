@@ -6,6 +6,11 @@
 
 namespace reqsan::merge {
 
+std::string capitalised(std::string sentence);
+
+/// Such as "Job: mpiexec -n 2 ./app (in /src)", for each that is named.
+std::vector<std::string> lines_on(const InvocationList &jobs);
+
 /// Such as "on ranks [0-2] of 4 (host node7), 3 times".
 std::string extent_of(const Entry &entry);
 
