@@ -1,9 +1,11 @@
 #include "core/bounds.h"
 
 #include "core/buffer_index.h"
+#include "core/checksums.h"
 #include "core/finding.h"
 
 #include <algorithm>
+#include <map>
 
 namespace reqsan::core {
 namespace {
@@ -32,6 +34,26 @@ std::optional<Evidence> last_operation_on(const Object &object) {
   Evidence evidence({{last.call, last.origin}},
                     {.footprint = {}, .object = object, .argument = last.argument});
   evidence.has_arguments = false;
+  return evidence;
+}
+
+struct MovedWindow {
+  Address base;
+  Evidence evidence;
+};
+
+constinit SpinLock moved_windows_lock;
+/// By their objects' starts. They are kept after the windows' ends, until which the library writes.
+constinit std::map<Address, MovedWindow> *moved_windows = nullptr;
+
+std::optional<Evidence> moved_window_over(const Object &object, const GuardDamage &damage) {
+  const std::lock_guard guard(moved_windows_lock);
+  if (moved_windows == nullptr || damage.offset >= 0) return std::nullopt;
+  const auto found = moved_windows->find(object.bytes.begin);
+  if (found == moved_windows->end()) return std::nullopt;
+  const auto &[base, evidence] = found->second;
+  if (evidence.lending.object.bytes != object.bytes || object.bytes.begin + damage.offset < base)
+    return std::nullopt;
   return evidence;
 }
 
@@ -66,6 +88,10 @@ void report_guard(const Object &object, const Stack *stack, Moment moment,
                   .object = object,
                   .moment = moment,
                   .damage = mend_guards(object)};
+  if (std::optional<Evidence> window = moved_window_over(object, finding.damage)) {
+    finding.kind = Kind::MovedWindow;
+    evidence = std::move(window);
+  }
   if (finding.damage.found.empty() ||
       !claim(evidence ? evidence->posting.origin : stack, finding.kind))
     return;
@@ -73,14 +99,26 @@ void report_guard(const Object &object, const Stack *stack, Moment moment,
   raise(finding);
 }
 
+/// The sum of two addresses lies above all that the kernel hands out unasked. The addresses of
+/// devices lie either among those or far higher.
+bool is_sum_of_addresses(Address byte) {
+  constexpr Range kSums{Address{1} << 47U, Address{1} << 48U};
+  return kSums.contains(byte) && !is_mapped({byte, byte + 1});
+}
+
 bool overflows(const Lending &lending) {
   const Object &object = lending.object;
-  if (object.bytes.contains(lending.footprint.hull())) return false;
+  const Range hull = lending.footprint.hull();
+  if (object.info == nullptr) return is_sum_of_addresses(hull.end - 1);
+  if (object.bytes.contains(hull)) return false;
   if (!lending.may_join_objects) return true;
-  // Bytes outside may belong to other variables, but guard bytes belong to none.
-  // So it is with the allocator's word after a heap block.
+  // Bytes outside may belong to other variables. But unmapped bytes belong to none, and neither do
+  // guard bytes or the allocator's word after a heap block.
+  for (const Address byte : {hull.begin, hull.end - 1})
+    if (!object.bytes.contains(byte) && !is_mapped({byte, byte + 1})) return true;
   if (object.info == &kHeapBlock)
-    return lending.footprint.intersects(Range{object.bytes.end, object.bytes.end + 8});
+    return heap_blocks_lie_apart &&
+           lending.footprint.intersects(Range{object.bytes.end, object.bytes.end + 8});
   return has_guards(object) && (lending.footprint.intersects(guard_of(object, false)) ||
                                 lending.footprint.intersects(guard_of(object, true)));
 }
@@ -118,6 +156,20 @@ void report_changed_guard(const Object &object, const Stack *stack) {
     report_guard(object, stack, Moment::DeathWhilePending, std::move(pending));
   else
     report_guard(object, stack, Moment::Death, last_operation_on(object));
+}
+
+[[gnu::no_sanitize_address]] void spoil_guards(const Object &object) {
+  *pointer_to<std::uint8_t>(guard_of(object, false).begin) = 0;
+}
+
+void note_moved_window(const Buffer &buffer, Address base) {
+  MovedWindow window{base, Evidence(buffer)};
+  Object &object = window.evidence.lending.object;
+  object.info = lasting_copy_of(object.info);
+  const Address start = object.bytes.begin;
+  const std::lock_guard guard(moved_windows_lock);
+  if (moved_windows == nullptr) moved_windows = new std::map<Address, MovedWindow>;
+  moved_windows->insert_or_assign(start, std::move(window));
 }
 
 const std::atomic<const Stack *> &remember_operation_on_object(const Buffer &buffer) {

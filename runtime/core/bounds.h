@@ -28,11 +28,23 @@ inline bool guards_are_intact(const Object &object) {
   return guards_are_intact(object.bytes.begin - Address{abi::kGuardSize}, object.bytes.end);
 }
 
+/// Whether the object's guards are spoilt at this death, if an inactive request is left on it. Then
+/// intact guards show that a new variable has been born in its place.
+inline bool spoils_guards(const Death &death) {
+  return has_guards(death.object) && death.cause < Cause::LongJump;
+}
+
+void spoil_guards(const Object &object);
+
+/// Whether the allocator keeps a word or a red zone after each block. jemalloc and its kin do not.
+inline constinit bool heap_blocks_lie_apart = false;
+
 /// Whether judge_bounds would find nothing.
 inline bool is_plainly_in_bounds(const Buffer &buffer) {
   const Object &object = buffer.lending.object;
-  return object.info == nullptr || (object.bytes.contains(buffer.hull) &&
-                                    (!object.info->has_guards || guards_are_intact(object)));
+  if (object.info == nullptr) return !buffer.lending.may_join_objects;
+  return object.bytes.contains(buffer.hull) &&
+         (!object.info->has_guards || guards_are_intact(object));
 }
 
 /// Before the library sees the buffer: raises a finding for a guard that has changed, and for a
@@ -44,6 +56,10 @@ void report_changed_guard(const Buffer &buffer, const Stack *stack);
 
 /// The same when the object dies.
 void report_changed_guard(const Object &object, const Stack *stack);
+
+/// The library takes this window's memory to begin at `base`, a little before the buffer. So a
+/// change to the guard in between is the library's doing.
+void note_moved_window(const Buffer &buffer, Address base);
 
 /// So that a later report on a guard can name the last operation on the object. Returns where it
 /// has noted the origin, so that a repeat can tell whether another operation has come since.

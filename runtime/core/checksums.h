@@ -5,13 +5,15 @@
 
 namespace reqsan::core {
 
-// These two are defined by os/, or by a test.
+// These three are defined by os/, or by a test.
 
 /// Whether the host is sure to be able to read these bytes for as long as their object lives.
 bool stays_readable(Range bytes);
 /// Whether it can read this byte now. It cannot read a device's memory. That may take a system
 /// call.
 bool can_read(Address byte);
+/// Whether all of these bytes have pages, be they readable or not. That may take a system call.
+bool is_mapped(Range bytes);
 
 /// The program has closed some pages, so one allocation may be readable only in part.
 inline constinit std::atomic<bool> pages_were_closed{false};

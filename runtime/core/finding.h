@@ -18,6 +18,8 @@ enum class Kind : std::uint8_t {
   ToleratedOverlap,
   BufferInFlight,
   RequestLeak,
+  ToleratedDeath, // of a window's memory, between its last epoch and its end
+  MovedWindow,    // a guard has changed where the library has put a window's base
 };
 
 struct Evidence {
@@ -64,8 +66,9 @@ struct Finding {
   GuardDamage damage{};
   LateWrite write{};
   Touch touch = Touch::Change;
+  const Stack *later_use = nullptr; // of a window whose memory had died
 
-  static constexpr std::size_t kMostOperations = 4;
+  static constexpr std::size_t kMostOperations = 4; // that a report shows
 };
 
 /// True only for the first finding of this kind with this origin.

@@ -1,7 +1,10 @@
 #include "core/lifetimes.h"
 
+#include "core/bounds.h"
 #include "core/dead_buffers.h"
+#include "core/reuse.h"
 #include "core/tally.h"
+#include "core/thread_stacks.h"
 #include "support/options.h"
 
 #include <algorithm>
@@ -9,13 +12,29 @@
 namespace reqsan::core {
 namespace {
 
+// A program that caches requests by address makes a new one for each block that is held back.
+constexpr std::size_t kMostIdleHolds = 256;
+constexpr Address kMostIdleBytes = Address{256} << 20U;
+
+constinit std::atomic<std::size_t> idle_holds{0};
+constinit std::atomic<Address> idle_bytes{0};
+
+/// Pages can be unmapped from the middle of a buffer, and the program may map others in their
+/// place.
+bool takes_pages(const Death &death) {
+  return death.cause == Cause::Unmap || death.cause == Cause::Unload;
+}
+
+Kind kind_for(const Death &death) {
+  return death.is_on_heap() ? Kind::OutlivesHeap : Kind::OutlivesStack;
+}
+
 bool dies_in(const Buffer &buffer, const Death &death) {
   if (death.witness != 0) return buffer.lending.witness == death.witness;
   if (death.is_inside_library_call && buffer.operation().posting.call->library->is_intercepted)
     return false;
-  // Pages can be unmapped from the middle of a buffer.
-  return death.cause == Cause::Unmap ? buffer.lending.footprint.intersects(death.object.bytes)
-                                     : buffer.lending.lies_in(death.object.bytes);
+  return takes_pages(death) ? buffer.lending.footprint.intersects(death.object.bytes)
+                            : buffer.lending.lies_in(death.object.bytes);
 }
 
 /// The abandoned operations on the object that their library knows to be still going on.
@@ -34,22 +53,55 @@ std::vector<const Operation *> confirm_abandoned(const Death &death, Kind kind) 
   });
 
   std::vector<const Operation *> confirmed;
+  std::vector<const Stack *> origins;
   for (const Suspect &suspect : suspects) {
-    // Asking takes a while, and one is enough for a report.
-    if (is_claimed(suspect.origin, kind) || !suspect.library->confirm_pending(suspect.operation))
+    if (is_claimed(suspect.origin, kind) ||
+        std::ranges::find(origins, suspect.origin) != origins.end() ||
+        !suspect.library->confirm_pending(suspect.operation))
       continue;
     confirmed.push_back(suspect.operation);
-    break;
+    origins.push_back(suspect.origin);
+    // Asking takes a while, and one is enough for a report, unless that one is suppressed.
+    if (options.suppressions[0] == '\0') break;
   }
   return confirmed;
 }
 
 void add_evidence(const Buffer &buffer, Finding &finding) {
-  const bool is_new = claim(buffer.operation().posting.origin, finding.kind);
-  if (is_new && finding.operations.size() < Finding::kMostOperations)
+  if (claim(buffer.operation().posting.origin, finding.kind))
     finding.operations.emplace_back(buffer);
   else
     ++finding.more_operations;
+}
+
+/// The hold that inactive requests keep on a block, or null. While the block is held back, a start
+/// is surely a defect, and does no damage if the program runs on.
+std::shared_ptr<void> hold_for_idle_buffers(const Death &death) {
+  const Address size = death.object.bytes.size();
+  const bool is_needed = !options.halt_on_error || death.reuse == Reuse::Unseen;
+  if (!death.hold || !is_needed || takes_pages(death) || idle_holds >= kMostIdleHolds ||
+      idle_bytes + size > kMostIdleBytes)
+    return nullptr;
+  ++idle_holds;
+  idle_bytes += size;
+  return {death.hold.get(), [hold = death.hold, size](void * /*block*/) {
+            --idle_holds;
+            idle_bytes -= size;
+          }};
+}
+
+/// Prepares to tell, at the request's next start, whether its memory is in use again.
+void await_reuse(Buffer &buffer, std::shared_ptr<void> hold) {
+  Death &death = *buffer.death;
+  death.hold = std::move(hold);
+  if (!death.hold && death.reuse == Reuse::ByAllocator)
+    death.watch = watch_for_reuse(buffer.lending.footprint.first_byte_in(death.object.bytes));
+  if (spoils_guards(death)) spoil_guards(death.object);
+}
+
+bool is_verdict_deferred(const Buffer &buffer) {
+  const auto defers = defers_verdict.load();
+  return buffer.state == BufferState::Held && defers != nullptr && defers(buffer.operation());
 }
 
 } // namespace
@@ -66,14 +118,37 @@ bool search_for_buffer_over(Range pages) {
   });
 }
 
+bool is_in_use(Range object) {
+  return !buffer_index.for_each_over(object, kAnyUse, [&](const Buffer &buffer) {
+    return buffer.state == BufferState::Idle || !buffer.lending.lies_in(object);
+  });
+}
+
+std::optional<Finding> deferred_finding(Operation &operation, const Stack *later_use) {
+  for (const Buffer &buffer : operation.buffers) {
+    if (!buffer.death || operation.reported.exchange(true)) continue;
+    const Kind kind = later_use != nullptr ? kind_for(*buffer.death) : Kind::ToleratedDeath;
+    if (!claim(operation.posting.origin, kind)) continue;
+    return Finding{.kind = kind,
+                   .stack = buffer.death->stack,
+                   .object = buffer.death->object,
+                   .death = *buffer.death,
+                   .operations = {Evidence(buffer)},
+                   .later_use = later_use};
+  }
+  return std::nullopt;
+}
+
 void judge_death(const Death &death) {
   const Range object = death.object.bytes;
   if (void (*settle)(Range) = before_death.load()) settle(object);
-  Finding finding{.kind = death.is_on_heap() ? Kind::OutlivesHeap : Kind::OutlivesStack,
-                  .stack = death.stack,
-                  .object = death.object,
-                  .death = death};
+  Finding finding{
+      .kind = kind_for(death), .stack = death.stack, .object = death.object, .death = death};
   const std::vector<const Operation *> confirmed = confirm_abandoned(death, finding.kind);
+  Death kept = death;
+  kept.object.info = lasting_copy_of(death.object.info);
+  kept.is_on_own_stack = own_stack().contains(object.begin);
+  const std::shared_ptr<void> idle_hold = hold_for_idle_buffers(death);
 
   buffer_index.remove_if(object, [&](Buffer &buffer) {
     if (!dies_in(buffer, death)) return false;
@@ -82,10 +157,10 @@ void judge_death(const Death &death) {
       tally.count_unchecked();
       return true;
     }
-    buffer.death = std::make_unique<Death>(death);
+    buffer.death = std::make_unique<Death>(kept);
+    buffer.lending.object.info = lasting_copy_of(buffer.lending.object.info);
     if (buffer.state == BufferState::Idle) {
-      // It may never be used again, and then the program may map something else in its place.
-      if (options.halt_on_error || death.cause == Cause::Unmap) buffer.death->hold.reset();
+      await_reuse(buffer, idle_hold);
       return true;
     }
     Operation &operation = buffer.operation();
@@ -96,7 +171,11 @@ void judge_death(const Death &death) {
     if (buffer.lending.writes && death.leaves_stack_bytes() &&
         operation.posting.call->library->is_intercepted)
       add_dead_buffer(buffer);
-    if (!operation.reported.exchange(true)) add_evidence(buffer, finding);
+    if (is_verdict_deferred(buffer)) {
+      if (takes_pages(death)) buffer.death->hold.reset();
+    } else if (!operation.reported.exchange(true)) {
+      add_evidence(buffer, finding);
+    }
     return true;
   });
   if (!finding.operations.empty()) raise(finding);

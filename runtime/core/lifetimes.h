@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/buffer_index.h"
+#include "core/finding.h"
 
 namespace reqsan::core {
 
@@ -18,6 +19,18 @@ inline bool is_lent(Range object) {
 /// For a layer above that can tell only now, from the object's extent, that operations on it are
 /// over. It is called with no lock held.
 inline constinit std::atomic<void (*)(Range object)> before_death{nullptr};
+
+/// For a layer above whose operations may merely keep memory that nobody uses. If this says so of a
+/// Held operation, the verdict on its buffer's death is left to deferred_finding. It is called
+/// under the index's lock.
+inline constinit std::atomic<bool (*)(const Operation &)> defers_verdict{nullptr};
+
+/// What is still to be raised for such an operation: an error if it is used again at `later_use`,
+/// and a warning if that is null, since it ends unused.
+std::optional<Finding> deferred_finding(Operation &operation, const Stack *later_use);
+
+/// Whether an operation is pending on the object. An inactive persistent one is not.
+bool is_in_use(Range object);
 
 /// Raises a finding if an operation is pending on the object, and stops watching its buffers.
 void judge_death(const Death &death);

@@ -22,7 +22,13 @@ constexpr abi::ObjectInfo info_for(abi::ObjectKind kind) {
 
 inline constexpr abi::ObjectInfo kHeapBlock = info_for(abi::ObjectKind::HeapBlock);
 inline constexpr abi::ObjectInfo kHeapSpace = info_for(abi::ObjectKind::HeapSpace);
+/// Only the first byte of a block whose size nobody tells.
+inline constexpr abi::ObjectInfo kHeapStart = info_for(abi::ObjectKind::HeapSpace);
 inline constexpr abi::ObjectInfo kMapping = info_for(abi::ObjectKind::Mapping);
+
+/// The pass puts its descriptions into the module that it compiles. This copy outlives a module
+/// that is unloaded. Null stays null.
+const abi::ObjectInfo *lasting_copy_of(const abi::ObjectInfo *info);
 
 enum class Cause : std::uint8_t {
   Return,
@@ -35,6 +41,14 @@ enum class Cause : std::uint8_t {
   Unmap,
   FreeMem,
   FreeWindow,
+  Unload,
+};
+
+/// How the runtime can learn that the memory of a heap object is in use again.
+enum class Reuse : std::uint8_t {
+  Unseen,
+  ByAllocator, // its hooks see every allocation
+  ByMapping,   // the pages go back to the kernel
 };
 
 // The first four are the pass's.
@@ -57,6 +71,11 @@ struct Death {
   std::shared_ptr<void> hold{};
   /// Then a callback may be freeing a buffer whose operation that very call is completing.
   bool is_inside_library_call = false;
+  Reuse reuse = Reuse::Unseen;
+
+  // judge_death sets these in the copy that a buffer keeps.
+  bool is_on_own_stack = false;  // of the thread that it died on
+  std::shared_ptr<void> watch{}; // from watch_for_reuse
 
   [[nodiscard]] bool is_on_heap() const { return cause >= Cause::Free; }
   /// Whether the bytes stay part of a stack, for other frames to use.

@@ -90,7 +90,7 @@ private:
   std::uint32_t distance_from_operation_;
 
 public:
-  std::unique_ptr<Death> death; // once set, the buffer is out of the index for good
+  std::unique_ptr<Death> death; // while it is set, the buffer is out of the index
 };
 
 /// An operation's buffers, which lie a little way behind it in its block.
@@ -144,6 +144,8 @@ struct Operation {
   std::atomic<bool> abandoned{false};
   /// It has had its one error. Only damage is reported after that.
   std::atomic<bool> reported{false};
+  /// A thread is completing it, or is changing a buffer's state while another might complete it.
+  std::atomic<bool> is_busy{false};
 };
 
 struct DestroyOperation {

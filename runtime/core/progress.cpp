@@ -8,8 +8,25 @@
 #include "core/tally.h"
 #include "core/thread_stacks.h"
 
+#include <sched.h>
+
 namespace reqsan::core {
 namespace {
+
+/// Two threads may learn of one completion, as by a wait and by a flush. Neither may return to the
+/// program, which then reuses the buffers, while the other is still judging them.
+class Exclusion {
+public:
+  explicit Exclusion(Operation &operation) : is_busy_(operation.is_busy) {
+    while (is_busy_.exchange(true, std::memory_order_acquire)) sched_yield();
+  }
+  Exclusion(const Exclusion &) = delete;
+  Exclusion &operator=(const Exclusion &) = delete;
+  ~Exclusion() { is_busy_.store(false, std::memory_order_release); }
+
+private:
+  std::atomic<bool> &is_busy_;
+};
 
 void watch(Operation &operation, BufferState state) {
   for (Buffer &buffer : operation.buffers) {
@@ -47,7 +64,19 @@ void send_off(Buffer &buffer) {
   buffer_index.put(buffer, BufferState::InFlight);
 }
 
-void hand_back(Buffer &buffer) { buffer_index.put(buffer, BufferState::Held); }
+void hand_back(Buffer &buffer) {
+  const Exclusion exclusion(buffer.operation());
+  // Another thread may have completed the operation since the library gave its answer.
+  if (buffer.state == BufferState::InFlight) buffer_index.put(buffer, BufferState::Held);
+}
+
+void settle_checksums(Operation &operation) {
+  if (operation.is_busy.exchange(true, std::memory_order_acquire)) return;
+  for (Buffer &buffer : operation.buffers)
+    if (operation.pending && !operation.abandoned && !buffer.death && !has_changed(buffer))
+      buffer.checksum_kind = ChecksumKind::None;
+  operation.is_busy.store(false, std::memory_order_release);
+}
 
 [[gnu::noinline]] void judge_completion(Operation &operation, Whereabouts whereabouts) {
   for (const Buffer &buffer : operation.buffers) {
@@ -97,6 +126,8 @@ void judge_start(Operation &operation, const Stack *start) {
 
 bool complete(Operation &operation, Whereabouts whereabouts) {
   if (!operation.pending.load(std::memory_order_acquire)) return false;
+  const Exclusion exclusion(operation);
+  if (!operation.pending.load(std::memory_order_relaxed)) return false;
   if (operation.posting.is_persistent())
     for (Buffer &buffer : operation.buffers) buffer_index.put(buffer, BufferState::Idle);
   else
@@ -106,9 +137,8 @@ bool complete(Operation &operation, Whereabouts whereabouts) {
   if (whereabouts.are_known() && !operation.abandoned) judge_completion(operation, whereabouts);
   for (Buffer &buffer : operation.buffers)
     if (buffer.death && !operation.posting.is_persistent()) buffer.death->hold.reset();
-  // Only now, since two threads may learn of one completion, and the other may not go on earlier.
-  if (operation.pending.exchange(false, std::memory_order_release))
-    tally.pending.fetch_sub(1, std::memory_order_relaxed);
+  operation.pending.store(false, std::memory_order_release);
+  tally.pending.fetch_sub(1, std::memory_order_relaxed);
   return true;
 }
 

@@ -31,6 +31,10 @@ void take_checksums(Operation &operation);
 void send_off(Buffer &buffer);
 void hand_back(Buffer &buffer);
 
+/// Before a call that ends the operation and also lets other ranks write to its buffers, as a fence
+/// does to a put from a window. A buffer that is unchanged now is not compared again.
+void settle_checksums(Operation &operation);
+
 /// After the library has used the buffers, and while their objects live.
 void judge_completion(Operation &operation, Whereabouts whereabouts);
 

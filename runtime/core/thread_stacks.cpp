@@ -79,6 +79,11 @@ void disown_stack_after_fork() {
   __reqsan_clear_range = {0, UINTPTR_MAX};
 }
 
+bool is_on_known_stack(Address byte) {
+  return std::ranges::any_of(std::span(stacks).first(stacks_used),
+                             [&](const KnownStack &stack) { return stack.range().contains(byte); });
+}
+
 bool exclude_from_clear_ranges(const Buffer &buffer) {
   if (own_range.contains(buffer.hull)) {
     // Only its own thread widens a range, so what is outside now stays outside.

@@ -17,6 +17,9 @@ inline constinit thread_local Range own_range;
 /// The calling thread's stack; empty if it is not known. A signal handler may call it.
 inline Range own_stack() { return own_range; }
 
+/// Whether the byte is on the stack of a thread that is running.
+bool is_on_known_stack(Address byte);
+
 /// Shrinks the clear range of each stack that the buffer is on. It is in the index already. True if
 /// one of them is another thread's.
 bool exclude_from_clear_ranges(const Buffer &buffer);

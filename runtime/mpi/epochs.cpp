@@ -1,6 +1,7 @@
 #include "mpi/epochs.h"
 
 #include "mpi/special_memory.h"
+#include "mpi/windows.h"
 #include "support/spin_lock.h"
 
 #include <bit>
@@ -77,26 +78,56 @@ template <typename Choose> EpochRecord *take_if(Slot &slot, std::uint64_t lists,
   return chosen;
 }
 
-/// Completes, even if the call fails: then nobody knows what is still pending.
-void complete_for(const Call &call) {
-  const Word context = context_of(call);
-  const Effect effect = call.spec().effect;
-  std::uint64_t lists = kWithoutTarget;
-  if (effect == Effect::FreesWindow) lists |= kAllTargets;
-  if (effect == Effect::Synchronises)
-    lists = call.has(Parameter::rank) ? std::uint64_t{1} << list_of_target(call[Parameter::rank])
-                                      : kAllTargets;
-  pthread_mutex_lock(&slot_of(context).completing);
-  EpochRecord *chosen = take_if(slot_of(context), lists, [&](const EpochRecord &record) {
+template <typename Visit> void for_each_of(Slot &slot, std::uint64_t lists, Visit visit) {
+  take_if(slot, lists, [&](EpochRecord &record) {
+    visit(record);
+    return false;
+  });
+}
+
+/// The records that a call ends.
+struct Selection {
+  explicit Selection(const Call &call) : call(call), context(context_of(call)) {
+    const Effect effect = call.spec().effect;
+    if (effect == Effect::FreesWindow) lists |= kAllTargets;
+    if (effect == Effect::Synchronises)
+      lists = call.has(Parameter::rank) ? std::uint64_t{1} << list_of_target(call[Parameter::rank])
+                                        : kAllTargets;
+  }
+
+  bool operator()(const EpochRecord &record) const {
     if (record.context != context) return false;
     if (call.has(Parameter::rank))
       return argument_of(record, Parameter::target_rank) == call[Parameter::rank];
     return !call.has(Parameter::base) ||
            argument_of(record, Parameter::base) == call[Parameter::base];
+  }
+
+  const Call &call;
+  Word context;
+  std::uint64_t lists = kWithoutTarget;
+};
+
+/// Completes, even if the call fails: then nobody knows what is still pending.
+void complete_for(const Call &call) {
+  const Selection selection(call);
+  Slot &slot = slot_of(selection.context);
+  pthread_mutex_lock(&slot.completing);
+  for (EpochRecord *next = take_if(slot, selection.lists, selection); next != nullptr;) {
+    EpochRecord *record = std::exchange(next, next->next_in_epoch);
+    judge_unused_window_memory(*record);
+    disown(record, call.whereabouts());
+  }
+  pthread_mutex_unlock(&slot.completing);
+}
+
+/// Other ranks may begin their next epoch, and write to this rank's window, before the call
+/// returns.
+void settle_checksums_for(const Call &call) {
+  const Selection selection(call);
+  for_each_of(slot_of(selection.context), selection.lists, [&](EpochRecord &record) {
+    if (selection(record)) core::settle_checksums(record);
   });
-  while (chosen != nullptr)
-    disown(std::exchange(chosen, chosen->next_in_epoch), call.whereabouts());
-  pthread_mutex_unlock(&slot_of(context).completing);
 }
 
 } // namespace
@@ -106,6 +137,7 @@ void join_epoch(const Call &call, EpochRecord *record) {
   record->epoch_list = call.has(Parameter::target_rank)
                            ? list_of_target(call[Parameter::target_rank])
                            : kListWithoutTarget;
+  if (is_window_memory(*record)) adopt_window_memory(*record, from_word<MPI_Win>(record->context));
   Slot &slot = slot_of(record->context);
   const std::lock_guard guard(slot.lock);
   EpochRecord *&first = slot.lists[record->epoch_list];
@@ -129,10 +161,15 @@ int end_epoch(const Call &call) {
     complete_for(*static_cast<const Call *>(ending));
   };
   if (call.spec().effect == Effect::FreesWindow) {
+    forget_window(call, context_of(call));
     // The window's attribute callbacks may free its memory, from inside this call.
     complete(&call);
     judge_window_memory(call, context_of(call));
     return call.forward();
+  }
+  if (call.spec().effect == Effect::Synchronises) {
+    note_synchronisation(call);
+    settle_checksums_for(call);
   }
   const os::UnlessFinished at_any_exit(call.scope, complete, &call);
   return call.forward();
@@ -141,22 +178,34 @@ int end_epoch(const Call &call) {
 void detach_buffer_of_freed(const Call &call) { complete_for(call); }
 
 void for_each_in_epochs(RecordVisitor visit) {
-  for (Slot &slot : slots) {
-    take_if(slot, ~std::uint64_t{0}, [&](const Record &record) {
-      visit(record);
-      return false;
-    });
-  }
+  for (Slot &slot : slots) for_each_of(slot, ~std::uint64_t{0}, visit);
+}
+
+void for_each_window_memory(Word window, FunctionRef<void(Record &)> visit) {
+  for_each_of(slot_of(window), kWithoutTarget, [&](EpochRecord &record) {
+    if (record.context == window && is_window_memory(record)) visit(record);
+  });
+}
+
+bool has_pending_access(Word window) {
+  bool found = false;
+  for_each_of(slot_of(window), kAllTargets,
+              [&](const EpochRecord &record) { found = found || record.context == window; });
+  return found;
+}
+
+std::vector<Record *> take_from_epochs(FunctionRef<bool(const Record &)> choose) {
+  std::vector<Record *> all;
+  for (Slot &slot : slots)
+    for (EpochRecord *record = take_if(slot, ~std::uint64_t{0}, choose); record != nullptr;
+         record = record->next_in_epoch)
+      all.push_back(record);
+  for (Record *record : all) judge_unused_window_memory(*record);
+  return all;
 }
 
 std::vector<Record *> take_all_epochs() {
-  std::vector<Record *> all;
-  for (Slot &slot : slots)
-    for (EpochRecord *record =
-             take_if(slot, ~std::uint64_t{0}, [](const Record &) { return true; });
-         record != nullptr; record = record->next_in_epoch)
-      all.push_back(record);
-  return all;
+  return take_from_epochs([](const Record & /*record*/) { return true; });
 }
 
 } // namespace reqsan::mpi

@@ -19,7 +19,14 @@ void detach_buffer_of_freed(const Call &call);
 
 void for_each_in_epochs(RecordVisitor visit);
 
-/// The caller now owns them in the epochs' place.
+/// Visits, under a lock, the records of the memory that the program has given to a window.
+void for_each_window_memory(Word window, FunctionRef<void(Record &)> visit);
+
+/// Whether the window has an access that is not complete.
+bool has_pending_access(Word window);
+
+/// The caller now owns the chosen ones in the epochs' place, and is about to end them.
+std::vector<Record *> take_from_epochs(FunctionRef<bool(const Record &)> choose);
 std::vector<Record *> take_all_epochs();
 
 } // namespace reqsan::mpi

@@ -4,7 +4,9 @@
 #include "mpi/lendings.h"
 #include "mpi/request_array.h"
 #include "mpi/requests.h"
+#include "mpi/revival.h"
 #include "os/stack_depot.h"
+#include "os/witnesses.h"
 
 namespace reqsan::mpi {
 namespace {
@@ -24,6 +26,24 @@ std::span<core::Buffer> partitions_of(const Call &call) {
              : std::span<core::Buffer>{};
 }
 
+bool has_dead_buffer(const Record &record) {
+  return std::ranges::any_of(record.buffers,
+                             [](const core::Buffer &buffer) { return buffer.death != nullptr; });
+}
+
+/// Open MPI starts a new request in the place of one whose last buffered send has not yet left.
+void follow_new_handles(const RequestArray &requests) {
+  std::vector<std::pair<std::size_t, Record *>> moved;
+  for (std::size_t i = 0; i < requests.size(); ++i)
+    if (!requests.was_freed(i) && requests.now(i) != real_handle(requests.before(i)))
+      moved.emplace_back(i, take_request(requests.before(i)));
+  // Only now are they filed, since one's new handle may be another's old one.
+  for (const auto &[index, record] : moved) {
+    if (record != nullptr) record->handle = to_word(requests.now(index));
+    requests.replace(index, record != nullptr ? add_request(record) : requests.now(index));
+  }
+}
+
 } // namespace
 
 int start(const Call &call) {
@@ -32,11 +52,14 @@ int start(const Call &call) {
   for (std::size_t i = 0; i < requests.size(); ++i) {
     Record *record = startable(requests.before(i));
     if (record == nullptr) continue;
+    const bool is_revived = has_dead_buffer(*record) && revive_buffers(*record, call.caller());
     core::judge_start(*record, stack);
+    if (is_revived) os::judge_frames_of(*record, call.caller(), os::Loan::PastTheCall);
     before_entering_library(call, [&] { judge_before_post(*record); });
     core::post(*record, record->state_when_pending);
   }
   const int result = call.forward();
+  follow_new_handles(requests);
   if (result == MPI_SUCCESS) return result;
   for (std::size_t i = 0; i < requests.size(); ++i)
     if (Record *record = find_request(requests.before(i))) core::complete(*record);

@@ -42,6 +42,14 @@ public:
   [[nodiscard]] MPI_Request before(std::size_t index) const { return before_[index]; }
   [[nodiscard]] bool was_freed(std::size_t index) const { return now_[index] == MPI_REQUEST_NULL; }
 
+  /// The library's handle, as the call has left it.
+  [[nodiscard]] MPI_Request now(std::size_t index) const { return now_[index]; }
+
+  /// The program is to hold this handle from now on.
+  void replace(std::size_t index, MPI_Request handle) const {
+    before_[index] = now_[index] = handle;
+  }
+
   void swap_back() const {
     if (!swapped_) return;
     for (std::size_t i = 0; i < size(); ++i)

@@ -1,61 +1,97 @@
 #include "mpi/special_memory.h"
 
+#include "core/checksums.h"
 #include "core/lifetimes.h"
 #include "mpi/later_tools.h"
+#include "mpi/session.h"
 #include "os/heap_blocks.h"
+#include "os/heap_deaths.h"
 #include "os/next_symbol.h"
 
-#include <algorithm>
+#include <map>
 
 namespace reqsan::mpi {
 namespace {
 
-struct WindowMemory {
-  Word window;
-  Range bytes;
-};
+using WindowMemory = std::map<Word, std::vector<Range>>;
 
 constinit SpinLock windows_lock;
-constinit std::vector<WindowMemory> *windows = nullptr;
+constinit WindowMemory *windows = nullptr;
 
-Range take_memory_of(Word window) {
+std::vector<Range> take_memory_of(Word window) {
   const std::lock_guard guard(windows_lock);
   if (windows == nullptr) return {};
-  const auto found = std::ranges::find(*windows, window, &WindowMemory::window);
-  if (found == windows->end()) return {};
-  const Range bytes = found->bytes;
-  windows->erase(found);
-  return bytes;
+  auto node = windows->extract(window);
+  return node ? std::move(node.mapped()) : std::vector<Range>{};
+}
+
+/// Each rank may use the parts of all ranks of a shared window. Parts that touch are joined.
+std::vector<Range> shared_parts_of(MPI_Win window, MPI_Comm comm) {
+  int ranks = 0;
+  REQSAN_NEXT(PMPI_Comm_size)(comm, &ranks);
+  std::vector<Range> parts;
+  for (int rank = 0; rank < ranks; ++rank) {
+    MPI_Aint size = 0;
+    int unit = 0;
+    void *base = nullptr;
+    if (REQSAN_NEXT(PMPI_Win_shared_query)(window, rank, &size, &unit,
+                                           static_cast<void *>(&base)) != MPI_SUCCESS ||
+        size <= 0)
+      continue;
+    if (!parts.empty() && parts.back().end == address_of(base))
+      parts.back().end += size;
+    else
+      parts.push_back(Range::of(base, size));
+  }
+  return parts;
+}
+
+/// What the library hands to the program is the program's, although it is allocated inside a call.
+void note_handed_out(Range block) {
+  if (os::may_be_reused(block)) core::note_allocation({block});
+}
+
+void note_taken_back(Range block) {
+  if (os::may_be_reused(block)) core::note_release(block.begin);
+}
+
+/// A library takes its memory from malloc, or else maps it.
+core::Reuse reuse_of(Range block, bool can_be_held) {
+  if (os::allocations_are_seen && core::stays_readable(block)) return core::Reuse::ByAllocator;
+  return can_be_held ? core::Reuse::Unseen : core::Reuse::ByMapping;
 }
 
 void judge_block(const Call &call, Range block, core::Cause cause, std::shared_ptr<void> hold) {
   // The library may be asked about a freed request, as it may outside any call.
   const os::OutsideLibraryCalls outside;
+  const core::Reuse reuse = reuse_of(block, hold != nullptr);
   core::judge_death({.object = {block, &core::kHeapBlock},
                      .cause = cause,
                      .stack = call.whereabouts().stack(),
-                     .hold = std::move(hold)});
+                     .hold = std::move(hold),
+                     .reuse = reuse});
 }
 
 void free_unless_finalised(void *block) {
-  int is_finalised = 0;
-  REQSAN_NEXT(PMPI_Finalized)(&is_finalised);
   const os::LibraryCall scope;
-  if (is_finalised == 0) REQSAN_NEXT(PMPI_Free_mem)(block);
+  if (awaits_finalize()) REQSAN_NEXT(PMPI_Free_mem)(block);
 }
 
 } // namespace
 
 int allocate_memory(const Call &call) {
   const int result = call.forward();
-  if (result == MPI_SUCCESS)
-    os::add_heap_block(Range::of(*call.get<void **>(Parameter::handle), call[Parameter::size]));
+  if (result != MPI_SUCCESS) return result;
+  const Range block = Range::of(*call.get<void **>(Parameter::handle), call[Parameter::size]);
+  os::add_heap_block(block);
+  note_handed_out(block);
   return result;
 }
 
 int free_memory(const Call &call) {
   if (stop_held_call(call, call[Parameter::base])) return MPI_SUCCESS;
   const Range block = os::take_heap_block(call[Parameter::base]);
+  note_taken_back(block);
   if (call.is_nested() || !core::is_lent(block)) return call.forward();
   const HeldCall shown = show_to_later_tools(call, block.begin);
   std::shared_ptr<void> hold;
@@ -67,17 +103,29 @@ int free_memory(const Call &call) {
 int allocate_window(const Call &call) {
   const int result = call.forward();
   if (result != MPI_SUCCESS) return result;
+  const MPI_Win window = *call.get<const MPI_Win *>(Parameter::handle);
+  std::vector<Range> blocks =
+      std::string_view(call.binding.name).starts_with("MPI_Win_allocate_shared")
+          ? shared_parts_of(window, call.get<MPI_Comm>(Parameter::comm))
+          : std::vector{Range::of(*call.get<void **>(Parameter::result), call[Parameter::size])};
+  for (const Range block : blocks) note_handed_out(block);
   const std::lock_guard guard(windows_lock);
-  if (windows == nullptr) windows = new std::vector<WindowMemory>;
-  windows->push_back({to_word(*call.get<const MPI_Win *>(Parameter::handle)),
-                      Range::of(*call.get<void **>(Parameter::result), call[Parameter::size])});
+  if (windows == nullptr) windows = new WindowMemory;
+  windows->insert_or_assign(to_word(window), std::move(blocks));
   return result;
 }
 
 void judge_window_memory(const Call &call, Word window) {
-  const Range block = take_memory_of(window);
-  if (!call.is_nested() && core::is_lent(block))
-    judge_block(call, block, core::Cause::FreeWindow, nullptr);
+  for (const Range block : take_memory_of(window)) {
+    note_taken_back(block);
+    if (!call.is_nested() && core::is_lent(block))
+      judge_block(call, block, core::Cause::FreeWindow, nullptr);
+  }
+}
+
+void forget_window_memory() {
+  const std::lock_guard guard(windows_lock);
+  if (windows != nullptr) windows->clear();
 }
 
 } // namespace reqsan::mpi

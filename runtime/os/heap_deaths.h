@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/lifetimes.h"
+#include "core/reuse.h"
 #include "core/tally.h"
 #include "os/library_call.h"
 #include "os/process.h"
@@ -16,6 +17,18 @@ inline bool may_judge_release() {
   return (LibraryCall::current() == nullptr ||
           core::tally.annotated.load(std::memory_order_relaxed) != 0) &&
          !is_forked_child() && !SpinLock::any_held_by_this_thread();
+}
+
+/// Whether every block that malloc, new and their kin hand out passes the runtime.
+inline constinit bool allocations_are_seen = false;
+
+inline bool may_be_reused(Range block) {
+  return core::may_hold_watched_byte(block) && !is_forked_child() &&
+         !SpinLock::any_held_by_this_thread();
+}
+
+inline void note_possible_reuse(Range block) {
+  if (may_be_reused(block)) core::note_allocation({block, LibraryCall::current() != nullptr});
 }
 
 inline void judge_release(core::Death death) {

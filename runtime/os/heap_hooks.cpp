@@ -1,6 +1,7 @@
 // The allocator's functions. Every form of operator delete ends in free.
 #include "os/heap_hooks.h"
 
+#include "core/bounds.h"
 #include "core/lifetimes.h"
 #include "os/heap_blocks.h"
 #include "os/heap_deaths.h"
@@ -45,6 +46,7 @@ void *tracked(void *block, std::size_t size) {
     note_large_block(Range::of(block, size));
   if (tracks_every_block() && block != nullptr) [[unlikely]]
     add_heap_block(Range::of(block, size));
+  if (block != nullptr) note_possible_reuse(Range::of(block, size));
   return block;
 }
 
@@ -61,6 +63,20 @@ constinit std::atomic<void (*)(void *) noexcept> glibcs_free{nullptr};
 /// At least the block's size. glibc keeps that in the word before it, along with three flags.
 [[gnu::always_inline]] inline std::size_t size_in_glibc(void *block) {
   return (static_cast<const std::size_t *>(block)[-1] & ~std::size_t{7}) - sizeof(std::size_t);
+}
+
+/// glibc gives a large block a mapping of its own, which anybody may get after its release.
+core::Reuse reuse_of(void *block) {
+  constexpr std::size_t kIsMappedFlag = 2;
+  if (!allocations_are_seen) return core::Reuse::Unseen;
+  return (static_cast<const std::size_t *>(block)[-1] & kIsMappedFlag) != 0
+             ? core::Reuse::ByMapping
+             : core::Reuse::ByAllocator;
+}
+
+void leave_fast_paths() {
+  malloc_in_use = tracking_malloc;
+  glibcs_free = nullptr;
 }
 
 [[gnu::always_inline]] inline std::size_t size_or_more(void *block) {
@@ -87,16 +103,26 @@ core::Object lent_block(void *block, Range known) {
 
 Range untrack(void *block) {
   if (is_large(block)) forget_large_block(address_of(block));
+  if (is_glibcs_heap && block != nullptr && may_be_reused(Range::of(block, size_in_glibc(block))))
+    core::note_release(address_of(block));
   return tracks_every_block() && block != nullptr ? take_heap_block(address_of(block)) : Range{};
 }
 
 /// The block is really freed when the last operation on it has ended.
 void judge_and_free(const core::Object &object, Cause cause, const core::Stack *stack) {
   const KeepErrno keep_errno;
+  void *block = pointer_to(object.bytes.begin);
   judge_release({.object = object,
                  .cause = cause,
                  .stack = stack,
-                 .hold = {pointer_to(object.bytes.begin), next_free}});
+                 .hold = {block, next_free},
+                 .reuse = reuse_of(block)});
+}
+
+/// A block that has room stays in place, so inactive requests on what is left of it stay valid.
+bool keeps_its_place(const core::Object &object, std::size_t size) {
+  return is_glibcs_heap && size != 0 && size <= size_in_glibc(pointer_to(object.bytes.begin)) &&
+         !core::is_in_use(object.bytes);
 }
 
 [[gnu::noinline]] void free_carefully(void *block) {
@@ -109,7 +135,12 @@ void judge_and_free(const core::Object &object, Cause cause, const core::Stack *
 
 void *reallocate(void *block, std::size_t size, const void *frame) {
   const Range known = untrack(block);
-  const core::Object object = lent_block(block, known);
+  core::Object object = lent_block(block, known);
+  if (!object.bytes.empty() && keeps_its_place(object, size))
+    judge_release({.object = std::exchange(object, {}),
+                   .cause = Cause::Realloc,
+                   .stack = capture_stack_above(frame),
+                   .reuse = reuse_of(block)});
   void *result = nullptr;
   if (object.bytes.empty())
     result = REQSAN_NEXT(realloc)(block, size);
@@ -117,6 +148,8 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
     result = next_malloc(size);
   if (result == nullptr && size != 0) {
     tracked(block, known.size());
+    if (is_glibcs_heap && block != nullptr)
+      note_possible_reuse(Range::of(block, size_in_glibc(block)));
     return nullptr;
   }
   if (!object.bytes.empty()) {
@@ -136,7 +169,8 @@ int unmap(void *address, std::size_t size, const void *frame) {
   judge_release({.object = {pages, &core::kMapping},
                  .cause = Cause::Unmap,
                  .stack = capture_stack_above(frame),
-                 .hold = {address, [size](void *start) { REQSAN_NEXT(munmap)(start, size); }}});
+                 .hold = {address, [size](void *start) { REQSAN_NEXT(munmap)(start, size); }},
+                 .reuse = core::Reuse::ByMapping});
   return 0;
 }
 
@@ -150,6 +184,9 @@ bool start_watching_heap() {
       allocator->extent.contains(reinterpret_cast<Address>(function)))
     usable_size = function;
   is_glibcs_heap = c_library_extent().contains(reinterpret_cast<Address>(usable_size));
+  allocations_are_seen = is_glibcs_heap || sanitizer_owns_heap();
+  core::heap_blocks_lie_apart = is_glibcs_heap || &__asan_get_current_fake_stack != nullptr;
+  core::before_first_watch = leave_fast_paths;
   if (is_glibcs_heap && !options.heap_bounds)
     glibcs_free = reinterpret_cast<decltype(&free)>(find_next("free", free_function));
   malloc_in_use = options.heap_bounds
@@ -216,6 +253,15 @@ REQSAN_EXPORT void *aligned_alloc(std::size_t alignment, std::size_t size) noexc
 
 REQSAN_EXPORT void *memalign(std::size_t alignment, std::size_t size) noexcept {
   return tracked(REQSAN_NEXT(memalign)(alignment, size), size);
+}
+
+REQSAN_EXPORT void *valloc(std::size_t size) noexcept {
+  return tracked(REQSAN_NEXT(valloc)(size), size);
+}
+
+REQSAN_EXPORT void *pvalloc(std::size_t size) noexcept {
+  using reqsan::kPageSize;
+  return tracked(REQSAN_NEXT(pvalloc)(size), (size + kPageSize - 1) / kPageSize * kPageSize);
 }
 
 REQSAN_EXPORT int posix_memalign(void **block, std::size_t alignment, std::size_t size) noexcept {

@@ -9,8 +9,10 @@
 #include "os/modules.h"
 #include "os/next_symbol.h"
 #include "os/readable.h"
+#include "support/keep_errno.h"
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 extern "C" void *__curbrk;
@@ -54,6 +56,16 @@ bool reqsan::core::can_read(Address byte) {
   return (!pages_were_closed.load(std::memory_order_relaxed) &&
           os::lies_in_large_block({byte, byte + 1})) ||
          os::is_readable(byte);
+}
+
+bool reqsan::core::is_mapped(Range bytes) {
+  if (!kAddressSpace.contains(bytes)) return false;
+  if (os::is_trusted(bytes)) return true;
+  const KeepErrno keep_errno;
+  const Address first_page = bytes.begin / kPageSize * kPageSize;
+  // With MS_ASYNC, the kernel does nothing but look for holes.
+  return syscall(SYS_msync, first_page, bytes.end - first_page, long{MS_ASYNC}) == 0 ||
+         errno != ENOMEM;
 }
 
 REQSAN_EXPORT int mprotect(void *address, std::size_t size, int protection) noexcept {

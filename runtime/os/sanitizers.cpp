@@ -71,22 +71,27 @@ Release release_behind(const Frame &hooks_caller) {
 }
 
 void after_allocation(const volatile void *block, std::size_t size) {
-  if (tracks_every_block() && block != nullptr) add_heap_block(Range::of(block, size));
+  if (block == nullptr) return;
+  if (tracks_every_block()) add_heap_block(Range::of(block, size));
+  note_possible_reuse(Range::of(block, size));
 }
 
 /// The block cannot be held back, but a buffer that has died is never read again.
 void before_release(const volatile void *block) {
   if (tracks_every_block()) take_heap_block(address_of(block));
   // A pointer that the sanitizer does not own is a defect for it to report.
-  if (core::buffer_index.empty() || !may_judge_release() || __sanitizer_get_ownership(block) == 0)
+  if ((core::buffer_index.empty() && !may_be_reused(kAddressSpace)) ||
+      __sanitizer_get_ownership(block) == 0)
     return;
   const Range bytes = Range::of(block, __sanitizer_get_allocated_size(block));
-  if (!core::is_lent(bytes)) return;
+  if (may_be_reused(bytes)) core::note_release(bytes.begin);
+  if (!may_judge_release() || !core::is_lent(bytes)) return;
   const KeepErrno keep_errno;
   const Release release = release_behind(REQSAN_CALLER);
   judge_release({.object = {bytes, &core::kHeapBlock},
                  .cause = release.cause,
-                 .stack = capture_stack(release.caller)});
+                 .stack = capture_stack(release.caller),
+                 .reuse = core::Reuse::ByAllocator});
 }
 
 } // namespace

@@ -14,7 +14,9 @@ std::string text_of(const core::Object &object, std::int32_t abi::ObjectInfo::*f
 
 std::string name_of(const core::Object &object) { return text_of(object, &abi::ObjectInfo::name); }
 
-bool has_exact_size(const core::Object &object) { return object.info != &core::kHeapSpace; }
+bool has_exact_size(const core::Object &object) {
+  return object.info->kind != abi::ObjectKind::HeapSpace;
+}
 
 const char *noun_for(const core::Object &object) {
   if (object.info == nullptr) return "buffer";
@@ -60,8 +62,9 @@ Trace origin_of(const core::Posting &posting) {
 std::string byte_count(Address count) { return counted(count, "byte"); }
 
 std::string introduce(const core::Object &object) {
-  std::string details =
-      (has_exact_size(object) ? "" : "at most ") + byte_count(object.bytes.size());
+  if (object.info == &core::kHeapStart) return "a heap block";
+  std::string details = (object.info == nullptr || has_exact_size(object) ? "" : "at most ") +
+                        byte_count(object.bytes.size());
   if (const std::string file = text_of(object, &abi::ObjectInfo::file); !file.empty())
     details += format(", %s:%u", short_path(file).c_str(), object.info->line);
   const std::string name = name_of(object);
@@ -100,6 +103,8 @@ std::string tell_of(const core::Death &death) {
     return subject + " was given to MPI_Free_mem";
   case Cause::FreeWindow:
     return subject + " was freed along with its window";
+  case Cause::Unload:
+    return subject + " died when dlclose unloaded its library";
   case Cause::ThreadExit:
     break;
   }

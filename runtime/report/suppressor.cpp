@@ -3,6 +3,7 @@
 #include "report/job.h"
 #include "report/kinds.h"
 #include "report/suppressions.h"
+#include "report/wording.h"
 #include "support/input.h"
 #include "support/options.h"
 #include "support/output.h"
@@ -63,6 +64,20 @@ bool is_suppressed(const Report &report) {
     for (const OperationReport &operation : report.operations)
       suppressor->pardons.push_back({operation.origin, rules[0]});
   return true;
+}
+
+core::Finding without_suppressed_operations(core::Finding finding) {
+  if (!finding.death || finding.operations.size() < 2 || options.suppressions[0] == '\0')
+    return finding;
+  const std::vector<core::Evidence> all = std::exchange(finding.operations, {});
+  core::Finding single = finding;
+  for (const core::Evidence &evidence : all) {
+    single.operations = {evidence};
+    const bool is_all_that_is_left = finding.operations.empty() && &evidence == &all.back();
+    if (is_all_that_is_left || !is_suppressed(put_into_words(single)))
+      finding.operations.push_back(evidence);
+  }
+  return finding;
 }
 
 std::vector<SuppressionUse> uses_of_suppressions() {

@@ -2,6 +2,7 @@
 // it is to report.
 #pragma once
 
+#include "core/finding.h"
 #include "report/report.h"
 
 namespace reqsan::report {
@@ -9,6 +10,10 @@ namespace reqsan::report {
 /// Ends the process if the file has a mistake. This waits until the file is needed, because the
 /// shells and helpers around a rank get the same options, but may run in other folders.
 void load_suppressions();
+
+/// Each operation on an object that dies is a defect of its own. This takes out and counts those
+/// that a rule covers. If that is all of them, it leaves the last, for is_suppressed.
+core::Finding without_suppressed_operations(core::Finding finding);
 
 /// Counts it, if so.
 bool is_suppressed(const Report &report);

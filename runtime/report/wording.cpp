@@ -1,5 +1,6 @@
 #include "report/wording.h"
 
+#include "mpi/session.h"
 #include "report/fortran.h"
 #include "report/naming.h"
 #include "report/symbolizer.h"
@@ -17,6 +18,10 @@ std::string future_use(const core::Evidence &evidence) {
                 evidence.lending.writes ? "write to" : "read");
 }
 
+bool is_window_creation(const core::Evidence &evidence) {
+  return std::string_view(evidence.posting.call->name).starts_with("MPI_Win_create");
+}
+
 std::string lifetime_hint(const core::Death &death, const core::Evidence &evidence) {
   const char *when = "goes out of scope";
   if (death.cause == Cause::Exception) when = "is unwound (in a destructor, say)";
@@ -24,6 +29,7 @@ std::string lifetime_hint(const core::Death &death, const core::Evidence &eviden
   if (death.cause == Cause::ThreadExit) when = "ends with its thread";
   if (death.is_on_heap()) when = "is released";
   if (death.cause == Cause::Realloc) when = "is reallocated";
+  if (death.cause == Cause::Unload) when = "is unloaded";
   return format("%s before %s %s, or give the buffer a longer life.",
                 evidence.posting.call->how_to_complete, refer_to(death.object).c_str(), when);
 }
@@ -37,10 +43,23 @@ void word_outlives(const Finding &finding, const core::Death &death, Report &rep
   report.kind = death.is_on_heap() ? "request-outlives-heap" : "request-outlives-stack";
   report.message = tell_of(death) + ", but " + future_use(finding.operations[0]) + ".";
   report.traces[0].title = title_of(death);
+  if (finding.later_use != nullptr)
+    report.traces.push_back(
+        {"use", "Its window was then used here:", symbolize(finding.later_use)});
   if (death.witness != 0) report.texts = {{"returned", function_of_frame(death.frame_code)}};
   report.hint = lifetime_hint(death, finding.operations[0]);
   if (death.cause == Cause::Realloc)
     report.hint += " realloc ends a block even if it does not move it.";
+}
+
+void word_tolerated_death(const Finding &finding, const core::Death &death, Report &report) {
+  word_outlives(finding, death, report);
+  report.severity = Severity::Warning;
+  report.message =
+      tell_of(death) + ", after the last epoch of its window but before " +
+      (is_window_creation(finding.operations[0]) ? "the window was freed." : "it was detached.");
+  report.hint += " The standard requires that order, and until then other ranks may lock the "
+                 "window and access the memory.";
 }
 
 void word_dead_buffer_posted(const core::Death &death, Report &report) {
@@ -84,6 +103,11 @@ std::string in_hexadecimal(const std::vector<std::uint8_t> &bytes) {
 
 constexpr const char *kCountHint = "a count is in elements of the datatype, not in bytes. Correct "
                                    "the count or the datatype, or make ";
+
+constexpr const char *kAbsoluteHint =
+    "a displacement counts from the buffer argument. Subtract the buffer's address from each "
+    "result of MPI_Get_address (with MPI_Aint_diff), or pass MPI_BOTTOM and make all of them "
+    "absolute.";
 
 void word_stack_protector(const Finding &finding, Report &report) {
   const core::Evidence &evidence = finding.operations[0];
@@ -141,6 +165,33 @@ void word_canary_clobbered(const Finding &finding, Report &report) {
       damage.offset < 0 ? "before the start" : "past the end", refer_to(finding.object).c_str());
 }
 
+void word_moved_window(const Finding &finding, Report &report) {
+  word_canary_clobbered(finding, report);
+  const core::Evidence &window = finding.operations[0];
+  report.severity = Severity::Warning;
+  report.message = format("the MPI library has written before the start of %s, at offset %ld. It "
+                          "had moved the window's base (MPI_WIN_BASE) down to an aligned address.",
+                          introduce(finding.object).c_str(), finding.damage.offset);
+  report.traces[0].title = "That was noticed here:";
+  report.operations[0].label = "Window";
+  report.hint = format("this is a fault of the library, whose accesses miss the variable. Align "
+                       "the %s of %s to 16 bytes, or use MPI_Win_allocate.",
+                       window.lending.argument, window.posting.call->name);
+}
+
+/// No object is known, but the footprint ends where there can be none.
+void word_unmapped_footprint(const Finding &finding, Report &report) {
+  const core::Evidence &evidence = finding.operations[0];
+  const Range hull = evidence.lending.footprint.hull();
+  report.kind = "buffer-overflow";
+  report.message =
+      format("%s may %s up to address %#lx, which lies outside the process's memory.",
+             evidence.posting.call->name, evidence.lending.writes ? "write" : "read", hull.end - 1);
+  report.operations[0].label = "Operation";
+  report.numbers = {{"footprint_size", hull.size()}, {"footprint_offset", 0}};
+  report.hint = kAbsoluteHint;
+}
+
 void word_buffer_overflow(const Finding &finding, Report &report) {
   const core::Evidence &evidence = finding.operations[0];
   const Range hull = evidence.lending.footprint.hull();
@@ -159,6 +210,8 @@ void word_buffer_overflow(const Finding &finding, Report &report) {
   report.operations[0].label = "Operation";
   report.numbers = {{"footprint_size", hull.size()}, {"footprint_offset", offset}};
   report.hint = kCountHint + refer_to(finding.object) + " larger.";
+  if (evidence.lending.may_join_objects && hull.end - object.begin > object.begin / 2)
+    report.hint = kAbsoluteHint;
 }
 
 /// Such as "the buf of MPI_Irecv".
@@ -216,8 +269,12 @@ void word_request_leak(const Finding &finding, Report &report) {
   report.kind = "request-leak";
   report.message = format("an operation of %s was never completed.", call.name);
   report.traces[0].title = format("%s ended here:", call.library->name);
-  report.hint = format("%s before MPI_Finalize. Its handle may have been overwritten or dropped.",
-                       call.how_to_complete);
+  report.hint = format("%s before %s.", call.how_to_complete,
+                       mpi::has_begun_to_finalise() ? "MPI_Finalize" : "MPI_Session_finalize");
+  if (finding.operations[0].posting.is_persistent())
+    report.hint += " Each start needs a wait of its own.";
+  else if (std::string_view(call.how_to_complete).ends_with("request"))
+    report.hint += " Its handle may have been overwritten or dropped.";
 }
 
 } // namespace
@@ -226,15 +283,22 @@ Report put_into_words(const Finding &finding) {
   Report report;
   report.object = describe(finding.object);
   report.traces.push_back({"stack", "", symbolize(finding.stack)});
-  for (const core::Evidence &evidence : finding.operations)
+  const std::size_t shown = std::min(finding.operations.size(), Finding::kMostOperations);
+  for (const core::Evidence &evidence : std::span(finding.operations).first(shown))
     report.operations.push_back(describe(evidence, finding.object, "Pending"));
-  report.more_operations = finding.more_operations;
+  report.more_operations = finding.more_operations + finding.operations.size() - shown;
 
   const core::Death death = finding.death.value_or(core::Death{});
   switch (finding.kind) {
   case core::Kind::OutlivesStack:
   case core::Kind::OutlivesHeap:
     word_outlives(finding, death, report);
+    break;
+  case core::Kind::ToleratedDeath:
+    word_tolerated_death(finding, death, report);
+    break;
+  case core::Kind::MovedWindow:
+    word_moved_window(finding, report);
     break;
   case core::Kind::BufferOverlap:
   case core::Kind::ToleratedOverlap:
@@ -256,7 +320,11 @@ Report put_into_words(const Finding &finding) {
     (finding.frame_code != 0 ? word_stack_protector : word_canary_clobbered)(finding, report);
     break;
   case core::Kind::BufferOverflow:
-    (finding.frame_code != 0 ? word_frame_overflow : word_buffer_overflow)(finding, report);
+    if (finding.frame_code != 0)
+      word_frame_overflow(finding, report);
+    else
+      (finding.object.info != nullptr ? word_buffer_overflow : word_unmapped_footprint)(finding,
+                                                                                        report);
     break;
   }
   hint_at_temporary_copy(finding, report);

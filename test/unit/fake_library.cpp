@@ -6,6 +6,7 @@
 void reqsan::core::raise(const Finding &finding) { test::CoreTest::findings.push_back(finding); }
 
 bool reqsan::core::can_read(Address byte) { return test::CoreTest::readable.contains(byte); }
+bool reqsan::core::is_mapped(Range bytes) { return !bytes.overlaps(test::CoreTest::unmapped); }
 bool reqsan::core::stays_readable(Range bytes) { return test::CoreTest::readable.contains(bytes); }
 
 namespace reqsan::test {
@@ -20,7 +21,7 @@ const core::CallInfo call{"fake_post", &library};
 void CoreTest::SetUp() {
   findings.clear();
   abandoned_are_pending = true;
-  readable = {};
+  readable = unmapped = {};
   core::pages_were_closed = false;
 }
 

@@ -17,6 +17,7 @@ public:
   static inline bool abandoned_are_pending = true;
   /// Most tests make their addresses up.
   static inline Range readable;
+  static inline Range unmapped;
 
 protected:
   void SetUp() override;

@@ -75,12 +75,14 @@ TEST_F(Lifetimes, OperationWithTwoDeadBuffersIsReportedOnce) {
   EXPECT_EQ(findings.size(), 1U);
 }
 
-TEST_F(Lifetimes, ManyOperationsOnOneObjectAreCounted) {
+TEST_F(Lifetimes, EachOriginOnOneObjectIsNamedAndRepeatsAreCounted) {
   for (Address i = 0; i < 10; ++i) post({1000 + i, 1001 + i});
-  kill({1000, 1010});
+  const core::Stack *loop = new_stack();
+  for (Address i = 10; i < 15; ++i) post({1000 + i, 1001 + i}).posting.origin = loop;
+  kill({1000, 1020});
   ASSERT_EQ(findings.size(), 1U);
-  EXPECT_EQ(findings[0].operations.size(), core::Finding::kMostOperations);
-  EXPECT_EQ(findings[0].more_operations, 10 - core::Finding::kMostOperations);
+  EXPECT_EQ(findings[0].operations.size(), 11U);
+  EXPECT_EQ(findings[0].more_operations, 4U);
 }
 
 TEST_F(Lifetimes, AbandonedOperationNeedsTheLibrarysWord) {

@@ -1,0 +1,35 @@
+#include "core/object.h"
+
+#include "support/spin_lock.h"
+
+#include <cstring>
+#include <functional>
+#include <mutex>
+#include <set>
+#include <string>
+
+namespace reqsan::core {
+
+const abi::ObjectInfo *lasting_copy_of(const abi::ObjectInfo *info) {
+  static constinit SpinLock lock;
+  static constinit std::set<std::string> *copies = nullptr;
+  if (info == nullptr || info->kind >= abi::ObjectKind::HeapBlock) return info;
+
+  // The texts follow the struct, which finds them by their distances.
+  std::string copy(sizeof *info, '\0');
+  std::memcpy(copy.data(), info, offsetof(abi::ObjectInfo, is_array) + sizeof info->is_array);
+  for (const std::int32_t &field :
+       {std::cref(info->name), std::cref(info->function), std::cref(info->file)}) {
+    const char *text = info->text(field);
+    if (text == nullptr) continue;
+    const auto distance = static_cast<std::int32_t>(copy.size());
+    std::memcpy(copy.data() + (address_of(&field) - address_of(info)), &distance, sizeof distance);
+    copy.append(text, std::strlen(text) + 1);
+  }
+
+  const std::lock_guard guard(lock);
+  if (copies == nullptr) copies = new std::set<std::string>;
+  return reinterpret_cast<const abi::ObjectInfo *>(copies->insert(std::move(copy)).first->data());
+}
+
+} // namespace reqsan::core

@@ -1,0 +1,31 @@
+// What this rank knows of each window's epochs, and the verdicts on window memory that follow from
+// it. Any thread may call these.
+#pragma once
+
+#include "mpi/record.h"
+
+namespace reqsan::mpi {
+
+/// Whether the record's buffer is memory that the program has given to a window.
+inline bool is_window_memory(const Record &record) {
+  return record.spec().effect == Effect::CreatesWindow ||
+         record.spec().effect == Effect::AttachesToWindow;
+}
+
+/// The library has just accepted this memory for the window.
+void adopt_window_memory(Record &record, MPI_Win window);
+
+/// For a call on a window that completes no access: a lock, MPI_Win_start, MPI_Win_post,
+/// MPI_Win_wait, MPI_Win_test, or one that has no part in epochs.
+int use_window(const Call &call);
+
+/// `call` is about to end accesses: a fence, a flush, an unlock or MPI_Win_complete.
+void note_synchronisation(const Call &call);
+
+/// The window is about to be freed.
+void forget_window(const Call &call, Word window);
+
+/// The record is about to end. Warns if it is of window memory that has died after the last epoch.
+void judge_unused_window_memory(Record &record);
+
+} // namespace reqsan::mpi
