@@ -17,9 +17,9 @@ function(reqsan_runtime_part name)
                                          -fno-plt -ffunction-sections -fdata-sections)
 endfunction()
 
-reqsan_runtime_part(reqsan_support
-  support/input.cpp support/memory.cpp support/names.cpp support/options.cpp support/output.cpp
-  support/proc_files.cpp support/rule_file.cpp support/spelling.cpp support/text.cpp)
+file(GLOB support_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" support/*.cpp)
+list(REMOVE_ITEM support_sources support/cxx_runtime.cpp) # the tools have the real library
+reqsan_runtime_part(reqsan_support ${support_sources})
 
 file(GLOB core_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" core/*.cpp)
 reqsan_runtime_part(reqsan_core ${core_sources})

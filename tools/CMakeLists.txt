@@ -32,7 +32,7 @@ target_link_libraries(reqsan_cc PRIVATE reqsan_wrapper)
 target_link_libraries(reqsan_cxx PRIVATE reqsan_wrapper)
 target_link_libraries(reqsan_fort PRIVATE reqsan_wrapper)
 
-reqsan_tools_library(launch ../runtime/os/preload.cpp)
+reqsan_tools_library(launch ../runtime/os/preload.cpp ../runtime/os/receipt.cpp)
 target_link_libraries(reqsan_launch PUBLIC reqsan_toolchain)
 
 reqsan_tools_library(ranks)
@@ -47,9 +47,12 @@ target_include_directories(reqsan_merge SYSTEM PRIVATE "${REQSAN_XXHASH_FOLDER}"
 target_link_libraries(reqsan_merge PUBLIC reqsan_ranks
                       PRIVATE reqsan_writers nlohmann_json::nlohmann_json)
 
+reqsan_tools_library(check)
+target_link_libraries(reqsan_check PUBLIC reqsan_launch reqsan_inspect PRIVATE reqsan_writers)
+
 file(GLOB command_sources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(reqsan_command ${command_sources})
-target_link_libraries(reqsan_command PRIVATE reqsan_inspect reqsan_merge reqsan_launch CLI11::CLI11)
+target_link_libraries(reqsan_command PRIVATE reqsan_check reqsan_merge CLI11::CLI11)
 
 set_target_properties(reqsan_cc PROPERTIES OUTPUT_NAME reqsan-cc)
 set_target_properties(reqsan_cxx PROPERTIES OUTPUT_NAME reqsan-c++)

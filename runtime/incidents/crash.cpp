@@ -2,7 +2,6 @@
 // makes each step an attempt, so that a report comes out whatever else is broken.
 #include "incidents/crash.h"
 
-#include "core/tally.h"
 #include "incidents/clues.h"
 #include "os/attempt.h"
 #include "os/board.h"
@@ -10,6 +9,7 @@
 #include "os/fatal_signals.h"
 #include "os/modules.h"
 #include "os/process.h"
+#include "os/receipt.h"
 #include "os/side_stack.h"
 #include "os/signal_stack.h"
 #include "report/halting.h"
@@ -35,8 +35,8 @@ constexpr int kSecondsForSymbols = 60;
 constinit thread_local bool is_abort_expected = false;
 
 /// The runtime is also in shells, and in the helpers that a rank starts.
-bool is_part_of_job() {
-  if (os::has_shown_board() || core::tally.all_posted() != 0) return true;
+bool may_be_part_of_job() {
+  if (report::is_part_of_job()) return true;
   const auto is_mpi = [](const os::Module &module) {
     return module.file_name().starts_with("libmpi");
   };
@@ -60,7 +60,7 @@ public:
 
   void run() {
     bool is_ours = true;
-    attempt(kSecondsForAClue, [&] { is_ours = is_part_of_job(); });
+    attempt(kSecondsForAClue, [&] { is_ours = may_be_part_of_job(); });
     if (!is_ours) return;
     // The turn is never given up, so other threads that fail wait here for the end.
     const int patience = options.on_error == OnError::Wait ? 0 : 2 * kSecondsForSymbols;
@@ -70,6 +70,7 @@ public:
     const bool is_explained = is_abort_expected && report::errors_so_far() != 0;
     if (!is_explained && !attempt(2 * kSecondsForSymbols, [&] { publish(); })) say_the_least();
     report::begin_halting();
+    os::write_to_receipt(static_cast<char>(number_));
     was_reported_ = true;
   }
 
@@ -122,7 +123,7 @@ private:
                   "==%d==ERROR: ReqSan: crash on rank %d, by signal %d. The report could not be "
                   "finished.\n",
                   getpid(), report::rank().value_or(0), number_);
-    write_all(STDERR_FILENO, line);
+    write_to_stderr(line);
     let_launcher_read_stderr();
   }
 

@@ -33,16 +33,24 @@ bool is_part_of_mpi(Address code) {
          std::ranges::any_of(kPartsOfMpi, [&](auto name) { return library.starts_with(name); });
 }
 
-/// Not so in MPI_Abort, at a fatal MPI error, or in a signal handler: those have told of their
-/// cause.
-bool is_programs_choice(const std::vector<Address> &stack) {
-  const auto is_signal = [](Address code) {
-    return os::rule_for_return_to(code).end == os::FrameRule::End::InSignalContext;
-  };
+[[gnu::noinline]] std::vector<Address> own_stack() {
+  std::vector<Address> stack;
+  os::walk_stack(REQSAN_CALLER,
+                 [&](const os::Frame &frame) { stack.push_back(frame.return_address); });
+  return stack;
+}
+
+/// A signal handler ends the process for its signal, and a thread of the library's for its error.
+bool runs_unasked(const std::vector<Address> &stack) {
+  return os::is_library_thread() || std::ranges::any_of(stack, [](Address code) {
+           return os::rule_for_return_to(code).end == os::FrameRule::End::InSignalContext;
+         });
+}
+
+bool is_decided_by_library(const std::vector<Address> &stack) {
   const auto decider = std::ranges::find_if(
       stack, [](Address code) { return os::is_in_program(code) || is_part_of_mpi(code); });
-  return !os::is_library_thread() && std::ranges::none_of(stack, is_signal) &&
-         (decider == stack.end() || !is_part_of_mpi(*decider));
+  return decider != stack.end() && is_part_of_mpi(*decider);
 }
 
 report::Report put_into_words(int status, const std::vector<Address> &stack) {
@@ -73,25 +81,39 @@ report::Report put_into_words(int status, const std::vector<Address> &stack) {
 
 } // namespace
 
-[[gnu::noinline]] void judge_exit(int status) {
-  if (!mpi::has_world() || SpinLock::any_held_by_this_thread()) return;
-  std::vector<Address> stack;
-  os::walk_stack(REQSAN_CALLER,
-                 [&](const os::Frame &frame) { stack.push_back(frame.return_address); });
-  if (!is_programs_choice(stack)) return;
+report::End judge_exit(int status) {
+  using report::End;
+  const std::vector<Address> stack = own_stack();
+  // Those have told of their cause themselves.
+  if (runs_unasked(stack) || is_decided_by_library(stack)) return End::Unfinalized;
+  if (!mpi::has_world()) return mpi::awaits_finalize() ? End::Unfinalized : End::Finalize;
   const report::Turn turn;
+  if (report::is_halting()) return End::Unfinalized;
+  if (!mpi::library_is_up()) return End::Finalize; // by a call that passed ReqSan by
   bool is_error = false;
-  auto tell = [&] {
-    is_error = !report::is_halting() && mpi::library_is_up() &&
-               report::publish(put_into_words(status, stack));
-  };
+  auto tell = [&] { is_error = report::publish(put_into_words(status, stack)); };
   os::run_on_side_stack(tell);
-  if (!is_error) return;
+  if (!is_error) return End::SuppressedExit;
   report::begin_halting();
   report::offer_to_debugger();
 #ifndef OPEN_MPI // its launcher gives this rank's code anyway, and its destructors may have run
   report::take_job_along_at_exit();
 #endif
+  return End::Unfinalized;
+}
+
+int abort_job(const mpi::Call &call) {
+  if (!SpinLock::any_held_by_this_thread() && report::is_part_of_job()) {
+    const std::vector<Address> stack = own_stack();
+    // A language binding is part of MPI too, but it is not inside another call.
+    const Address caller = call.caller().return_address;
+    const bool is_librarys =
+        call.is_nested() ? is_part_of_mpi(caller) : mpi::is_library_code(caller);
+    report::finish_process(runs_unasked(stack) || is_librarys ? report::End::Unfinalized
+                                                              : report::End::Abort);
+  }
+  if (report::errors_so_far() != 0) call[mpi::Parameter::errorcode] = report::kErrorExitCode;
+  return call.forward();
 }
 
 } // namespace reqsan::incidents

@@ -80,6 +80,8 @@ enum class Effect : std::uint8_t {
   Initialises,
   Finalises,
   Disconnects,
+  Aborts,
+  Spawns,
   MakesCommunicator,
   NamesCommunicator,
   FreesCommunicator,

@@ -1,5 +1,7 @@
 // Makes MPI_X and PMPI_X from each row of calls.def. Both are defined, because the Fortran bindings
 // call the second.
+#include "mpi/entry_points.h"
+
 #include "mpi/completion.h"
 #include "mpi/fast_lane.h"
 #include "mpi/intercept.h"
@@ -8,6 +10,7 @@
 
 #include "mpi/call_table.h"
 
+#include <algorithm>
 #include <tuple>
 #include <utility>
 
@@ -44,14 +47,14 @@ constexpr const char *how_to_complete(Effect effect) {
 template <typename Function> struct Signature;
 
 template <typename... Types> struct Signature<int(Types...)> {
-  template <std::size_t kFromEnd>
-  using Type = std::tuple_element_t<sizeof...(Types) - kFromEnd, std::tuple<Types...>>;
-
   static int invoke(void *function, const Word *arguments) {
     return [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
       return reinterpret_cast<int (*)(Types...)>(function)(from_word<Types>(arguments[kIndex])...);
     }(std::index_sequence_for<Types...>{});
   }
+
+  template <const Binding &kBinding, typename... Words>
+  static int enter(EntryPoint &entry, const void *frame, Words... words);
 
   static consteval Binding bind(const CallSpec &spec) {
     const bool is_blocking_send = spec.effect == Effect::Blocks && spec.has(Parameter::dest);
@@ -63,16 +66,18 @@ template <typename... Types> struct Signature<int(Types...)> {
   }
 };
 
-[[gnu::noinline]] int intercept_any(const Binding &binding, EntryPoint &entry, Word *arguments,
-                                    const void *frame) {
-  return intercept<dispatch>(binding, entry, arguments, frame);
+[[gnu::noinline]] int intercept_any(const Binding &binding, const EntryPoint &entry,
+                                    Word *arguments, const void *frame) {
+  return intercept<dispatch>(binding, entry.name, entry.next.load(std::memory_order_relaxed),
+                             arguments, frame);
 }
 
 /// Programs poll with the test family, so its rows are folded into the code.
 template <const Binding &kBinding>
-[[gnu::noinline, gnu::flatten]] int intercept_completion(EntryPoint &entry, Word *arguments,
+[[gnu::noinline, gnu::flatten]] int intercept_completion(const EntryPoint &entry, Word *arguments,
                                                          const void *frame) {
-  return intercept<wait_or_test>(kBinding, entry, arguments, frame);
+  return intercept<wait_or_test>(kBinding, entry.name, entry.next.load(std::memory_order_relaxed),
+                                 arguments, frame);
 }
 
 template <const Binding &kBinding, typename... Types>
@@ -97,10 +102,9 @@ template <const Binding &kBinding, typename... Types>
   [[maybe_unused]] std::size_t position = 0;
   ((arguments[position++] = to_word(values)), ...);
   if constexpr (fast_lane::posts_for(kBinding.spec)) {
-    void *function = entry.next.load(std::memory_order_relaxed);
     int result = MPI_SUCCESS;
-    if (function != nullptr &&
-        fast_lane::post_anew(result, kBinding, function, arguments.data(), frame))
+    if (fast_lane::post_anew(result, kBinding, entry.next.load(std::memory_order_relaxed),
+                             arguments.data(), frame))
       return result;
   }
   if constexpr (kBinding.spec.effect == Effect::Completes)
@@ -116,18 +120,33 @@ template <const Binding &kBinding, typename... Types>
 }
 
 template <const Binding &kBinding, typename... Types>
-[[gnu::always_inline]] inline int enter(EntryPoint &entry, const void *frame, Types... values) {
+[[gnu::always_inline]] inline int check_call(EntryPoint &entry, void *function, const void *frame,
+                                             Types... values) {
   os::question_witnesses(frame);
   if constexpr (fast_lane::posts_for(kBinding.spec) || fast_lane::waits_for(kBinding.spec)) {
-    void *function = entry.next.load(std::memory_order_relaxed);
     int result = MPI_SUCCESS;
-    if (function != nullptr && try_fast_lane<kBinding>(result, function, frame, values...))
-        [[likely]]
+    if (try_fast_lane<kBinding>(result, function, frame, values...)) [[likely]]
       return result;
     return leave_fast_lane<kBinding, Types...>(values..., entry, frame);
   } else {
     return take_general_way<kBinding, Types...>(values..., entry, frame);
   }
+}
+
+/// Entry points take whole registers, so that a call can go on to a library whose handles are wider
+/// than this build's.
+template <typename... Types>
+template <const Binding &kBinding, typename... Words>
+[[gnu::always_inline]] inline int
+Signature<int(Types...)>::enter(EntryPoint &entry, const void *frame, Words... words) {
+  static_assert(sizeof...(Words) == sizeof...(Types), "the row and mpi.h differ in parameters");
+  void *function = entry.next.load(std::memory_order_relaxed);
+  if (function == nullptr) [[unlikely]] {
+    function = find_next(kBinding, entry);
+    if (entry.next.load(std::memory_order_relaxed) == nullptr)
+      return reinterpret_cast<int (*)(Words...)>(function)(words...);
+  }
+  return check_call<kBinding, Types...>(entry, function, frame, from_word<Types>(words)...);
 }
 
 } // namespace
@@ -154,14 +173,15 @@ template <const Binding &kBinding, typename... Types>
   REQSAN_PICK(__VA_ARGS__ __VA_OPT__(,) 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, )(f, call)
 // clang-format on
 
-#define REQSAN_DECLARATION(call, from_end) Signature_##call::Type<from_end> argument_##from_end
+#define REQSAN_DECLARATION(call, from_end) reqsan::mpi::Word argument_##from_end
 #define REQSAN_NAME(call, from_end) argument_##from_end
 
-// A row with the wrong number of parameters conflicts with mpi.h, and does not compile.
 #define REQSAN_ENTRY_POINT(symbol, name, call, ...)                                                \
-  REQSAN_EXPORT int symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                   \
+  REQSAN_EXPORT int reqsan_##symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) asm(       \
+      #symbol);                                                                                    \
+  int reqsan_##symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                        \
     static constinit reqsan::mpi::EntryPoint entry{reqsan::mpi::Name::name};                       \
-    const int result = reqsan::mpi::enter<binding_##call>(                                         \
+    const int result = Signature_##call::enter<binding_##call>(                                    \
         entry,                                                                                     \
         __builtin_frame_address(0) __VA_OPT__(, ) REQSAN_EACH(REQSAN_NAME, call, __VA_ARGS__));    \
     asm volatile(""); /* no tail call: this frame is still being read */                           \
@@ -181,3 +201,12 @@ template <const Binding &kBinding, typename... Types>
 #include "mpi/calls.def"
 
 constinit const reqsan::mpi::Binding &reqsan::mpi::get_status_binding = binding_Request_get_status;
+
+bool reqsan::mpi::has_entry_point(std::string_view name) {
+#undef REQSAN_ROW
+#define REQSAN_ROW(prefix, call, ...) #prefix #call,
+  static constexpr std::string_view kNames[] = {
+#include "mpi/calls.def"
+  };
+  return std::ranges::find(kNames, name) != std::end(kNames);
+}

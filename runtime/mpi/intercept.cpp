@@ -1,5 +1,6 @@
 #include "mpi/intercept.h"
 
+#include "incidents/early_exit.h"
 #include "mpi/blocking.h"
 #include "mpi/communicators.h"
 #include "mpi/completion.h"
@@ -11,27 +12,41 @@
 #include "mpi/persistent.h"
 #include "mpi/posting.h"
 #include "mpi/quiet_errors.h"
+#include "mpi/right_library.h"
 #include "mpi/session.h"
+#include "mpi/spawn.h"
 #include "mpi/special_memory.h"
 #include "os/next_symbol.h"
 #include "report/reporter.h"
+#include "support/launchers.h"
 #include "support/output.h"
 
 namespace reqsan::mpi {
+namespace {
 
-[[gnu::noinline]] void *find_next(const Binding &binding, EntryPoint &entry) {
-  return os::find_next(
-      format("%s%s", entry.name == Name::Profiling ? "P" : "", binding.name).c_str(), entry.next);
-}
-
-[[gnu::noinline]] void *find_serial_stub(const Binding &binding) {
+/// Null unless the library is a set of stubs in the place of MPI, as serial builds of solvers have.
+void *find_serial_stub(const Binding &binding) {
   static constinit std::atomic<bool> was_said{false};
   if (os::try_find_next("PMPI_Wait") != nullptr) return nullptr;
   void *stub = os::try_find_next(binding.name);
-  if (stub != nullptr && !was_said.exchange(true))
-    report::say_inactive("the MPI library has no PMPI functions, like the stubs of a serial build, "
-                         "so this process goes unchecked.");
+  if (stub == nullptr || was_said.exchange(true)) return stub;
+  // A serial program is no MPI job, unless it was started as one.
+  (was_launched() ? report::say_inactive : report::print_note)(
+      "the MPI library has no PMPI functions, like the stubs of a serial build, so this process "
+      "goes unchecked.");
   return stub;
+}
+
+} // namespace
+
+[[gnu::noinline]] void *find_next(const Binding &binding, EntryPoint &entry) {
+  if (void *function = entry.unchecked_next.load(std::memory_order_relaxed)) return function;
+  if (void *stub = find_serial_stub(binding)) return stub;
+  const bool is_unchecked = runs_unchecked();
+  if (is_unchecked && binding.spec.effect == Effect::Initialises) tell_of_unchecked_rank();
+  return os::find_next(
+      format("%s%s", entry.name == Name::Profiling ? "P" : "", binding.name).c_str(),
+      is_unchecked ? entry.unchecked_next : entry.next);
 }
 
 // In doubt, a post is ignored and a completion is honoured, since neither can cause a false alarm.
@@ -98,7 +113,12 @@ int dispatch(const Call &call) {
   case Effect::Initialises:
     return initialise(call);
   case Effect::Finalises:
+    look_for_unknown_calls();
     return finalise(call);
+  case Effect::Aborts:
+    return incidents::abort_job(call);
+  case Effect::Spawns:
+    return noting_communicator(call, spawn(call));
   case Effect::Disconnects:
     detach_buffer_of_freed(call);
     return disconnect(call);

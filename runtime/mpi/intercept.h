@@ -14,12 +14,12 @@ enum class Name : std::uint8_t { Public, Profiling };
 struct EntryPoint {
   Name name;
   std::atomic<void *> next{nullptr}; // the function that it hides, once that has been looked up
+  std::atomic<void *> unchecked_next{nullptr}; // in its place, where nothing can be checked
 };
 
+/// Looks up the function that an entry point hides. It leaves `entry.next` null if the call is to
+/// go there unchecked.
 void *find_next(const Binding &binding, EntryPoint &entry);
-
-/// Null unless the library is a set of stubs in the place of MPI, as serial builds of solvers have.
-void *find_serial_stub(const Binding &binding);
 
 /// Whether a call made inside another is the library's own business, or a tool's passing the outer
 /// call on. Any other comes from a callback of the program's.
@@ -30,14 +30,10 @@ int dispatch(const Call &call);
 
 /// `frame` is the entry point's.
 template <int (*kHandle)(const Call &)>
-int intercept(const Binding &binding, EntryPoint &entry, Word *arguments, const void *frame) {
-  void *function = entry.next.load(std::memory_order_relaxed);
-  if (function == nullptr) [[unlikely]] {
-    if (void *stub = find_serial_stub(binding)) return binding.invoke(stub, arguments);
-    function = find_next(binding, entry);
-  }
-  if (os::is_forked_child() || (os::LibraryCall::current() != nullptr &&
-                                is_internal(binding, entry.name, frame))) [[unlikely]]
+int intercept(const Binding &binding, Name name, void *function, Word *arguments,
+              const void *frame) {
+  if (os::is_forked_child() ||
+      (os::LibraryCall::current() != nullptr && is_internal(binding, name, frame))) [[unlikely]]
     return binding.invoke(function, arguments);
   os::adopt_this_thread_once();
   os::LibraryCall scope({&binding, arguments, frame});

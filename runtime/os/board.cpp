@@ -8,6 +8,7 @@
 #include "report/job.h"
 #include "report/reporter.h"
 #include "support/keep_errno.h"
+#include "support/options.h"
 #include "support/proc_files.h"
 
 #include <sys/mman.h>
@@ -18,8 +19,6 @@ namespace {
 
 static_assert(offsetof(ThreadCalls, innermost) == 0 && offsetof(CallSite, function) == 0 &&
               offsetof(core::CallInfo, name) == 0);
-
-constinit std::atomic<bool> was_shown{false};
 
 Board *map_board() {
   const int file = memfd_create(kBoardName, MFD_CLOEXEC);
@@ -35,8 +34,6 @@ Board *map_board() {
 
 } // namespace
 
-bool has_shown_board() { return was_shown; }
-
 bool descends_from_rank() {
   const std::string board = path_of_memfd(kBoardName);
   for (int pid = getppid(); pid > 1; pid = parent_of(pid))
@@ -49,8 +46,7 @@ void show_board() {
       "this system has no memfd_create, so 'reqsan ps' and 'reqsan stacks' do not see this rank.");
   static constinit Board *board = nullptr;
   const KeepErrno keep_errno;
-  was_shown = true;
-  admit_debuggers();
+  if (options.allow_ptrace) admit_debuggers();
   if (board == nullptr) board = map_board();
   if (board == nullptr) {
     note.say_once();

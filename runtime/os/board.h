@@ -34,9 +34,6 @@ struct Board {
 /// Puts the board up, or brings its rank up to date.
 void show_board();
 
-/// From the start of MPI_Init on.
-bool has_shown_board();
-
 /// Whether one of this process's ancestors has a board. It allocates, so a signal handler calls it
 /// only inside an attempt.
 bool descends_from_rank();

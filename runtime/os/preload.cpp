@@ -1,37 +1,14 @@
 #include "os/preload.h"
 
 #include "support/keep_errno.h"
-#include "support/proc_files.h"
 
-#include <array>
 #include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include <fcntl.h>
-#include <unistd.h>
-
 namespace reqsan::os {
 namespace {
-
-// If 'reqsan run' has ended, its pid and descriptor may by now stand for somebody's file.
-bool is_receipt(const char *path) {
-  std::array<char, 64> target{};
-  if (readlink(path, target.data(), target.size() - 1) < 0) return false;
-  return target.data() == path_of_memfd(kReceiptName);
-}
-
-void sign_receipt() {
-  const char *path = std::getenv(kReceiptVariable);
-  if (path == nullptr) return;
-  const int receipt = is_receipt(path) ? open(path, O_WRONLY | O_CLOEXEC) : -1;
-  if (receipt >= 0) {
-    [[maybe_unused]] const ssize_t written = write(receipt, "x", 1);
-    close(receipt);
-  }
-  unsetenv(kReceiptVariable);
-}
 
 // A script may have put items of its own on either side.
 std::optional<std::string> without_item(std::string list, std::string_view item) {
@@ -73,10 +50,9 @@ void take_back_addition(const std::string &name, const std::string &note) {
 
 } // namespace
 
-void become_rank() {
+void take_back_additions() {
   const KeepErrno keep_errno;
-  sign_receipt();
-  for (const char *name : {"LD_PRELOAD", "LD_LIBRARY_PATH", "ASAN_OPTIONS"})
+  for (const char *name : kListVariables)
     take_back_addition(name, std::string(kAddedToPrefix) + name);
 }
 

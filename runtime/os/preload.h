@@ -1,21 +1,18 @@
-// What the runtime owes to 'reqsan run', and the environment variables by which it learns of it.
+// What 'reqsan run' adds to the environment, and how that is taken out again.
 #pragma once
 
 namespace reqsan::os {
 
-/// Followed by the name of a variable that holds a list: the item that 'reqsan run' added to it.
+/// The variables that hold a list, to which 'reqsan run' may add an item.
+inline constexpr const char *kListVariables[] = {"LD_PRELOAD", "LD_LIBRARY_PATH", "ASAN_OPTIONS"};
+
+/// Followed by the name of such a variable: the item that 'reqsan run' added to it.
 inline constexpr const char *kAddedToPrefix = "REQSAN_RUN_ADDED_TO_";
 
 /// The program's own ASan library, if 'reqsan run' put that first in LD_PRELOAD.
 inline constexpr const char *kAsanVariable = "REQSAN_RUN_ASAN";
 
-/// Where 'reqsan run' waits for its descendants, this is the /proc path of a memfd that it holds.
-/// Anything written there tells it that a rank is being checked.
-inline constexpr const char *kReceiptVariable = "REQSAN_RUN_RECEIPT";
-inline constexpr const char *kReceiptName = "reqsan-run";
-
-/// This process is about to initialise MPI. Tells 'reqsan run' so, and takes its additions out of
-/// the environment, so that the rank's children run as they would without ReqSan.
-void become_rank();
+/// Afterwards, the children of this process run as they would without ReqSan.
+void take_back_additions();
 
 } // namespace reqsan::os

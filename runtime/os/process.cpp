@@ -1,22 +1,26 @@
-// The start and the end of the process.
+// The start of the process, and of a child that it forks.
 #include "os/process.h"
 
 #include "core/tally.h"
 #include "core/thread_stacks.h"
 #include "incidents/crash.h"
-#include "incidents/early_exit.h"
+#include "os/check_folder.h"
+#include "os/exits.h"
 #include "os/heap_hooks.h"
 #include "os/host_memory.h"
+#include "os/inheritance.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
+#include "os/preload.h"
+#include "os/receipt.h"
 #include "os/threads.h"
 #include "report/job.h"
 #include "report/reporter.h"
 #include "support/keep_errno.h"
+#include "support/launchers.h"
 #include "support/options.h"
 #include "support/output.h"
 
-#include <cstdio>
 #include <cstdlib>
 
 #include <dlfcn.h>
@@ -29,28 +33,16 @@ namespace {
 
 constinit pid_t original_pid = 0;
 
+const char *value_of(const char *variable) {
+  const char *value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
 void read_options() {
-  const char *text = std::getenv("REQSAN_OPTIONS");
-  if (const auto mistake = parse_options(text != nullptr ? text : "", options))
-    report::refuse_to_run("in REQSAN_OPTIONS, " + *mistake);
-  if (options.help && report::rank().value_or(0) == 0) write_all(STDERR_FILENO, describe_options());
-}
-
-// Handlers run in the reverse order of their registration, so this one follows the program's own
-// and its destructors.
-void at_exit(int status, void * /*unused*/) {
-  if (!is_original_process()) return;
-  incidents::judge_exit(status);
-  if (!report::finish_process()) return;
-  std::fflush(nullptr);
-  report::exit_after_errors();
-}
-
-[[noreturn]] void exit_without_handlers(int status) {
-  if (!is_original_process()) exit_now(status);
-  incidents::judge_exit(status);
-  if (report::finish_process()) report::exit_after_errors();
-  exit_now(status);
+  std::optional<std::string> mistake = parse_options(value_of(kCheckOptionsVariable), options);
+  if (!mistake) mistake = amend_options(value_of("REQSAN_OPTIONS"), options);
+  if (mistake) report::refuse_to_run("in REQSAN_OPTIONS, " + *mistake);
+  if (options.help && report::rank().value_or(0) == 0) write_to_stderr(describe_options());
 }
 
 void check_that_calls_arrive() {
@@ -66,6 +58,7 @@ void check_that_calls_arrive() {
 
 void start_child() {
   forget_other_threads();
+  drop_kept_stderr();
   began_as_fork = true;
   // With threads, the locks that annotations and tracked blocks take may be held for good.
   const bool takes_locks = core::tally.all_posted() != 0 || options.heap_bounds;
@@ -82,15 +75,19 @@ void start_child() {
 [[gnu::constructor]] void start_process() {
   const KeepErrno keep_errno;
   original_pid = getpid();
+  if (was_launched()) keep_stderr();
   read_options();
   note_starting_folder();
+  join_check();
+  note_inheritance();
+  find_receipt();
   find_host_memory();
   if (!start_watching_heap())
     report::say("the program's allocator has no malloc_usable_size, so frees go unchecked.");
   adopt_this_thread();
   incidents::watch_for_crashes();
   pthread_atfork(nullptr, nullptr, start_child);
-  on_exit(at_exit, nullptr);
+  watch_exits();
   check_that_calls_arrive();
 }
 
@@ -98,7 +95,13 @@ void start_child() {
 
 bool is_original_process() { return getpid() == original_pid; }
 
-} // namespace reqsan::os
+void become_rank() {
+  keep_stderr();
+  note_rank_of_launch();
+  write_to_receipt(kRankIsChecked);
+  unsetenv(kReceiptVariable);
+  // Under 'reqsan check', a job that this rank starts is to be checked too.
+  if (check_folder() == nullptr) take_back_additions();
+}
 
-REQSAN_EXPORT void _exit(int status) { reqsan::os::exit_without_handlers(status); }
-REQSAN_EXPORT void _Exit(int status) noexcept { reqsan::os::exit_without_handlers(status); }
+} // namespace reqsan::os

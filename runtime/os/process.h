@@ -13,4 +13,7 @@ inline constinit bool began_as_fork = false;
 /// False also in a child of vfork, which shares its parent's memory. It costs a system call.
 bool is_original_process();
 
+/// This process is about to initialise MPI.
+void become_rank();
+
 } // namespace reqsan::os

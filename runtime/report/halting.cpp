@@ -2,6 +2,7 @@
 
 #include "os/debugger.h"
 #include "os/fatal_signals.h"
+#include "os/receipt.h"
 #include "os/side_stack.h"
 #include "report/job.h"
 #include "report/reporter.h"
@@ -34,6 +35,7 @@ void offer_to_debugger() {
     begin_halting();
     flush_stdout();
     os::allow_core_dump();
+    os::write_to_receipt(SIGABRT);
     os::abort_past_all_handlers();
   }
   wait_if_asked();

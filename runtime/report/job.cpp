@@ -1,13 +1,13 @@
 #include "report/job.h"
 
+#include "report/reporter.h"
+#include "support/launchers.h"
 #include "support/output.h"
 #include "support/text.h"
 
 #include <atomic>
-#include <charconv>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
 #include <unistd.h>
 
@@ -22,16 +22,14 @@ constinit std::atomic<bool> joined{false};
 constinit std::atomic<bool> takes_job_along{false};
 constinit std::atomic<void (*)(int)> abort_job{nullptr};
 
-std::optional<int> known_or_from(int known, std::initializer_list<const char *> variables) {
-  if (known != kUnknown) return known;
-  for (const char *variable : variables) {
-    const char *text = std::getenv(variable);
-    int number = 0;
-    if (text != nullptr &&
-        std::from_chars(text, text + std::strlen(text), number).ec == std::errc{})
-      return number;
-  }
-  return std::nullopt;
+/// A library that does not understand its launcher takes each rank for a whole job.
+void look_for_wrong_launcher() {
+  const std::optional<LaunchedSize> size = size_if_launched_with_others();
+  if (!size) return;
+  say_incomplete(format("the launcher started %d ranks (%s), but each is a job of one rank, so "
+                        "nothing between them was run. The launcher is not that of the program's "
+                        "MPI: use the mpiexec that belongs to it, or give srun the right --mpi.",
+                        size->ranks, size->variable));
 }
 
 // If Hydra reaps a rank before it sees the rank's connection close, it replaces the exit code by 1.
@@ -44,20 +42,17 @@ std::optional<int> known_or_from(int known, std::initializer_list<const char *> 
 
 } // namespace
 
-// Slurm's variables come last: a launcher inside an allocation passes its own on to every rank.
-std::optional<int> rank() {
-  return known_or_from(rank_in_mpi,
-                       {"PMI_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "SLURM_PROCID"});
-}
+std::optional<int> rank() { return rank_in_mpi != kUnknown ? rank_in_mpi.load() : launched_rank(); }
 
 std::optional<int> rank_count() {
-  return known_or_from(ranks_in_mpi, {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_NTASKS"});
+  return ranks_in_mpi != kUnknown ? ranks_in_mpi.load() : launched_rank_count();
 }
 
 void join_job(std::optional<int> rank, std::optional<int> rank_count) {
   rank_in_mpi = rank.value_or(rank_in_mpi);
   ranks_in_mpi = rank_count.value_or(ranks_in_mpi);
   joined = true;
+  if (rank_count == 1) look_for_wrong_launcher();
 }
 
 void abort_with(void (*abort)(int)) { abort_job = abort; }
@@ -65,8 +60,7 @@ void abort_with(void (*abort)(int)) { abort_job = abort; }
 bool has_joined_job() { return joined; }
 
 void refuse_to_run(const std::string &cause) {
-  write_all(STDERR_FILENO,
-            format("==%d==ReqSan cannot run: %s\n", getpid(), printable(cause).c_str()));
+  write_to_stderr(format("==%d==ReqSan cannot run: %s\n", getpid(), printable(cause).c_str()));
   let_launcher_read_stderr();
   exit_now(1);
 }

@@ -1,15 +1,17 @@
-// This process's file in report_dir. One thread at a time may use it.
+// This process's files: one in report_dir, and one in the folder of 'reqsan check'. One thread at a
+// time may use them.
 #pragma once
 
-#include <optional>
 #include <string>
 
 namespace reqsan::report {
 
-/// Appends to the file, which it makes along with its folders. Returns why it could not.
-std::optional<std::string> append_to_report_file(const std::string &line);
+bool has_report_files();
 
-/// The next line goes to a new one.
-void forget_report_file();
+/// Appends a line to each, and makes it if it is missing. It says once what cannot be written.
+void store(const std::string &line);
+
+/// The next line goes to new ones.
+void forget_report_files();
 
 } // namespace reqsan::report

@@ -1,15 +1,18 @@
 #include "report/reporter.h"
 
 #include "core/tally.h"
+#include "os/receipt.h"
 #include "os/side_stack.h"
 #include "report/halting.h"
 #include "report/job.h"
 #include "report/report_file.h"
 #include "report/suppressor.h"
 #include "report/wording.h"
+#include "support/launchers.h"
 #include "support/names.h"
 #include "support/options.h"
 #include "support/output.h"
+#include "support/proc_files.h"
 #include "support/text.h"
 
 #include <cstdlib>
@@ -24,29 +27,49 @@ namespace {
 // Recursive, because MPI_Abort may call back into the runtime while a report holds it.
 constinit pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
+constinit std::atomic<std::int64_t> errors{0};
+constinit std::atomic<bool> is_rank{false};
+
+/// What tells the user which job, and so which test, a process belongs to.
+struct JobNames {
+  std::string job = job_name_of(getpid()).value_or("");
+  std::string command = command_line_of(getpid());
+  std::string launch;
+  std::string folder = from_starting_folder("");
+  std::string test;
+
+  JobNames() {
+    if (const std::optional<int> launcher = launcher_of(getpid()))
+      launch = command_line_of(*launcher);
+    if (folder.size() > 1) folder.pop_back();
+    if (const char *name = std::getenv("PYTEST_CURRENT_TEST")) test = name;
+  }
+};
+
 // The mutex guards these.
-constinit std::int64_t errors = 0;
 constinit bool finished = false;
 constinit std::set<std::string> *origins_reported = nullptr;
-constinit const std::string *job_name = nullptr;
+constinit const JobNames *job_names = nullptr;
+constinit std::vector<std::string> *waiting_notes = nullptr;
 
 Process this_process() {
-  return {rank(), rank_count(), getpid(), host_name(), job_name != nullptr ? *job_name : ""};
+  return {rank(), rank_count(), getpid(), host_name(), job_names != nullptr ? job_names->job : ""};
+}
+
+void add_command(Report &report) {
+  if (!has_report_files()) return;
+  if (job_names == nullptr) job_names = new JobNames;
+  report.process.job = job_names->job;
+  report.texts.insert(report.texts.end(), {{"command", job_names->command},
+                                           {"launch", job_names->launch},
+                                           {"folder", job_names->folder},
+                                           {"test", job_names->test}});
 }
 
 bool wants_colour() {
   if (options.color != Colour::Auto) return options.color == Colour::Always;
   const char *refusal = std::getenv("NO_COLOR");
   return isatty(STDERR_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
-}
-
-void store(const std::string &line) {
-  static constinit bool complained = false;
-  if (options.report_dir[0] == '\0') return;
-  const std::optional<std::string> cause = append_to_report_file(line);
-  if (!cause || std::exchange(complained, true)) return;
-  print_note(format("cannot write to report_dir '%s' (%s), so reports go to standard error alone.",
-                    options.report_dir.data(), cause->c_str()));
 }
 
 /// core/ knows origins by their addresses, but the optimiser copies calls, as when it unrolls.
@@ -78,13 +101,16 @@ void print_uses(const std::vector<SuppressionUse> &uses) {
   for (const SuppressionUse &use : uses)
     text += (use.count != 0 ? format("%10ld  ", use.count) : "    unused  ") + printable(use.rule) +
             '\n';
-  write_all(STDERR_FILENO, text);
+  write_to_stderr(text);
 }
 
-void write_summary(std::int64_t posted) {
+void write_summary(End end) {
+  constexpr const char *kEnds[] = {"finalize", "abort", "suppressed-exit", "unfinalized"};
   Report summary = note_of("summary");
-  summary.numbers = {
-      {"posted", posted}, {"unchecked", core::tally.unchecked.load()}, {"errors", errors}};
+  summary.numbers = {{"posted", core::tally.all_posted()},
+                     {"unchecked", core::tally.unchecked.load()},
+                     {"errors", errors}};
+  summary.texts = {{"end", kEnds[static_cast<int>(end)]}};
   summary.suppressions = uses_of_suppressions();
   if (options.print_suppressions && !summary.suppressions.empty()) print_uses(summary.suppressions);
   // One rank is enough to tell of the rules that none used.
@@ -93,13 +119,32 @@ void write_summary(std::int64_t posted) {
   store(as_json(summary));
 }
 
-void tell_of_limitation(const std::string &message, bool is_inactive) {
-  const Turn turn;
+/// `consequence` is the field that says what it means for the verdict, or null.
+void tell_of_limitation(const std::string &message, const char *consequence) {
   print_note(message);
   Report note = note_of("limitation");
   note.message = message;
-  if (is_inactive) note.numbers = {{"inactive", 1}};
+  if (consequence != nullptr) {
+    note.numbers = {{consequence, 1}};
+    add_command(note);
+  }
   store(as_json(note));
+}
+
+void say_waiting_notes() {
+  if (waiting_notes == nullptr) return;
+  for (const std::string &message : std::exchange(*waiting_notes, {}))
+    tell_of_limitation(message, nullptr);
+}
+
+void write_start() {
+  Report start = note_of("start");
+  if (!start.process.rank) {
+    start.process.rank = 0;
+    start.process.rank_count = 1;
+  }
+  add_command(start);
+  store(as_json(start));
 }
 
 } // namespace
@@ -118,15 +163,19 @@ bool publish(Report report) {
   if (is_repeat(report) || is_suppressed(report)) return false;
   if (char &first = report.message[0]; first >= 'a' && first <= 'z')
     first = static_cast<char>(first - 'a' + 'A');
+  if (options.warnings == Warnings::Error) report.severity = Severity::Error;
+  say_waiting_notes();
   report.process = this_process();
+  add_command(report);
   // If this ends the process, no summary follows.
   report.numbers.insert(report.numbers.begin(),
                         {{"posted_so_far", core::tally.all_posted()},
                          {"unchecked_so_far", core::tally.unchecked.load()}});
-  write_all(STDERR_FILENO, as_text(report, wants_colour()));
-  store(as_json(report));
+  store(as_json(report)); // first, since a closed pipe may end the process
+  write_to_stderr(as_text(report, wants_colour()));
   if (report.severity != Severity::Error) return false;
   ++errors;
+  os::write_to_receipt(os::kRankHadError);
   let_launcher_read_stderr(); // the process may well end next
   return true;
 }
@@ -134,35 +183,48 @@ bool publish(Report report) {
 std::int64_t errors_so_far() { return errors; }
 
 void print_note(const std::string &message) {
-  write_all(STDERR_FILENO,
-            format("==%d==NOTE: ReqSan: %s\n", getpid(), printable(message).c_str()));
+  write_to_stderr(format("==%d==NOTE: ReqSan: %s\n", getpid(), printable(message).c_str()));
 }
 
 void start_rank() {
   const Turn turn;
   load_suppressions();
-  if (options.report_dir[0] == '\0' || job_name != nullptr) return;
-  job_name = new std::string(job_name_of(getpid()).value_or(""));
-  store("");
+  if (!is_rank.exchange(true) && has_report_files()) write_start();
+  say_waiting_notes();
 }
 
 void start_afresh() {
   errors = 0;
-  finished = false;
-  forget_report_file();
+  is_rank = finished = false;
+  forget_report_files();
 }
 
-bool finish_process() {
+bool is_part_of_job() { return is_rank || core::tally.all_posted() != 0; }
+
+void finish_process(End end) {
   const Turn turn;
-  const auto posted = static_cast<std::int64_t>(core::tally.all_posted());
-  // A helper program that happens to be instrumented is no part of the job.
-  if (!std::exchange(finished, true) && !is_halting() && (has_joined_job() || posted != 0))
-    write_summary(posted);
-  return errors != 0;
+  say_waiting_notes();
+  // The library may have ended the process inside MPI_Init.
+  if (end == End::Finalize && is_rank && !has_joined_job()) end = End::Unfinalized;
+  if (!std::exchange(finished, true) && !is_halting()) write_summary(end);
 }
 
-void say(const std::string &message) { tell_of_limitation(message, false); }
-void say_inactive(const std::string &message) { tell_of_limitation(message, true); }
+void say(const std::string &message) {
+  const Turn turn;
+  if (waiting_notes == nullptr) waiting_notes = new std::vector<std::string>;
+  waiting_notes->push_back(message);
+  if (is_part_of_job()) say_waiting_notes();
+}
+
+void say_inactive(const std::string &message) {
+  const Turn turn;
+  tell_of_limitation(message, "inactive");
+}
+
+void say_incomplete(const std::string &message) {
+  const Turn turn;
+  tell_of_limitation(message, "incomplete");
+}
 
 } // namespace reqsan::report
 

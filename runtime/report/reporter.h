@@ -9,6 +9,9 @@
 
 namespace reqsan::report {
 
+/// How a process has left, as its summary tells.
+enum class End : std::uint8_t { Finalize, Abort, SuppressedExit, Unfinalized };
+
 /// Before MPI is initialised. The rank's file is made now, so that one that is killed leaves a
 /// trace.
 void start_rank();
@@ -16,8 +19,12 @@ void start_rank();
 /// In the child of a fork, whose errors and file are its own.
 void start_afresh();
 
-/// Writes the summary. True if there has been an error.
-bool finish_process();
+/// Whether the process has begun to initialise MPI, or has posted an annotated operation. A helper
+/// that merely has the runtime is no part of a job.
+bool is_part_of_job();
+
+/// Writes the summary, unless there is one already or an error is ending the process.
+void finish_process(End end);
 
 /// One thread at a time has the turn to word and to publish reports. It may take it again. It is
 /// not cancelled meanwhile, although it writes.
@@ -38,18 +45,22 @@ private:
 /// what has been said before.
 bool publish(Report report);
 
-std::int64_t errors_so_far();
-
 /// On standard error alone.
 void print_note(const std::string &message);
 
+/// A signal handler may call it.
+std::int64_t errors_so_far();
+
 // These take the turn themselves.
 
-/// A note for the user, such as that something cannot be checked.
+/// A note for the user, such as that something cannot be checked. It waits until the process is
+/// part of a job.
 void say(const std::string &message);
 
 /// The same, where nothing at all of this process can be checked.
 void say_inactive(const std::string &message);
+/// The same, for any other cause why the run must not count as passed.
+void say_incomplete(const std::string &message);
 
 class OneTimeNote {
 public:

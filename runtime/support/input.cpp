@@ -3,6 +3,7 @@
 #include "support/keep_errno.h"
 
 #include <array>
+#include <cstdlib>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -27,6 +28,13 @@ std::optional<std::string> read_file(const std::string &path, std::size_t most_b
   const KeepErrno keep_errno;
   close(file);
   return text;
+}
+
+std::string with_home(std::string_view path) {
+  const char *home = std::getenv("HOME");
+  if (home == nullptr || *home == '\0' || (path != "~" && !path.starts_with("~/")))
+    return std::string(path);
+  return home + std::string(path.substr(1));
 }
 
 } // namespace reqsan

@@ -1,5 +1,6 @@
 #include "support/options.h"
 
+#include "support/input.h"
 #include "support/output.h"
 #include "support/spelling.h"
 #include "support/text.h"
@@ -53,6 +54,10 @@ Complaint parse_value(std::string_view text, OnError &value) {
   return choose(text, {"exit", "abort", "wait"}, value) ? nullptr : "exit, abort or wait";
 }
 
+Complaint parse_value(std::string_view text, Warnings &value) {
+  return choose(text, {"warn", "error"}, value) ? nullptr : "warn or error";
+}
+
 // Not strtod, which follows the program's locale.
 Complaint parse_value(std::string_view text, Seconds &value) {
   constexpr unsigned kMostSeconds = 1'000'000;
@@ -75,8 +80,10 @@ Complaint parse_value(std::string_view text, Seconds &value) {
 }
 
 Complaint parse_value(std::string_view text, Path &value) {
-  if (text.size() >= value.size()) return "a path of less than 4096 bytes";
-  value[text.copy(value.data(), text.size())] = '\0';
+  const std::string path = with_home(text);
+  if (path.starts_with('~')) return "a path that starts with ~/ while HOME is set, or with no ~";
+  if (path.size() >= value.size()) return "a path of less than 4096 bytes";
+  value[path.copy(value.data(), path.size())] = '\0';
   return nullptr;
 }
 
@@ -167,6 +174,10 @@ std::optional<std::string_view> take_value(std::string_view &text) {
 
 std::optional<std::string> parse_options(std::string_view text, Options &parsed) {
   for (const Row &row : kRows) row.parse(row.default_text, parsed);
+  return amend_options(text, parsed);
+}
+
+std::optional<std::string> amend_options(std::string_view text, Options &parsed) {
   for (skip(text, kSeparators); !text.empty(); skip(text, kSeparators)) {
     const std::string_view name = take_name(text);
     const Row *row = std::ranges::find(kRows, folded(name), &Row::name);

@@ -13,6 +13,7 @@ enum class Colour : std::uint8_t { Auto, Always, Never };
 enum class Checksum : std::uint8_t { Sample, All, Off };
 enum class OnError : std::uint8_t { Exit, Abort, Wait };
 
+enum class Warnings : std::uint8_t { Warn, Error };
 using Seconds = double;
 
 /// A C string; empty if not set.
@@ -30,6 +31,8 @@ inline constinit Options options;
 /// Sets `parsed` to the defaults, and then to what `text` says in the form of REQSAN_OPTIONS.
 /// Returns what is wrong with the text, if anything.
 std::optional<std::string> parse_options(std::string_view text, Options &parsed);
+/// The same, but what `text` does not set stays as it is.
+std::optional<std::string> amend_options(std::string_view text, Options &parsed);
 
 std::string describe_options();
 

@@ -4,6 +4,7 @@
 #include <cstdarg>
 #include <cstdio>
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -11,6 +12,25 @@
 #include <unistd.h>
 
 namespace reqsan {
+namespace {
+
+constinit int kept_stderr = -1;
+constinit struct stat kept_file{};
+
+bool is_kept_file(int descriptor) {
+  struct stat status{};
+  return fstat(descriptor, &status) == 0 && status.st_dev == kept_file.st_dev &&
+         status.st_ino == kept_file.st_ino;
+}
+
+/// The program may have closed the copy, and its number may stand for another file by now.
+int first_stderr() {
+  return kept_stderr >= 0 && !is_kept_file(STDERR_FILENO) && is_kept_file(kept_stderr)
+             ? kept_stderr
+             : STDERR_FILENO;
+}
+
+} // namespace
 
 std::string format(const char *pattern, ...) {
   va_list arguments;
@@ -39,12 +59,31 @@ bool write_all(int descriptor, std::string_view text) {
   return true;
 }
 
+void keep_stderr() {
+  // A high number stays clear of those that programs and shells choose for themselves.
+  constexpr int kLowestNumber = 200;
+  if (kept_stderr < 0 && fstat(STDERR_FILENO, &kept_file) == 0)
+    kept_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, kLowestNumber);
+}
+
+void drop_kept_stderr() {
+  if (kept_stderr >= 0 && is_kept_file(kept_stderr)) close(kept_stderr);
+  kept_stderr = -1;
+}
+
+void write_to_stderr(std::string_view text) {
+  const int first = first_stderr();
+  write_all(first, text);
+  if (first != STDERR_FILENO) write_all(STDERR_FILENO, text);
+}
+
 void let_launcher_read_stderr() {
+  const int first = first_stderr();
   struct stat status{};
-  if (fstat(STDERR_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode)) return;
+  if (fstat(first, &status) != 0 || !S_ISFIFO(status.st_mode)) return;
   for (int milliseconds = 0; milliseconds < 1000; ++milliseconds) {
     int unread = 0;
-    if (ioctl(STDERR_FILENO, FIONREAD, &unread) != 0 || unread == 0) return;
+    if (ioctl(first, FIONREAD, &unread) != 0 || unread == 0) return;
     usleep(1000);
   }
 }
@@ -57,7 +96,7 @@ void fatal(std::string_view cause) {
   char line[1024];
   std::snprintf(line, sizeof line, "==%d==ReqSan cannot run: %.*s\n", getpid(),
                 static_cast<int>(cause.size()), cause.data());
-  write_all(STDERR_FILENO, line);
+  write_to_stderr(line);
   let_launcher_read_stderr();
   exit_now(1);
 }

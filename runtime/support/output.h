@@ -11,6 +11,15 @@ namespace reqsan {
 /// One write where the kernel takes it whole. False, with errno set, if it cannot be finished.
 bool write_all(int descriptor, std::string_view text);
 
+/// Keeps a copy of standard error, since many programs silence all ranks but one.
+void keep_stderr();
+/// A forked child must not hold the copy, or a daemon would keep the launcher's pipe open.
+void drop_kept_stderr();
+
+/// Writes to standard error, and also to the kept one if the program has replaced that. A signal
+/// handler may call it.
+void write_to_stderr(std::string_view text);
+
 /// Waits, up to a second, until standard error has been read. Launchers drop what is left in the
 /// pipe of a job that aborts.
 void let_launcher_read_stderr();

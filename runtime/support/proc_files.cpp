@@ -2,6 +2,7 @@
 
 #include "support/input.h"
 #include "support/output.h"
+#include "support/shell.h"
 
 #include <charconv>
 
@@ -19,6 +20,24 @@ int parent_of(int pid) {
   if (const std::size_t label = status.find(kLabel); label != std::string::npos)
     std::from_chars(&status[label + kLabel.size()], status.data() + status.size(), parent);
   return parent;
+}
+
+std::vector<std::string> arguments_of(int pid) {
+  const std::string all = file_of_process(pid, "cmdline");
+  std::vector<std::string> arguments;
+  for (std::size_t start = 0; start < all.size(); start += arguments.back().size() + 1)
+    arguments.emplace_back(all.c_str() + start);
+  return arguments;
+}
+
+std::string command_line_of(int pid) {
+  constexpr std::size_t kLongest = 4096;
+  std::string line;
+  for (const std::string &argument : arguments_of(pid)) {
+    line += (line.empty() ? "" : " ") + shell_word(argument);
+    if (line.size() > kLongest) return line.substr(0, kLongest) + "...";
+  }
+  return line;
 }
 
 std::string path_of_memfd(const std::string &name) { return "/memfd:" + name + " (deleted)"; }

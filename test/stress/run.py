@@ -52,7 +52,7 @@ def run(
     else:
         build(source, folder, [arguments.tools / "reqsan-cc", *program.build.split()])
         code = launch(program, folder, arguments.mpiexec)
-    return code, read_records(folder)
+    return code, [record for record in read_records(folder) if record["kind"] != "start"]
 
 
 def fails_natively(program: Program, folder: Path, arguments: argparse.Namespace) -> bool:

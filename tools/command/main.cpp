@@ -18,6 +18,7 @@ int dispatch(Words arguments) {
   reqsan.set_version_flag("--version", version_line());
   // Requiring one here would hide a misspelt subcommand behind "a subcommand is required".
   reqsan.require_subcommand(0, 1);
+  add_check_command(reqsan, arguments);
   add_flags_command(reqsan);
   add_run_command(reqsan, arguments);
   add_inspect_commands(reqsan, arguments);

@@ -36,7 +36,7 @@ void run(const Words &command) {
   const Fitness fitness = examine(file, command.front());
   preload(runtime_path());
   if (!fitness.asan_library.empty()) preload_asan(fitness.asan_library);
-  if (fitness.links_our_mpi) become_program(file, command);
+  if (fitness.links_our_mpi) throw CannotRun(command.front(), try_to_become(file, command));
   supervise(file, command);
 }
 

@@ -13,6 +13,9 @@ void add_flags_command(CLI::App &reqsan);
 /// The parser must not see those: it would act on --help, and on the names of other subcommands.
 void add_run_command(CLI::App &reqsan, Words &arguments);
 
+/// It takes its command off the arguments, for the same reason.
+void add_check_command(CLI::App &reqsan, Words &arguments);
+
 /// `ps` and `stacks`. It takes their launcher off the arguments, for the same reason.
 void add_inspect_commands(CLI::App &reqsan, Words &arguments);
 

@@ -3,6 +3,7 @@
 #include "inspect/proc_files.h"
 #include "inspect/unwinder.h"
 #include "os/board.h"
+#include "support/input.h"
 #include "support/names.h"
 
 #include <algorithm>
@@ -53,11 +54,21 @@ std::vector<Thread> threads_on(const os::Board &board, int pid, Memory &memory, 
   return threads;
 }
 
+// Yama's levels are those of the kernel's admin-guide/LSM/Yama.rst.
+std::string why_unreadable(int error) {
+  const std::string level = read_file("/proc/sys/kernel/yama/ptrace_scope", 1).value_or("");
+  if (level.starts_with('1'))
+    return "Yama forbids a look at it: start the job with REQSAN_OPTIONS=allow_ptrace=1";
+  if (level.starts_with('2') || level.starts_with('3'))
+    return "Yama forbids a look at it, since kernel.yama.ptrace_scope is above 1";
+  return "its memory cannot be read: " + std::string(std::strerror(error));
+}
+
 /// False if the process turns out to be no rank.
 bool read_board(Rank &rank, Address address, Depth depth, Unwinder &unwinder) {
   Memory memory(rank.pid);
   if (!memory.is_open()) {
-    rank.problem = "its memory cannot be read: " + std::string(std::strerror(errno));
+    rank.problem = why_unreadable(errno);
     return address_of_memfd(rank.pid, os::kBoardName).has_value();
   }
   const std::optional<os::Board> board = memory.read<os::Board>(address);

@@ -15,7 +15,7 @@ void prepend(const std::string &variable, const std::string &item) {
   setenv(variable.c_str(), list.c_str(), 1);
 }
 
-// os::become_rank takes the item out again.
+// os::take_back_additions takes the item out again.
 void put_first(const std::string &variable, const std::string &item) {
   prepend(variable, item);
   setenv((os::kAddedToPrefix + variable).c_str(), item.c_str(), 1);
@@ -32,7 +32,7 @@ void refuse_if_it_holds(const std::string &runtime, const std::string &text) {
 
 void preload(const std::filesystem::path &runtime) {
   // Under another 'reqsan run', this one takes over, and may bring another runtime.
-  os::become_rank();
+  os::take_back_additions();
 
   for (const char *special : {":", "$ORIGIN", "$LIB", "$PLATFORM", "${"})
     refuse_if_it_holds(runtime, special);

@@ -2,10 +2,10 @@
 
 #include "launch/elf_file.h"
 #include "launch/program.h"
+#include "support/launchers.h"
 #include "toolchain/build_config.h"
 
 #include <algorithm>
-#include <cctype>
 #include <string_view>
 
 #include <sys/stat.h>
@@ -13,10 +13,6 @@
 
 namespace reqsan::tools {
 namespace {
-
-constexpr std::string_view kLaunchers[] = {
-    "mpiexec", "mpirun", "srun",     "hydra", "orterun", "orted", "prterun", "prte",   "prted",
-    "prun",    "oshrun", "shmemrun", "aprun", "jsrun",   "lrun",  "ibrun",   "salloc", "sbatch"};
 
 struct Mpi {
   std::string_view name;
@@ -41,17 +37,14 @@ constexpr MpiLibrary kMpiLibraries[] = {
     {"libmpi_usempi", &kOpenMpi}, {"libmpi_cxx.", &kOpenMpi},  {"libmpi_abi.", &kStandardAbi},
 };
 
+constexpr const char *kStaticMpi = "has MPI linked into it statically, so ReqSan cannot see its "
+                                   "calls. Link it against the shared MPI library.";
+constexpr const char *kPrivileged =
+    "is set-user-ID or set-group-ID, or has capabilities, and the dynamic linker does not preload "
+    "into such programs. Run a plain copy of it.";
+
 [[noreturn]] void refuse(const std::string &name, const std::string &reason) {
   throw std::runtime_error("'" + name + "' " + reason);
-}
-
-// Also with a suffix, as in mpiexec.hydra, mpirun_rsh or mpiexec2.
-bool is_launcher(std::string_view file_name) {
-  return std::ranges::any_of(kLaunchers, [file_name](std::string_view launcher) {
-    return file_name.starts_with(launcher) &&
-           (file_name == launcher ||
-            std::isalpha(static_cast<unsigned char>(file_name[launcher.size()])) == 0);
-  });
 }
 
 const Mpi *mpi_of(const std::filesystem::path &library) {
@@ -80,6 +73,11 @@ bool needs_our_mpi(const ElfFile &elf, const std::string &name) {
     found = true;
   }
   return found;
+}
+
+bool needs_any_mpi(const ElfFile &elf) {
+  return std::ranges::any_of(elf.needed_libraries(),
+                             [](const std::string &library) { return mpi_of(library) != nullptr; });
 }
 
 bool defines_mpi(const ElfFile &elf) {
@@ -120,9 +118,7 @@ void refuse_unless_it_preloads(ElfFile::Kind kind, const std::filesystem::path &
     refuse(name, "is linked statically, so ReqSan cannot be loaded into it. Link it without "
                  "-static or -static-pie, against the shared MPI library.");
   case ElfFile::Kind::Dynamic:
-    if (gains_privileges(file))
-      refuse(name, "is set-user-ID or set-group-ID, or has capabilities, and the dynamic linker "
-                   "does not preload into such programs. Run a plain copy of it.");
+    if (gains_privileges(file)) refuse(name, kPrivileged);
     break;
   case ElfFile::Kind::Other:
     break;
@@ -134,7 +130,7 @@ void refuse_unless_it_preloads(ElfFile::Kind kind, const std::filesystem::path &
 void refuse_launcher(std::filesystem::path file, const std::string &name) {
   constexpr int kMostLinks = 40;
   for (int links = 0; links < kMostLinks; ++links) {
-    if (is_launcher(file.filename().string()))
+    if (launcher_named(file.native()) != Launcher::None)
       refuse(name, "is a launcher, but ReqSan belongs in the ranks. Put 'reqsan run' just before "
                    "the program, as in: " +
                        name + " -n 4 reqsan run ./app");
@@ -146,21 +142,28 @@ void refuse_launcher(std::filesystem::path file, const std::string &name) {
 
 Fitness examine(const std::filesystem::path &file, const std::string &name) {
   const ElfFile elf(file);
-  const bool needs_mpi =
-      std::ranges::any_of(elf.needed_libraries(),
-                          [](const std::string &library) { return mpi_of(library) != nullptr; });
   // No launcher links MPI, and there are simulation codes called hydra.
-  if (!needs_mpi) refuse_launcher(file, name);
+  if (!needs_any_mpi(elf)) refuse_launcher(file, name);
   refuse_unless_it_preloads(elf.kind(), file, name);
   if (elf.kind() != ElfFile::Kind::Dynamic) return {};
 
   const bool is_ours = needs_our_mpi(elf, name);
   const bool has_own_mpi = defines_mpi(elf);
-  if (!is_ours && (has_own_mpi || holds_stripped_mpi(elf)))
-    refuse(name, "has MPI linked into it statically, so ReqSan cannot see its calls. Link it "
-                 "against the shared MPI library.");
+  if (!is_ours && (has_own_mpi || holds_stripped_mpi(elf))) refuse(name, kStaticMpi);
   // Its own PMPI_Init may be a tool's, which passes the call on, or that of a second MPI.
   return {.links_our_mpi = is_ours && !has_own_mpi, .asan_library = asan_library_of(elf)};
+}
+
+std::optional<std::string> why_mpi_goes_unseen(const std::filesystem::path &file) {
+  const ElfFile elf(file);
+  if (elf.kind() != ElfFile::Kind::Static && elf.kind() != ElfFile::Kind::Dynamic)
+    return std::nullopt;
+  if (!needs_any_mpi(elf))
+    return defines_mpi(elf) || holds_stripped_mpi(elf) ? std::optional(kStaticMpi) : std::nullopt;
+  const bool has_runtime = std::ranges::any_of(elf.needed_libraries(), [](const std::string &name) {
+    return name.starts_with("libreqsan");
+  });
+  return gains_privileges(file) && !has_runtime ? std::optional(kPrivileged) : std::nullopt;
 }
 
 } // namespace reqsan::tools

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 namespace reqsan::tools {
@@ -13,6 +14,10 @@ struct Fitness {
 
 /// Throws, with advice, where the answer is no. `name` is what the user called the file.
 Fitness examine(const std::filesystem::path &file, const std::string &name);
+
+/// Where the file is an MPI program of which the runtime would see nothing: why, as the rest of a
+/// sentence that starts with its name.
+std::optional<std::string> why_mpi_goes_unseen(const std::filesystem::path &file);
 
 /// Throws if the name, or a symbolic link on the way to the file, is that of an MPI launcher.
 void refuse_launcher(std::filesystem::path file, const std::string &name);

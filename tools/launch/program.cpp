@@ -48,11 +48,9 @@ std::filesystem::path find_program(const std::string &name) {
                   error == ENOENT ? CannotRun::kNotFound : CannotRun::kNotExecutable);
 }
 
-void become_program(const std::filesystem::path &file, Words command) {
+std::string try_to_become(const std::filesystem::path &file, Words command) {
   execvp(file.c_str(), to_argv(command).data()); // unlike execv, it runs a script that has no #!
-  const int error = errno;
-  throw CannotRun(command.front(), error == ENOENT ? "the interpreter that it names is missing"
-                                                   : std::strerror(error));
+  return errno == ENOENT ? "the interpreter that it names is missing" : std::strerror(errno);
 }
 
 } // namespace reqsan::tools

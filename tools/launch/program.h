@@ -24,7 +24,7 @@ public:
 /// A name with no slash is looked up on PATH. Throws CannotRun.
 std::filesystem::path find_program(const std::string &name);
 
-/// Replaces this process. The first word stays as the user gave it. Throws CannotRun.
-[[noreturn]] void become_program(const std::filesystem::path &file, Words command);
+/// Replaces this process, or returns why it cannot. The first word stays as the user gave it.
+std::string try_to_become(const std::filesystem::path &file, Words command);
 
 } // namespace reqsan::tools

@@ -1,11 +1,13 @@
 #include "launch/supervisor.h"
 
-#include "launch/program.h"
-#include "os/preload.h"
+#include "launch/child.h"
+#include "os/receipt.h"
+#include "report/job.h"
+#include "support/input.h"
 #include "support/text.h"
 
+#include <algorithm>
 #include <cerrno>
-#include <csignal>
 #include <cstdlib>
 #include <iostream>
 #include <system_error>
@@ -18,48 +20,16 @@
 namespace reqsan::tools {
 namespace {
 
-int checked(int result, const char *call) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), call);
-  return result;
-}
-
 // Descendants reach it by name, since scripts and Python close the descriptors that they inherit.
 int offer_receipt() {
-  const int receipt = checked(memfd_create(os::kReceiptName, MFD_CLOEXEC), "memfd_create");
+  const int receipt = memfd_create(os::kReceiptName, MFD_CLOEXEC);
+  if (receipt < 0) throw std::system_error(errno, std::generic_category(), "memfd_create");
   const auto path = std::filesystem::canonical("/proc/self") / "fd" / std::to_string(receipt);
   setenv(os::kReceiptVariable, path.c_str(), 1);
   return receipt;
 }
 
-bool is_signed(int receipt) { return lseek(receipt, 0, SEEK_END) > 0; }
-
-// The terminal signals its whole process group, and so the child has this one already.
-bool is_from_terminal(const siginfo_t &signal) {
-  const int number = signal.si_signo;
-  return signal.si_code == SI_KERNEL &&
-         (number == SIGINT || number == SIGQUIT || number == SIGTSTP || number == SIGTTIN ||
-          number == SIGTTOU || number == SIGWINCH);
-}
-
-int forward_signals_until_end(pid_t child, const sigset_t &blocked) {
-  for (;;) {
-    siginfo_t signal{};
-    if (sigwaitinfo(&blocked, &signal) < 0) continue;
-    if (signal.si_signo != SIGCHLD) {
-      if (!is_from_terminal(signal) && signal.si_pid != child) kill(child, signal.si_signo);
-      continue;
-    }
-    int status = 0;
-    if (checked(waitpid(child, &status, WNOHANG | WUNTRACED), "waitpid") == 0) continue;
-    if (!WIFSTOPPED(status)) return status;
-    // A shell waits for its job to stop. But whoever sent SIGSTOP may wake the child alone.
-    if (WSTOPSIG(status) != SIGSTOP) raise(SIGSTOP);
-  }
-}
-
-[[noreturn]] void end_like(int status) {
-  if (WIFEXITED(status)) std::exit(WEXITSTATUS(status));
-  const int number = WTERMSIG(status);
+[[noreturn]] void end_by_signal(int number) {
   prctl(PR_SET_DUMPABLE, 0); // a core file of this process would replace the program's
   std::signal(number, SIG_DFL);
   sigset_t only{};
@@ -80,32 +50,21 @@ void warn_of_no_check(const std::string &name) {
 } // namespace
 
 void supervise(const std::filesystem::path &file, const Words &command) {
+  os::find_receipt(); // that of another 'reqsan run' around this one
   const int receipt = offer_receipt();
-  sigset_t all{};
-  sigset_t users_mask{};
-  sigfillset(&all);
-  sigprocmask(SIG_SETMASK, &all, &users_mask);
-  // While SIGCHLD is ignored, a child leaves no exit status.
-  const auto users_action = std::signal(SIGCHLD, SIG_DFL);
+  Child child(file, command);
+  while (!child.status())
+    if (const auto signal = child.next_signal(std::chrono::hours(1))) child.pass_on(*signal);
 
-  const pid_t parent = getpid();
-  const pid_t child = checked(fork(), "fork");
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL); // the one fatal signal that cannot be forwarded
-    if (getppid() != parent) raise(SIGKILL);
-    std::signal(SIGCHLD, users_action);
-    sigprocmask(SIG_SETMASK, &users_mask, nullptr);
-    try {
-      become_program(file, command);
-    } catch (const CannotRun &) {
-      [[maybe_unused]] const ssize_t written = write(receipt, "x", 1); // one message is enough
-      throw;
-    }
-  }
-
-  const int status = forward_signals_until_end(child, all);
-  if (!is_signed(receipt)) warn_of_no_check(command.front());
-  end_like(status);
+  const std::string news = read_all(receipt, SIZE_MAX).value_or("");
+  std::ranges::for_each(news, os::write_to_receipt);
+  if (news.empty()) warn_of_no_check(command.front());
+  const int status = child.status().value_or(0);
+  if (WIFSIGNALED(status)) end_by_signal(WTERMSIG(status));
+  const auto crash = std::ranges::find_if(news, [](char byte) { return byte < NSIG; });
+  if (crash != news.end()) end_by_signal(*crash);
+  const bool had_error = news.find(os::kRankHadError) != std::string::npos;
+  std::exit(had_error ? report::kErrorExitCode : WEXITSTATUS(status));
 }
 
 } // namespace reqsan::tools

@@ -8,8 +8,9 @@
 
 namespace reqsan::tools {
 
-/// Runs the program as a child, passes signals on to it, and ends as it does. Warns if no
-/// descendant initialised MPI through the runtime. Throws CannotRun in the child.
+/// Runs the program as a child, and passes signals on to it. It ends as the child does, or as a
+/// rank did whose error the child has hidden. Warns if no descendant initialised MPI through the
+/// runtime. Throws CannotRun.
 [[noreturn]] void supervise(const std::filesystem::path &file, const Words &command);
 
 } // namespace reqsan::tools

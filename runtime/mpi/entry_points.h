@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace reqsan::mpi {
+
+/// Whether this build stands in front of the call with this name, such as "MPI_Isend".
+bool has_entry_point(std::string_view name);
+
+} // namespace reqsan::mpi

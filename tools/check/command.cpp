@@ -1,0 +1,106 @@
+#include "check/command.h"
+
+#include "inspect/proc_files.h"
+#include "launch/child.h"
+#include "support/output.h"
+#include "support/proc_files.h"
+
+#include <cstring>
+#include <map>
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace reqsan::tools {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto kPause = 50ms;
+// Launchers need a moment to end their ranks on other hosts.
+constexpr auto kTimeToStop = 5s;
+// The ranks of a job that has failed may outlive its launcher a little, but a daemon does for good.
+constexpr auto kTimeForStragglers = 2s;
+
+std::vector<int> descendants() {
+  std::multimap<int, int> children;
+  for (const int process : all_processes()) children.emplace(parent_of(process), process);
+  std::vector<int> family = {getpid()};
+  for (std::size_t next = 0; next < family.size(); ++next)
+    for (auto [child, last] = children.equal_range(family[next]); child != last; ++child)
+      family.push_back(child->second);
+  family.erase(family.begin());
+  return family;
+}
+
+bool asks_to_stop(int signal) {
+  return signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGQUIT;
+}
+
+/// A shell does not pass a signal on, so it goes to all that a terminal would send it to.
+void signal_as_terminal_does(int signal, const Child &child) {
+  for (const int process : descendants())
+    if (process == child.pid() || getpgid(process) == getpgrp()) kill(process, signal);
+}
+
+class Watch {
+public:
+  Watch(const std::filesystem::path &file, const Words &command, RunFolder &folder)
+      : child_(file, command), folder_(folder) {}
+
+  void wait_for_end() {
+    while (!child_.status() && stop_signal_ == 0) step();
+    const auto deadline = Clock::now() + (stop_signal_ != 0 ? kTimeToStop : kTimeForStragglers);
+    while (child_.has_any_process() && Clock::now() < deadline) step();
+    if (stop_signal_ == 0) return;
+    // A process may start another just before it is killed.
+    for (const auto last = Clock::now() + kTimeToStop;
+         child_.has_any_process() && Clock::now() < last; step())
+      for (const int process : descendants()) kill(process, SIGKILL);
+  }
+
+  /// The signal that stopped or ended the command, or 0.
+  [[nodiscard]] int signal() const {
+    const int status = child_.status().value_or(0);
+    return stop_signal_ == 0 && WIFSIGNALED(status) ? WTERMSIG(status) : stop_signal_;
+  }
+
+  [[nodiscard]] int exit_code() const {
+    return signal() != 0 ? 128 + signal() : WEXITSTATUS(child_.status().value_or(0));
+  }
+
+private:
+  void step() {
+    const std::optional<siginfo_t> signal = child_.next_signal(kPause);
+    folder_.examine_new_programs();
+    if (!signal) return;
+    if (!asks_to_stop(signal->si_signo)) {
+      child_.pass_on(*signal);
+      return;
+    }
+    stop_signal_ = signal->si_signo;
+    if (!is_from_terminal(*signal)) signal_as_terminal_does(stop_signal_, child_);
+  }
+
+  Child child_;
+  RunFolder &folder_;
+  int stop_signal_ = 0;
+};
+
+} // namespace
+
+int run_command(const std::filesystem::path &file, const Words &command, RunFolder &folder) {
+  prctl(PR_SET_CHILD_SUBREAPER, 1); // so that orphans stay among the descendants
+  folder.examine(file);
+  Watch watch(file, command, folder);
+  watch.wait_for_end();
+  if (watch.signal() != 0)
+    folder.add_gap(format("the command was stopped by signal %d (%s), so tests may not have run.",
+                          watch.signal(), strsignal(watch.signal())),
+                   to_shell_line(command));
+  return watch.exit_code();
+}
+
+} // namespace reqsan::tools

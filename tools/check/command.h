@@ -1,0 +1,13 @@
+// Runs the command of 'reqsan check' to its end, or stops it.
+#pragma once
+
+#include "check/run_folder.h"
+#include "toolchain/words.h"
+
+namespace reqsan::tools {
+
+/// Returns its exit code as a shell would give it. If a signal stops it, the folder gets that gap.
+/// Throws CannotRun.
+int run_command(const std::filesystem::path &file, const Words &command, RunFolder &folder);
+
+} // namespace reqsan::tools

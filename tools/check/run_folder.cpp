@@ -1,0 +1,121 @@
+#include "check/run_folder.h"
+
+#include "launch/fitness.h"
+#include "os/check_folder.h"
+#include "report/report.h"
+#include "support/input.h"
+#include "support/lost_reports.h"
+#include "support/names.h"
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+#include <fstream>
+#include <random>
+#include <system_error>
+
+#include <unistd.h>
+
+namespace reqsan::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char *kScratchFolder = "scratch";
+constexpr const char *kWorkingFolders[] = {os::kLaunchesFolder, os::kProgramsFolder,
+                                           kScratchFolder};
+
+// Other hosts are more likely to share the working folder than /tmp.
+fs::path start_of_name(const fs::path &report_dir) {
+  if (report_dir.empty())
+    return (access(".", W_OK) == 0 ? fs::current_path() : fs::temp_directory_path()) / ".reqsan-";
+  std::array<char, 32> date{};
+  const std::time_t now = std::time(nullptr);
+  std::strftime(date.data(), date.size(), "run-%Y%m%d-%H%M%S-", std::localtime(&now));
+  return fs::absolute(report_dir).lexically_normal() / date.data();
+}
+
+// mkdtemp would shut out the other users that the umask lets in.
+fs::path make_new_folder(const fs::path &start) {
+  std::random_device random;
+  for (std::error_code error;;) {
+    fs::path path = start.native() + std::to_string(random() % 1'000'000);
+    if (fs::create_directories(path, error)) return path;
+    if (error)
+      throw std::system_error(error,
+                              "cannot make a folder in '" + start.parent_path().native() + "'");
+  }
+}
+
+/// Empty if the folder is gone.
+std::vector<fs::path> files_in(const fs::path &folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); entry != end(entry); entry.increment(error))
+    files.push_back(*entry);
+  return files;
+}
+
+} // namespace
+
+RunFolder::RunFolder(const fs::path &report_dir)
+    : path_(make_new_folder(start_of_name(report_dir))), is_temporary_(report_dir.empty()) {
+  for (const char *name : kWorkingFolders) fs::create_directory(path_ / name);
+}
+
+RunFolder::~RunFolder() {
+  std::error_code ignored;
+  for (const char *name : kWorkingFolders) fs::remove_all(path_ / name, ignored);
+  if (!is_temporary_) return;
+  if (const auto mark = mark_of_lost_reports(path_)) fs::remove(*mark, ignored);
+  fs::remove_all(path_, ignored);
+}
+
+fs::path RunFolder::scratch_file(const std::string &name) const {
+  return path_ / kScratchFolder / name;
+}
+
+void RunFolder::examine(const fs::path &program) {
+  if (const std::optional<std::string> cause = why_mpi_goes_unseen(program))
+    add_gap("the program '" + program.lexically_normal().native() + "' was not checked: it " +
+            *cause);
+}
+
+void RunFolder::examine_new_programs() {
+  for (const fs::path &link : files_in(path_ / os::kProgramsFolder)) {
+    std::error_code error;
+    if (examined_.insert(link.filename()).second) examine(fs::read_symlink(link, error));
+  }
+}
+
+void RunFolder::add_gap(const std::string &sentence, const std::string &command) const {
+  report::Report gap;
+  gap.kind = "limitation";
+  gap.severity = report::Severity::Note;
+  gap.process = {.rank = {}, .rank_count = {}, .pid = getpid(), .host = host_name()};
+  gap.message = sentence;
+  gap.numbers = {{"incomplete", 1}};
+  gap.texts = {{"command", command}};
+  fs::create_directories(path_);
+  std::ofstream file(path_ / "check.jsonl", std::ios::app);
+  if (!(file << report::as_json(gap)).flush())
+    throw std::system_error(errno, std::generic_category(), "cannot write in " + path_.native());
+}
+
+void RunFolder::close() {
+  constexpr std::size_t kLongestLaunch = 1 << 16;
+  examine_new_programs();
+  if (!fs::exists(path_ / kScratchFolder))
+    add_gap("the command has removed the folder of the reports, '" + path_.native() +
+            "'. Give --report-dir a folder that it leaves alone.");
+  for (const fs::path &launch : files_in(path_ / os::kLaunchesFolder))
+    add_gap(
+        "no rank of a launch was seen. ReqSan and the folder of the reports must be at the same "
+        "paths on all hosts and in containers, and the launcher must pass the environment on.",
+        read_file(launch, kLongestLaunch).value_or(""));
+  const auto is_report = [](const fs::path &file) { return file.extension() == ".jsonl"; };
+  if (std::ranges::none_of(files_in(path_), is_report))
+    add_gap("nothing was checked, since no process of the command initialised MPI.");
+}
+
+} // namespace reqsan::tools

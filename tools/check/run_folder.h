@@ -1,0 +1,40 @@
+// The folder of one run of 'reqsan check'. os/check_folder.h says what processes leave in it.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+
+namespace reqsan::tools {
+
+class RunFolder {
+public:
+  /// Makes a new folder in `report_dir`, which stays. If that is empty, the folder goes with this.
+  explicit RunFolder(const std::filesystem::path &report_dir);
+  RunFolder(const RunFolder &) = delete;
+  RunFolder &operator=(const RunFolder &) = delete;
+  ~RunFolder();
+
+  /// It is absolute.
+  [[nodiscard]] const std::filesystem::path &path() const { return path_; }
+  /// For what is of no use after the run.
+  [[nodiscard]] std::filesystem::path scratch_file(const std::string &name) const;
+
+  /// Finds out whether ReqSan can check this program, or those that have been started since the
+  /// last time. Tests may delete their programs, so that cannot wait for the end.
+  void examine(const std::filesystem::path &program);
+  void examine_new_programs();
+
+  /// Stores a cause why the run is incomplete, so that 'reqsan report' gives it too.
+  void add_gap(const std::string &sentence, const std::string &command = "") const;
+
+  /// The command has ended. Adds the gaps that only the whole folder shows.
+  void close();
+
+private:
+  std::filesystem::path path_;
+  bool is_temporary_;
+  std::set<std::string> examined_;
+};
+
+} // namespace reqsan::tools
