@@ -22,6 +22,7 @@ config.substitutions += [
         "%enter-outside-dir",
         """outside=$(mktemp -d) && trap 'rm -rf "$outside"' EXIT && cd $outside""",
     ),
+    ("%launcher", shlex.join(config.toolchain.launcher)),
     ("%bare-mpiexec", shlex.quote(str(config.toolchain.mpiexec))),
     ("%ctest", shlex.quote(str(config.toolchain.cmake.with_name("ctest")))),
     ("%cpack", shlex.quote(str(config.toolchain.cmake.with_name("cpack")))),
@@ -32,6 +33,8 @@ if os.geteuid() == 0:
 config.available_features.update(
     filter(shutil.which, ("gcc", "git", "meson", "pkg-config", "dpkg-shlibdeps"))
 )
+if shutil.which("pytest-3"):
+    config.available_features.add("pytest")
 if config.toolchain.mpicc.suffix:
     config.available_features.add("debian-mpi")
 makes_link = (
