@@ -1,8 +1,9 @@
 #include "os/side_stack.h"
 
 #include "support/sanitizer_interface.h"
-#include "support/stack_pool.h"
+#include "support/stacks.h"
 
+#include <atomic>
 #include <utility>
 
 extern "C" void reqsan_call_on_stack(void *argument, void (*work)(void *), void *stack_top);
@@ -34,20 +35,33 @@ reqsan_call_on_stack:
 namespace reqsan::os {
 namespace {
 
-constinit StackPool pool(Address{8} << 20);
+constexpr Address kUsualSize = Address{8} << 20;
+constexpr Address kSmallestSize = Address{128} << 10;
 
+// The first byte of one stack of the usual size that is kept for the next time, or 0.
+constinit std::atomic<Address> spare{0};
+
+/// It is smaller, or even empty, if the process is short of address space.
 class SideStack {
 public:
-  SideStack() = default;
+  SideStack() {
+    if (const Address begin = spare.exchange(0); begin != 0) bytes_ = {begin, begin + kUsualSize};
+    for (Address size = kUsualSize; bytes_.empty() && size >= kSmallestSize; size /= 4)
+      bytes_ = map_stack(size);
+  }
   SideStack(const SideStack &) = delete;
   SideStack &operator=(const SideStack &) = delete;
-  ~SideStack() { pool.give_back(bytes_); }
+  ~SideStack() {
+    Address none = 0;
+    if (bytes_.size() == kUsualSize && spare.compare_exchange_strong(none, bytes_.begin)) return;
+    if (!bytes_.empty()) unmap_stack(bytes_);
+  }
 
   [[nodiscard]] void *top() const { return pointer_to(bytes_.end); }
   [[nodiscard]] Range bytes() const { return bytes_; }
 
 private:
-  Range bytes_ = pool.take();
+  Range bytes_;
 };
 
 /// ASan must know which stack is in use: to unwind it, and to clear its red zones at a throw or a
@@ -96,6 +110,10 @@ private:
 
 void run_on_side_stack(void (*work)(void *), void *argument) {
   const SideStack stack;
+  if (stack.bytes().empty()) {
+    work(argument);
+    return;
+  }
   if (!AnnouncedSwitch::is_needed()) {
     reqsan_call_on_stack(argument, work, stack.top());
     return;

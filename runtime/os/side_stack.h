@@ -4,8 +4,9 @@
 
 namespace reqsan::os {
 
-/// Runs `work(argument)` on a spare stack of 8 MB. The caller's stack may be a small fiber's, or
-/// about to be overwritten. Unwinders and exceptions pass from one stack to the other.
+/// Runs `work(argument)` on a spare stack of 8 MB, if the process has room for one. The caller's
+/// stack may be a small fiber's, or about to be overwritten. Unwinders and exceptions pass from one
+/// stack to the other.
 void run_on_side_stack(void (*work)(void *), void *argument);
 
 template <typename Work> void run_on_side_stack(Work &work) {

@@ -1,10 +1,12 @@
 // A handler needs a stack of its own when the thread's is exhausted.
 #pragma once
 
+#include "support/range.h"
+
 namespace reqsan::os {
 
-/// Unless this thread has one already.
-void give_signal_stack();
+/// Unless this thread has one already, or the process may need the address space itself.
+void give_signal_stack(Range thread_stack);
 
 /// The thread is about to end.
 void take_back_signal_stack();

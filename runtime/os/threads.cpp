@@ -33,21 +33,23 @@ constinit thread_local bool exit_has_begun = false;
 constinit thread_local const core::Stack *exit_stack = nullptr;
 constinit thread_local Address start_routine = 0;
 
-Range find_stack() {
-  const Address top = address_of(__libc_stack_end);
-  rlimit limit{};
-  getrlimit(RLIMIT_STACK, &limit);
-  const Range main_stack{top - static_cast<Address>(std::min(limit.rlim_cur, kLargestMainStack)),
-                         top};
-  if (gettid() == getpid()) return main_stack;
-
+/// The C library calls malloc for this.
+Range stack_of(pthread_t thread) {
   pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  if (pthread_getattr_np(thread, &attributes) != 0) return {};
   void *lowest = nullptr;
   std::size_t size = 0;
   pthread_attr_getstack(&attributes, &lowest, &size);
   pthread_attr_destroy(&attributes);
   return Range::of(lowest, size);
+}
+
+Range find_stack() {
+  if (gettid() != getpid()) return stack_of(pthread_self());
+  const Address top = address_of(__libc_stack_end);
+  rlimit limit{};
+  getrlimit(RLIMIT_STACK, &limit);
+  return {top - static_cast<Address>(std::min(limit.rlim_cur, kLargestMainStack)), top};
 }
 
 /// The frames of a cancelled thread are gone by now, so its start routine has to stand for them.
@@ -86,33 +88,59 @@ void make_exit_key() {
 
 void await_thread_exit() { pthread_setspecific(exit_key, &exit_key); }
 
+void adopt_with_stack(Range stack) {
+  thread_is_adopted = true;
+  make_exit_key();
+  await_thread_exit();
+  core::adopt_stack(stack);
+  list_this_thread(!is_library_thread());
+  give_signal_stack(stack);
+}
+
+/// The creator looks the new thread's stack up. A malloc on the new thread would make glibc reserve
+/// an arena of 64 MB, which a thread that never allocates does not have without ReqSan.
 struct ThreadStart {
   void *(*routine)(void *);
   void *argument;
   bool by_program;
+  Range stack{};
+  pthread_mutex_t stack_is_unset = PTHREAD_MUTEX_INITIALIZER;
 };
 
 void *start_thread(void *pointer) {
-  const ThreadStart start = *std::unique_ptr<ThreadStart>(static_cast<ThreadStart *>(pointer));
-  is_program_thread = start.by_program;
-  start_routine = reinterpret_cast<Address>(start.routine);
-  // Another sanitizer has yet to set this thread up, and its malloc cannot be called before that.
-  if (!sanitizer_owns_heap())
-    adopt_this_thread();
-  else
+  std::unique_ptr<ThreadStart> start(static_cast<ThreadStart *>(pointer));
+  void *(*const routine)(void *) = start->routine;
+  void *const argument = start->argument;
+  is_program_thread = start->by_program;
+  start_routine = reinterpret_cast<Address>(routine);
+  // Another sanitizer has yet to set this thread up, and its interceptors do not work before that.
+  if (sanitizer_owns_heap()) {
     await_thread_exit();
-  return start.routine(start.argument);
+  } else {
+    pthread_mutex_lock(&start->stack_is_unset);
+    pthread_mutex_unlock(&start->stack_is_unset);
+    adopt_with_stack(start->stack);
+  }
+  start.reset();
+  return routine(argument);
 }
 
-/// `create(routine, argument)` gives 0 if it has started a thread.
+/// `create(routine, argument)` gives 0 if it has started a thread, and has stored that in `thread`.
 template <typename Create>
-int create_thread(void *(*routine)(void *), void *argument, Create create) {
+int create_thread(const pthread_t *thread, void *(*routine)(void *), void *argument,
+                  Create create) {
   if (is_forked_child()) return create(routine, argument);
   make_exit_key(); // TSan intercepts pthread_once, and is not yet ready for it in the new thread
   const int counted = LibraryCall::current() == nullptr ? 1 : 0;
   auto *start = new ThreadStart{routine, argument, counted != 0};
   program_threads.fetch_add(counted);
+  const bool tells_stack = !sanitizer_owns_heap();
+  if (tells_stack) pthread_mutex_lock(&start->stack_is_unset);
   const int error = create(start_thread, start);
+  if (tells_stack) {
+    if (error == 0) start->stack = stack_of(*thread);
+    pthread_mutex_unlock(&start->stack_is_unset);
+  }
   if (error != 0) {
     program_threads.fetch_sub(counted);
     delete start;
@@ -128,12 +156,7 @@ template <typename To, typename From> To *as_routine(From *routine) {
 
 [[gnu::noinline]] void adopt_this_thread() {
   thread_is_adopted = true;
-  if (is_forked_child() || exit_has_begun) return;
-  make_exit_key();
-  await_thread_exit();
-  core::adopt_stack(find_stack());
-  list_this_thread(!is_library_thread());
-  give_signal_stack();
+  if (!is_forked_child() && !exit_has_begun) adopt_with_stack(find_stack());
 }
 
 void forget_other_threads() {
@@ -151,7 +174,7 @@ bool program_has_threads() { return program_threads.load() != 0; }
 
 REQSAN_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                                  void *(*routine)(void *), void *argument) noexcept {
-  return reqsan::os::create_thread(routine, argument, [=](auto *start, void *context) {
+  return reqsan::os::create_thread(thread, routine, argument, [=](auto *start, void *context) {
     return REQSAN_NEXT(pthread_create)(thread, attributes, start, context);
   });
 }
@@ -161,7 +184,7 @@ REQSAN_EXPORT int thrd_create(thrd_t *thread, thrd_start_t routine, void *argume
   using namespace reqsan::os;
   static_assert(thrd_success == 0);
   return create_thread(
-      as_routine<void *(void *)>(routine), argument, [=](auto *start, void *context) {
+      thread, as_routine<void *(void *)>(routine), argument, [=](auto *start, void *context) {
         return REQSAN_NEXT(thrd_create)(thread, as_routine<int(void *)>(start), context);
       });
 }

@@ -88,9 +88,15 @@ void release(void *block, std::size_t size) {
 }
 
 [[gnu::noinline]] void *map_pages(std::size_t size) {
+  void *pages = try_to_map_pages(size);
+  if (pages == nullptr) fatal("the process is out of address space");
+  return pages;
+}
+
+void *try_to_map_pages(std::size_t size) {
   void *pages = pointer_to(syscall(SYS_mmap, nullptr, size, long{PROT_READ | PROT_WRITE},
                                    long{MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE}, -1L, 0L));
-  if (pages == MAP_FAILED) fatal("the process is out of address space");
+  if (pages == MAP_FAILED) return nullptr;
   hide_from_race_detector(pages, size);
   return pages;
 }
