@@ -70,9 +70,24 @@ bool may_leave_a_buffer(const Frame &from, const Frame &target) {
          core::is_lent({stack.begin, target.stack_pointer});
 }
 
+/// Whether the jump leaves a signal handler, and the runtime's own code that it has interrupted.
+bool leaves_runtime(const Frame &from, const Frame &target) {
+  bool is_left = false;
+  const bool is_outward = walk_to(from, target, [&](Range /*bytes*/, Address code) {
+    is_left = is_left || runtime_extent().contains(code);
+  });
+  return is_outward && is_left;
+}
+
 void judge_jump(const Frame &from, const __jmp_buf_tag &buffer) {
-  if (is_forked_child() || SpinLock::any_held_by_this_thread()) return;
+  if (is_forked_child()) return;
   const Frame target = frame_of(buffer);
+  if (SpinLock::any_held_by_this_thread()) {
+    if (!leaves_runtime(from, target)) return;
+    // A handler may jump only out of the program's own computation. The checks in there take their
+    // locks to search, so nothing is half changed.
+    SpinLock::release_all_of_this_thread();
+  }
   if (any_objects_passed()) __reqsan_forget_passed_objects();
   std::vector<FakeFrame> fake_frames = lent_fake_frames();
   // One of the target's function may be the target's own, which lives on.
