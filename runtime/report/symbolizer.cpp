@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 #include <backtrace.h>
 #include <unistd.h>
@@ -16,6 +17,8 @@ extern "C" int __gcclibcxx_demangle_callback(const char *mangled,
 
 namespace reqsan::report {
 namespace {
+
+constinit std::map<Address, Trace> *remembered = nullptr;
 
 void ignore_error(void * /*context*/, const char * /*message*/, int /*number*/) {}
 
@@ -66,7 +69,10 @@ Trace frames_at(Address return_address, const std::vector<os::Module> &modules) 
   const Address call = return_address - 1;
   const auto module = std::ranges::find_if(
       modules, [&](const os::Module &candidate) { return candidate.extent.contains(call); });
-  if (module == modules.end()) return {};
+  if (module == modules.end())
+    return remembered != nullptr && remembered->contains(return_address)
+               ? (*remembered)[return_address]
+               : Trace{};
   backtrace_state *state = state_for(modules);
   Trace trace;
   backtrace_pcinfo(state, call, add_frame, ignore_error, &trace);
@@ -110,5 +116,12 @@ Trace symbolize(const core::Stack *stack) {
 }
 
 Trace symbolize(Address return_address) { return frames_at(return_address, os::loaded_modules()); }
+
+void remember_frames_of(const core::Stack *stack) {
+  const std::vector<os::Module> modules = os::loaded_modules();
+  if (remembered == nullptr) remembered = new std::map<Address, Trace>;
+  for (; stack != nullptr; stack = stack->callee)
+    remembered->insert_or_assign(stack->return_address, frames_at(stack->return_address, modules));
+}
 
 } // namespace reqsan::report

@@ -21,4 +21,7 @@ Trace symbolize_whole(std::span<const Address> return_addresses);
 /// The frames of one return address; several where calls were inlined.
 Trace symbolize(Address return_address);
 
+/// Keeps the frames of this stack for the time when its code has been unloaded.
+void remember_frames_of(const core::Stack *stack);
+
 } // namespace reqsan::report
