@@ -78,8 +78,6 @@ void end_released_in(Range object) {
 
 } // namespace
 
-Serial latest_post() { return core::tally.annotated.load(std::memory_order_relaxed); }
-
 void post(core::Word token, const core::Posting &posting, core::Lending lending) {
   RecordPointer record = core::make_operation<Record>(kArgumentCount, 1);
   record->posting = static_cast<const core::Provenance &>(posting);
@@ -119,8 +117,7 @@ void release(Address byte) {
   core::before_death = end_released_in;
 }
 
-void leave_steps_to(const core::Operation &outer, Serial serial) {
-  if (serial == latest_post()) return;
+void detail::leave_steps_to(const core::Operation &outer, Serial serial) {
   Ended ended;
   const std::lock_guard guard(lock);
   for (const core::Buffer &buffer : outer.buffers)

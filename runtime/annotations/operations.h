@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/operation.h"
+#include "core/tally.h"
 
 namespace reqsan::annotations {
 
@@ -17,10 +18,17 @@ void release(Address byte);
 
 /// Counts the posts, so that "since" and "so far" have a meaning.
 using Serial = std::uint64_t;
-Serial latest_post();
+inline Serial latest_post() { return core::tally.annotated.load(std::memory_order_relaxed); }
+
+namespace detail {
+void leave_steps_to(const core::Operation &outer, Serial serial);
+} // namespace detail
 
 /// Ends the operations on the buffers of `outer` that were posted after `serial`. They are steps of
 /// `outer`, which is watched itself, and knows better when the program has its buffers back.
-void leave_steps_to(const core::Operation &outer, Serial serial);
+inline void leave_steps_to(const core::Operation &outer, Serial serial) {
+  if (serial != latest_post()) [[unlikely]]
+    detail::leave_steps_to(outer, serial);
+}
 
 } // namespace reqsan::annotations

@@ -4,6 +4,7 @@
 #include "core/thread_stacks.h"
 #include "mpi/datatypes.h"
 #include "mpi/lendings.h"
+#include "mpi/posting.h"
 #include "os/passed_objects.h"
 #include "os/stack_depot.h"
 #include "os/stack_protector.h"
@@ -19,7 +20,7 @@ namespace {
 bool is_harmless_word(const Call &call, const BufferRule &rule) {
   if (rule.extent != Extent::Elements || rule.count == Parameter::none || call[rule.count] > 8)
     return false;
-  const Layout *layout = known_layout_of(call.get<MPI_Datatype>(rule.type));
+  const LayoutPointer layout = known_layout_of(call.get<MPI_Datatype>(rule.type));
   if (layout == nullptr || !layout->is_dense || layout->element.begin() != 0) return false;
   const Range bytes{call[rule.address], call[rule.address] + call[rule.count] * layout->extent};
   return bytes.size() <= 8 && core::own_stack().contains(bytes) && !os::may_touch_canary(bytes);
@@ -36,6 +37,11 @@ bool may_overrun_a_frame(const Call &call) {
 
 int use_buffers(const Call &call) {
   if (call.spec().most_buffers == 0 || call.is_nested()) return call.forward();
+  if (has_doubtful_communicator(call)) [[unlikely]] {
+    const int result = call.forward();
+    if (result == MPI_SUCCESS) trust_communicator_of(call);
+    return result;
+  }
   const bool can_find_nothing =
       core::buffer_index.empty() && !os::any_objects_passed() && !options.heap_bounds;
   if (can_find_nothing && !may_overrun_a_frame(call)) return call.forward();

@@ -52,7 +52,9 @@ inline constexpr BufferRules kAlltoallv{kSendBlocks.at(sdispls), kRecvBlocks.at(
 inline constexpr BufferRules kAlltoallw{kSendTypedBlocks.at(sdispls), kRecvTypedBlocks.at(rdispls)};
 inline constexpr BufferRules kReduce{kOperand.only(AtMembers), kReduced.only(AtRoot)};
 inline constexpr BufferRules kAllreduce{kOperand, kReduced};
-inline constexpr BufferRules kExscan{kOperand, kReduced.only(AfterFirstRank)};
+// The first rank gets no result. In place, its receive buffer is only read.
+inline constexpr BufferRules kExscan{kOperand, kReduced.only(AfterFirstRank),
+                                     reads(recvbuf, count, datatype).only(InPlace)};
 // In place, the receive buffer of a reduce-scatter holds the whole input.
 inline constexpr BufferRules kReduceScatter{
     reads(sendbuf, recvcounts, datatype).as(SumOfCounts, Local),

@@ -33,7 +33,8 @@ public:
   /// persistent one is taken to have ended, since only a status that may be ignored could tell.
   [[gnu::noinline]] void complete_after_failure(bool is_single) const {
     for (std::size_t i = 0; i < size(); ++i) {
-      const Record *record = requests_.was_freed(i) ? nullptr : find_request(requests_.before(i));
+      const Record *record =
+          requests_.was_freed(i) ? nullptr : find_request(requests_.before(i), claimant_);
       if (record == nullptr || record->posting.is_persistent() || is_single) complete(i);
     }
   }
@@ -48,6 +49,7 @@ public:
 
 private:
   [[gnu::noinline]] void claim_all() {
+    claimant_ = thread_number();
     claimed_ = static_cast<bool *>(memory::allocate(size()));
     for (std::size_t i = 0; i < size(); ++i)
       claimed_[i] = requests_.before(i) != MPI_REQUEST_NULL && claim_request(requests_.before(i));
@@ -55,7 +57,7 @@ private:
 
   [[gnu::noinline]] void release_claims() const {
     for (std::size_t i = 0; i < size(); ++i)
-      if (claimed_[i]) unclaim_request(requests_.before(i));
+      if (claimed_[i]) unclaim_request(requests_.before(i), claimant_);
     memory::release(std::exchange(claimed_, nullptr), size());
   }
 
@@ -63,15 +65,16 @@ private:
     if (claimed_ != nullptr && !claimed_[index]) return;
     const MPI_Request handle = requests_.before(index);
     if (!requests_.was_freed(index)) {
-      if (Record *record = find_request(handle)) core::complete(*record, whereabouts);
+      if (Record *record = find_request(handle, claimant_)) core::complete(*record, whereabouts);
       return;
     }
     if (claimed_ != nullptr) claimed_[index] = false;
-    if (Record *record = take_request(handle)) drop_request(record, whereabouts);
+    if (Record *record = take_request(handle, claimant_)) drop_request(record, whereabouts);
   }
 
   RequestArray requests_;
   const void *frame_;
+  std::uint32_t claimant_ = 0;
   mutable bool *claimed_ = nullptr; // one for each request, where calls may overlap
 };
 

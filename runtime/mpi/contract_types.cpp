@@ -1,7 +1,7 @@
 #include "mpi/contract_types.h"
 
-#include "core/tally.h"
 #include "mpi/datatypes.h"
+#include "mpi/handles.h"
 #include "mpi/session.h"
 #include "os/next_symbol.h"
 #include "support/output.h"
@@ -9,29 +9,9 @@
 namespace reqsan::mpi {
 namespace {
 
-#ifdef MPICH_VERSION
-// From MPICH's mpir_objects.h and mpir_datatype.h: a handle's top two bits tell how its object is
-// stored, the next four that it is a datatype, and a built-in one has its size in the second byte.
-constexpr unsigned kBuiltIn = 1;
-unsigned storage_of(MPI_Datatype type) { return static_cast<unsigned>(type) >> 30U; }
-bool may_be_datatype(MPI_Datatype type) {
-  return storage_of(type) != 0 && (static_cast<unsigned>(type) >> 26U & 0xfU) == 3;
-}
-Address size_in_handle(MPI_Datatype type) {
-  return storage_of(type) == kBuiltIn ? static_cast<unsigned>(type) >> 8U & 0xffU : 0;
-}
-#else
-bool may_be_datatype(MPI_Datatype type) {
-  return kAddressSpace.contains(to_word(type)) && type != MPI_DATATYPE_NULL;
-}
-Address size_in_handle(MPI_Datatype /*type*/) { return 0; }
-#endif
-
-const Layout *decoded_layout_of(MPI_Datatype type, Address caller) {
-  if (const Layout *known = known_layout_of(type)) return known;
+LayoutPointer decoded_layout_of(MPI_Datatype type, Address caller) {
+  if (LayoutPointer known = known_layout_of(type)) return known;
   if (!has_world() || !may_call_library() || is_library_code(caller)) return nullptr;
-  // Where calls may overlap, errors cannot be silenced.
-  if (core::calls_may_overlap && size_in_handle(type) != 0) return nullptr;
   const os::LibraryCall scope;
   return layout_of(type);
 }
@@ -59,7 +39,8 @@ core::Lending lending_by_contract(Address address, Address count, core::Word dat
   if (!may_be_datatype(type)) return run_at(address, {0, 1});
   // A count that is read through a pointer may not have been set yet.
   if (count > INT32_MAX) count = 1;
-  if (const Layout *layout = decoded_layout_of(type, caller); layout != nullptr && layout->is_known)
+  if (const LayoutPointer layout = decoded_layout_of(type, caller);
+      layout != nullptr && layout->is_known)
     return {.footprint = layout->element.repeated(count, layout->extent).shifted(address),
             .object = {},
             .may_join_objects = layout->may_join_objects_with(count)};

@@ -176,7 +176,7 @@ public:
     DatatypeContents &contents = *contents_.emplace_back(std::make_unique<DatatypeContents>(type));
     if (contents.is_predefined()) {
       layout.element = predefined_element(type);
-      layout.predefined_name = name_of(type);
+      if (contents.combiner() == MPI_COMBINER_NAMED) layout.predefined_name = name_of(type);
       return layout;
     }
     layout.is_known = depth < kDeepestNesting;

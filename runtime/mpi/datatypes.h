@@ -3,18 +3,24 @@
 
 #include "mpi/datatype_decoder.h"
 
+#include <memory>
 #include <string>
 
 namespace reqsan::mpi {
 
-/// Null if the library refuses the handle. Valid until the type is freed, but copies of its
-/// footprint outlive that.
-const Layout *layout_of(MPI_Datatype type);
+/// It keeps the layout alive, since another thread may free its own reference to the same type.
+using LayoutPointer = std::shared_ptr<const Layout>;
+
+/// Null if the library would refuse the handle.
+LayoutPointer layout_of(MPI_Datatype type);
 
 /// Null unless it has been decoded.
-const Layout *known_layout_of(MPI_Datatype type);
+LayoutPointer known_layout_of(MPI_Datatype type);
 
 void forget_datatype(MPI_Datatype type);
+
+/// The library has shut down. If it starts again, it hands out the same handles anew.
+void forget_derived_datatypes();
 
 /// It never calls MPI, since the type may have been freed.
 std::string name_of_datatype(MPI_Datatype type);

@@ -204,8 +204,4 @@ std::vector<Record *> take_from_epochs(FunctionRef<bool(const Record &)> choose)
   return all;
 }
 
-std::vector<Record *> take_all_epochs() {
-  return take_from_epochs([](const Record & /*record*/) { return true; });
-}
-
 } // namespace reqsan::mpi

@@ -27,6 +27,5 @@ bool has_pending_access(Word window);
 
 /// The caller now owns the chosen ones in the epochs' place, and is about to end them.
 std::vector<Record *> take_from_epochs(FunctionRef<bool(const Record &)> choose);
-std::vector<Record *> take_all_epochs();
 
 } // namespace reqsan::mpi

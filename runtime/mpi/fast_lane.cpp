@@ -1,6 +1,5 @@
 #include "mpi/fast_lane.h"
 
-#include "core/access_filter.h"
 #include "mpi/datatypes.h"
 #include "mpi/posting.h"
 #include "os/witnesses.h"
@@ -16,8 +15,11 @@ namespace {
 constinit unsigned next_in_turn = 0;
 constinit unsigned lingering = 0; // the slots that have been in use since the last eviction
 constinit std::uint8_t waits_beside_others = 0;
+constinit SpinLock records_lock; // keeps the slots' records in place for a reader on another thread
 
 Record *give_up_record(unsigned slot, bool stays_in_flight = false) {
+  std::unique_lock guard(records_lock, std::defer_lock);
+  if (requests_are_shared()) guard.lock();
   recent().vacate(1U << slot, [=] {
     if (stays_in_flight) core::buffer_index.put(slots[slot].buffer(), core::BufferState::InFlight);
   });
@@ -103,12 +105,11 @@ bool note_object(Slot &slot) {
                                                const Word *arguments, const void *frame) {
   const auto type = from_word<MPI_Datatype>(arguments[kType]);
   const Word count = arguments[kCount];
-  const Layout *layout = is_open() ? known_layout_of(type) : nullptr;
+  const LayoutPointer layout = is_open() ? known_layout_of(type) : nullptr;
   if (layout == nullptr || !layout->is_dense || layout->element.begin() != 0 ||
       layout->may_join_objects_with(count) || count <= 0 || count > INT32_MAX ||
       arguments[kPeer] == MPI_PROC_NULL || !os::thread_is_adopted ||
-      failure_may_pass_for_success.load(std::memory_order_relaxed) ||
-      core::accesses_are_checked.load(std::memory_order_relaxed))
+      failure_may_pass_for_success.load(std::memory_order_relaxed))
     return false;
 
   Slot &slot = free_slot();
@@ -129,7 +130,9 @@ bool note_object(Slot &slot) {
 
   const os::LibraryCall scope({&binding, arguments, frame});
   slot.record->posting.call_number = os::thread_calls.begun;
+  const annotations::Serial before_steps = annotations::latest_post();
   result = binding.invoke(function, arguments);
+  annotations::leave_steps_to(*slot.record, before_steps);
   if (result != MPI_SUCCESS || !admit(slot, from_word<MPI_Request *>(arguments[kRequest])))
     return true;
   if (!core::exclude_from_clear_ranges(slot.buffer()) && can_repeat) slot.binding = &binding;
@@ -184,6 +187,7 @@ std::vector<Record *> take_all() {
 }
 
 void for_each(RecordVisitor visit) {
+  const std::lock_guard guard(records_lock);
   for (unsigned used = recent().used(); used != 0; used &= used - 1)
     visit(*slots[std::countr_zero(used)].record);
 }

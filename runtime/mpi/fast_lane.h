@@ -4,6 +4,8 @@
 // to one moves it there first. What is defined here is inlined into the entry points.
 #pragma once
 
+#include "annotations/operations.h"
+#include "core/access_filter.h"
 #include "core/bounds.h"
 #include "core/buffer_index.h"
 #include "core/checksums.h"
@@ -104,6 +106,7 @@ inline core::RecentBuffers &recent() { return core::buffer_index.recent(); }
 inline bool is_open() {
   // One branch, which falls through.
   const Address obstacles = Address{core::calls_may_overlap.load(std::memory_order_relaxed)} |
+                            Address{core::accesses_are_checked.load(std::memory_order_relaxed)} |
                             Address{core::any_dead_buffers()} |
                             address_of(os::LibraryCall::current());
   return __builtin_expect(obstacles, 0) == 0;
@@ -166,12 +169,14 @@ repeat_post(int &result, void *function, const void *frame, Buffer *address, Cou
   slot.arguments()[kPeer] = peer;
   slot.arguments()[kTag] = tag;
   slot.arguments()[kCommunicator] = to_word(comm);
+  const annotations::Serial before_steps = annotations::latest_post();
   {
     const os::LibraryCall scope({&kBinding, slot.arguments(), frame}, nullptr);
     result =
         reinterpret_cast<int (*)(Buffer *, Count, MPI_Datatype, int, int, MPI_Comm, MPI_Request *)>(
             function)(address, count, type, peer, tag, comm, request);
   }
+  annotations::leave_steps_to(*slot.record, before_steps);
   if (result != MPI_SUCCESS) [[unlikely]]
     return true;
   if constexpr (!kBinding.spec.buffers[0].writes) {

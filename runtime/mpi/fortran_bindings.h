@@ -1,14 +1,14 @@
-// The libraries that turn Fortran's calls into those of C.
+// The libraries that turn Fortran's calls into those of C. They may be loaded at any time.
 #pragma once
 
 #include "support/range.h"
 
 namespace reqsan::mpi {
 
-/// As MPI is initialised.
-void locate_fortran_bindings();
-
-/// A signal handler may call it.
+/// A signal handler may call these.
 bool is_fortran_binding(Address instruction);
+
+/// Whether it is code of a binding whose INTEGER is wider than C's int.
+bool is_wide_fortran_binding(Address instruction);
 
 } // namespace reqsan::mpi

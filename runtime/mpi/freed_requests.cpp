@@ -2,7 +2,7 @@
 
 #include "core/tally.h"
 #include "mpi/later_tools.h"
-#include "mpi/quiet_errors.h"
+#include "mpi/quiet_status.h"
 #include "mpi/request_array.h"
 #include "mpi/requests.h"
 #include "mpi/session.h"
@@ -23,13 +23,11 @@ constexpr int kPollsPerMillisecond = 16;
 
 /// Asks the library, without freeing the request. This too may let it write to dead buffers.
 [[gnu::noinline]] bool is_complete(MPI_Request handle) {
-  const QuietErrors quiet;
   int flag = 0;
   Arguments arguments{to_word(handle), to_word(&flag), to_word(MPI_STATUS_IGNORE)};
   os::LibraryCall scope({.function = &get_status_binding});
-  const Call call{get_status_binding,
-                  reinterpret_cast<void *>(REQSAN_NEXT(PMPI_Request_get_status)), arguments.data(),
-                  __builtin_frame_address(0), scope};
+  const Call call{get_status_binding, reinterpret_cast<void *>(get_status_quietly),
+                  arguments.data(), __builtin_frame_address(0), scope};
   return call.forward() != MPI_SUCCESS || flag != 0;
 }
 

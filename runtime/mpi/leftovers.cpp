@@ -1,6 +1,7 @@
 #include "mpi/leftovers.h"
 
 #include "core/leaks.h"
+#include "mpi/communicators.h"
 #include "mpi/epochs.h"
 #include "mpi/requests.h"
 
@@ -30,15 +31,33 @@ std::vector<const core::Operation *> leaked_among(const std::vector<Record *> &r
   return leaked;
 }
 
-} // namespace
+/// In doubt, an operation stays and memory that is lent for long goes, since neither can cause a
+/// false alarm.
+bool ends_with_world(const Record &record) {
+  const CallSpec &spec = record.spec();
+  if (spec.has(Parameter::comm))
+    return is_of_world_model(
+        from_word<MPI_Comm>(record.arguments()[spec.position(Parameter::comm)]));
+  return spec.effect >= Effect::CreatesWindow && !spec.has(Parameter::session);
+}
 
-void end_leftovers(core::Whereabouts whereabouts) {
-  const std::vector<Record *> requests = take_all_requests();
-  const std::vector<Record *> epochs = take_all_epochs();
+void end_leftovers_if(RecordFilter choose, core::Whereabouts whereabouts) {
+  const std::vector<Record *> requests = take_requests_if(choose);
+  const std::vector<Record *> epochs = take_from_epochs(choose);
   if (whereabouts.are_known())
     core::report_leaks(leaked_among(requests, epochs), whereabouts.stack());
   for (Record *record : requests) drop_request(record);
   for (Record *record : epochs) disown(record);
+}
+
+} // namespace
+
+void end_leftovers(core::Whereabouts whereabouts) {
+  end_leftovers_if([](const Record & /*record*/) { return true; }, whereabouts);
+}
+
+void end_leftovers_of_world(core::Whereabouts whereabouts) {
+  end_leftovers_if([](const Record &record) { return ends_with_world(record); }, whereabouts);
 }
 
 } // namespace reqsan::mpi

@@ -1,10 +1,10 @@
 #include "mpi/lendings.h"
 
 #include "core/tally.h"
+#include "mpi/communicators.h"
 #include "mpi/datatypes.h"
-#include "mpi/fortran_bindings.h"
+#include "mpi/fortran_copies.h"
 #include "mpi/peers.h"
-#include "mpi/quiet_errors.h"
 #include "os/passed_objects.h"
 
 #include <algorithm>
@@ -41,7 +41,6 @@ public:
 private:
   [[nodiscard]] bool applies(const BufferRule &rule) const;
   [[nodiscard]] bool includes(Parameter parameter) const;
-  [[nodiscard]] bool is_bindings_own(Parameter parameter) const;
   void add_buffer(const BufferRule &rule, Footprint footprint);
   /// False if the array is missing.
   bool add_array(Parameter parameter, int length);
@@ -50,7 +49,12 @@ private:
 
   Footprint footprint_of(const BufferRule &rule);
   Footprint collective_footprint(const BufferRule &rule);
-  Footprint displaced_blocks(const BufferRule &rule, const PeerList &peers);
+  /// These take the blocks of the peers from `chosen.begin` up to `chosen.end`.
+  Footprint equal_blocks(const BufferRule &rule, const PeerList &peers, Range chosen);
+  Footprint displaced_blocks(const BufferRule &rule, const PeerList &peers, Range chosen);
+
+  [[nodiscard]] bool keeps_own_block_in_place(const BufferRule &rule) const;
+  void add_blocks_in_place(const BufferRule &rule);
 
   const Call &call_;
   core::Operation &operation_;
@@ -61,14 +65,16 @@ private:
 };
 
 void Lendings::add_by_rules() {
-  const bool is_collective =
-      call_.has(Parameter::comm) && call_.spec().buffers[0].peer == Parameter::none;
-  if (is_collective && !is_valid(call_.get<MPI_Comm>(Parameter::comm))) return;
+  if (has_doubtful_communicator(call_)) return;
   for (const BufferRule &rule : call_.spec().buffers) {
     if (rule.extent == Extent::None) break;
     if (!applies(rule)) continue;
     object_ = os::object_at(call_[rule.address]);
     may_join_objects_ = false;
+    if (keeps_own_block_in_place(rule)) {
+      add_blocks_in_place(rule);
+      continue;
+    }
     const Word partitions = separate_partitions(call_.spec(), call_.arguments);
     if (partitions <= 0) add_buffer(rule, footprint_of(rule));
     for (Word i = 0; i < partitions; ++i)
@@ -79,7 +85,7 @@ void Lendings::add_by_rules() {
 
 bool Lendings::applies(const BufferRule &rule) const {
   if (call_.get<void *>(rule.address) == MPI_IN_PLACE || includes(rule.address) ||
-      is_bindings_own(rule.address))
+      is_copied_by_fortran_binding(call_, rule.address))
     return false;
   if (rule.peer != Parameter::none) {
     if (call_[rule.peer] == MPI_PROC_NULL) return false;
@@ -94,13 +100,6 @@ bool Lendings::includes(Parameter parameter) const {
   return std::ranges::any_of(operation_.buffers, [&](const core::Buffer &buffer) {
     return buffer.lending.argument == info_of(parameter).name;
   });
-}
-
-/// The Fortran bindings convert handles into memory of their own, which they give up at once.
-bool Lendings::is_bindings_own(Parameter parameter) const {
-  return (parameter == Parameter::sendtypes || parameter == Parameter::recvtypes ||
-          parameter == Parameter::newcomm) &&
-         is_fortran_binding(call_.caller().return_address);
 }
 
 void Lendings::add_buffer(const BufferRule &rule, Footprint footprint) {
@@ -118,7 +117,8 @@ void Lendings::add_buffer(const BufferRule &rule, Footprint footprint) {
 
 bool Lendings::add_array(Parameter parameter, int length) {
   const auto *array = call_.get<const void *>(parameter);
-  if (array != nullptr && length > 0 && !includes(parameter) && !is_bindings_own(parameter)) {
+  if (array != nullptr && length > 0 && !includes(parameter) &&
+      !is_copied_by_fortran_binding(call_, parameter)) {
     const Footprint bytes(Range::of(array, length * call_.pointee_size(parameter)));
     operation_.add_buffer(bytes, info_of(parameter).name, false).lending.object =
         os::object_at(bytes.begin());
@@ -127,7 +127,7 @@ bool Lendings::add_array(Parameter parameter, int length) {
 }
 
 Footprint Lendings::elements(Address base, MPI_Datatype type, Word count, Word skipped) {
-  const Layout *found = count > 0 ? layout_of(type) : nullptr;
+  const LayoutPointer found = count > 0 ? layout_of(type) : nullptr;
   if (found == nullptr) return {};
   const Layout &layout = *found;
   are_complete_ = are_complete_ && layout.is_known;
@@ -155,7 +155,7 @@ Footprint Lendings::footprint_of(const BufferRule &rule) {
 Footprint Lendings::collective_footprint(const BufferRule &rule) {
   const auto comm = call_.get<MPI_Comm>(Parameter::comm);
   const PeerList peers = peers_of(comm, rule.peers);
-  if (rule.extent == Extent::Displaced) return displaced_blocks(rule, peers);
+  if (rule.extent == Extent::Displaced) return displaced_blocks(rule, peers, {0, peers.count});
 
   const Address base = call_[rule.address];
   const auto type = call_.get<MPI_Datatype>(rule.type);
@@ -168,24 +168,31 @@ Footprint Lendings::collective_footprint(const BufferRule &rule) {
     return elements(base, type, sum);
   }
 
+  return equal_blocks(rule, peers, {0, peers.count});
+}
+
+Footprint Lendings::equal_blocks(const BufferRule &rule, const PeerList &peers, Range chosen) {
+  const Address base = call_[rule.address];
+  const auto type = call_.get<MPI_Datatype>(rule.type);
   const Word count = call_[rule.count];
   const Word blocks_apart = rule.extent == Extent::PerPeer ? count : 0;
-  if (peers.neighbours.empty()) return elements(base, type, peers.count * blocks_apart);
+  if (peers.neighbours.empty())
+    return elements(base, type, chosen.size() * blocks_apart, chosen.begin * blocks_apart);
   std::vector<Footprint> blocks;
-  for (int i = 0; i < peers.count; ++i)
+  for (auto i = static_cast<int>(chosen.begin); i < chosen.end; ++i)
     if (peers.exists(i)) blocks.push_back(elements(base, type, count, i * blocks_apart));
   return Footprint::union_of(std::move(blocks));
 }
 
-Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &peers) {
+Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &peers, Range chosen) {
   const Address base = call_[rule.address];
   const bool has_many_types = info_of(rule.type).role == Role::Array;
-  may_join_objects_ = has_many_types;
+  may_join_objects_ = may_join_objects_ || has_many_types;
   if (!add_array(rule.count, peers.count) || !add_array(rule.displacements, peers.count) ||
       (has_many_types && !add_array(rule.type, peers.count)))
     return {};
   std::vector<Footprint> blocks;
-  for (int i = 0; i < peers.count; ++i) {
+  for (auto i = static_cast<int>(chosen.begin); i < chosen.end; ++i) {
     const Word count = entry_of(call_, rule.count, i);
     if (count <= 0 || !peers.exists(i)) continue;
     const Word displacement = entry_of(call_, rule.displacements, i);
@@ -197,7 +204,41 @@ Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &pee
   return Footprint::union_of(std::move(blocks));
 }
 
+/// Whether this buffer has a block for each rank, and the call's other buffer is MPI_IN_PLACE.
+bool Lendings::keeps_own_block_in_place(const BufferRule &rule) const {
+  if (rule.peers != Peers::Remote ||
+      (rule.extent != Extent::PerPeer && rule.extent != Extent::Displaced))
+    return false;
+  return call_.get<void *>(rule.writes ? Parameter::sendbuf : Parameter::recvbuf) == MPI_IN_PLACE;
+}
+
+/// An allgather reads the rank's own block. A gather, a scatter and an alltoall do not touch it.
+void Lendings::add_blocks_in_place(const BufferRule &rule) {
+  const auto comm = call_.get<MPI_Comm>(Parameter::comm);
+  const PeerList peers = peers_of(comm, rule.peers);
+  const auto blocks = [&](Address first, Address end) {
+    const Range chosen = Range{first, end}.intersection({0, peers.count});
+    return rule.extent == Extent::Displaced ? displaced_blocks(rule, peers, chosen)
+                                            : equal_blocks(rule, peers, chosen);
+  };
+  const int own = rank_in(comm);
+  add_buffer(rule, Footprint::union_of({blocks(0, own), blocks(own + 1, peers.count)}));
+
+  // The rule of the send buffer tells an allgather, whose one block goes to all ranks.
+  const BufferRule &send = call_.spec().buffers[0];
+  if (send.extent != Extent::Elements || send.when != When::Always) return;
+  BufferRule own_block = rule;
+  own_block.writes = false;
+  add_buffer(own_block, blocks(own, own + 1));
+}
+
 } // namespace
+
+bool has_doubtful_communicator(const Call &call) {
+  const bool is_collective = call.has(Parameter::comm) && call.spec().most_buffers != 0 &&
+                             call.spec().buffers[0].peer == Parameter::none;
+  return is_collective && !is_known_valid(call.get<MPI_Comm>(Parameter::comm));
+}
 
 bool has_buffer_for_each_partition(const Record &record) {
   return !record.buffers.empty() && separate_partitions(record.spec(), record.arguments().data()) ==

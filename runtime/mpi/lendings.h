@@ -9,6 +9,10 @@ namespace reqsan::mpi {
 /// significant, and leaves invalid ones for the library to refuse.
 RecordPointer record_of(const Call &call);
 
+/// Whether the call's buffers depend on a communicator that the library may refuse. If so, its
+/// record has none of them until note_valid_communicator() has been called.
+bool has_doubtful_communicator(const Call &call);
+
 /// Unless there are very many, or it is no partitioned operation.
 bool has_buffer_for_each_partition(const Record &record);
 

@@ -93,7 +93,7 @@ bool is_significant(const Call &call, When when) {
   case When::WithOperator:
     return call.get<MPI_Op>(Parameter::op) != MPI_NO_OP;
   case When::AfterFirstRank:
-    return is_in_place(call) || rank_in(call.get<MPI_Comm>(Parameter::comm)) != 0;
+    return rank_in(call.get<MPI_Comm>(Parameter::comm)) != 0;
   case When::AtRoot:
   case When::AtLeaves:
   case When::AtMembers:

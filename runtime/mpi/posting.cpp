@@ -1,10 +1,12 @@
 #include "mpi/posting.h"
 
 #include "annotations/operations.h"
+#include "mpi/communicators.h"
 #include "mpi/epochs.h"
 #include "mpi/fast_lane.h"
 #include "mpi/lendings.h"
 #include "mpi/requests.h"
+#include "os/next_symbol.h"
 #include "os/stack_depot.h"
 #include "os/witnesses.h"
 
@@ -25,42 +27,62 @@ core::BufferState state_for(const Call &call, const Record &record) {
   return is_held ? core::BufferState::Held : core::BufferState::InFlight;
 }
 
+RecordPointer judged_record_of(const Call &call) {
+  RecordPointer made = record_of(call);
+  made->posting.origin = os::capture_stack(call.caller());
+  made->posting.call_number = os::thread_calls.begun;
+  os::judge_frames_of(*made, call.caller(), os::Loan::PastTheCall);
+  made->state_when_pending = state_for(call, *made);
+  if (is_persistent(call.spec().effect))
+    core::judge_post(*made, core::BufferState::Idle);
+  else
+    before_entering_library(call, [&] { judge_before_post(*made); });
+  return made;
+}
+
 } // namespace
 
+void trust_communicator_of(const Call &call) {
+  // A callback may be using a communicator that is being freed.
+  if (call.is_nested() || (failure_may_pass_for_success && !call.has(Parameter::request))) return;
+  note_valid_communicator(call.get<MPI_Comm>(Parameter::comm));
+}
+
 void note_callback([[maybe_unused]] const Call &call) {
-#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION >= 40100000
-  if (!std::string_view(call.binding.name).ends_with("_errhandler")) return;
+#ifdef MPICH_VERSION
+  // The library may be newer than the one that ReqSan was built for. Streams came with MPICH 4.1.
+  if (!std::string_view(call.binding.name).ends_with("_errhandler") ||
+      os::try_find_next("PMPIX_Stream_create") == nullptr)
+    return;
   failure_may_pass_for_success = true;
   fast_lane::forget_transfers();
 #endif
 }
 
 int post(const Call &call) {
-  RecordPointer made = record_of(call);
-  made->posting.origin = os::capture_stack(call.caller());
-  made->posting.call_number = os::thread_calls.begun;
-  os::judge_frames_of(*made, call.caller(), os::Loan::PastTheCall);
-  made->state_when_pending = state_for(call, *made);
-  const Effect effect = call.spec().effect;
-  if (is_persistent(effect))
-    core::judge_post(*made, core::BufferState::Idle);
-  else
-    before_entering_library(call, [&] { judge_before_post(*made); });
+  RecordPointer made = has_doubtful_communicator(call) ? nullptr : judged_record_of(call);
   const annotations::Serial before_steps = annotations::latest_post();
   auto *request =
       call.has(Parameter::request) ? call.get<MPI_Request *>(Parameter::request) : nullptr;
   if (request != nullptr && failure_may_pass_for_success) *request = MPI_REQUEST_NULL;
   const int result = call.forward();
+  const bool is_posted =
+      result == MPI_SUCCESS && (request == nullptr || *request != MPI_REQUEST_NULL);
+  if (made == nullptr) {
+    if (!is_posted) return result;
+    trust_communicator_of(call);
+    if (has_doubtful_communicator(call)) core::tally.count_unchecked();
+    made = judged_record_of(call);
+  }
   annotations::leave_steps_to(*made, before_steps);
-  if (result != MPI_SUCCESS) return result;
-  if (request != nullptr && *request == MPI_REQUEST_NULL) return result;
+  if (!is_posted) return result;
 
   Record *record = made.release();
   if (request != nullptr) record->handle = to_word(*request);
 
   record->owners.store((request != nullptr ? 1 : 0) + (call.spec().has_epoch() ? 1 : 0),
                        std::memory_order_relaxed);
-  if (is_persistent(effect))
+  if (is_persistent(call.spec().effect))
     core::prepare(*record);
   else
     core::post(*record, record->state_when_pending);

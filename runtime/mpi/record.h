@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/progress.h"
+#include "core/tally.h"
 #include "mpi/call.h"
 #include "support/function_ref.h"
+#include "support/options.h"
 
 namespace reqsan::mpi {
 
@@ -38,6 +40,12 @@ using RecordPointer = core::OperationPointer<Record>;
 
 /// It may be called under a lock, and keeps no reference.
 using RecordVisitor = FunctionRef<void(const Record &)>;
+using RecordFilter = FunctionRef<bool(const Record &)>;
+
+/// Whether another thread may look at the requests meanwhile, so that a change needs their lock.
+inline bool requests_are_shared() {
+  return core::calls_may_overlap.load(std::memory_order_relaxed) || options.hang_timeout > 0;
+}
 
 /// Just before the library is given the operation, which has its origin.
 inline void judge_before_post(Record &record) {

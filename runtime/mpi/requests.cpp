@@ -6,7 +6,6 @@
 #include "mpi/stand_ins.h"
 #include "report/reporter.h"
 #include "support/spin_lock.h"
-#include "support/thread_number.h"
 
 #include <mutex>
 
@@ -32,10 +31,10 @@ public:
 
   [[nodiscard]] Record *record() const { return *link_; }
 
-  [[nodiscard]] bool is_another_threads() const {
+  [[nodiscard]] bool is_another_threads(std::uint32_t thread) const {
     const std::uint32_t claimant =
         *link_ != nullptr ? (*link_)->claimant.load(std::memory_order_relaxed) : 0;
-    return claimant != 0 && claimant != thread_number();
+    return claimant != 0 && claimant != thread;
   }
 
   /// The place is empty.
@@ -55,13 +54,13 @@ public:
 private:
   Place(MPI_Request handle, std::size_t bucket)
       : guard_(stripes[bucket % kLocks].lock, std::defer_lock), link_(&buckets[bucket]) {
-    if (core::calls_may_overlap.load(std::memory_order_relaxed)) guard_.lock();
+    if (requests_are_shared()) guard_.lock();
     while (*link_ != nullptr && (*link_)->request() != handle) link_ = &(*link_)->next;
     if (Record *record = *link_ == nullptr ? fast_lane::take(handle) : nullptr) fill(record);
   }
 
-  void count(int change) const {
-    if (!guard_.owns_lock()) requests_in_table += change;
+  static void count(int change) {
+    if (!core::calls_may_overlap.load(std::memory_order_relaxed)) requests_in_table += change;
   }
 
   std::unique_lock<SpinLock> guard_;
@@ -118,7 +117,7 @@ MPI_Request add_request(Record *record) {
   Record *twins = nullptr;
   {
     const Place place(handle);
-    if (!place.is_another_threads()) {
+    if (!place.is_another_threads(thread_number())) {
       if (place.record() != nullptr)
         place.record()->claimant.store(thread_number(), std::memory_order_relaxed);
       return place.record() != nullptr;
@@ -129,22 +128,22 @@ MPI_Request add_request(Record *record) {
   return false;
 }
 
-void unclaim_request(MPI_Request handle) {
+void unclaim_request(MPI_Request handle, std::uint32_t claimant) {
   const Place place(handle);
-  if (place.record() != nullptr && !place.is_another_threads())
+  if (place.record() != nullptr && !place.is_another_threads(claimant))
     place.record()->claimant.store(0, std::memory_order_relaxed);
 }
 
-[[gnu::noinline]] Record *find_request(MPI_Request handle) {
+[[gnu::noinline]] Record *find_request(MPI_Request handle, std::uint32_t claimant) {
   if (Record *record = record_behind(handle)) return record;
   const Place place(handle);
-  return place.is_another_threads() ? nullptr : place.record();
+  return place.is_another_threads(claimant) ? nullptr : place.record();
 }
 
-[[gnu::noinline]] Record *take_request(MPI_Request handle) {
+[[gnu::noinline]] Record *take_request(MPI_Request handle, std::uint32_t claimant) {
   if (Record *record = return_stand_in(handle)) return record;
   Place place(handle);
-  return place.is_another_threads() ? nullptr : place.take();
+  return place.is_another_threads(claimant) ? nullptr : place.take();
 }
 
 Record *find_partitioned_request(MPI_Request handle) {
@@ -162,11 +161,23 @@ void for_each_request(RecordVisitor visit) {
   }
 }
 
-std::vector<Record *> take_all_requests() {
-  std::vector<Record *> records = return_all_stand_ins();
-  for (Record *record : fast_lane::take_all()) records.push_back(record);
-  for (Record *&first : buckets)
-    while (first != nullptr) records.push_back(std::exchange(first, first->next));
+std::vector<Record *> take_requests_if(RecordFilter choose) {
+  const auto is_chosen = [&](const Record *record) {
+    while (record != nullptr && choose(*record)) record = record->twin;
+    return record == nullptr;
+  };
+  for (Record *record : fast_lane::take_all()) add_request(record);
+  std::vector<Record *> records = return_stand_ins_if(choose);
+  for (std::size_t bucket = 0; bucket < buckets.size(); ++bucket) {
+    if (std::atomic_ref(buckets[bucket]).load(std::memory_order_relaxed) == nullptr) continue;
+    const std::lock_guard guard(stripes[bucket % kLocks].lock);
+    for (Record **link = &buckets[bucket]; *link != nullptr;) {
+      if (is_chosen(*link))
+        records.push_back(std::exchange(*link, (*link)->next));
+      else
+        link = &(*link)->next;
+    }
+  }
   return records;
 }
 

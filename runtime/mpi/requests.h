@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mpi/record.h"
+#include "support/thread_number.h"
 
 namespace reqsan::mpi {
 
@@ -19,24 +20,25 @@ inline bool is_in_request_table(MPI_Request handle) {
 
 /// Where calls may overlap, a thread claims a request before a call that may free it. The library
 /// may reuse the handle at once, and then other threads must not take the old record for theirs.
-/// False if there is no record, or another thread has claimed it.
+/// False if there is no record, or another thread has claimed it. A fiber may move to another
+/// thread during the call, so the later steps take the number of the thread that claimed.
 bool claim_request(MPI_Request handle);
-void unclaim_request(MPI_Request handle);
+void unclaim_request(MPI_Request handle, std::uint32_t claimant);
 
 /// Null if ReqSan does not know the handle, or another thread has claimed it.
-Record *find_request(MPI_Request handle);
+Record *find_request(MPI_Request handle, std::uint32_t claimant = thread_number());
 
 /// The same, and the handle is forgotten.
-Record *take_request(MPI_Request handle);
+Record *take_request(MPI_Request handle, std::uint32_t claimant = thread_number());
 
 /// Whoever has claimed it. Such a request is marked ready by some threads while another waits.
 Record *find_partitioned_request(MPI_Request handle);
 
-/// Changes nothing. Unless calls may overlap, it is exact only while no other thread calls MPI.
+/// Changes nothing. While another thread calls MPI, it needs requests_are_shared().
 void for_each_request(RecordVisitor visit);
 
-/// No other thread is in an MPI call.
-std::vector<Record *> take_all_requests();
+/// Takes those that are chosen along with all their twins. No other thread is using them.
+std::vector<Record *> take_requests_if(RecordFilter choose);
 
 /// Ends the operation of a request that was taken, and of its twins.
 void drop_request(Record *record, core::Whereabouts whereabouts = {});

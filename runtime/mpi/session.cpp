@@ -2,23 +2,25 @@
 
 #include "core/tally.h"
 #include "incidents/watchdog.h"
+#include "mpi/communicators.h"
+#include "mpi/datatypes.h"
 #include "mpi/fast_lane.h"
-#include "mpi/fortran_bindings.h"
 #include "mpi/freed_requests.h"
 #include "mpi/leftovers.h"
-#include "mpi/quiet_errors.h"
 #include "mpi/requests.h"
 #include "mpi/right_library.h"
+#include "mpi/special_memory.h"
 #include "mpi/stand_ins.h"
 #include "os/board.h"
 #include "os/fatal_signals.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
-#include "os/preload.h"
+#include "os/process.h"
 #include "os/threads.h"
 #include "report/job.h"
 #include "report/reporter.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 namespace reqsan::mpi {
@@ -30,6 +32,10 @@ constinit std::atomic<int> thread_level{MPI_THREAD_SINGLE};
 constinit std::atomic<bool> world_is_up{false};
 constinit std::atomic<pid_t> finalising_thread{0};
 constinit std::atomic<int> open_sessions{0};
+// The world and the sessions, from before their initialisation on. The library runs while there are
+// any. The mutex keeps it from starting afresh while the runtime tidies up after its last run.
+constinit std::atomic<int> users{0};
+constinit pthread_mutex_t users_mutex = PTHREAD_MUTEX_INITIALIZER;
 constinit thread_local bool is_mpi_main_thread = false;
 
 [[gnu::noinline]] bool is_called_by_library() {
@@ -63,10 +69,57 @@ void join_world() {
   thread_level = level;
   world_is_up = true;
   report::join_job(rank, size);
+  MPI_Comm parent = MPI_COMM_NULL;
+  REQSAN_NEXT(PMPI_Comm_get_parent)(&parent);
+  if (parent != MPI_COMM_NULL) note_valid_communicator(parent);
 }
 
 bool is_about_a_session(const Call &call) {
   return std::string_view(call.binding.name).starts_with("MPI_Session");
+}
+
+void add_user() {
+  pthread_mutex_lock(&users_mutex);
+  ++users;
+  pthread_mutex_unlock(&users_mutex);
+}
+
+/// After the last user the library has shut down, and no handle of this run means anything.
+/// Callbacks may complete requests during the call, so what is left is known only now.
+void remove_user(bool is_world, core::Whereabouts whereabouts) {
+  pthread_mutex_lock(&users_mutex);
+  // The world may have been initialised out of the runtime's sight.
+  if (users > 0) --users;
+  if (users == 0) {
+    incidents::dismiss_watchdog();
+    end_leftovers(whereabouts);
+    forget_stand_ins();
+    forget_derived_datatypes();
+    forget_all_communicators();
+    forget_window_memory();
+  } else if (is_world) {
+    end_leftovers_of_world(whereabouts);
+  }
+  pthread_mutex_unlock(&users_mutex);
+}
+
+int end_session(const Call &call) {
+#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 40100000
+  constexpr bool kMayFreeRequests = false; // the end of an earlier session has taken it apart
+#else
+  constexpr bool kMayFreeRequests = true;
+#endif
+  // All kinds of handle are ints in MPICH, and pointers in Open MPI.
+  const auto *session = call.get<const MPI_Comm *>(Parameter::handle);
+  if (session == nullptr || open_sessions == 0) return call.forward();
+  const MPI_Comm before = *session;
+  if (users == 1) close_stand_in_pool(kMayFreeRequests);
+  const int result = call.forward();
+  // A session that has ended has a null handle. MPICH may return MPI_SUCCESS for a failure too.
+  if (result != MPI_SUCCESS || *session == before) return result;
+  --open_sessions;
+  remove_user(false, call.whereabouts());
+  return result;
 }
 
 } // namespace
@@ -75,14 +128,17 @@ int initialise(const Call &call) {
   os::become_rank();
   report::start_rank();
   insist_on_right_library();
-  locate_fortran_bindings();
   locate_library();
   os::show_board();
   incidents::start_watchdog();
   os::regain_fatal_signals();
+  add_user();
   const int result = call.forward();
   os::regain_fatal_signals();
-  if (result != MPI_SUCCESS) return result;
+  if (result != MPI_SUCCESS) {
+    --users;
+    return result;
+  }
   is_mpi_main_thread = true;
   const bool was_first = !report::has_joined_job();
   if (is_about_a_session(call)) {
@@ -100,28 +156,25 @@ int initialise(const Call &call) {
 }
 
 int finalise(const Call &call) {
+  // The library refuses a second call, and the sessions are none of its business.
+  if (!world_is_up && users != 0) return call.forward();
   release_freed_requests();
-  close_stand_in_pool();
-  if (world_is_up) free_unused_stand_ins();
-  // Callbacks may complete requests in here, so what is left is known only afterwards.
+  if (users <= 1) close_stand_in_pool(world_is_up);
   finalising_thread = gettid();
   const int result = call.forward();
   world_is_up = false;
-  core::calls_may_overlap = true; // as before MPI was up
-  if (open_sessions == 0) incidents::dismiss_watchdog();
-  end_leftovers(result == MPI_SUCCESS ? call.whereabouts() : core::Whereabouts{});
+  thread_level = MPI_THREAD_SINGLE; // each session has its own
+  core::calls_may_overlap = true;   // as before MPI was up
+  remove_user(true, result == MPI_SUCCESS ? call.whereabouts() : core::Whereabouts{});
   return result;
 }
 
 int disconnect(const Call &call) {
   // These calls wait until nothing refers to their communicators.
   if (!call.is_nested()) release_freed_requests();
-  forget_valid_communicator();
-  const bool is_the_end = is_about_a_session(call) && --open_sessions == 0 && !world_is_up;
-  if (is_the_end) close_stand_in_pool();
-  const int result = call.forward();
-  if (is_the_end) incidents::dismiss_watchdog();
-  return result;
+  if (is_about_a_session(call)) return end_session(call);
+  forget_communicator_freed_by(call);
+  return call.forward();
 }
 
 void locate_library() {

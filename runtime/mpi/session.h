@@ -15,7 +15,7 @@ bool has_begun_to_finalise();
 /// Whether the world or a session is still open. A signal handler may call it.
 bool awaits_finalize();
 
-/// The same, as the library tells it. It takes no lock.
+/// Whether the world is up, as the library tells it. It takes no lock.
 bool library_is_up();
 
 /// False for all code until MPI is initialised, or locate_library() has found it.

@@ -20,14 +20,14 @@ inline constinit std::atomic<bool> stand_ins_exist{false};
 Record *record_behind(MPI_Request handle);
 Record *return_stand_in(MPI_Request handle);
 
-std::vector<Record *> return_all_stand_ins();
+std::vector<Record *> return_stand_ins_if(RecordFilter choose);
 void for_each_behind_stand_ins(RecordVisitor visit);
 
-/// The library is about to shut down. No more are lent.
-void close_stand_in_pool();
+/// The library is about to shut down. No more are lent, and with `frees_unused` the pool is freed.
+void close_stand_in_pool(bool frees_unused);
 
-/// Only while the world is up: MPICH 4.0 takes itself apart when any one session ends.
-void free_unused_stand_ins();
+/// The library has shut down. If it starts again, so does the pool.
+void forget_stand_ins();
 
 /// The handle that the library knows this request by. Programs get away with waiting twice for a
 /// shared handle, so a stand-in that is no longer in use stands for MPI_REQUEST_NULL.

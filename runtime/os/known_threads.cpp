@@ -45,6 +45,16 @@ void for_each_known_thread(FunctionRef<void(std::size_t, int, const ThreadCalls 
       visit(place, threads[place].id, *pointer_to<const ThreadCalls>(threads[place].calls));
 }
 
+void forget_call_in_all_threads(LibraryCall *call) {
+  const std::lock_guard guard(lock);
+  for (const BoardThread &thread : threads) {
+    LibraryCall *expected = call;
+    if (thread.id != 0)
+      std::atomic_ref(pointer_to<ThreadCalls>(thread.calls)->innermost)
+          .compare_exchange_strong(expected, nullptr);
+  }
+}
+
 Address address_of_known_threads() { return address_of(threads.data()); }
 
 } // namespace reqsan::os

@@ -17,6 +17,9 @@ void list_only_this_thread();
 /// Calls `visit(place, id, calls)`. No thread ends meanwhile, but they all run on.
 void for_each_known_thread(FunctionRef<void(std::size_t, int, const ThreadCalls &)> visit);
 
+/// Each thread whose innermost call is this one now counts as outside the library.
+void forget_call_in_all_threads(LibraryCall *call);
+
 Address address_of_known_threads();
 
 } // namespace reqsan::os

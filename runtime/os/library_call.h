@@ -16,6 +16,10 @@ struct ThreadCalls {
 
 inline constinit thread_local ThreadCalls thread_calls;
 
+/// The call's fiber has yielded inside it, so the threads' lists of calls no longer hold. No thread
+/// refers to the call afterwards, and this one counts as outside the library.
+[[gnu::cold]] void end_call_of_resumed_fiber(LibraryCall *call) noexcept;
+
 /// One call of the program's. All are null for a call of ReqSan's own.
 struct CallSite {
   const void *function = nullptr; // whatever the caller identifies it by
@@ -35,9 +39,15 @@ public:
   }
   LibraryCall(const LibraryCall &) = delete;
   LibraryCall &operator=(const LibraryCall &) = delete;
-  ~LibraryCall() { thread_calls.innermost = outer_; }
+  ~LibraryCall() {
+    if (thread_calls.innermost == this) [[likely]]
+      thread_calls.innermost = outer_;
+    else
+      end_call_of_resumed_fiber(this);
+  }
 
-  /// The innermost, or null. A signal handler may call it.
+  /// The innermost, or null. It may be a suspended fiber's (see fibers.h). A signal handler may
+  /// call it.
   static LibraryCall *current() { return thread_calls.innermost; }
 
   [[nodiscard]] LibraryCall *outer() const { return outer_; }
