@@ -115,12 +115,18 @@ inline constexpr const char *kDiedSizedSymbol = "__reqsan_died_sized";
 inline constexpr const char *kGuardChangedSymbol = "__reqsan_guard_changed";
 inline constexpr const char *kPassedObjectsSymbol = "__reqsan_passed_objects";
 inline constexpr const char *kForgetPassedObjectsSymbol = "__reqsan_forget_passed_objects";
+inline constexpr const char *kTakePassedObjectsSymbol = "__reqsan_take_passed_objects";
+inline constexpr const char *kRestorePassedObjectsSymbol = "__reqsan_restore_passed_objects";
 inline constexpr const char *kEnableAccessChecksSymbol = "__reqsan_enable_access_checks";
 inline constexpr const char *kAccessFilterSymbol = "__reqsan_access_filter";
 inline constexpr const char *kAccessSymbol = "__reqsan_access";
 inline constexpr const char *kStridedAccessSymbol = "__reqsan_strided_access";
 inline constexpr const char *kPostByContractSymbol = "__reqsan_post_by_contract";
 inline constexpr const char *kReleaseSymbol = "__reqsan_release";
+inline constexpr const char *kContractFunctionSymbol = "__reqsan_contract_function";
+inline constexpr const char *kReviewContractsSymbol = "__reqsan_review_contracts";
+
+inline constexpr const char *kDeferReleaseSymbol = "__reqsan_defer_release";
 // <reqsan/reqsan.h> declares these two.
 inline constexpr const char *kPostSymbol = "__reqsan_post";
 inline constexpr const char *kCompleteSymbol = "__reqsan_complete";
@@ -144,8 +150,13 @@ void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *
 [[gnu::tls_model(
     "initial-exec")]] extern __thread reqsan::abi::PassedObjects __reqsan_passed_objects;
 
-/// Empties all entries. For when an exception has left a call that objects were passed to.
+/// Empties all entries, as when an exception has left a call that objects were passed to.
 void __reqsan_forget_passed_objects() noexcept;
+
+/// The first moves the entries into a function's own frame, where they follow a fiber from thread
+/// to thread. The second copies them back.
+void __reqsan_take_passed_objects(reqsan::abi::PassedObjects *kept) noexcept;
+void __reqsan_restore_passed_objects(const reqsan::abi::PassedObjects *kept) noexcept;
 
 /// Each module with checked accesses calls this from a constructor. Until then the filter is empty.
 void __reqsan_enable_access_checks() noexcept;
@@ -167,5 +178,18 @@ void __reqsan_post_by_contract(const void *token, const void *address, std::intp
 
 /// What has so far been posted, by annotation or contract, on the object at `address` is over.
 void __reqsan_release(const void *address) noexcept;
+
+/// A constructor says that its object file has a function that contracts name, if `doubt` is null.
+/// Otherwise `doubt` is what to tell the user, unless some other file has that function.
+void __reqsan_contract_function(const char *name, const char *doubt) noexcept;
+
+/// A later constructor says that all files of its program or library have spoken.
+void __reqsan_review_contracts() noexcept;
+
+/// A free or an operator delete has been entered, with `block` and at most two more arguments.
+/// `size` is 0 unless one of them tells it. If the result is not 0 the function returns at once,
+/// and the runtime calls it again with the same arguments.
+int __reqsan_defer_release(void *block, std::size_t size, void (*function)(), std::intptr_t second,
+                           std::intptr_t third) noexcept;
 }
 #pragma GCC visibility pop
