@@ -11,11 +11,11 @@
 #include "mpi/late_writes.h"
 #include "mpi/persistent.h"
 #include "mpi/posting.h"
-#include "mpi/quiet_errors.h"
 #include "mpi/right_library.h"
 #include "mpi/session.h"
 #include "mpi/spawn.h"
 #include "mpi/special_memory.h"
+#include "os/fibers.h"
 #include "os/next_symbol.h"
 #include "report/reporter.h"
 #include "support/launchers.h"
@@ -51,7 +51,8 @@ void *find_serial_stub(const Binding &binding) {
 
 // In doubt, a post is ignored and a completion is honoured, since neither can cause a false alarm.
 [[gnu::noinline]] bool is_internal(const Binding &binding, Name name, const void *frame) {
-  if (binding.spec.effect == Effect::FreesDatatype) return false;
+  if (!os::confirm_current_call(frame) || binding.spec.effect == Effect::FreesDatatype)
+    return false;
   const bool from_library = is_library_code(os::Frame::above(frame).return_address);
   if (binding.spec.posts() || binding.spec.effect == Effect::RegistersCallback)
     return name == Name::Profiling || from_library;
@@ -132,8 +133,10 @@ int dispatch(const Call &call) {
     fast_lane::forget_transfers();
     [[fallthrough]];
   case Effect::FreesCommunicator:
-    if (call.spec().effect == Effect::FreesCommunicator) detach_buffer_of_freed(call);
-    forget_valid_communicator();
+    if (call.spec().effect == Effect::FreesCommunicator) {
+      detach_buffer_of_freed(call);
+      forget_communicator_freed_by(call);
+    }
     // A request that is held back must not delay the object's attribute callbacks.
     if (!call.is_nested()) reap_freed_requests();
     break;

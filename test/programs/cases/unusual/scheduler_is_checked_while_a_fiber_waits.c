@@ -1,0 +1,34 @@
+// A fiber has yielded inside MPI_Wait. The calls of other fibers are no callbacks of that call.
+// expect: request-outlives-heap
+// only-at: -O2
+// ranks: 1
+// library: yielding_wait.c
+#include <mpi.h>
+#include <stdlib.h>
+#include <ucontext.h>
+
+extern void (*yield_to_scheduler)(void);
+static ucontext_t scheduler, fiber;
+
+static void yield(void) { swapcontext(&fiber, &scheduler); }
+
+static void task(void) {
+  static int inbox;
+  MPI_Request request;
+  MPI_Irecv(&inbox, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+int main(int argc, char **argv) {
+  static char stack[1 << 20];
+  MPI_Request request;
+  MPI_Init(&argc, &argv);
+  yield_to_scheduler = yield;
+  getcontext(&fiber);
+  fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+  makecontext(&fiber, task, 0);
+  swapcontext(&scheduler, &fiber);
+  int *inbox = malloc(sizeof *inbox);
+  MPI_Irecv(inbox, 1, MPI_INT, 0, 1, MPI_COMM_SELF, &request); // @origin
+  free(inbox);
+}
