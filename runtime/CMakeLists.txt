@@ -52,7 +52,8 @@ target_include_directories(reqsan_in_process SYSTEM PRIVATE "${CMAKE_CURRENT_BIN
 set_source_files_properties(
   mpi/blocking.cpp mpi/completion.cpp mpi/entry_points.cpp mpi/epochs.cpp mpi/fast_lane.cpp
   mpi/freed_requests.cpp mpi/intercept.cpp mpi/late_writes.cpp mpi/persistent.cpp mpi/posting.cpp
-  mpi/communicators.cpp mpi/later_tools.cpp os/side_stack.cpp
+  mpi/communicators.cpp mpi/later_tools.cpp mpi/spawn.cpp mpi/windows.cpp os/side_stack.cpp
+  incidents/early_exit.cpp
   PROPERTIES COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)
 
 # Reading these takes half of the build. long_jumps.cpp must undefine a macro before them.

@@ -15,6 +15,7 @@
 #include "mpi/session.h"
 #include "mpi/spawn.h"
 #include "mpi/special_memory.h"
+#include "mpi/windows.h"
 #include "os/fibers.h"
 #include "os/next_symbol.h"
 #include "report/reporter.h"
@@ -63,7 +64,7 @@ void *find_serial_stub(const Binding &binding) {
 int dispatch(const Call &call) {
   switch (call.spec().effect) {
   case Effect::Blocks:
-    return use_buffers(call);
+    return call.has(Parameter::win) ? use_window(call) : use_buffers(call);
   case Effect::RegistersCallback:
     callbacks_exist = true;
     note_callback(call);

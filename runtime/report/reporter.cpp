@@ -232,7 +232,10 @@ void reqsan::core::raise(const Finding &finding) {
   using namespace report;
   const Turn turn;
   bool is_new_error = false;
-  auto tell = [&] { is_new_error = !is_halting() && publish(put_into_words(finding)); };
+  auto tell = [&] {
+    is_new_error =
+        !is_halting() && publish(put_into_words(without_suppressed_operations(finding)));
+  };
   os::run_on_side_stack(tell);
   if (!is_new_error) return;
   offer_to_debugger();
