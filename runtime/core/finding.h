@@ -26,11 +26,14 @@ struct Evidence {
   Evidence(const Posting &posting, Lending lending)
       : posting(posting), lending(std::move(lending)) {}
   explicit Evidence(const Buffer &buffer)
-      : Evidence(buffer.operation().posting_in_full(), buffer.lending) {}
+      : Evidence(buffer.operation().posting_in_full(), buffer.lending) {
+    was_abandoned = buffer.operation().abandoned;
+  }
 
   Posting posting;
   Lending lending;
   bool has_arguments = true;
+  bool was_abandoned = false;
 };
 
 /// When a guard was found changed.

@@ -2,42 +2,56 @@
 
 #include "mpi/fortran_bindings.h"
 #include "os/library_call.h"
+#include "report/hints.h"
+#include "support/fortran_source.h"
+#include "support/input.h"
 
 namespace reqsan::report {
 namespace {
 
-bool came_from_fortran(const core::Stack *stack) {
-  while (stack != nullptr && !mpi::is_fortran_binding(stack->return_address)) stack = stack->callee;
-  return stack != nullptr;
-}
-
 enum class Copy : std::uint8_t { No, Perhaps, Yes };
 
 /// The compiler frees its copy in the statement that made it, which may be a caller's. But the
-/// optimiser merges the frees of several statements, and keeps the line of one.
-Copy copy_on_heap(const SourceFrame &release, const Trace &origin, bool follows_post) {
+/// optimiser merges the frees of several statements, and keeps the line of one. And where it has
+/// inlined a routine, the deallocation at its end gets the line of the caller's statement.
+Copy copy_on_heap(const Trace &death, const Trace &origin, bool follows_post) {
   constexpr int kLongestStatement = 4;
-  Copy verdict = release.line == 0 ? Copy::Perhaps : Copy::No;
+  if (death.empty() || death[0].line == 0) return Copy::Perhaps;
+  const SourceFrame &release = death[0];
+  Copy verdict = Copy::No;
   for (const SourceFrame &post : origin) {
-    if (release.line == 0 || post.function != release.function) continue;
-    if (post.line == release.line) return Copy::Yes;
+    if (post.function != release.function) continue;
+    if (post.line == release.line && &post == origin.data()) return Copy::Yes;
     if (follows_post || std::abs(post.line - release.line) < kLongestStatement)
       verdict = Copy::Perhaps;
   }
   return verdict;
 }
 
+bool is_allocatable(const core::Evidence &evidence, const Trace &post) {
+  constexpr std::size_t kLargestSource = 16 << 20;
+  const std::optional<std::size_t> position = position_of_argument(evidence);
+  if (!position || post.empty() || post[0].line == 0) return false;
+  const std::optional<std::string> source = read_file(post[0].file, kLargestSource);
+  return source && passes_allocatable(*source, post[0].line, *position);
+}
+
 Copy copy_in(const core::Finding &finding, const Report &report) {
   if (finding.operations.empty() || !came_from_fortran(finding.operations[0].posting.origin) ||
       (report.object && !report.object->name.empty()))
     return Copy::No;
-  const Trace &stack = report.traces[0].trace;
+  const std::size_t index = finding.kind == core::Kind::BufferOverlap ? 1 : 0; // the pending one
+  const OperationReport &lender = report.operations[index];
+  const Trace &post = lender.creation.empty() ? lender.origin : lender.creation;
+  if (is_allocatable(finding.operations[index], post)) return Copy::No;
   switch (finding.kind) {
+  case core::Kind::DeadBufferPosted:
+    if (!finding.death || !finding.death->is_on_heap()) return Copy::Perhaps;
+    return copy_on_heap(report.traces.back().trace, post, false);
   case core::Kind::OutlivesHeap:
-    return stack.empty() ? Copy::Perhaps
-                         : copy_on_heap(stack[0], report.operations[0].origin,
-                                        finding.operations[0].posting.call_number ==
-                                            static_cast<std::uint32_t>(os::thread_calls.begun));
+    return copy_on_heap(report.traces[0].trace, post,
+                        finding.operations[0].posting.call_number ==
+                            static_cast<std::uint32_t>(os::thread_calls.begun));
   case core::Kind::OutlivesStack:
     return Copy::Perhaps;
   // A copy on the stack dies unseen, and shows only when the next one takes its place.
@@ -51,14 +65,22 @@ Copy copy_in(const core::Finding &finding, const Report &report) {
 
 } // namespace
 
+bool came_from_fortran(const core::Stack *stack) {
+  while (stack != nullptr && !mpi::is_fortran_binding(stack->return_address)) stack = stack->callee;
+  return stack != nullptr;
+}
+
 void hint_at_temporary_copy(const core::Finding &finding, Report &report) {
   const Copy copy = copy_in(finding, report);
   if (copy == Copy::No) return;
   report.hint = copy == Copy::Yes ? "for" : report.hint + " Note that for";
   report.hint +=
       " an array section such as a(1,:), or an expression, the compiler passes a temporary "
-      "copy, which dies when the call returns. Pass a contiguous array that lives until "
-      "the wait, or the first element with a datatype such as MPI_Type_vector.";
+      "copy, which dies when the call returns. Pass a contiguous array that lives for as long as "
+      "MPI uses it";
+  report.hint += has_datatype(finding.operations[0])
+                     ? ", or the first element with a datatype such as MPI_Type_vector."
+                     : ".";
 }
 
 } // namespace reqsan::report

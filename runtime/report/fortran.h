@@ -6,6 +6,8 @@
 
 namespace reqsan::report {
 
+bool came_from_fortran(const core::Stack *stack);
+
 /// Changes the hint of a finished report whose buffer may be a Fortran compiler's copy of an
 /// argument.
 void hint_at_temporary_copy(const core::Finding &finding, Report &report);

@@ -1,7 +1,7 @@
 #include "report/wording.h"
 
-#include "mpi/session.h"
 #include "report/fortran.h"
+#include "report/hints.h"
 #include "report/naming.h"
 #include "report/symbolizer.h"
 #include "support/output.h"
@@ -9,29 +9,12 @@
 namespace reqsan::report {
 namespace {
 
-using core::Cause;
 using core::Finding;
 
 /// Such as "MPI will still write to it".
 std::string future_use(const core::Evidence &evidence) {
   return format("%s will still %s it", evidence.posting.call->library->name,
                 evidence.lending.writes ? "write to" : "read");
-}
-
-bool is_window_creation(const core::Evidence &evidence) {
-  return std::string_view(evidence.posting.call->name).starts_with("MPI_Win_create");
-}
-
-std::string lifetime_hint(const core::Death &death, const core::Evidence &evidence) {
-  const char *when = "goes out of scope";
-  if (death.cause == Cause::Exception) when = "is unwound (in a destructor, say)";
-  if (death.cause == Cause::LongJump) when = "is left by the jump";
-  if (death.cause == Cause::ThreadExit) when = "ends with its thread";
-  if (death.is_on_heap()) when = "is released";
-  if (death.cause == Cause::Realloc) when = "is reallocated";
-  if (death.cause == Cause::Unload) when = "is unloaded";
-  return format("%s before %s %s, or give the buffer a longer life.",
-                evidence.posting.call->how_to_complete, refer_to(death.object).c_str(), when);
 }
 
 const char *title_of(const core::Death &death) {
@@ -47,9 +30,6 @@ void word_outlives(const Finding &finding, const core::Death &death, Report &rep
     report.traces.push_back(
         {"use", "Its window was then used here:", symbolize(finding.later_use)});
   if (death.witness != 0) report.texts = {{"returned", function_of_frame(death.frame_code)}};
-  report.hint = lifetime_hint(death, finding.operations[0]);
-  if (death.cause == Cause::Realloc)
-    report.hint += " realloc ends a block even if it does not move it.";
 }
 
 void word_tolerated_death(const Finding &finding, const core::Death &death, Report &report) {
@@ -57,9 +37,9 @@ void word_tolerated_death(const Finding &finding, const core::Death &death, Repo
   report.severity = Severity::Warning;
   report.message =
       tell_of(death) + ", after the last epoch of its window but before " +
-      (is_window_creation(finding.operations[0]) ? "the window was freed." : "it was detached.");
-  report.hint += " The standard requires that order, and until then other ranks may lock the "
-                 "window and access the memory.";
+      (std::string_view(finding.operations[0].posting.call->name).starts_with("MPI_Win_create")
+           ? "the window was freed."
+           : "it was detached.");
 }
 
 void word_dead_buffer_posted(const core::Death &death, Report &report) {
@@ -67,9 +47,6 @@ void word_dead_buffer_posted(const core::Death &death, Report &report) {
   report.message = tell_of(death) + ", but a persistent request on it is started now.";
   report.traces.push_back({"death", title_of(death), symbolize(death.stack)});
   report.operations[0].label = "Persistent";
-  report.hint =
-      "keep " + refer_to(death.object) +
-      " alive until the request's last completion, or set up a new request on a live buffer.";
 }
 
 void word_dead_frame_write(const Finding &finding, const core::Death &death, Report &report) {
@@ -92,7 +69,6 @@ void word_dead_frame_write(const Finding &finding, const core::Death &death, Rep
   }
   report.traces.push_back({"death", title_of(death), symbolize(death.stack)});
   report.texts = {{"during", write.call}, {"victim", victim}};
-  report.hint = lifetime_hint(death, finding.operations[0]);
 }
 
 std::string in_hexadecimal(const std::vector<std::uint8_t> &bytes) {
@@ -100,14 +76,6 @@ std::string in_hexadecimal(const std::vector<std::uint8_t> &bytes) {
   for (const std::uint8_t byte : bytes) text += format("%s%02x", text.empty() ? "" : " ", byte);
   return text;
 }
-
-constexpr const char *kCountHint = "a count is in elements of the datatype, not in bytes. Correct "
-                                   "the count or the datatype, or make ";
-
-constexpr const char *kAbsoluteHint =
-    "a displacement counts from the buffer argument. Subtract the buffer's address from each "
-    "result of MPI_Get_address (with MPI_Aint_diff), or pass MPI_BOTTOM and make all of them "
-    "absolute.";
 
 void word_stack_protector(const Finding &finding, Report &report) {
   const core::Evidence &evidence = finding.operations[0];
@@ -124,8 +92,6 @@ void word_stack_protector(const Finding &finding, Report &report) {
   report.operations[0].label = is_pending ? "Pending" : "Completed";
   report.texts = {{"side", "after"}, {"found", found}, {"victim", victim}};
   report.numbers = {{"offset", finding.damage.offset}};
-  report.hint =
-      kCountHint + std::string("the buffer larger. A buffer must also outlive its request.");
 }
 
 void word_frame_overflow(const Finding &finding, Report &report) {
@@ -140,7 +106,6 @@ void word_frame_overflow(const Finding &finding, Report &report) {
   report.operations[0].label = "Operation";
   report.texts = {{"victim", victim}};
   report.numbers = {{"footprint_size", size}, {"footprint_offset", 0}};
-  report.hint = kCountHint + std::string("the buffer larger.");
 }
 
 void word_canary_clobbered(const Finding &finding, Report &report) {
@@ -160,23 +125,16 @@ void word_canary_clobbered(const Finding &finding, Report &report) {
   for (OperationReport &operation : report.operations) operation.label = kLabels[moment];
   report.texts = {{"side", side}, {"found", found}};
   report.numbers = {{"offset", damage.offset}};
-  report.hint = format(
-      "something wrote %s of %s. Check the loops that fill it, and the counts of receives into it.",
-      damage.offset < 0 ? "before the start" : "past the end", refer_to(finding.object).c_str());
 }
 
 void word_moved_window(const Finding &finding, Report &report) {
   word_canary_clobbered(finding, report);
-  const core::Evidence &window = finding.operations[0];
   report.severity = Severity::Warning;
   report.message = format("the MPI library has written before the start of %s, at offset %ld. It "
                           "had moved the window's base (MPI_WIN_BASE) down to an aligned address.",
                           introduce(finding.object).c_str(), finding.damage.offset);
   report.traces[0].title = "That was noticed here:";
   report.operations[0].label = "Window";
-  report.hint = format("this is a fault of the library, whose accesses miss the variable. Align "
-                       "the %s of %s to 16 bytes, or use MPI_Win_allocate.",
-                       window.lending.argument, window.posting.call->name);
 }
 
 /// No object is known, but the footprint ends where there can be none.
@@ -189,7 +147,6 @@ void word_unmapped_footprint(const Finding &finding, Report &report) {
              evidence.posting.call->name, evidence.lending.writes ? "write" : "read", hull.end - 1);
   report.operations[0].label = "Operation";
   report.numbers = {{"footprint_size", hull.size()}, {"footprint_offset", 0}};
-  report.hint = kAbsoluteHint;
 }
 
 void word_buffer_overflow(const Finding &finding, Report &report) {
@@ -209,9 +166,6 @@ void word_buffer_overflow(const Finding &finding, Report &report) {
           .c_str());
   report.operations[0].label = "Operation";
   report.numbers = {{"footprint_size", hull.size()}, {"footprint_offset", offset}};
-  report.hint = kCountHint + refer_to(finding.object) + " larger.";
-  if (evidence.lending.may_join_objects && hull.end - object.begin > object.begin / 2)
-    report.hint = kAbsoluteHint;
 }
 
 /// Such as "the buf of MPI_Irecv".
@@ -233,11 +187,7 @@ void word_buffer_overlap(const Finding &finding, Report &report) {
                    (newer.lending.writes && older.lending.writes ? "both write" : writer) +
                    " them.";
   report.operations[0].label = "Operation";
-  report.hint = "complete the pending operation first, or give each of them bytes of its own.";
-  if (finding.kind != core::Kind::ToleratedOverlap) return;
-  report.severity = Severity::Warning;
-  report.hint = "the standard forbids this. It is safe only if no message can arrive before the "
-                "send is over.";
+  if (finding.kind == core::Kind::ToleratedOverlap) report.severity = Severity::Warning;
 }
 
 void word_buffer_in_flight(const Finding &finding, Report &report) {
@@ -245,14 +195,10 @@ void word_buffer_in_flight(const Finding &finding, Report &report) {
   const std::string buffer =
       argument_of(evidence) + whose_bytes(finding) + (finding.object.info != nullptr ? "," : "");
   report.kind = "buffer-in-flight";
-  report.hint =
-      format("%s before the program %s the buffer.", evidence.posting.call->how_to_complete,
-             evidence.lending.writes ? "uses" : "changes");
   if (finding.touch == core::Touch::Change) {
     report.message = buffer + " changed while the operation was pending.";
     report.traces[0].title = "That was noticed at its completion:";
     report.operations[0].label = "Completed";
-    report.hint += " Building with --reqsan-accesses shows the store.";
     report.texts = {{"access", "change"}};
     return;
   }
@@ -269,12 +215,6 @@ void word_request_leak(const Finding &finding, Report &report) {
   report.kind = "request-leak";
   report.message = format("an operation of %s was never completed.", call.name);
   report.traces[0].title = format("%s ended here:", call.library->name);
-  report.hint = format("%s before %s.", call.how_to_complete,
-                       mpi::has_begun_to_finalise() ? "MPI_Finalize" : "MPI_Session_finalize");
-  if (finding.operations[0].posting.is_persistent())
-    report.hint += " Each start needs a wait of its own.";
-  else if (std::string_view(call.how_to_complete).ends_with("request"))
-    report.hint += " Its handle may have been overwritten or dropped.";
 }
 
 } // namespace
@@ -327,6 +267,7 @@ Report put_into_words(const Finding &finding) {
                                                                                         report);
     break;
   }
+  report.hint = hint_for(finding);
   hint_at_temporary_copy(finding, report);
   return report;
 }

@@ -1,0 +1,21 @@
+// How to mend each kind of defect, in the terms of the call and the argument that it concerns.
+#pragma once
+
+#include "core/finding.h"
+
+#include <string>
+
+namespace reqsan::report {
+
+std::string hint_for(const core::Finding &finding);
+
+/// Whether the buffer is memory that was given to a window.
+bool is_window_memory(const core::Evidence &evidence);
+
+/// The place of the buffer among its MPI call's arguments, from 0. Nothing for an annotation.
+std::optional<std::size_t> position_of_argument(const core::Evidence &evidence);
+
+/// Whether the buffer is described by a count and a datatype, which may then have strides.
+bool has_datatype(const core::Evidence &evidence);
+
+} // namespace reqsan::report
