@@ -32,6 +32,7 @@ add_library(reqsan_pass_llvm MODULE
   liveness.cpp
   mpi_calls.cpp
   origins.cpp
+  own_allocators.cpp
   padding.cpp
   passed_objects.cpp
   passing_calls.cpp

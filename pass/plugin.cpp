@@ -4,6 +4,7 @@
 #include "buffer_flow.h"
 #include "contracts/contracts.h"
 #include "ignoring.h"
+#include "own_allocators.h"
 #include "phases.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -28,7 +29,8 @@ struct EarlyPass : PassInfoMixin<EarlyPass> {
     const bool applied = apply_contracts(module);
     const bool ignored = mark_ignored_functions(module);
     const bool marked = mark_source_accesses(module);
-    return preserved_unless(run_early_phase(module) || marked || ignored || applied);
+    const bool watched = watch_own_allocators(module);
+    return preserved_unless(run_early_phase(module) || marked || ignored || applied || watched);
   }
   static bool isRequired() { return true; }
 };

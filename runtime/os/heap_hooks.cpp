@@ -1,4 +1,4 @@
-// The allocator's functions. Every form of operator delete ends in free.
+// The C library's allocation functions. The C++ library's forms of delete end in this free.
 #include "os/heap_hooks.h"
 
 #include "core/bounds.h"
@@ -8,12 +8,15 @@
 #include "os/large_blocks.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
+#include "os/other_allocators.h"
 #include "os/sanitizers.h"
 #include "os/stack_depot.h"
+#include "report/reporter.h"
 #include "support/keep_errno.h"
 #include "support/options.h"
 #include "support/sanitizer_interface.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -29,6 +32,11 @@ constinit decltype(&malloc_usable_size) usable_size = nullptr;
 constinit bool is_glibcs_heap = false;
 constinit std::atomic<void *> free_function{nullptr};
 constinit std::atomic<void *> malloc_function{nullptr};
+
+/// For an allocator that tells no sizes. A buffer that starts its block is still seen to die.
+std::size_t first_byte_alone(void * /*block*/) noexcept { return 1; }
+
+bool knows_sizes() { return usable_size != first_byte_alone; }
 
 void next_free(void *block) {
   reinterpret_cast<decltype(&free)>(find_next("free", free_function))(block);
@@ -92,7 +100,8 @@ void leave_fast_paths() {
 core::Object lent_block(void *block, Range known) {
   if (!may_be_lent(block) || !may_judge_release()) return {};
   const core::Object object =
-      known.empty() ? core::Object{Range::of(block, usable_size(block)), &core::kHeapSpace}
+      known.empty() ? core::Object{Range::of(block, usable_size(block)),
+                                   knows_sizes() ? &core::kHeapSpace : &core::kHeapStart}
                     : core::Object{known, &core::kHeapBlock};
   return core::is_lent(object.bytes) ? object : core::Object{};
 }
@@ -141,8 +150,9 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
                    .cause = Cause::Realloc,
                    .stack = capture_stack_above(frame),
                    .reuse = reuse_of(block)});
+  const bool can_move = !object.bytes.empty() && knows_sizes();
   void *result = nullptr;
-  if (object.bytes.empty())
+  if (!can_move)
     result = REQSAN_NEXT(realloc)(block, size);
   else if (size != 0)
     result = next_malloc(size);
@@ -152,10 +162,12 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
       note_possible_reuse(Range::of(block, size_in_glibc(block)));
     return nullptr;
   }
-  if (!object.bytes.empty()) {
+  if (can_move) {
     // It always moves, so that the verdict does not depend on the allocator's mood.
     if (size != 0) std::memcpy(result, block, std::min(size, usable_size(block)));
     judge_and_free(object, Cause::Realloc, capture_stack_above(frame));
+  } else if (!object.bytes.empty()) {
+    judge_release({.object = object, .cause = Cause::Realloc, .stack = capture_stack_above(frame)});
   }
   return tracked(result, size);
 }
@@ -174,25 +186,41 @@ int unmap(void *address, std::size_t size, const void *frame) {
   return 0;
 }
 
-} // namespace
-
-bool start_watching_heap() {
+void watch_allocators() {
   const std::optional<Module> allocator = module_at(address_of(find_next("free", free_function)));
   const auto function = REQSAN_NEXT(malloc_usable_size);
-  // A sanitizer's hooks see every release, and so the functions here judge none.
-  if (!sanitizer_owns_heap() && allocator &&
-      allocator->extent.contains(reinterpret_cast<Address>(function)))
-    usable_size = function;
+  const bool has_own = allocator && allocator->extent.contains(reinterpret_cast<Address>(function));
+  usable_size = has_own ? function : first_byte_alone;
   is_glibcs_heap = c_library_extent().contains(reinterpret_cast<Address>(usable_size));
-  allocations_are_seen = is_glibcs_heap || sanitizer_owns_heap();
-  core::heap_blocks_lie_apart = is_glibcs_heap || &__asan_get_current_fake_stack != nullptr;
-  core::before_first_watch = leave_fast_paths;
   if (is_glibcs_heap && !options.heap_bounds)
     glibcs_free = reinterpret_cast<decltype(&free)>(find_next("free", free_function));
+
+  const OtherAllocators others = watch_other_allocators(knows_sizes());
+  allocations_are_seen = is_glibcs_heap && !others.hide_malloc;
+  core::heap_blocks_lie_apart = is_glibcs_heap;
+  std::ranges::for_each(others.blind_spots, report::say);
+  if (!knows_sizes())
+    report::say(
+        "the program's allocator has no malloc_usable_size, so free is checked only against the "
+        "buffers that start their blocks.");
+  if (others.hide_malloc && options.heap_bounds)
+    report::say("another malloc comes before ReqSan's, so heap_bounds=1 may not know the program's "
+                "blocks.");
+}
+
+} // namespace
+
+void watch_heap() {
+  find_next("free", free_function);
+  core::before_first_watch = leave_fast_paths;
   malloc_in_use = options.heap_bounds
                       ? tracking_malloc
                       : reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function));
-  return sanitizer_owns_heap() ? watch_sanitizers_heap() : usable_size != nullptr;
+  // A sanitizer's hooks see every release, and so the functions here judge none.
+  if (!sanitizer_owns_heap())
+    watch_allocators();
+  else if (!watch_sanitizers_heap())
+    report::say("the sanitizer has no allocator hook to spare, so frees go unchecked.");
 }
 
 } // namespace reqsan::os

@@ -2,8 +2,12 @@
 
 namespace reqsan::os {
 
-/// Once, as the process starts. False if the allocator cannot tell the size of a block, and so
-/// frees go unchecked.
-bool start_watching_heap();
+/// Once, as the process starts. It says in a note what it cannot watch.
+void watch_heap();
+
+inline bool start_watching_heap() {
+  watch_heap();
+  return true;
+}
 
 } // namespace reqsan::os

@@ -15,6 +15,15 @@ class LoadedImage {
 public:
   explicit LoadedImage(const Module &module);
 
+  /// The module's own exported definition of this name, or null.
+  [[nodiscard]] ElfW(Sym) * definition_of(const char *name) const;
+
+  /// The function that the loader would bind to for this definition.
+  [[nodiscard]] void *function_of(const ElfW(Sym) & definition) const;
+
+  /// Makes the loader bind to `function` from now on. False if the table cannot be written.
+  [[nodiscard]] bool redefine(ElfW(Sym) & definition, void *function) const;
+
   /// A place where the loader puts the address of a symbol.
   struct Reference {
     const char *name;
@@ -28,16 +37,19 @@ public:
   [[nodiscard]] bool store(void **slot, void *value) const;
 
 private:
+  [[nodiscard]] std::span<const ElfW(Rela)> relocations(int table_tag, int size_tag) const;
   [[nodiscard]] Range bytes_of(const ElfW(Phdr) & segment) const;
-  [[nodiscard]] bool is_in_segment(ElfW(Word) type, ElfW(Word) flag, Address byte) const;
-
-  /// These read an entry of the dynamic section. Its value is 0 if there is none.
+  [[nodiscard]] const ElfW(Phdr) * segment_at(ElfW(Word) type, Address byte) const;
   [[nodiscard]] Address value_at(int tag) const;
-  [[nodiscard]] Address address_at(int tag) const;
+  template <typename T> [[nodiscard]] T *table_at(int tag) const;
+  [[nodiscard]] int protection_of(Address byte) const;
+  template <typename T> [[nodiscard]] bool write(T *place, T value) const;
 
   Address bias_;
   Range extent_;
   std::span<const ElfW(Phdr)> segments_;
+  ElfW(Sym) *symbols_ = nullptr;
+  const char *names_ = nullptr;
 };
 
 } // namespace reqsan::os

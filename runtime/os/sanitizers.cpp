@@ -1,5 +1,6 @@
 #include "os/sanitizers.h"
 
+#include "core/bounds.h"
 #include "core/checksums.h"
 #include "core/thread_stacks.h"
 #include "os/heap_blocks.h"
@@ -106,7 +107,10 @@ bool watch_sanitizers_heap() {
   const auto sanitizer = reinterpret_cast<Address>(&__sanitizer_get_ownership);
   if (const auto module = module_at(sanitizer); module && !is_in_program(sanitizer))
     sanitizer_library = module->extent;
-  return __sanitizer_install_malloc_and_free_hooks(after_allocation, before_release) != 0;
+  core::heap_blocks_lie_apart = &__asan_get_current_fake_stack != nullptr;
+  allocations_are_seen =
+      __sanitizer_install_malloc_and_free_hooks(after_allocation, before_release) != 0;
+  return allocations_are_seen;
 }
 
 } // namespace reqsan::os

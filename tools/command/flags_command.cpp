@@ -44,8 +44,7 @@ void add_flags_command(CLI::App &reqsan) {
     Words flags;
     if (*compile) flags = instrumentation_flags(extra_checks, FlagUse::Print);
     if (*link)
-      flags = concatenate(
-          {flags, runtime_link_flags(), *without_mpi ? wrap_free_flags() : keep_mpi_flags()});
+      flags = concatenate({flags, runtime_link_flags(), *without_mpi ? Words{} : keep_mpi_flags()});
     std::cout << to_shell_line(flags) << '\n';
   });
 }

@@ -71,8 +71,6 @@ Words keep_mpi_flags() {
                       always_link(build::kMpiLibrary)});
 }
 
-Words wrap_free_flags() { return for_linker({"--wrap=free", "--wrap=realloc"}); }
-
 Words without_unused_warnings(const Words &flags) {
   return concatenate({{"--start-no-unused-arguments"}, flags, {"--end-no-unused-arguments"}});
 }

@@ -28,10 +28,6 @@ Words runtime_link_flags();
 /// --as-needed would drop it, as when a tool defines all that the program calls.
 Words keep_mpi_flags();
 
-/// For any compiler. The module's own frees then reach the runtime even in a program that was
-/// linked without it, where the C library's come first.
-Words wrap_free_flags();
-
 /// Tells Clang not to warn where a step has no use for some of the flags.
 Words without_unused_warnings(const Words &flags);
 
