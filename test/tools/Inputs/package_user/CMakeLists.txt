@@ -33,6 +33,10 @@ add_test(NAME first COMMAND app clean)
 add_test(NAME second COMMAND app clean)
 
 # The recipe of docs/ci.md.
+add_custom_target(check USES_TERMINAL
+  COMMAND ReqSan::reqsan check -- "${CMAKE_CTEST_COMMAND}" --output-on-failure)
+
+# A project may also gather the reports itself.
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES
   ENVIRONMENT "REQSAN_OPTIONS=report_dir=${CMAKE_CURRENT_BINARY_DIR}/reports" FIXTURES_REQUIRED reqsan)
