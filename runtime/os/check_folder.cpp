@@ -41,6 +41,14 @@ void write_launch_file() {
   close(file);
 }
 
+/// A test's own options are to reach its ranks on other hosts too.
+void pass_own_options_on() {
+  const char *callers = std::getenv(kCheckOptionsVariable);
+  const char *own = std::getenv("REQSAN_OPTIONS");
+  if (callers != nullptr && own != nullptr && std::string_view(callers) != own)
+    setenv(kCheckOptionsVariable, format("%s:%s", callers, own).c_str(), 1);
+}
+
 // One launcher may start another, or replace itself by it. The outermost speaks for the job.
 void join_launch() {
   const char *inherited = std::getenv(kLaunchVariable);
@@ -55,6 +63,7 @@ void join_launch() {
   if (is_new) {
     write_launch_file();
     setenv(kLaunchVariable, launch.c_str(), 1);
+    pass_own_options_on();
   } else if (!is_launcher && was_launched()) {
     note_rank_of_launch();
   }

@@ -6,8 +6,9 @@ namespace reqsan::os {
 
 /// The folder's absolute path. It is not among the options, since tests set those themselves.
 inline constexpr const char *kCheckVariable = "REQSAN_CHECK";
-/// The options of whoever called 'reqsan check'. A test's own REQSAN_OPTIONS amend them.
-inline constexpr const char *kCheckOptionsVariable = "REQSAN_CHECK_OPTIONS";
+/// The options of whoever called 'reqsan check'. A test's own REQSAN_OPTIONS amend them. Open MPI 4
+/// passes a value that holds '=' on to other hosts only under a name with this start.
+inline constexpr const char *kCheckOptionsVariable = "OMPI_REQSAN_CHECK_OPTIONS";
 /// The file in kLaunchesFolder of the launcher above this process; empty where there is none.
 inline constexpr const char *kLaunchVariable = "REQSAN_CHECK_LAUNCH";
 

@@ -60,9 +60,8 @@ void append_to_list(const char *variable, const std::string &initial, const std:
 // Hydra and srun pass the whole environment on. Open MPI's mca_base_env_list would not do, since
 // version 4 refuses it beside the user's own -x.
 void have_open_mpi_pass_variables_on(const std::filesystem::path &list_file) {
-  Words names = {kOptionsVariable, os::kCheckVariable, os::kCheckOptionsVariable,
-                 os::kLaunchVariable};
-  for (const std::string list : os::kListVariables)
+  Words names = {os::kCheckVariable, os::kLaunchVariable};
+  for (const std::string list : {"LD_PRELOAD", "LD_LIBRARY_PATH"})
     if (std::getenv((os::kAddedToPrefix + list).c_str()) != nullptr)
       names.insert(names.end(), {list, os::kAddedToPrefix + list});
   std::ofstream file(list_file);
