@@ -5,9 +5,4 @@ namespace reqsan::os {
 /// Once, as the process starts. It says in a note what it cannot watch.
 void watch_heap();
 
-inline bool start_watching_heap() {
-  watch_heap();
-  return true;
-}
-
 } // namespace reqsan::os

@@ -82,8 +82,7 @@ void start_child() {
   note_inheritance();
   find_receipt();
   find_host_memory();
-  if (!start_watching_heap())
-    report::say("the program's allocator has no malloc_usable_size, so frees go unchecked.");
+  watch_heap();
   adopt_this_thread();
   incidents::watch_for_crashes();
   pthread_atfork(nullptr, nullptr, start_child);
