@@ -1,4 +1,6 @@
 // ReqSan asks the library nothing that fails, so the library's message is about the program's call.
+// Open MPI 4 often loses that message on its way to the launcher.
+// REQUIRES: mpich
 // RUN: %reqsan-cc %s -o %t
 // RUN: %expect-failure %mpiexec -n 1 %t type 2>&1 | FileCheck %s --implicit-check-not=Type_
 // RUN: %expect-failure %mpiexec -n 1 %t comm 2>&1 | FileCheck %s --implicit-check-not=Comm_
