@@ -37,14 +37,14 @@ bool may_overrun_a_frame(const Call &call) {
 
 int use_buffers(const Call &call) {
   if (call.spec().most_buffers == 0 || call.is_nested()) return call.forward();
+  const bool can_find_nothing =
+      core::buffer_index.empty() && !os::any_objects_passed() && !options.heap_bounds;
+  if (can_find_nothing && !may_overrun_a_frame(call)) return call.forward();
   if (has_doubtful_communicator(call)) [[unlikely]] {
     const int result = call.forward();
     if (result == MPI_SUCCESS) trust_communicator_of(call);
     return result;
   }
-  const bool can_find_nothing =
-      core::buffer_index.empty() && !os::any_objects_passed() && !options.heap_bounds;
-  if (can_find_nothing && !may_overrun_a_frame(call)) return call.forward();
   const RecordPointer record = record_of(call);
   record->posting.origin = os::capture_stack(call.caller());
   os::judge_frames_of(*record, call.caller(), os::Loan::ForTheCall);

@@ -1,6 +1,7 @@
 #include "mpi/quiet_status.h"
 
 #include "core/tally.h"
+#include "mpi/own_requests.h"
 #include "os/next_symbol.h"
 
 namespace reqsan::mpi {
@@ -51,17 +52,24 @@ bool has_request_is_complete() {
   return answer == Answer::Yes;
 }
 
-/// Both extensions take one handle, which is an int.
+/// MPICH makes progress when it is asked about a request that is not complete.
+void make_progress() {
+  MPI_Request own = start_own_request();
+  if (own == MPI_REQUEST_NULL) return;
+  int flag = 0;
+  REQSAN_NEXT(PMPI_Request_get_status)(own, &flag, MPI_STATUS_IGNORE);
+  REQSAN_NEXT(PMPI_Grequest_complete)(own);
+  REQSAN_NEXT(PMPI_Request_free)(&own);
+}
+
+/// The extension only reads the request's counter.
 int ask_by_extension(MPI_Request request, int *flag) {
-  using Extension = int (*)(int);
-  constexpr int kNullStream = 0;
-  static constinit std::atomic<void *> progress{nullptr};
-  static constinit std::atomic<void *> is_complete{nullptr};
-  const int result =
-      reinterpret_cast<Extension>(os::find_next("PMPIX_Stream_progress", progress))(kNullStream);
-  *flag =
-      reinterpret_cast<Extension>(os::find_next("PMPIX_Request_is_complete", is_complete))(request);
-  return result;
+  static constinit std::atomic<void *> cache{nullptr};
+  const auto is_complete =
+      reinterpret_cast<int (*)(MPI_Request)>(os::find_next("PMPIX_Request_is_complete", cache));
+  if (is_complete(request) == 0) make_progress();
+  *flag = is_complete(request);
+  return MPI_SUCCESS;
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "mpi/stand_ins.h"
 
+#include "mpi/own_requests.h"
 #include "os/next_symbol.h"
 #include "os/threads.h"
 #include "support/free_list.h"
@@ -34,21 +35,9 @@ StandIn *find(MPI_Request handle) {
   return stand_ins_exist.load(std::memory_order_relaxed) ? by_handle.find(handle) : nullptr;
 }
 
-int report_empty_status(void * /*state*/, MPI_Status *status) {
-  status->MPI_SOURCE = MPI_ANY_SOURCE;
-  status->MPI_TAG = MPI_ANY_TAG;
-  REQSAN_NEXT(PMPI_Status_set_cancelled)(status, 0);
-  return REQSAN_NEXT(PMPI_Status_set_elements)(status, MPI_BYTE, 0);
-}
-
 MPI_Request make_complete_request() {
-  MPI_Request handle = MPI_REQUEST_NULL;
-  const auto on_free = [](void * /*state*/) { return MPI_SUCCESS; };
-  const auto on_cancel = [](void * /*state*/, int /*complete*/) { return MPI_SUCCESS; };
-  if (REQSAN_NEXT(PMPI_Grequest_start)(report_empty_status, on_free, on_cancel, nullptr, &handle) !=
-      MPI_SUCCESS)
-    return MPI_REQUEST_NULL;
-  REQSAN_NEXT(PMPI_Grequest_complete)(handle);
+  const MPI_Request handle = start_own_request();
+  if (handle != MPI_REQUEST_NULL) REQSAN_NEXT(PMPI_Grequest_complete)(handle);
   return handle;
 }
 
