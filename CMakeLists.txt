@@ -33,13 +33,17 @@ set(REQSAN_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
 set(REQSAN_LIB_DIR "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${REQSAN_LIB_DIR}")
 
-# So are these two. A change to either runs CMake again, which renews the copy.
+# So are these. A change to one runs CMake again, which renews the copy.
 configure_file(include/reqsan/reqsan.h include/reqsan/reqsan.h COPYONLY)
+configure_file(include/reqsan/ccache_key.h include/reqsan/ccache_key.h COPYONLY)
 configure_file(contracts/mpich.contracts share/reqsan/mpich.contracts COPYONLY)
 
 include(cmake/BuildOptions.cmake)
 if(REQSAN_PLUGIN)
   include(cmake/SelectLLVM.cmake)
+  # Meson takes any flag that ends in .so for a library, so the plugin has a second name.
+  file(MAKE_DIRECTORY "${REQSAN_LIB_DIR}")
+  file(CREATE_LINK reqsan-pass.so "${REQSAN_LIB_DIR}/reqsan-pass" SYMBOLIC)
 endif()
 include(cmake/SelectMPI.cmake)
 include(cmake/TestTools.cmake)

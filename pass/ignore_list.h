@@ -2,14 +2,35 @@
 #pragma once
 
 #include <llvm/IR/Function.h>
-#include <llvm/Support/SpecialCaseList.h>
+
+#include <functional>
+#include <string>
+#include <vector>
 
 namespace reqsan::pass {
 
-/// Each mistake is a compile error. Null if the file is of no use at all.
-std::unique_ptr<llvm::SpecialCaseList> read_ignore_list(const std::string &path,
-                                                        llvm::LLVMContext &context);
+/// LLVM's own reader is not used. It passes over in silence what it takes to be for another tool,
+/// and before LLVM 21 it cannot tell which of two entries came last, as `=sanitize` needs.
+class IgnoreList {
+public:
+  enum class Subject : std::uint8_t { Function, Source, MainFile };
 
-bool is_listed(const llvm::Function &function, const llvm::SpecialCaseList &list);
+  struct Entry {
+    Subject subject;
+    std::function<bool(llvm::StringRef)> matches;
+    bool is_absolute_path;
+    bool ignores; // false for =sanitize
+  };
+
+  /// Each mistake is a compile error. A line that can have no effect gets a warning, since another
+  /// sanitizer may share the file.
+  void read_file(const std::string &path, llvm::Module &module);
+
+  /// The last entry for the function decides, or else the last one for its files.
+  [[nodiscard]] bool ignores(const llvm::Function &function) const;
+
+private:
+  std::vector<Entry> entries_;
+};
 
 } // namespace reqsan::pass

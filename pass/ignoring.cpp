@@ -63,9 +63,8 @@ void keep_calls_across_the_border(Function &caller) {
 bool mark_ignored_functions(Module &module) {
   const std::vector<std::string> files = take_rule_files(module, "ignorelist");
   if (!is_host_code(module)) return !files.empty();
-  SmallVector<std::unique_ptr<SpecialCaseList>> lists;
-  for (const std::string &file : files)
-    if (auto list = read_ignore_list(file, module.getContext())) lists.push_back(std::move(list));
+  IgnoreList list;
+  for (const std::string &file : files) list.read_file(file, module);
 
   const auto annotated = annotated_functions(module);
   bool has_marked = false;
@@ -73,7 +72,7 @@ bool mark_ignored_functions(Module &module) {
     if (function.isDeclaration() || is_finished(function)) continue;
     if (annotated.contains(&function) ||
         function.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) ||
-        any_of(lists, [&](const auto &list) { return is_listed(function, *list); })) {
+        list.ignores(function)) {
       mark_ignored(function);
       has_marked = true;
     }

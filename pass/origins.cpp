@@ -1,5 +1,6 @@
 #include "origins.h"
 
+#include "call_chains.h"
 #include "ir_queries.h"
 #include "library_calls.h"
 #include "mpi_calls.h"
@@ -21,20 +22,35 @@ void forbid_tail_call(CallBase &site) {
   if (call != nullptr && !call->isMustTailCall()) call->setTailCallKind(CallInst::TCK_NoTail);
 }
 
+bool frees_memory(const Function &function) {
+  const StringRef name = function.getName();
+  return name == "MPI_Free_mem" || name == "free" || name == "realloc" || name == "munmap" ||
+         name.starts_with("_ZdlPv") || name.starts_with("_ZdaPv");
+}
+
 } // namespace
 
-void mark_origin_calls(Module &module) {
-  SetVector<Function *> posters;
+void mark_origin_calls(Module &module, const CallChains &chains) {
+  SetVector<Function *> callees;
   for (Function &function : module) {
-    const mpi::CallSpec *row = find_mpi_call(function.getName());
-    if ((row != nullptr && row->posts()) || posts_for_library(function)) posters.insert(&function);
+    if (find_mpi_call(function.getName()) != nullptr || posts_for_library(function))
+      callees.insert(&function);
   }
-  for (std::size_t next = 0; next < posters.size(); ++next) {
-    for (CallBase *call : direct_calls_of(*posters[next])) {
+  for (std::size_t next = 0; next < callees.size(); ++next) {
+    for (CallBase *call : direct_calls_of(*callees[next])) {
+      callees.insert(call->getFunction());
       call->addFnAttr(Attribute::NoMerge);
+      if (chains.is_in_tail_loop(*call)) continue;
       call->addFnAttr(Attribute::get(module.getContext(), kOriginAttribute));
       forbid_tail_call(*call);
-      posters.insert(call->getFunction());
+    }
+  }
+  // A report names the line of a free too. Code far from MPI has too many of them to keep apart.
+  for (Function &function : module) {
+    if (!frees_memory(function)) continue;
+    for (CallBase *call : direct_calls_of(function)) {
+      if (!chains.is_in_tail_loop(*call)) forbid_tail_call(*call);
+      if (callees.contains(call->getFunction())) call->addFnAttr(Attribute::NoMerge);
     }
   }
 }

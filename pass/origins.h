@@ -8,8 +8,11 @@ class Module;
 
 namespace reqsan::pass {
 
-/// Forbids tail calls and merging for posting calls, and for the calls that lead to them.
-void mark_origin_calls(llvm::Module &module);
+class CallChains;
+
+/// Forbids merging and tail calls for the calls that a report may name, and for those that lead to
+/// them. A loop of tail calls stays one.
+void mark_origin_calls(llvm::Module &module, const CallChains &chains);
 
 /// An invoke cannot be marked notail, and the optimiser may since have made it a call.
 void renew_origin_marks(llvm::Function &function);

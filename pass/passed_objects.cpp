@@ -1,4 +1,6 @@
+#include "escape.h"
 #include "globals.h"
+#include "llvm_versions.h"
 #include "rewriters.h"
 #include "runtime_calls.h"
 
@@ -61,34 +63,82 @@ BasicBlock::iterator after_return(CallBase &call) {
   return invoke->getNormalDest()->getFirstInsertionPt();
 }
 
-void pass_objects(CallBase &call, ArrayRef<PassedObject> objects, RuntimeCalls &runtime) {
-  IRBuilder<> builder(&call);
+/// What a call has added to the table.
+struct Pushed {
+  Value *old_count = nullptr;
+  SmallVector<Value *, 2> entries;
+};
+
+Pushed push(IRBuilderBase &builder, ArrayRef<PassedObject> objects, RuntimeCalls &runtime) {
+  if (objects.empty()) return {};
   Value *table = runtime.passed_objects();
   LoadInst *count = builder.CreateAlignedLoad(builder.getInt64Ty(), table, kFieldAlignment);
   count->setNoSanitizeMetadata();
-  SmallVector<Value *, 2> entries;
+  Pushed pushed{count, {}};
   Value *position = count;
   for (const PassedObject &object : objects) {
-    entries.push_back(entry_at(builder, table, position));
-    fill(builder, entries.back(), object, runtime);
+    pushed.entries.push_back(entry_at(builder, table, position));
+    fill(builder, pushed.entries.back(), object, runtime);
     position = builder.CreateAdd(position, builder.getInt64(1));
   }
   store_field(builder, table, offsetof(abi::PassedObjects, count), position);
+  return pushed;
+}
 
-  builder.SetInsertPoint(after_return(call));
-  builder.SetCurrentDebugLocation(call.getDebugLoc());
-  for (Value *entry : entries) {
+void pop(IRBuilderBase &builder, const Pushed &pushed, RuntimeCalls &runtime) {
+  for (Value *entry : pushed.entries) {
     store_field(builder, entry, offsetof(abi::PassedObject, info),
                 ConstantPointerNull::get(builder.getPtrTy()));
   }
-  store_field(builder, table, offsetof(abi::PassedObjects, count), count);
+  store_field(builder, runtime.passed_objects(), offsetof(abi::PassedObjects, count),
+              pushed.old_count);
+}
+
+/// The address does not escape, or it would stop the function's tail calls.
+void call_with_kept_objects(IRBuilderBase &builder, StringRef symbol, AllocaInst &kept) {
+  call_runtime(builder, symbol, {&kept}).addParamAttr(0, no_capture(kept.getContext()));
+}
+
+/// Returns where the relay keeps its objects. A coroutine keeps none, since it may outlive them.
+AllocaInst *take_objects_on_entry(Function &relay) {
+  BasicBlock &entry = relay.getEntryBlock();
+  IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+  builder.SetCurrentDebugLocation({}); // a debugger stops after it
+  if (relay.isPresplitCoroutine()) {
+    call_runtime(builder, abi::kForgetPassedObjectsSymbol, {});
+    return nullptr;
+  }
+  AllocaInst *kept = builder.CreateAlloca(
+      ArrayType::get(builder.getInt64Ty(), sizeof(abi::PassedObjects) / sizeof(std::uint64_t)),
+      nullptr, "reqsan.kept");
+  mark_checked(*kept);
+  call_with_kept_objects(builder, abi::kTakePassedObjectsSymbol, *kept);
+  return kept;
+}
+
+void pass_objects(const PassingCall &site, AllocaInst *kept, RuntimeCalls &runtime) {
+  auto &call = cast<CallBase>(*site.call);
+  IRBuilder<> builder(&call);
+  if (kept != nullptr) call_with_kept_objects(builder, abi::kRestorePassedObjectsSymbol, *kept);
+  const Pushed pushed = push(builder, site.objects, runtime);
+  if (site.stays_last) return;
+
+  builder.SetInsertPoint(after_return(call));
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  // After a relay, the addresses of the entries may be those of a thread that has ended.
+  if (site.is_in_relay || site.calls_relay)
+    call_runtime(builder, abi::kForgetPassedObjectsSymbol, {});
+  else
+    pop(builder, pushed, runtime);
 }
 
 } // namespace
 
 void insert_passed_objects(ArrayRef<PassingCall> calls, RuntimeCalls &runtime) {
-  for (const PassingCall &site : calls)
-    pass_objects(*cast<CallBase>(site.call), site.objects, runtime);
+  if (calls.empty()) return;
+  Function &function = *cast<CallBase>(calls.front().call)->getFunction();
+  AllocaInst *kept = calls.front().is_in_relay ? take_objects_on_entry(function) : nullptr;
+  for (const PassingCall &site : calls) pass_objects(site, kept, runtime);
 }
 
 // A call that is still no invoke cannot throw, or passes only globals, whose entries stay true.

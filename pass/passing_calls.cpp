@@ -1,12 +1,14 @@
 #include "passing_calls.h"
 
 #include "buffer_flow.h"
+#include "call_chains.h"
 #include "globals.h"
 #include "ir_queries.h"
 #include "liveness.h"
 #include "mpi_calls.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Dominators.h>
@@ -111,12 +113,15 @@ SmallVector<PassedObject, 2> choose(ArrayRef<PassedObject> candidates, const Liv
 
 } // namespace
 
-PassingCallFinder::PassingCallFinder(BufferFlow &flow) {
+PassingCallFinder::PassingCallFinder(BufferFlow &flow, const CallChains &chains) {
   for (const auto &[argument, reach] : flow.carriers()) {
     if (reach == Reach::Library) continue;
     const auto *call = cast<CallBase>(argument->getUser());
     // The entries are taken back after the call, which must therefore return here, and only once.
-    if (call->isMustTailCall() || is_setjmp(*call)) continue;
+    if (is_setjmp(*call)) continue;
+    if (candidates_.try_emplace(call).second) calls_in_[call->getFunction()].push_back(call);
+    if (call->isMustTailCall()) continue;
+    if (chains.is_in_tail_loop(*call)) in_tail_loops_.insert(call);
     const bool calls_mpi = find_mpi_call(call->getCalledOperand()->getName()) != nullptr;
     Value &pointer = *argument->get();
     for (Value *source : flow.sources_of(pointer)) {
@@ -124,23 +129,43 @@ PassingCallFinder::PassingCallFinder(BufferFlow &flow) {
       if (!is_object(*source) || (global != nullptr && !certain_size_of(*global))) continue;
       const bool is_sure = calls_mpi && surely_derives_from(pointer, *source, flow);
       add_candidate(candidates_[call], {source, is_sure ? &pointer : nullptr});
-      callers_.insert(call->getFunction());
     }
+  }
+  find_relays(chains);
+}
+
+void PassingCallFinder::find_relays(const CallChains &chains) {
+  SetVector<const Function *> receivers;
+  for (const auto &[call, objects] : candidates_)
+    if (!objects.empty()) receivers.insert(call->getCalledFunction());
+  for (std::size_t next = 0; next < receivers.size(); ++next) {
+    const Function *function = receivers[next];
+    if (function != nullptr && chains.may_not_return_plainly(*function)) relays_.insert(function);
+    for (const CallBase *call : calls_in_.lookup(function))
+      receivers.insert(call->getCalledFunction());
   }
 }
 
 std::vector<PassingCall> PassingCallFinder::find_in(const Frame &frame) const {
   std::vector<PassingCall> calls;
-  if (!callers_.contains(frame.function)) return calls;
+  if (!calls_in_.contains(frame.function)) return calls;
   const SmallVector<BasicBlock *> blocks =
       to_vector(ReversePostOrderTraversal<Function *>(frame.function));
   LiveObjects live(frame, blocks);
   for (BasicBlock *block : blocks) {
     live.enter(*block);
     for (Instruction &instruction : *block) {
-      if (auto *call = dyn_cast<CallBase>(&instruction)) {
-        SmallVector<PassedObject, 2> objects = choose(candidates_.lookup(call), live, *call);
-        if (!objects.empty()) calls.push_back({call, std::move(objects)});
+      auto *call = dyn_cast<CallBase>(&instruction);
+      if (const auto found = candidates_.find(call); found != candidates_.end()) {
+        PassingCall site{.call = call,
+                         .objects = choose(found->second, live, *call),
+                         .is_in_relay = relays_.contains(frame.function),
+                         .calls_relay = relays_.contains(call->getCalledFunction())};
+        // A call that gets a variable of its caller is no tail call in any case.
+        site.stays_last =
+            call->isMustTailCall() || (in_tail_loops_.contains(call) &&
+                                       none_of(site.objects, std::mem_fn(&PassedObject::on_stack)));
+        if (site.is_in_relay || !site.objects.empty()) calls.push_back(std::move(site));
       }
       live.step(instruction);
     }

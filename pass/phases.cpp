@@ -1,6 +1,7 @@
 #include "phases.h"
 
 #include "buffer_flow.h"
+#include "call_chains.h"
 #include "escape.h"
 #include "frame.h"
 #include "guards.h"
@@ -77,11 +78,12 @@ bool run_early_phase(Module &module) {
   const SmallVector<Function *> functions = unfinished_functions(module);
   if (functions.empty()) return false;
   expose_effects_of_annotations(module);
-  mark_origin_calls(module);
+  const CallChains chains(module);
+  mark_origin_calls(module, chains);
   BufferFlow flow(module);
   const DenseSet<const Value *> buffers = flow.objects_that_reach(Reach::Library);
   const DenseSet<const Value *> mpi_buffers = flow.objects_that_reach(Reach::Blocking); // or Posted
-  const PassingCallFinder passing_calls(flow);
+  const PassingCallFinder passing_calls(flow, chains);
   const auto select = [&](const Value &object, bool is_dynamic) {
     if (!is_dynamic && !buffers.contains(&object)) return Checks::None;
     return escape_of(object) == Escape::Unchecked ? Checks::All : Checks::None;

@@ -21,4 +21,8 @@ namespace reqsan::pass {
 /// this flag is one word, and reaches a module that has no function.
 std::vector<std::string> take_rule_files(llvm::Module &module, llvm::StringRef kind);
 
+/// For a line that seems to have no effect. It is no diagnostic of the compiler's, since -Werror
+/// would then refuse a file that may be right. The text must be printable.
+void warn_of_rule(const std::string &text);
+
 } // namespace reqsan::pass

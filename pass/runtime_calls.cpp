@@ -69,14 +69,15 @@ Value *load_clear_range(IRBuilderBase &builder, Module &module, std::size_t offs
 }
 
 /// The runtime takes the place of a report from the return address, so each call stays where it is.
-void emit_call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments,
-               bool is_cold) {
+CallInst &emit_call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments,
+                    bool is_cold) {
   CallInst *call =
       call_by_name(builder, symbol, arguments,
                    AttributeList::get(builder.getContext(), AttributeList::FunctionIndex,
                                       {Attribute::NoMerge, Attribute::NoUnwind}));
   call->setTailCallKind(CallInst::TCK_NoTail);
   if (is_cold) call->addFnAttr(Attribute::Cold);
+  return *call;
 }
 
 } // namespace
@@ -89,8 +90,8 @@ Value *emit_size(IRBuilderBase &builder, const StackObject &object) {
   return builder.CreateMul(count, builder.getInt64(element.getKnownMinValue()));
 }
 
-void call_runtime(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
-  emit_call(builder, symbol, arguments, false);
+CallInst &call_runtime(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
+  return emit_call(builder, symbol, arguments, false);
 }
 
 void call_runtime_cold(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {

@@ -9,6 +9,7 @@
 #include <tuple>
 
 namespace llvm {
+class CallInst;
 class Constant;
 class IRBuilderBase;
 class Module;
@@ -20,8 +21,8 @@ namespace reqsan::pass {
 llvm::Value *emit_size(llvm::IRBuilderBase &builder, const StackObject &object);
 
 /// For an entry point that correct programs call all the time.
-void call_runtime(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
-                  llvm::ArrayRef<llvm::Value *> arguments);
+llvm::CallInst &call_runtime(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
+                             llvm::ArrayRef<llvm::Value *> arguments);
 
 void call_runtime_cold(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
                        llvm::ArrayRef<llvm::Value *> arguments);
@@ -51,9 +52,10 @@ public:
 
   void call_died(llvm::IRBuilderBase &builder, const Casualty &casualty, bool is_cold = true);
 
-private:
+  /// A C string, or null for an empty one.
   llvm::Constant *text(llvm::StringRef value);
 
+private:
   using InfoKey = std::tuple<llvm::Constant *, llvm::Constant *, llvm::Constant *, unsigned,
                              std::uint32_t, abi::ObjectKind, bool, bool>;
 

@@ -6,9 +6,9 @@
 #include "../runtime_calls.h"
 #include "../symbols.h"
 #include "entry_calls.h"
+#include "misspellings.h"
 #include "support/text.h"
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 
@@ -22,14 +22,11 @@ namespace {
 /// On definitions that have their calls. The pipeline may run again, with REQSAN_CONTRACTS set.
 constexpr StringLiteral kAppliedAttribute = "reqsan-contracts-applied";
 
-/// The rules are elements of one vector, so their addresses give the order of the files.
-using RuleSet = std::set<const Rule *>;
-
-MapVector<Function *, RuleSet> match(Module &module, ArrayRef<Rule> rules) {
+RuleMatches match(Module &module, ArrayRef<Rule> rules) {
   StringMap<SmallVector<const Rule *, 2>> by_name;
   for (const Rule &rule : rules) by_name[rule.terms.function].push_back(&rule);
 
-  MapVector<Function *, RuleSet> matches;
+  RuleMatches matches;
   for (GlobalValue &symbol : concat<GlobalValue>(module.functions(), module.aliases())) {
     auto *function = dyn_cast_or_null<Function>(symbol.getAliaseeObject());
     if (function == nullptr || function->isIntrinsic()) continue;
@@ -73,7 +70,9 @@ bool apply_contracts(Module &module) {
   for (const std::string &error : book.errors()) module.getContext().emitError(error);
 
   RuntimeCalls runtime(module);
-  for (const auto &[function, rules] : match(module, book.rules())) {
+  const RuleMatches matches = match(module, book.rules());
+  record_contract_names(module, book.rules(), matches);
+  for (const auto &[function, rules] : matches) {
     if (function->hasFnAttribute(kAppliedAttribute) || is_finished(*function)) continue;
     const auto posts = [](const Rule *rule) { return rule->terms.verb == contracts::Verb::Post; };
     if (!function->isDeclaration())

@@ -15,6 +15,7 @@
 #include <cstring>
 #include <exception>
 #include <random>
+#include <utility>
 #include <vector>
 
 __thread reqsan::abi::ClearRange __reqsan_clear_range;
@@ -87,6 +88,14 @@ void __reqsan_guard_changed(const void * /*address*/, const reqsan::abi::ObjectI
 }
 
 void __reqsan_forget_passed_objects() noexcept { __reqsan_passed_objects = {}; }
+
+void __reqsan_take_passed_objects(reqsan::abi::PassedObjects *kept) noexcept {
+  *kept = std::exchange(__reqsan_passed_objects, {});
+}
+
+void __reqsan_restore_passed_objects(const reqsan::abi::PassedObjects *kept) noexcept {
+  __reqsan_passed_objects = *kept;
+}
 
 void __reqsan_died_sized(const void *address, const void *info_plus_death,
                          std::size_t size) noexcept {

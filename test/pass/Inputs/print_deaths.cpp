@@ -14,6 +14,7 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 __thread reqsan::abi::ClearRange __reqsan_clear_range;
@@ -88,6 +89,14 @@ void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *
 }
 
 void __reqsan_forget_passed_objects() noexcept { __reqsan_passed_objects = {}; }
+
+void __reqsan_take_passed_objects(reqsan::abi::PassedObjects *kept) noexcept {
+  *kept = std::exchange(__reqsan_passed_objects, {});
+}
+
+void __reqsan_restore_passed_objects(const reqsan::abi::PassedObjects *kept) noexcept {
+  __reqsan_passed_objects = *kept;
+}
 
 void show_passed(const void *address) {
   std::printf("count: %zu\n", __reqsan_passed_objects.count);
