@@ -1,6 +1,9 @@
 # For FetchContent and add_subdirectory. ReqSan gets a build folder and a cache of its own, so it
 # changes none of the project's settings, and the project's flags and sanitizers stay out of it.
 
+if(TARGET ReqSan::ReqSan)
+  return() # another part of the project has found or added it
+endif()
 include("${CMAKE_CURRENT_LIST_DIR}/package/ReqSanTarget.cmake")
 
 set(REQSAN_CMAKE_ARGS "" CACHE STRING "Further arguments for the configuration of ReqSan's own build")
@@ -35,7 +38,13 @@ function(_reqsan_choose_llvm)
 endfunction()
 
 block()
-  _reqsan_find_mpi()
+  _reqsan_check_compilers("")
+  if(NOT failure)
+    _reqsan_find_mpi()
+  endif()
+  if(failure)
+    message(FATAL_ERROR "${failure}")
+  endif()
   string(REGEX REPLACE "mpi[a-zA-Z0-9+]+([^/]*)$" "mpicc\\1" mpicc "${mpi_wrapper}")
   set(settings -DREQSAN_TESTS=OFF "-DMPI_C_COMPILER=${mpicc}")
   _reqsan_choose_llvm()
@@ -63,6 +72,7 @@ block()
   add_custom_target(reqsan-command ALL COMMAND ${build} reqsan_command VERBATIM USES_TERMINAL)
   add_dependencies(reqsan-command reqsan-libraries)
 
+  set_property(GLOBAL PROPERTY REQSAN_IS_REQUIRED TRUE)
   _reqsan_define_targets("${folder}" "${folder}/lib" "${folder}/bin/reqsan" "${llvm}")
   add_dependencies(ReqSan::ReqSan reqsan-libraries)
   add_dependencies(ReqSan::reqsan reqsan-command)

@@ -1,21 +1,17 @@
 # What find_package(ReqSan) and the subproject share. It runs in the user's project, so it keeps
-# its variables inside functions.
+# its variables inside functions. A function that sets `failure` leaves it empty if all is well.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
 
-# Those of the project that MPI has bindings for.
+# Those of this folder of the project that MPI has bindings for.
 function(_reqsan_languages variable)
-  get_property(enabled GLOBAL PROPERTY ENABLED_LANGUAGES)
   set(languages "")
   foreach(language C CXX Fortran)
-    if(language IN_LIST enabled)
+    if(CMAKE_${language}_COMPILER_LOADED)
       list(APPEND languages ${language})
     endif()
   endforeach()
-  if(NOT languages)
-    message(FATAL_ERROR "ReqSan needs C, CXX or Fortran. Add it after project().")
-  endif()
   set(${variable} "${languages}" PARENT_SCOPE)
 endfunction()
 
@@ -45,17 +41,17 @@ function(_reqsan_mpi_of language variable)
   endforeach()
   if(NOT name AND MPI_${language}_FOUND) # the compiler is itself MPI's wrapper
     execute_process(COMMAND "${MPI_${language}_COMPILER}" --showme:version
-                    RESULT_VARIABLE failure OUTPUT_QUIET ERROR_QUIET)
-    set(name openmpi)
-    if(failure)
-      set(name mpich)
+                    OUTPUT_VARIABLE version ERROR_QUIET)
+    set(name mpich)
+    if(version MATCHES "Open MPI")
+      set(name openmpi)
     endif()
   endif()
   set(${variable} "${name}" PARENT_SCOPE)
 endfunction()
 
-# Sets mpi_name, mpi_wrapper, mpi_includes and mpi_libraries. It searches for one language alone,
-# since FindMPI may take another MPI for each.
+# Sets failure, mpi_name, mpi_wrapper, mpi_includes and mpi_libraries. It searches for one language
+# alone, since FindMPI may take another MPI for each.
 function(_reqsan_find_mpi)
   _reqsan_languages(languages)
   set(chosen "")
@@ -66,45 +62,87 @@ function(_reqsan_find_mpi)
   endforeach()
   list(APPEND chosen ${languages})
   list(GET chosen 0 language)
+  set(CMAKE_FIND_REQUIRED OFF)
   find_package(MPI QUIET COMPONENTS ${language})
   if(NOT MPI_${language}_FOUND)
-    message(FATAL_ERROR "ReqSan cannot find the project's MPI. Set MPI_${language}_COMPILER to its wrapper.")
+    set(failure "ReqSan cannot find the project's MPI. Set MPI_${language}_COMPILER to its wrapper.")
+    return(PROPAGATE failure)
   endif()
+  set(failure "")
   _reqsan_mpi_of(${language} mpi_name)
   set(mpi_wrapper "${MPI_${language}_COMPILER}")
   set(mpi_includes "${MPI_${language}_INCLUDE_DIRS}")
   set(mpi_libraries "${MPI_${language}_LIBRARIES}")
-  return(PROPAGATE mpi_name mpi_wrapper mpi_includes mpi_libraries)
+  return(PROPAGATE failure mpi_name mpi_wrapper mpi_includes mpi_libraries)
 endfunction()
 
-function(_reqsan_check_compiler language)
-  get_property(llvm GLOBAL PROPERTY REQSAN_SERVED_LLVM)
-  _reqsan_llvm_of(${language} major)
-  set(compiler "${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}")
-  if(NOT llvm OR NOT major)
-    message(STATUS "ReqSan: the ${language} compiler is ${compiler}, so ReqSan::ReqSan links the "
-                   "runtime alone, without the plugin. A dead stack buffer is then found only at "
-                   "the next MPI call.")
-  elseif(NOT major STREQUAL llvm)
-    message(FATAL_ERROR "This ReqSan was built for LLVM ${llvm}, but the ${language} compiler is "
-                        "${compiler}. Use that of LLVM ${llvm}, such as clang-${llvm}.")
+# Sets failure. `llvm` is the version that the plugin was built for, or empty if there is none.
+function(_reqsan_check_compilers llvm)
+  _reqsan_languages(languages)
+  set(failure "")
+  if(NOT languages)
+    set(failure "ReqSan needs C, CXX or Fortran. Add it after project().")
+  elseif(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_SIZEOF_VOID_P EQUAL 4
+         OR (CMAKE_CROSSCOMPILING AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64|)$"))
+    set(failure "ReqSan serves 64-bit x86-64 Linux only, and the project is built for another system.")
   endif()
+  foreach(language IN LISTS languages)
+    _reqsan_llvm_of(${language} major)
+    if(llvm AND major AND NOT major STREQUAL llvm)
+      string(CONCAT failure
+        "This ReqSan was built for LLVM ${llvm}, but the ${language} compiler is "
+        "${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}. Use that of LLVM "
+        "${llvm}, such as clang-${llvm}.")
+    endif()
+  endforeach()
+  return(PROPAGATE failure)
+endfunction()
+
+# Where ReqSan is optional, the project is built without it.
+function(_reqsan_fail_late failure)
+  get_property(is_required GLOBAL PROPERTY REQSAN_IS_REQUIRED)
+  if(is_required)
+    message(FATAL_ERROR "${failure}")
+  endif()
+  message(WARNING "${failure}\nReqSan::ReqSan is left empty, so nothing is checked.")
+  foreach(part COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_OPTIONS LINK_LIBRARIES)
+    set_property(TARGET ReqSan::ReqSan PROPERTY INTERFACE_${part} "")
+  endforeach()
+  # The first folder holds <reqsan/reqsan.h>, which the sources may include. The others are MPI's.
+  get_property(folders TARGET ReqSan::ReqSan PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+  list(GET folders 0 own_folder)
+  set_property(TARGET ReqSan::ReqSan PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${own_folder}")
 endfunction()
 
 # The project may yet enable languages and look for MPI, so this waits for the end of the configuration.
 function(_reqsan_check_project)
   get_property(served GLOBAL PROPERTY REQSAN_SERVED_MPI)
+  get_property(llvm GLOBAL PROPERTY REQSAN_SERVED_LLVM)
   _reqsan_languages(languages)
+  if(NOT languages)
+    return() # only a subfolder has them
+  endif()
+  _reqsan_check_compilers("${llvm}")
   foreach(language IN LISTS languages)
-    if(CMAKE_${language}_COMPILER_ID)
-      _reqsan_check_compiler(${language})
-    endif()
     _reqsan_mpi_of(${language} name)
     if(name AND NOT name STREQUAL served)
-      message(FATAL_ERROR
+      string(CONCAT failure
         "ReqSan serves ${served} here, but the project's MPI for ${language} is ${name} "
         "(${MPI_${language}_COMPILER}). In a fresh build folder, choose one MPI for all languages, "
         "as with -DMPI_EXECUTABLE_SUFFIX=.${served} on Debian.")
+    endif()
+  endforeach()
+  if(failure)
+    _reqsan_fail_late("${failure}")
+    return()
+  endif()
+  foreach(language IN LISTS languages)
+    _reqsan_llvm_of(${language} major)
+    if(NOT llvm OR NOT major)
+      message(STATUS "ReqSan: the ${language} compiler is ${CMAKE_${language}_COMPILER_ID} "
+                     "${CMAKE_${language}_COMPILER_VERSION}, so ReqSan::ReqSan links the runtime "
+                     "alone, without the plugin. A dead stack buffer is then found only at the next "
+                     "MPI call.")
     endif()
   endforeach()
 endfunction()
@@ -118,6 +156,7 @@ function(_reqsan_define_targets prefix libraries command llvm)
     set(clang "$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>")
     target_compile_options(ReqSan::ReqSan INTERFACE
       "$<$<OR:${clang},$<COMPILE_LANG_AND_ID:Fortran,LLVMFlang>>:-fpass-plugin=${libraries}/reqsan-pass.so>"
+      "$<${clang}:-fplugin=${libraries}/reqsan-pass.so>" # ccache looks at the file of this flag
       "$<${clang}:-Xclang=-fsanitize-address-use-after-scope;-fno-discard-value-names>")
   endif()
   set(packs_inline "$<VERSION_GREATER_EQUAL:$<Fortran_COMPILER_VERSION>,10>")

@@ -1,0 +1,27 @@
+# Uses ReqSan if it is there. BEFORE and AFTER are code to run around the search.
+cmake_minimum_required(VERSION 3.25)
+project(User LANGUAGES ${LANGUAGE})
+
+function(get_settings variable)
+  get_cmake_property(names VARIABLES)
+  list(FILTER names EXCLUDE REGEX "^(ReqSan_|ARG|CMAKE_MATCH|CMAKE_PARENT_LIST|names$|before$|variable$)")
+  list(REMOVE_DUPLICATES names)
+  foreach(name IN LISTS names)
+    string(MD5 value "${${name}}")
+    list(APPEND settings "${name}=${value}")
+  endforeach()
+  set(${variable} "${settings}" PARENT_SCOPE)
+endfunction()
+
+cmake_language(EVAL CODE "${BEFORE}")
+get_settings(before)
+find_package(ReqSan ${MANNER})
+get_settings(changed)
+list(REMOVE_ITEM changed ${before})
+message(STATUS "Found: ${ReqSan_FOUND}. Changed: [${changed}]. Cause: ${ReqSan_NOT_FOUND_MESSAGE}")
+cmake_language(EVAL CODE "${AFTER}")
+
+if(TARGET ReqSan::ReqSan)
+  add_executable(app ../defect.c)
+  target_link_libraries(app PRIVATE ReqSan::ReqSan)
+endif()
