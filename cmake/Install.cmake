@@ -9,7 +9,7 @@ if(REQSAN_PLUGIN)
   install(FILES "${REQSAN_LIB_DIR}/reqsan-pass.so" "${REQSAN_LIB_DIR}/reqsan-pass-llvm.so"
           DESTINATION "${REQSAN_PRIVATE_DIR}")
 endif()
-install(FILES include/reqsan/reqsan.h DESTINATION include/reqsan)
+install(FILES include/reqsan/ccache_key.h include/reqsan/reqsan.h DESTINATION include/reqsan)
 install(FILES contracts/mpich.contracts DESTINATION share/reqsan)
 
 # The plain name stays with the build that was installed first.
@@ -44,9 +44,8 @@ install(FILES cmake/package/ReqSanConfig.cmake cmake/package/ReqSanTarget.cmake
 block()
   set(plugin_flags "")
   if(REQSAN_PLUGIN)
-    # Meson takes any flag that ends in .so for a library.
     reqsan_install_link(${REQSAN_PRIVATE_DIR}/reqsan-pass reqsan-pass.so)
-    string(JOIN " " plugin_flags "-fpass-plugin=\${libdir}/reqsan-pass"
+    string(JOIN " " plugin_flags "-fpass-plugin=\${libdir}/reqsan-pass" "-fplugin=\${libdir}/reqsan-pass"
            -Xclang=-fsanitize-address-use-after-scope -fno-discard-value-names)
   endif()
   list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_includes)
@@ -55,7 +54,18 @@ block()
   if(REQSAN_MPI_RUN_PATH)
     set(mpi_run_path "-Wl,-rpath,${REQSAN_MPI_RUN_PATH},--allow-shlib-undefined")
   endif()
+  set(to_prefix ../..)
+  set(version ${PROJECT_VERSION})
+  set(mpi_libraries "${REQSAN_MPI_LIBRARY}")
   configure_file(cmake/package/reqsan.pc.in reqsan-${REQSAN_MPI_NAME}.pc @ONLY)
+
+  # For dependency('mpi'), older Mesons ask pkg-config for these names before they ask any wrapper.
+  set(to_prefix ../../../..)
+  set(version ${REQSAN_MPI_VERSION})
+  configure_file(cmake/package/reqsan.pc.in meson/ompi-c.pc @ONLY)
+  list(JOIN MPI_CXX_LIBRARIES " " mpi_libraries)
+  configure_file(cmake/package/reqsan.pc.in meson/ompi-cxx.pc @ONLY)
+  install(DIRECTORY "${PROJECT_BINARY_DIR}/meson" DESTINATION "${REQSAN_PRIVATE_DIR}")
 endblock()
 install(FILES "${PROJECT_BINARY_DIR}/reqsan-${REQSAN_MPI_NAME}.pc" DESTINATION lib/pkgconfig)
 reqsan_install_link(lib/pkgconfig/reqsan.pc reqsan-${REQSAN_MPI_NAME}.pc)

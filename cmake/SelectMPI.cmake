@@ -1,5 +1,6 @@
 # Finds the one MPI that this build serves. Sets MPI_*, MPIEXEC_EXECUTABLE, REQSAN_MPI_NAME (mpich
-# or openmpi), REQSAN_MPI_LIBRARY and REQSAN_MPI_RUN_PATH, and defines reqsan_mpi_headers.
+# or openmpi), REQSAN_MPI_TITLE, REQSAN_MPI_VERSION, REQSAN_MPI_LIBRARY and REQSAN_MPI_RUN_PATH, and
+# defines reqsan_mpi_headers.
 
 include(CheckSymbolExists)
 include(CMakePushCheckState)
@@ -47,12 +48,19 @@ check_symbol_exists(OPEN_MPI mpi.h REQSAN_MPI_IS_OPENMPI)
 cmake_pop_check_state()
 if(REQSAN_MPI_IS_MPICH)
   set(REQSAN_MPI_NAME mpich)
+  set(REQSAN_MPI_TITLE MPICH)
 elseif(REQSAN_MPI_IS_OPENMPI)
   set(REQSAN_MPI_NAME openmpi)
+  set(REQSAN_MPI_TITLE "Open MPI")
 else()
   message(FATAL_ERROR "${MPI_C_COMPILER} belongs to neither MPICH nor Open MPI.")
 endif()
 message(STATUS "ReqSan: ${REQSAN_MPI_NAME}, with ${MPI_C_COMPILER}")
+
+file(STRINGS "${MPI_C_HEADER_DIR}/mpi.h" REQSAN_MPI_VERSION
+     REGEX "^#define +(MPICH|OMPI_MAJOR|OMPI_MINOR|OMPI_RELEASE)_VERSION ")
+list(TRANSFORM REQSAN_MPI_VERSION REPLACE "^[^0-9]+([0-9a-z.]+).*$" "\\1")
+list(JOIN REQSAN_MPI_VERSION . REQSAN_MPI_VERSION)
 
 set(REQSAN_MPI_LIBRARY ${MPI_C_LIBRARIES})
 list(FILTER REQSAN_MPI_LIBRARY INCLUDE REGEX "/libmpi[^/]*\\.so$")

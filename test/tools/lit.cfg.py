@@ -31,7 +31,7 @@ config.substitutions += [
 if os.geteuid() == 0:
     config.available_features.add("root")
 config.available_features.update(
-    filter(shutil.which, ("gcc", "git", "meson", "pkg-config", "dpkg-shlibdeps"))
+    filter(shutil.which, ("ccache", "gcc", "git", "meson", "pkg-config", "dpkg-shlibdeps"))
 )
 if shutil.which("pytest-3"):
     config.available_features.add("pytest")

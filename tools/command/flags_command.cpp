@@ -1,4 +1,5 @@
 #include "command/subcommands.h"
+#include "support/input.h"
 #include "toolchain/flags.h"
 #include "toolchain/installation.h"
 
@@ -25,6 +26,7 @@ void add_flags_command(CLI::App &reqsan) {
         ->type_name("FILE")
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
         ->check(CLI::ExistingFile.description(""))
+        ->transform([](const std::string &path) { return with_home(path); })
         ->needs(compile);
   };
   const CLI::Option *contracts = add_files(
@@ -42,7 +44,8 @@ void add_flags_command(CLI::App &reqsan) {
                                    .contracts_files = contracts->results(),
                                    .ignore_lists = ignore_lists->results()};
     Words flags;
-    if (*compile) flags = instrumentation_flags(extra_checks, FlagUse::Print);
+    if (*compile)
+      flags = instrumentation_flags(with_files_of_environment(extra_checks), FlagUse::Print);
     if (*link)
       flags = concatenate({flags, runtime_link_flags(), *without_mpi ? Words{} : keep_mpi_flags()});
     std::cout << to_shell_line(flags) << '\n';

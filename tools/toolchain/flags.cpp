@@ -1,9 +1,13 @@
 #include "toolchain/flags.h"
 
+#include "support/input.h"
 #include "toolchain/build_config.h"
+#include "toolchain/digest.h"
 #include "toolchain/installation.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <sstream>
 
 namespace reqsan::tools {
 namespace {
@@ -28,27 +32,61 @@ Words always_link(const std::string &library) {
   return for_linker({"--push-state", "--no-as-needed", library, "--pop-state"});
 }
 
-// Each flag is one word, and has a path that holds wherever the build goes. See
-// pass/rule_files.h for why the file poses as a library.
+// ccache hashes the file of any -fsanitize-blacklist that it sees. Clang takes this one for an
+// argument of the linker of a device that does not exist. No word is the same for two files.
+Words hashed_by_ccache(const std::string &path) {
+  return {"-Xoffload-linker-reqsan" + digest_of_words({path}), "-fsanitize-blacklist=" + path};
+}
+
+// Each path holds wherever the build goes. See pass/rule_files.h for why the file poses as a
+// library.
 Words rule_file_flags(const std::string &kind, const std::string &file, FlagUse use) {
-  const std::string path = std::filesystem::absolute(file);
+  const std::string path = std::filesystem::absolute(with_home(file));
   Words flags = {"-Xclang=--dependent-lib=reqsan-" + kind + "=" + percent_encoded(path)};
-  // Clang reads this one itself, so it cannot be encoded.
+  // Clang and ccache read these themselves, so they cannot be encoded.
   if (use == FlagUse::Run || is_plain_word(path))
     flags.push_back("-Xclang=-fdepfile-entry=" + path);
+  if (use == FlagUse::Print && is_plain_word(path))
+    flags = concatenate({flags, hashed_by_ccache(path)});
   return flags;
+}
+
+// A compiler cache hashes the flags, and not the files that they name. Clang passes over the
+// arguments of a plugin that it does not know.
+std::string digest_flag(const ExtraChecks &extra_checks) {
+  Words files = concatenate({extra_checks.contracts_files, extra_checks.ignore_lists});
+  for (std::string &file : files) file = with_home(file);
+  files.push_back(plugin_path());
+  return "-fplugin-arg-reqsan-" + digest_of_files(files);
+}
+
+void add_files_of_variable(const char *variable, Words &files) {
+  const char *list = std::getenv(variable);
+  std::istringstream paths(list != nullptr ? list : "");
+  for (std::string path; std::getline(paths, path, ':');)
+    if (!path.empty()) files.push_back(path);
 }
 
 } // namespace
 
+ExtraChecks with_files_of_environment(ExtraChecks extra_checks) {
+  add_files_of_variable("REQSAN_CONTRACTS", extra_checks.contracts_files);
+  add_files_of_variable("REQSAN_IGNORELIST", extra_checks.ignore_lists);
+  return extra_checks;
+}
+
 Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use) {
+  const std::string plugin = use == FlagUse::Run ? plugin_path() : plugin_path_without_suffix();
   Words flags = {
-      "-fpass-plugin=" + plugin_path().string(),
+      "-fpass-plugin=" + plugin,
+      digest_flag(extra_checks),
       "-Xclang=-fsanitize-address-use-after-scope", // lifetime markers, also at -O0
       "-fno-discard-value-names",                   // the names of variables, also without -g
       "-D__REQSAN__",
       "-I" + include_path().string(),
   };
+  // ccache looks at the file of this flag each time, which it does not do for -fpass-plugin.
+  if (use != FlagUse::Run) flags.push_back("-fplugin=" + plugin);
   // An attribute on every function, since Clang parses -mllvm options before it loads the plugin.
   if (extra_checks.accesses)
     flags.insert(flags.end(), {"-Xclang=-default-function-attr", "-Xclang=reqsan-accesses"});

@@ -14,8 +14,17 @@ struct ExtraChecks {
   Words ignore_lists;
 };
 
-/// Printed flags often go through an unquoted $(...), which undoes no quoting.
-enum class FlagUse : std::uint8_t { Run, Print };
+/// Adds the files that REQSAN_CONTRACTS and REQSAN_IGNORELIST name. The plugin would read them in
+/// any case, but only as flags do they reach ccache and the dependency file.
+ExtraChecks with_files_of_environment(ExtraChecks extra_checks);
+
+/// Flags that are not run at once may be stored, and outlive the plugin and the rules that they
+/// name. They often go through an unquoted $(...), which undoes no quoting.
+enum class FlagUse : std::uint8_t {
+  Run,
+  Print,  // they stay together
+  Filter, // a build system picks among them, word by word
+};
 
 /// For Clang. They raise no warning in a step that compiles nothing.
 Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use);

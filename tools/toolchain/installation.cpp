@@ -46,6 +46,12 @@ std::filesystem::path plugin_path() {
   return library_path("reqsan-pass.so");
 }
 
+std::filesystem::path plugin_path_without_suffix() {
+  std::filesystem::path link = plugin_path().replace_extension();
+  if (!std::filesystem::exists(link)) return plugin_path();
+  return link;
+}
+
 std::filesystem::path runtime_path() {
   return library_path(std::string("libreqsan-") + build::kMpiName + ".so");
 }

@@ -19,6 +19,10 @@ std::string version_line();
 void require_plugin();
 
 std::filesystem::path plugin_path();
+
+/// The same file by a name that Meson does not take for a library's, unless a copy has lost it.
+std::filesystem::path plugin_path_without_suffix();
+
 std::filesystem::path runtime_path();
 
 /// What programs link against. It bears the runtime's name but hides its MPI functions, so that the

@@ -1,32 +1,11 @@
 #include "toolchain/words.h"
 
+#include "support/shell.h"
+
 #include <algorithm>
-#include <cctype>
 #include <string_view>
 
 namespace reqsan::tools {
-namespace {
-
-bool is_plain_to_shell(unsigned char byte) {
-  constexpr unsigned char kLastAscii = 0x7f;
-  constexpr std::string_view kPunctuation = "+,-./:=@_%";
-  return byte > kLastAscii || std::isalnum(byte) != 0 ||
-         kPunctuation.find(static_cast<char>(byte)) != std::string_view::npos;
-}
-
-std::string quote(const std::string &word) {
-  if (is_plain_word(word)) return word;
-  std::string quoted = "'";
-  for (const char character : word) {
-    if (character == '\'')
-      quoted += R"('\'')";
-    else
-      quoted += character;
-  }
-  return quoted + "'";
-}
-
-} // namespace
 
 Words concatenate(std::initializer_list<Words> parts) {
   Words all;
@@ -43,7 +22,7 @@ std::string percent_encoded(const std::string &text) {
   std::string encoded;
   for (const char character : text) {
     const auto byte = static_cast<unsigned char>(character);
-    if (byte != '%' && is_plain_to_shell(byte))
+    if (byte != '%' && byte != ',' && is_plain_to_shell(byte))
       encoded += character;
     else
       encoded += {'%', kDigits[byte / 16], kDigits[byte % 16]};
@@ -55,7 +34,7 @@ std::string to_shell_line(const Words &words) {
   std::string line;
   for (const std::string &word : words) {
     if (!line.empty()) line += ' ';
-    line += quote(word);
+    line += shell_word(word);
   }
   return line;
 }

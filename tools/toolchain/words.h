@@ -14,7 +14,7 @@ Words concatenate(std::initializer_list<Words> parts);
 /// Whether a shell takes the word as it is, with no quotes.
 bool is_plain_word(const std::string &word);
 
-/// With % and every byte that a shell would interpret as %XX.
+/// With %, the comma at which -Wp splits, and every byte that a shell would interpret as %XX.
 std::string percent_encoded(const std::string &text);
 
 /// One line, which a POSIX shell reads back as the same words. Only words that need it are quoted.

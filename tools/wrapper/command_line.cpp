@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 #include <stdexcept>
 #include <string_view>
 
@@ -27,12 +28,25 @@ constexpr Query kQueries[] = {
     {"-show-link-info", Action::ShowLinkFlags},
     // Open MPI
     {"-showme", Action::ShowCommand},
-    {"--showme", Action::ShowCommand},
+    {"-showme:command", Action::ShowCompiler},
     {"-showme:compile", Action::ShowCompileFlags},
-    {"--showme:compile", Action::ShowCompileFlags},
     {"-showme:link", Action::ShowLinkFlags},
-    {"--showme:link", Action::ShowLinkFlags},
+    {"-showme:incdirs", Action::ShowIncludeFolders},
+    {"-showme:libdirs", Action::ShowLibraryFolders},
+    {"-showme:libs", Action::ShowLibraries},
+    {"-showme:version", Action::ShowVersion},
+    {"-showme:help", Action::ShowHelp},
 };
+
+// Open MPI's wrappers take their queries with one dash or two.
+std::optional<Action> query_of(std::string_view word) {
+  const std::string_view option = word.substr(word.starts_with("--show") ? 1 : 0);
+  const Query *query = std::ranges::find(kQueries, option, &Query::option);
+  if (query != std::end(kQueries)) return query->action;
+  if (option.starts_with("-showme"))
+    throw std::runtime_error("unknown query '" + std::string(word) + "'. See --showme:help.");
+  return std::nullopt;
+}
 
 constexpr std::string_view kAccessesOption = "--reqsan-accesses";
 constexpr std::string_view kContractsOption = "--reqsan-contracts=";
@@ -80,9 +94,10 @@ CommandLine parse_command_line(const Language &language, const Words &words) {
   CommandLine command_line;
   bool is_value = false;
   for (const std::string &word : open_files_with_reqsan_options(words)) {
-    const Query *query = std::ranges::find(kQueries, word, &Query::option);
-    if (!is_value && query != std::end(kQueries))
-      command_line.action = query->action;
+    if (const std::optional<Action> query = is_value ? std::nullopt : query_of(word))
+      command_line.action = *query;
+    else if (!is_value && word == "-echo")
+      command_line.echoes = true;
     else if (!is_value && word.starts_with(language.compiler_option))
       command_line.compiler = word.substr(language.compiler_option.size());
     else if (!is_value && is_reqsan_option(word))

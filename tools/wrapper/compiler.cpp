@@ -1,7 +1,10 @@
 #include "wrapper/compiler.h"
 
+#include "support/input.h"
+#include "support/spelling.h"
 #include "toolchain/build_config.h"
 #include "toolchain/process.h"
+#include "wrapper/response_files.h"
 
 #include <cstdlib>
 #include <optional>
@@ -17,8 +20,8 @@ namespace {
 constexpr const char *kProbingVariable = "REQSAN_PROBING_COMPILER";
 
 // Macros tell the truth where --version does not: vendors reword it, and "cc" names no compiler.
-std::string predefined_macros(const std::string &compiler) {
-  return ask_compiler({compiler, "-E", "-dM", "-x", "c", "/dev/null"});
+std::string predefined_macros(const Words &compiler) {
+  return ask_compiler(concatenate({compiler, {"-E", "-dM", "-x", "c", "/dev/null"}}));
 }
 
 std::optional<std::string> macro_value(const std::string &macros, const std::string &name) {
@@ -29,7 +32,7 @@ std::optional<std::string> macro_value(const std::string &macros, const std::str
   return macros.substr(begin, macros.find('\n', begin) - begin);
 }
 
-std::optional<std::string> why_unfit(const std::string &compiler) {
+std::optional<std::string> why_unfit(const Words &compiler) {
   std::string macros;
   try {
     macros = predefined_macros(compiler);
@@ -46,11 +49,15 @@ std::optional<std::string> why_unfit(const std::string &compiler) {
 
 std::string needed_clang() { return std::string("Clang ") + build::kLlvmMajorVersion; }
 
-std::string checked(const std::string &compiler, const std::string &chosen_by) {
-  if (const auto reason = why_unfit(compiler))
-    throw std::runtime_error("'" + compiler + "', chosen by " + chosen_by + ", " + *reason +
-                             ". This build of ReqSan needs " + needed_clang() + ".");
-  return compiler;
+// The text is a command, as CC is for make, unless all of it is the path of one program.
+std::optional<Choice> choice_of(const std::string &text, const std::string &chosen_by) {
+  Words command{with_home(trimmed(text))};
+  if (access(command.front().c_str(), X_OK) != 0) {
+    command = split_words(text);
+    for (std::string &word : command) word = with_home(word);
+  }
+  if (command.empty()) return std::nullopt;
+  return Choice{command, "'" + text + "', chosen by " + chosen_by + ", "};
 }
 
 } // namespace
@@ -58,11 +65,11 @@ std::string checked(const std::string &compiler, const std::string &chosen_by) {
 std::optional<Choice> users_choice(const Language &language, const std::string &chosen_by_option) {
   if (std::getenv(kProbingVariable) != nullptr)
     throw std::runtime_error("the chosen compiler leads back to this wrapper");
-  if (!chosen_by_option.empty()) return Choice{chosen_by_option, language.compiler_option};
+  if (!chosen_by_option.empty()) return choice_of(chosen_by_option, language.compiler_option);
 
   const char *chosen_by_environment = std::getenv(language.compiler_variable.c_str());
-  if (chosen_by_environment == nullptr || *chosen_by_environment == '\0') return std::nullopt;
-  return Choice{chosen_by_environment, language.compiler_variable};
+  if (chosen_by_environment == nullptr) return std::nullopt;
+  return choice_of(chosen_by_environment, language.compiler_variable);
 }
 
 std::string ask_compiler(const Words &command) {
@@ -72,14 +79,18 @@ std::string ask_compiler(const Words &command) {
   return output;
 }
 
-std::string choose_compiler(const Language &language, const std::string &chosen_by_option) {
-  if (const auto choice = users_choice(language, chosen_by_option))
-    return checked(choice->compiler, choice->chosen_by);
+Words choose_compiler(const Language &language, const std::string &chosen_by_option) {
+  if (const auto choice = users_choice(language, chosen_by_option)) {
+    if (const auto reason = why_unfit(choice->command))
+      throw std::runtime_error(choice->subject + *reason + ". This build of ReqSan needs " +
+                               needed_clang() + ".");
+    return choice->command;
+  }
 
   if (access(language.compiler.c_str(), X_OK) != 0)
     throw std::runtime_error(language.compiler + " is missing. Install " + needed_clang() +
                              ", or set " + language.compiler_variable + " to its path.");
-  return language.compiler;
+  return {language.compiler};
 }
 
 } // namespace reqsan::tools

@@ -8,8 +8,8 @@
 namespace reqsan::tools {
 
 struct Choice {
-  std::string compiler;
-  std::string chosen_by; // the option or the variable, for messages
+  Words command;       // such as {"ccache", "clang"}
+  std::string subject; // what was chosen and by what, as the start of a message
 };
 
 /// The compiler that an option chose, or else the environment. Throws if a wrapper is asking this
@@ -21,6 +21,6 @@ std::string ask_compiler(const Words &command);
 
 /// The Clang that an option chose, or else the environment, or else the build. Throws if it is
 /// missing or could not load the plugin. Only one that the user chose is asked for its version.
-std::string choose_compiler(const Language &language, const std::string &chosen_by_option);
+Words choose_compiler(const Language &language, const std::string &chosen_by_option);
 
 } // namespace reqsan::tools

@@ -4,13 +4,11 @@
 #include "toolchain/words.h"
 #include "wrapper/command_line.h"
 
-#include <string>
-
 namespace reqsan::tools {
 
 /// The compiler that a wrapper runs, and the flags that suit it.
 struct Driver {
-  std::string compiler;
+  Words compiler;      // with a launcher such as ccache, if the user names one
   Words leading_flags; // the user's may override these
   Words mpi_compile_flags;
   Words mpi_link_flags;

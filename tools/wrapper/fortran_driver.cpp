@@ -24,8 +24,8 @@ long number_after(const std::string &line, const std::string &text) {
 
 // From "GNU Fortran (Debian 12.2.0-14) 12.2.0" or "Debian flang-new version 19.1.7 (3)". Macros
 // would be surer, but flang cannot list them.
-Identity identify(const std::string &compiler) {
-  const std::string output = ask_compiler({compiler, "--version"});
+Identity identify(const Words &compiler) {
+  const std::string output = ask_compiler(concatenate({compiler, {"--version"}}));
   const std::string line = output.substr(0, output.find('\n'));
   if (line.starts_with("GNU Fortran")) return {Identity::Kind::Gfortran, number_after(line, ") ")};
   if (line.find("flang") != std::string::npos)
@@ -38,10 +38,8 @@ bool loads_plugin(const Identity &identity) {
          std::to_string(identity.major_version) == build::kLlvmMajorVersion;
 }
 
-Identity identify_or_explain(const Language &language, const std::optional<Choice> &choice) {
-  const std::string compiler = choice ? choice->compiler : language.compiler;
-  const std::string subject =
-      "'" + compiler + "', chosen by " + (choice ? choice->chosen_by : "MPI's mpif90") + ", ";
+Identity identify_or_explain(const Language &language, const Choice &choice) {
+  const auto &[compiler, subject] = choice;
   const std::string advice = ". Install gfortran or flang " +
                              std::string(build::kLlvmMajorVersion) + ", and name it in " +
                              language.compiler_variable + " if need be.";
@@ -51,7 +49,7 @@ Identity identify_or_explain(const Language &language, const std::optional<Choic
   } catch (const std::system_error &error) {
     throw std::runtime_error(subject + "cannot be run (" + error.code().message() + ")" + advice);
   }
-  if (compiler == language.compiler || identity.kind == Identity::Kind::Gfortran ||
+  if (compiler.back() == language.compiler || identity.kind == Identity::Kind::Gfortran ||
       loads_plugin(identity))
     return identity;
   const std::string what = identity.kind == Identity::Kind::Flang
@@ -83,19 +81,21 @@ Driver fortran_driver(const Language &language, const CommandLine &command_line)
     throw std::runtime_error("MPI had no working mpif90 beside its mpicc when ReqSan was built. "
                              "Install MPI's Fortran bindings, and build ReqSan again with "
                              "-DREQSAN_MPIFORT=/path/to/mpif90.");
-  const std::optional<Choice> choice = users_choice(language, command_line.compiler);
+  const Choice choice_of_mpi{{language.compiler},
+                             "'" + language.compiler + "', chosen by MPI's mpif90, "};
+  const Choice choice = users_choice(language, command_line.compiler).value_or(choice_of_mpi);
   const Identity identity = identify_or_explain(language, choice);
 
-  Driver driver{.compiler = choice ? choice->compiler : language.compiler,
+  Driver driver{.compiler = choice.command,
                 .leading_flags = language.mpi_leading_flags,
                 .mpi_compile_flags = language.mpi_compile_flags,
                 .mpi_link_flags = concatenate({language.mpi_link_flags, keep_mpi_flags()})};
   if (loads_plugin(identity)) {
-    if (driver.compiler != language.compiler) { // MPI's other flags are meant for gfortran
+    if (driver.compiler.back() != language.compiler) { // MPI's other flags are meant for gfortran
       driver.leading_flags = include_flags(driver.leading_flags);
       driver.mpi_compile_flags = include_flags(driver.mpi_compile_flags);
     }
-    driver.leading_flags.push_back("-fpass-plugin=" + plugin_path().string());
+    driver.leading_flags.push_back("-fpass-plugin=" + plugin_path_without_suffix().string());
   }
   // When it optimises, gfortran copies a section such as a(1,:) to the stack, where its death
   // leaves no trace. This keeps the copy on the heap, whose frees the runtime sees.

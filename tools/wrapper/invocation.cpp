@@ -41,6 +41,7 @@ bool is_among(std::string_view word, std::span<const std::string_view> words) {
 class Classifier {
 public:
   void take(std::string_view word) {
+    if (word == "-E" && waiting_option_.empty()) invocation_.only_preprocesses = true;
     if (!waiting_option_.empty())
       take_option(std::exchange(waiting_option_, {}), word);
     else if (options_ended_ || word == "-" || !word.starts_with('-'))
@@ -64,13 +65,15 @@ public:
 
 private:
   void take_joined_option(std::string_view word) {
-    for (const std::string_view option : {"-x", "--language=", "-l", "-Wl,"})
+    for (const std::string_view option : {"-x", "--language=", "-I", "-l", "-Wl,"})
       if (word.starts_with(option)) take_option(option, word.substr(option.size()));
   }
 
   void take_option(std::string_view option, std::string_view value) {
     if (option == "-x" || option.starts_with("--language")) {
       language_ = value;
+    } else if (option == "-I") {
+      invocation_.include_folders.emplace_back(value);
     } else if (option == "-l") {
       invocation_.has_linker_input = true;
     } else if (option == "-Xlinker") {

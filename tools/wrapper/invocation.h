@@ -11,8 +11,10 @@ namespace reqsan::tools {
 struct Invocation {
   bool has_linker_input = false;        // a library, or any file but a header to precompile
   bool stops_before_final_link = false; // as with -c, -E or -r
+  bool only_preprocesses = false;       // it has -E
   bool swallows_further_flags = false;  // it has "--", or ends in an option that lacks its value
   std::string static_option;            // the option that asks for a static link, if any
+  Words include_folders;                // those of -I
 };
 
 /// Looks into response files too.

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 #include <utility>
 
 namespace reqsan::tools {
@@ -59,6 +60,11 @@ void expand(const Words &words, Paths &open_files, Words &expanded) {
 }
 
 } // namespace
+
+Words split_words(const std::string &text) {
+  std::istringstream stream(text);
+  return split(stream);
+}
 
 Words expand_response_files(const Words &arguments) {
   Paths open_files;

@@ -4,6 +4,9 @@
 
 namespace reqsan::tools {
 
+/// Splits at blanks, with the quotes and backslashes of a response file.
+Words split_words(const std::string &text);
+
 /// Replaces each "@file" by the words in that file, split as Clang splits them. A word stays as it
 /// is if its file is missing or includes itself, which Clang will report, or is a pipe, which can
 /// be read only once.

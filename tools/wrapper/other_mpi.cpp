@@ -1,0 +1,28 @@
+#include "wrapper/other_mpi.h"
+
+#include "support/input.h"
+#include "toolchain/build_config.h"
+
+#include <stdexcept>
+
+namespace reqsan::tools {
+
+void refuse_other_mpi(const Words &include_folders) {
+  constexpr std::size_t kMostBytes = std::size_t{1} << 20;
+  const bool serves_mpich = std::string_view(build::kMpiName) == "mpich";
+  for (const std::string &folder : include_folders) {
+    // The compiler keeps its own folders last, whatever -I says.
+    if (folder == "/usr/include" || folder == "/usr/local/include") continue;
+    const std::optional<std::string> header = read_file(folder + "/mpi.h", kMostBytes);
+    if (!header) continue;
+    if (header->find(serves_mpich ? "#define OMPI_MAJOR_VERSION" : "#define MPICH_NUMVERSION") ==
+        std::string::npos)
+      return;
+    throw std::runtime_error("-I" + folder + " gives the mpi.h of " +
+                             (serves_mpich ? "Open MPI" : "MPICH") + ", but this ReqSan serves " +
+                             build::kMpiTitle + ". Make the build system take " + build::kMpiTitle +
+                             ", or use a ReqSan for the other MPI. For Meson, see docs/usage.md.");
+  }
+}
+
+} // namespace reqsan::tools

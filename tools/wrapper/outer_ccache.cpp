@@ -1,0 +1,24 @@
+#include "wrapper/outer_ccache.h"
+
+#include "support/ccache.h"
+#include "toolchain/digest.h"
+#include "toolchain/installation.h"
+
+namespace reqsan::tools {
+
+Words flags_for_outer_ccache(const Driver &driver, bool only_preprocesses) {
+  if (!driver.is_clang || !is_run_by_ccache()) return {};
+  const std::string header = include_path() / "reqsan" / "ccache_key.h";
+  if (!only_preprocesses)
+    return {"-Xclang=-fdepfile-entry=" + header,
+            "-Xclang=-fdepfile-entry=" + plugin_path().string()};
+
+  // ccache knows a compiler by its time, and takes the wrapper for the compiler.
+  std::error_code ignored;
+  const auto time = std::filesystem::last_write_time(driver.compiler.back(), ignored);
+  const std::string digest = digest_of_words(concatenate(
+      {driver.compiler, {std::to_string(time.time_since_epoch().count())}, driver.leading_flags}));
+  return {"-D__REQSAN_CCACHE_KEY__=\"/reqsan-ccache-key/" + digest + '"', "-include", header};
+}
+
+} // namespace reqsan::tools
