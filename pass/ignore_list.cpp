@@ -50,7 +50,7 @@ Expected<Matcher> compile_regex(StringRef pattern) {
 std::string take_category(StringRef &pattern) {
   const auto [front, back] = pattern.rsplit('=');
   const StringRef word = trimmed(back);
-  if (word.empty() || !isAlpha(word.front())) return {};
+  if (word.empty() ? front.contains("operator") : !isAlpha(word.front())) return {};
   pattern = trimmed(front);
   return folded(word);
 }
@@ -75,6 +75,20 @@ StringRef why_it_never_matches(Subject subject, StringRef glob, const Module &mo
     return "a pattern is a glob, not a regular expression; give each name a line of its own";
   if (glob.starts_with("\"") || glob.starts_with("'")) return "a pattern takes no quotes";
   return {};
+}
+
+/// Only an absolute pattern sees the absolute path. Otherwise */test/* would take in a whole
+/// project that happens to lie below such a folder.
+bool matches_file(const IgnoreList::Entry &entry, StringRef path) {
+  const StringRef plain = sys::path::remove_leading_dotslash(path);
+  if (entry.matches(path) || entry.matches(plain) || entry.matches(sys::path::filename(path)))
+    return true;
+  if (entry.first_sign == '.' && sys::path::is_relative(path))
+    return entry.matches("./" + plain.str());
+  SmallString<256> absolute(path);
+  if (entry.first_sign != '/' || sys::fs::make_absolute(absolute)) return false;
+  sys::path::remove_dots(absolute, true);
+  return entry.matches(absolute);
 }
 
 /// Reads the lines of one file. Each function returns the line's mistake, or an empty text.
@@ -139,15 +153,24 @@ private:
   }
 
   std::string add(Subject subject, StringRef typed, bool ignores) {
-    if (subject == Subject::Function) typed.consume_front("::");
-    const std::string pattern = subject == Subject::Function
-                                    ? typed.str()
-                                    : with_home(sys::path::remove_leading_dotslash(typed));
+    if (subject == Subject::Function && typed != "::") typed.consume_front("::");
+    const std::string pattern = subject == Subject::Function ? typed.str() : with_home(typed);
     Expected<Matcher> matches = compile(pattern);
     if (!matches) return printable(toString(matches.takeError()));
-    entries_->push_back({subject, std::move(*matches), pattern.starts_with('/'), ignores});
-    const StringRef cause = has_regexes_ ? "" : why_it_never_matches(subject, pattern, *module_);
-    return cause.empty() ? "" : warn("the entry matches nothing: " + cause);
+    entries_->push_back({subject, std::move(*matches), pattern.front(), ignores});
+    if (has_regexes_) return {};
+    if (const StringRef cause = why_it_never_matches(subject, pattern, *module_); !cause.empty())
+      return warn("the entry matches nothing: " + cause);
+    if (subject == Subject::Function || !lacks_leading_folders(pattern)) return {};
+    return warn("the entry does not match '" + module_->getSourceFileName() +
+                "', as the compiler got it; start the pattern with */");
+  }
+
+  /// CMake, for one, gives the compiler absolute paths.
+  [[nodiscard]] bool lacks_leading_folders(StringRef glob) const {
+    const StringRef file = module_->getSourceFileName();
+    return glob.contains('/') && !matches_file(entries_->back(), file) &&
+           cantFail(compile_glob("*/" + sys::path::remove_leading_dotslash(glob).str()))(file);
   }
 
   std::string file_;
@@ -157,18 +180,6 @@ private:
   bool has_regexes_ = false;
   bool is_for_reqsan_ = true;
 };
-
-/// Only an absolute pattern sees the absolute path. Otherwise */test/* would take in a whole
-/// project that happens to lie below such a folder.
-bool matches_file(const IgnoreList::Entry &entry, StringRef path) {
-  if (entry.matches(path) || entry.matches(sys::path::remove_leading_dotslash(path)) ||
-      entry.matches(sys::path::filename(path)))
-    return true;
-  SmallString<256> absolute(path);
-  if (!entry.is_absolute_path || sys::fs::make_absolute(absolute)) return false;
-  sys::path::remove_dots(absolute, true);
-  return entry.matches(absolute);
-}
 
 } // namespace
 

@@ -18,8 +18,8 @@ public:
   struct Entry {
     Subject subject;
     std::function<bool(llvm::StringRef)> matches;
-    bool is_absolute_path;
-    bool ignores; // false for =sanitize
+    char first_sign; // of the pattern
+    bool ignores;    // false for =sanitize
   };
 
   /// Each mistake is a compile error. A line that can have no effect gets a warning, since another

@@ -2,6 +2,7 @@
 
 #include "support/input.h"
 #include "toolchain/build_config.h"
+#include "toolchain/installation.h"
 
 #include <stdexcept>
 
@@ -18,10 +19,12 @@ void refuse_other_mpi(const Words &include_folders) {
     if (header->find(serves_mpich ? "#define OMPI_MAJOR_VERSION" : "#define MPICH_NUMVERSION") ==
         std::string::npos)
       return;
-    throw std::runtime_error("-I" + folder + " gives the mpi.h of " +
-                             (serves_mpich ? "Open MPI" : "MPICH") + ", but this ReqSan serves " +
-                             build::kMpiTitle + ". Make the build system take " + build::kMpiTitle +
-                             ", or use a ReqSan for the other MPI. For Meson, see docs/usage.md.");
+    throw std::runtime_error(
+        "-I" + folder + " gives the mpi.h of " + (serves_mpich ? "Open MPI" : "MPICH") +
+        ", but this ReqSan serves " + build::kMpiTitle + ". Make the build system take " +
+        build::kMpiTitle +
+        ", or use a ReqSan for the other MPI. For Meson, set up anew with PKG_CONFIG_PATH=" +
+        (runtime_path().parent_path() / "meson").string());
   }
 }
 

@@ -1,0 +1,42 @@
+# Writes the files for pkg-config. Their flags are those of tools/toolchain/flags.cpp and
+# tools/wrapper/fortran_driver.cpp.
+
+# `to_prefix` leads from the file's folder to the prefix, and `libdir` from there to the libraries.
+function(reqsan_write_pc file language version to_prefix libdir)
+  if(language STREQUAL "Fortran")
+    get_property(cflags GLOBAL PROPERTY REQSAN_MPI_FORTRAN_COMPILE_FLAGS)
+    get_property(libs GLOBAL PROPERTY REQSAN_MPI_FORTRAN_LINK_FLAGS)
+    execute_process(COMMAND "${REQSAN_MPIFORT}" --version OUTPUT_VARIABLE compiler ERROR_QUIET)
+    if(compiler MATCHES "^GNU Fortran [^\n]*\\) [1-9][0-9]\\.")
+      list(APPEND cflags -fno-inline-arg-packing)
+    endif()
+  else()
+    list(TRANSFORM MPI_${language}_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE cflags)
+    if(REQSAN_PLUGIN)
+      list(APPEND cflags "-fpass-plugin=\${libdir}/reqsan-pass" "-fplugin=\${libdir}/reqsan-pass"
+           -Xclang=-fsanitize-address-use-after-scope -fno-discard-value-names)
+    endif()
+    set(libs "${REQSAN_MPI_LIBRARY}")
+    if(language STREQUAL "CXX")
+      set(libs ${MPI_CXX_LIBRARIES})
+    endif()
+  endif()
+  if(REQSAN_MPI_RUN_PATH)
+    list(APPEND libs "-Wl,-rpath,${REQSAN_MPI_RUN_PATH},--allow-shlib-undefined")
+  endif()
+  list(JOIN cflags " " cflags)
+  list(JOIN libs " " libs)
+  configure_file(cmake/package/reqsan.pc.in "${file}" @ONLY)
+endfunction()
+
+# For dependency('mpi'), older Mesons ask pkg-config for Open MPI before they ask any wrapper. These
+# answer in its place, in an installed tree and in the build folder.
+function(reqsan_write_pc_for_meson name language)
+  reqsan_write_pc(meson/${name}.pc ${language} "${REQSAN_MPI_VERSION}" ../../../.. "${REQSAN_PRIVATE_DIR}")
+  reqsan_write_pc(lib/meson/${name}.pc ${language} "${REQSAN_MPI_VERSION}" ../.. lib)
+endfunction()
+
+reqsan_write_pc(reqsan-${REQSAN_MPI_NAME}.pc C ${PROJECT_VERSION} ../.. "${REQSAN_PRIVATE_DIR}")
+reqsan_write_pc_for_meson(ompi-c C)
+reqsan_write_pc_for_meson(ompi-cxx CXX)
+reqsan_write_pc_for_meson(ompi-fort Fortran)
