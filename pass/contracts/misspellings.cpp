@@ -21,17 +21,17 @@ using contracts::Verb;
 
 namespace {
 
-/// Both come before the program's own constructors, which may post operations.
-constexpr int kRecordPriority = 1;
-constexpr int kReviewPriority = 2;
+/// Before the program's own constructors, which may post operations.
+constexpr int kConstructorPriority = 1;
 constexpr StringLiteral kRecordName = "reqsan.record_contracts";
 
 /// The arguments of __reqsan_contract_function. The doubt is empty for a name that is there.
 using Records = std::map<std::string, std::string>;
 
-/// This stands among the names for any function with such a rule. No function has such a name.
+/// This stands among the names for any function with such a rule. No function has such a name. It
+/// sorts last, so that a doubt about a rule's spelling is told in its place.
 std::string name_of_side(const Rule &rule) {
-  return rule.terms.verb == Verb::Post ? "a post" : "an end";
+  return rule.terms.verb == Verb::Post ? "~ post" : "~ end";
 }
 
 /// A rule is not meant for a function that it does not fit, or that has the same rule already.
@@ -70,12 +70,15 @@ void doubt_near_misses(Module &module, ArrayRef<Rule> rules, const RuleMatches &
 
 /// Posts with no end give false reports, and ends with no post check nothing.
 void doubt_missing_side(ArrayRef<Rule> rules, const RuleMatches &matches, Records &records) {
-  const auto is_defined = [](const auto &match) { return !match.first->isDeclaration(); };
-  if (none_of(matches, is_defined)) return;
+  const auto file_of = [](const Rule &rule) { return StringRef(rule.place).rsplit(':').first; };
+  std::set<StringRef> applied_files;
+  for (const auto &[function, own_rules] : matches) {
+    if (function->isDeclaration()) continue;
+    for (const Rule *rule : own_rules) applied_files.insert(file_of(*rule));
+  }
   for (const Rule &rule : rules) {
     if (rule.terms.verb == Verb::Release || records.contains(name_of_side(rule))) continue;
-    const auto known = records.find(rule.terms.function);
-    if (known != records.end()) continue; // the doubt about its spelling says more
+    if (!applied_files.contains(file_of(rule))) continue;
     records[name_of_side(rule)] = rule.place + ": other rules apply, but no '" +
                                   (rule.terms.verb == Verb::Post ? "post" : "complete") +
                                   "' rule does: no code that was built with it has a function '" +
@@ -83,10 +86,10 @@ void doubt_missing_side(ArrayRef<Rule> rules, const RuleMatches &matches, Record
   }
 }
 
-Instruction *add_constructor(Module &module, StringRef name, int priority) {
-  Function *constructor = createSanitizerCtor(module, name);
+Instruction *add_constructor(Module &module) {
+  Function *constructor = createSanitizerCtor(module, kRecordName);
   constructor->addFnAttr(kFinishedAttribute);
-  appendToGlobalCtors(module, constructor, priority);
+  appendToGlobalCtors(module, constructor, kConstructorPriority);
   return constructor->getEntryBlock().getTerminator();
 }
 
@@ -106,14 +109,12 @@ void record_contract_names(Module &module, ArrayRef<Rule> rules, const RuleMatch
   if (records.empty()) return;
 
   RuntimeCalls runtime(module);
-  IRBuilder<> builder(add_constructor(module, kRecordName, kRecordPriority));
+  IRBuilder<> builder(add_constructor(module));
   for (const auto &[name, doubt] : records) {
     Constant *none = ConstantPointerNull::get(builder.getPtrTy());
     call_runtime(builder, abi::kContractFunctionSymbol,
                  {runtime.text(name), doubt.empty() ? none : runtime.text(doubt)});
   }
-  builder.SetInsertPoint(add_constructor(module, "reqsan.review_contracts", kReviewPriority));
-  call_runtime(builder, abi::kReviewContractsSymbol, {});
 }
 
 } // namespace reqsan::pass

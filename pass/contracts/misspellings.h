@@ -18,8 +18,8 @@ namespace reqsan::pass {
 using RuleSet = std::set<const contracts::Rule *>;
 using RuleMatches = llvm::MapVector<llvm::Function *, RuleSet>;
 
-/// Adds constructors that tell the runtime which names this module has and which it doubts. A name
-/// that can hardly be anything but a slip of the fingers also gets a warning at once.
+/// Adds a constructor that tells the runtime which names this module has and which it doubts. A
+/// name that can hardly be anything but a slip of the fingers also gets a warning at once.
 void record_contract_names(llvm::Module &module, llvm::ArrayRef<contracts::Rule> rules,
                            const RuleMatches &matches);
 

@@ -1,26 +1,29 @@
-// Settles the doubts that object files have about the names in their contracts. See
-// pass/contracts/misspellings.h.
+#include "annotations/contract_names.h"
+
 #include "report/reporter.h"
 #include "reqsan/abi.h"
 #include "support/keep_errno.h"
+#include "support/spin_lock.h"
 
 #include <dlfcn.h>
 #include <map>
+#include <mutex>
+#include <set>
 #include <string>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
+namespace reqsan::annotations {
 namespace {
 
-/// Each name that has been spoken of, with the doubt that is still to be told, if any. Only
-/// constructors come here, and the dynamic linker runs those one at a time.
 struct Names {
-  std::map<std::string, std::string> doubts;
-  bool has_news = false;
-  std::vector<std::string> notes; // the doubts that were not dispelled
-  pid_t teller = 0;               // a forked child does not repeat them
+  std::map<std::string, std::string> doubts; // by name; empty once it is found or told
+  std::vector<std::string> told;
+  pid_t owner = getpid(); // a forked child does not repeat them
 };
 
+constinit SpinLock lock;
 constinit Names *names = nullptr;
 
 /// A library that was built without the contracts may have the function.
@@ -30,33 +33,45 @@ bool is_exported(const std::string &name) {
   return false;
 }
 
-/// Notes wait for a job. A program with no MPI and a misspelt `post` never becomes part of one.
-[[gnu::destructor]] void print_notes_of_no_job() {
-  if (names == nullptr || names->teller != getpid() || reqsan::report::is_part_of_job()) return;
-  for (const std::string &note : names->notes) reqsan::report::print_note(note);
+std::map<std::string, std::string> take_doubts() {
+  std::map<std::string, std::string> open;
+  const std::lock_guard guard(lock);
+  for (auto &[name, doubt] : names->doubts)
+    if (!doubt.empty()) open[name] = std::exchange(doubt, {});
+  return open;
+}
+
+[[gnu::destructor]] void review_at_exit() {
+  if (names == nullptr || names->owner != getpid() || SpinLock::any_held_by_this_thread()) return;
+  review_contract_names();
+  // Notes wait for a job. A program with no MPI and a misspelt `post` never becomes part of one.
+  if (report::is_part_of_job()) return;
+  const std::lock_guard guard(lock);
+  for (const std::string &doubt : names->told) report::print_note(doubt);
 }
 
 } // namespace
 
+void review_doubts() {
+  if (!has_doubts_to_review.exchange(false)) return;
+  std::set<std::string> places; // each doubt starts with its rule's FILE:LINE
+  for (const auto &[name, doubt] : take_doubts()) {
+    if (is_exported(name) || !places.insert(doubt.substr(0, doubt.find(": "))).second) continue;
+    report::say(doubt);
+    const std::lock_guard guard(lock);
+    names->told.push_back(doubt);
+  }
+}
+
+} // namespace reqsan::annotations
+
 void __reqsan_contract_function(const char *name, const char *doubt) noexcept {
+  using namespace reqsan::annotations;
   const reqsan::KeepErrno keep_errno;
+  const std::lock_guard guard(lock);
   if (names == nullptr) names = new Names;
   if (doubt == nullptr)
     names->doubts[name].clear();
   else if (names->doubts.try_emplace(name, doubt).second)
-    names->has_news = true;
-}
-
-void __reqsan_review_contracts() noexcept {
-  const reqsan::KeepErrno keep_errno;
-  if (names == nullptr || !names->has_news) return;
-  names->has_news = false;
-  for (auto &[name, doubt] : names->doubts) {
-    if (!doubt.empty() && !is_exported(name)) {
-      reqsan::report::say(doubt);
-      names->notes.push_back(doubt);
-      names->teller = getpid();
-    }
-    doubt.clear();
-  }
+    has_doubts_to_review = true;
 }

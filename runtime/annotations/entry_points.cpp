@@ -1,4 +1,5 @@
 // Where <reqsan/reqsan.h> and functions with contracts enter.
+#include "annotations/contract_names.h"
 #include "annotations/operations.h"
 #include "annotations/sites.h"
 #include "mpi/contract_types.h"
@@ -62,6 +63,7 @@ void __reqsan_post_by_contract(const void *token, const void *address, std::intp
                                std::intptr_t datatype, const abi::ContractInfo *info) noexcept {
   if (os::is_forked_child() || size < 1) return;
   const KeepErrno keep_errno;
+  annotations::review_contract_names();
   const os::Frame caller = REQSAN_CALLER;
   const bool has_datatype = info->measure != abi::Measure::Bytes;
   if (info->measure == abi::Measure::ElementsIndirect) datatype = mpi::datatype_at(datatype);
@@ -80,6 +82,7 @@ void __reqsan_post_by_contract(const void *token, const void *address, std::intp
 [[gnu::nothrow]] void __reqsan_complete(const volatile void *token) {
   if (os::is_forked_child()) return;
   const KeepErrno keep_errno;
+  annotations::review_contract_names();
   annotations::complete(address_of(token));
 }
 

@@ -1,0 +1,19 @@
+// Settles the doubts that object files have about the names in their contracts. See
+// pass/contracts/misspellings.h.
+#pragma once
+
+#include <atomic>
+
+namespace reqsan::annotations {
+
+inline constinit std::atomic<bool> has_doubts_to_review{false};
+
+void review_doubts();
+
+/// Tells the user of each name that no code has. This waits for the first use of a contract, or for
+/// the end of the process, since by then the libraries that belong together have all been loaded.
+inline void review_contract_names() {
+  if (has_doubts_to_review.load(std::memory_order_relaxed)) review_doubts();
+}
+
+} // namespace reqsan::annotations

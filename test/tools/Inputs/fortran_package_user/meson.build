@@ -1,0 +1,3 @@
+project('user', 'fortran', default_options: ['buildtype=release'])
+executable('app', '../section.F90', fortran_args: '-DBINDING=mpi',
+           dependencies: dependency('mpi', language: 'fortran'))
