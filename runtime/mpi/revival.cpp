@@ -85,8 +85,8 @@ Fate Callers::fate_on_stack(const core::Lending &lending, const core::Death &dea
   const std::optional<os::Activation> holder = holding(byte);
   if (!holder) {
     const bool had_a_thread = death.cause == core::Cause::ThreadExit || death.is_on_own_stack;
-    return (had_a_thread ? core::is_on_known_stack(byte) : !guards_tell) ? Fate::Unknown
-                                                                         : Fate::Dead;
+    const bool may_be_alive = had_a_thread ? core::is_on_known_stack(byte) : !guards_tell;
+    return may_be_alive ? Fate::Unknown : Fate::Dead;
   }
   if (lending.footprint.intersects(holder->return_slot())) return Fate::Dead;
   // These two functions would have given guards to a variable that is there now. Any other may be

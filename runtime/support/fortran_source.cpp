@@ -1,6 +1,7 @@
 #include "support/fortran_source.h"
 
 #include <algorithm>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -49,10 +50,10 @@ std::string last_name_in(std::string_view item) {
   int depth = 0;
   for (const char character : item) {
     depth += character == '(' ? 1 : 0;
-    if (depth == 0) name = character == '%' ? "" : name + character;
+    if (depth == 0) name += character;
     depth -= character == ')' ? 1 : 0;
   }
-  return name;
+  return name.substr(name.rfind('%') + 1);
 }
 
 } // namespace
@@ -72,12 +73,12 @@ bool passes_allocatable(std::string_view source, int line, std::size_t position)
   const std::string name = last_name_in(arguments[position]);
 
   // The nearest declaration is the one in scope.
-  for (auto statement = statements.rbegin(); statement != statements.rend(); ++statement) {
-    const std::size_t colons = statement->find("::");
+  for (const std::string &statement : std::views::reverse(statements)) {
+    const std::size_t colons = statement.find("::");
     if (colons == std::string::npos) continue;
-    const std::vector<std::string> entities = items_of(statement->substr(colons + 2));
+    const std::vector<std::string> entities = items_of(statement.substr(colons + 2));
     if (std::ranges::find(entities, name, last_name_in) != entities.end())
-      return statement->find("allocatable") < colons;
+      return statement.find("allocatable") < colons;
   }
   return false;
 }

@@ -150,6 +150,16 @@ TEST_F(InFlight, ChangedGuardIsReportedOnceWithItsBytes) {
   EXPECT_TRUE(core::guards_are_intact(operation.buffers[0].lending.object));
 }
 
+TEST_F(InFlight, GuardIsTheLibrarysFaultOnlyFromWhereItMovedTheWindow) {
+  core::Operation &window = on_guarded_object(bytes(100, 116));
+  core::note_moved_window(window.buffers[0], bytes(96, 100).begin());
+  for (const std::size_t damaged : {96, 95}) {
+    memory[damaged] = 0;
+    core::judge_completion(window, here());
+  }
+  EXPECT_EQ(kinds(), (std::vector{Kind::MovedWindow, Kind::CanaryClobbered}));
+}
+
 TEST_F(InFlight, SnapshotRestoresExactlyItsOwnBytes) {
   Random random(3);
   const auto random_footprint = [&] {

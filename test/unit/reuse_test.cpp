@@ -50,8 +50,8 @@ TEST_F(Reuse, BlockStaysKnownUntilItsLastByteIsUnwatched) {
 }
 
 TEST_F(Reuse, MoreBytesThanTheFiltersCountAreAllWatched) {
-  std::vector<std::shared_ptr<void>> watches;
-  for (Address byte = 0; byte < 2048; ++byte) watches.push_back(core::watch_for_reuse(4096 + byte));
+  std::vector<std::shared_ptr<void>> watches(2048);
+  for (Address byte = 0; byte < 2048; ++byte) watches[byte] = core::watch_for_reuse(4096 + byte);
   watches.erase(watches.begin(), watches.end() - 1);
   allocate({6140, 6150});
   EXPECT_EQ(block_at(6143), (Range{6140, 6150}));

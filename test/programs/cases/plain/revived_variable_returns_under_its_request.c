@@ -15,7 +15,7 @@ __attribute__((noinline)) static void exchange(int waits) {
     MPI_Recv_init(inbox, 4, MPI_INT, 0, 0, MPI_COMM_SELF, &plan); // @origin
   MPI_Start(&plan);
   if (!waits) return;
-  MPI_Send("", 0, MPI_INT, 0, 0, MPI_COMM_SELF);
+  MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_SELF);
   MPI_Wait(&plan, MPI_STATUS_IGNORE);
 }
 

@@ -10,8 +10,8 @@ int main(int argc, char **argv) {
   int rank, *cells = calloc(16, sizeof *cells);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Win window;
-  MPI_Win_create(cells, 16 * sizeof *cells, sizeof *cells, MPI_INFO_NULL, MPI_COMM_WORLD,
-                 &window); // @origin
+  // @origin
+  MPI_Win_create(cells, 16 * sizeof *cells, sizeof *cells, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
   MPI_Win_fence(0, window);
   MPI_Put(&rank, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, window);
   MPI_Win_fence(0, window);
