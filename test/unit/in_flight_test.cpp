@@ -8,6 +8,7 @@
 #include "core/snapshot.h"
 
 #include <cstring>
+#include <future>
 
 namespace reqsan::test {
 namespace {
@@ -158,6 +159,38 @@ TEST_F(InFlight, GuardIsTheLibrarysFaultOnlyFromWhereItMovedTheWindow) {
     core::judge_completion(window, here());
   }
   EXPECT_EQ(kinds(), (std::vector{Kind::MovedWindow, Kind::CanaryClobbered}));
+}
+
+TEST_F(InFlight, ChangeCountsOnlyUntilTheChecksumsAreSettled) {
+  core::Operation &changed_before = send(bytes(0, 100));
+  core::Operation &changed_after = send(bytes(100, 200));
+  memory[0] = 1;
+  core::settle_checksums(changed_before);
+  core::settle_checksums(changed_after);
+  memory[100] = 1;
+  core::complete(changed_after, here());
+  EXPECT_TRUE(findings.empty());
+  core::complete(changed_before, here());
+  EXPECT_EQ(kinds(), std::vector{Kind::BufferInFlight});
+}
+
+TEST_F(InFlight, SecondThreadToCompleteWaitsForTheFirstsVerdict) {
+  struct Race {
+    core::Operation &operation;
+    const core::Stack *stack;
+    mutable std::future<bool> second{};
+  };
+  const Race race{send(bytes(0, 100)), new_stack()};
+  memory[0] = 1; // so that the first asks where it is, in the middle of its verdict
+  const auto let_second_begin = [](const void *context) {
+    const auto &[operation, stack, second] = *static_cast<const Race *>(context);
+    second =
+        std::async(std::launch::async, core::complete, std::ref(operation), core::Whereabouts{});
+    EXPECT_EQ(second.wait_for(std::chrono::milliseconds(20)), std::future_status::timeout);
+    return stack;
+  };
+  EXPECT_TRUE(core::complete(race.operation, {let_second_begin, &race}));
+  EXPECT_FALSE(race.second.get());
 }
 
 TEST_F(InFlight, SnapshotRestoresExactlyItsOwnBytes) {
