@@ -1,48 +1,39 @@
 #include "support/text.h"
 
 #include "support/output.h"
+#include "support/utf8.h"
 
-#include <bit>
 #include <climits>
-#include <optional>
 
 #include <unistd.h>
 
 namespace reqsan {
 namespace {
 
-struct Character {
-  std::string_view bytes;
-  std::optional<unsigned> code; // none for a byte that starts no UTF-8 sequence
-};
+bool is_control(unsigned code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
 
-// The C library's decoder follows the program's locale, so it is of no use here.
-Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto length = static_cast<unsigned>(std::countl_one(lead));
-  if (length == 0) return {text.substr(0, 1), lead};
-  const Character invalid{text.substr(0, 1), std::nullopt};
-  if (length == 1 || length > 4 || length > text.size()) return invalid;
-  unsigned code = lead & (0x7fU >> length);
-  for (const unsigned char byte : text.substr(1, length - 1)) {
-    if (std::countl_one(byte) != 1) return invalid;
-    code = code << 6U | (byte & 0x3fU);
-  }
-  constexpr unsigned kSmallestOfLength[] = {0, 0, 0x80, 0x800, 0x10000};
-  if (code < kSmallestOfLength[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
-    return invalid;
-  return {text.substr(0, length), code};
+/// What .NET trims from the start of a line, other than control characters.
+bool is_space(unsigned code) {
+  return code == ' ' || code == 0xa0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200a) ||
+         code == 0x2028 || code == 0x2029 || code == 0x202f || code == 0x205f || code == 0x3000;
 }
 
-bool is_control(unsigned code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
+/// GitHub's runner obeys "##[command]" anywhere in a line of the log.
+bool opens_workflow_command(std::string_view before, std::string_view rest) {
+  return before.ends_with("##") && rest.starts_with('[');
+}
 
 } // namespace
 
 std::string printable(std::string_view text) {
   std::string result;
-  while (!text.empty()) {
+  for (bool is_line_start = true; !text.empty();) {
     const auto [bytes, code] = first_character(text);
-    if (code && !is_control(*code))
+    // The runner also obeys "::command::" after any spaces.
+    const bool is_command =
+        opens_workflow_command(result, text) || (is_line_start && text.starts_with("::"));
+    is_line_start = is_line_start && code && is_space(*code);
+    if (code && !is_control(*code) && !is_command)
       result += bytes;
     else
       for (const unsigned char byte : bytes) result += format("\\x%02x", byte);
@@ -53,7 +44,8 @@ std::string printable(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kLongest = 64;
-  return "'" + printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "...'" : "'");
+  return printable('\'' + std::string(text.substr(0, kLongest))) +
+         (text.size() > kLongest ? "...'" : "'");
 }
 
 std::string json_string(std::string_view text) {
@@ -61,8 +53,9 @@ std::string json_string(std::string_view text) {
   while (!text.empty()) {
     const auto [bytes, code] = first_character(text);
     // Some readers of JSON lines also split at U+2028 and U+2029.
-    if (!code || is_control(*code) || *code == 0x2028 || *code == 0x2029) {
-      result += format("\\u%04x", code.value_or(0xfffd));
+    if (!code || is_control(*code) || *code == 0x2028 || *code == 0x2029 ||
+        opens_workflow_command(result, text)) {
+      result += format("\\u%04x", code.value_or(kReplacementCharacter));
     } else {
       if (*code == '"' || *code == '\\') result += '\\';
       result += bytes;

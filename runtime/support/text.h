@@ -7,7 +7,8 @@
 
 namespace reqsan {
 
-/// For a terminal: control characters and bytes that are not UTF-8 are spelt as \xNN.
+/// For a terminal or a CI log. Control characters, bytes that are not UTF-8, and a sign that would
+/// open a workflow command of GitHub's are spelt as \xNN.
 std::string printable(std::string_view text);
 
 /// Short, harmless and in quotes, whatever the user typed.
