@@ -8,21 +8,66 @@ namespace reqsan::report {
 struct KindRow {
   std::string_view name;
   std::string_view meaning;
+  std::string_view explanation;
+  std::string_view remedy;
 };
 
 inline constexpr KindRow kKinds[] = {
-    {"request-outlives-stack", "A stack object dies while an operation on it is pending"},
-    {"request-outlives-heap", "A heap block or mapping dies while an operation on it is pending"},
-    {"dead-buffer-posted", "A persistent request is started after its buffer died"},
-    {"dead-frame-write", "The library writes to a dead stack buffer"},
-    {"canary-clobbered", "The guard bytes beside a stack buffer have changed"},
-    {"buffer-overflow", "An operation is posted on bytes outside its object"},
-    {"buffer-overlap", "An operation shares bytes with a pending one, and either writes"},
-    {"buffer-in-flight", "The program touches the buffer of a pending operation"},
-    {"request-leak", "An operation is still pending at MPI_Finalize"},
-    {"crash", "A fatal signal arrives"},
-    {"exit-without-finalize", "A rank exits between MPI_Init and MPI_Finalize"},
-    {"hang", "An MPI call takes longer than hang_timeout"},
+    {"request-outlives-stack", "A stack object dies while an operation on it is pending",
+     "A local variable went out of scope before the operation that uses it as a buffer was "
+     "completed. MPI may then read or write stack memory that belongs to another function.",
+     "Complete the request with MPI_Wait or MPI_Test before the variable's scope ends, or give the "
+     "buffer a longer life."},
+    {"request-outlives-heap", "A heap block or mapping dies while an operation on it is pending",
+     "Memory was freed, reallocated or unmapped before the operation that uses it as a buffer was "
+     "completed. MPI may then send garbage, or overwrite another allocation.",
+     "Complete the request before the memory is released or its container grows."},
+    {"dead-buffer-posted", "A persistent request is started after its buffer died",
+     "A persistent request keeps the address that it was set up with. That memory has since died, "
+     "so this start transfers bytes that are no longer the buffer's.",
+     "Keep the buffer alive until the request's last completion, or set up a new request on a live "
+     "buffer."},
+    {"dead-frame-write", "The library writes to a dead stack buffer",
+     "A receive outlived its buffer on the stack, and the library has now written to those bytes. "
+     "They may hold another function's variables or return address.",
+     "Mend the request-outlives-stack that this follows from: complete the request before the "
+     "buffer's scope ends."},
+    {"canary-clobbered", "The guard bytes beside a stack buffer have changed",
+     "Something wrote before the start or past the end of a local variable that serves as a "
+     "buffer, and may have damaged its neighbours.",
+     "Check the loops that fill the buffer, and the count and datatype of each receive into it."},
+    {"buffer-overflow", "An operation is posted on bytes outside its object",
+     "The count and the datatype of an operation describe bytes that lie outside the variable or "
+     "block that the buffer points into.",
+     "Give the count in elements of the datatype, not in bytes. Correct the count or the datatype, "
+     "or make the buffer larger."},
+    {"buffer-overlap", "An operation shares bytes with a pending one, and either writes",
+     "Two operations use the same bytes at the same time, and at least one of them writes. The "
+     "result depends on the order in which messages arrive.",
+     "Complete the pending operation first, or give each operation bytes of its own."},
+    {"buffer-in-flight", "The program touches the buffer of a pending operation",
+     "The program changed a send buffer, or used a receive buffer, between the post of its "
+     "operation and the completion. The data then depends on timing.",
+     "Complete the request before the program uses the buffer, or post the operation on a copy."},
+    {"request-leak", "An operation is still pending at MPI_Finalize",
+     "An operation was posted and never completed. Its message may be lost, and its resources are "
+     "never released.",
+     "Complete every request before MPI ends. Look for a handle that is overwritten in a loop, or "
+     "dropped on an early return."},
+    {"crash", "A fatal signal arrives",
+     "A rank received a fatal signal. The report shows where, and the operations that were pending "
+     "or in progress.",
+     "Mend any earlier report of the same rank first. If the crash is inside MPI, check the "
+     "buffer, count and datatype of the operation that the report names."},
+    {"exit-without-finalize", "A rank exits between MPI_Init and MPI_Finalize",
+     "A rank ended while MPI was still initialised. The other ranks may wait for it for ever, or "
+     "be killed by the launcher.",
+     "Call MPI_Finalize on every way out, or MPI_Abort to end the whole job."},
+    {"hang", "An MPI call takes longer than hang_timeout",
+     "A rank has been in one MPI call for longer than the option hang_timeout allows. The ranks "
+     "may be waiting for each other.",
+     "Compare the peers, tags and communicators that the ranks wait for. If the wait is normal, "
+     "raise hang_timeout."},
 };
 
 /// These are known by their stack. Their operations merely happened to be pending.

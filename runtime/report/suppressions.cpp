@@ -1,65 +1,102 @@
 #include "report/suppressions.h"
 
 #include "report/kinds.h"
+#include "report/patterns.h"
 #include "support/output.h"
 #include "support/spelling.h"
 #include "support/text.h"
 
 #include <algorithm>
+#include <array>
 
 namespace reqsan::report {
 namespace {
 
 constexpr std::string_view kAnything = "*";
-constexpr std::string_view kCalledBy = " < ";
 constexpr std::string_view kCrash = "crash";
+constexpr std::string_view kOverlap = "buffer-overlap";
+constexpr std::string_view kRelease = "request-outlives-heap";
 
-/// The whole text must fit the pattern, in which '*' stands for any bytes.
-bool fits(std::string_view pattern, std::string_view text) {
-  std::size_t star = pattern.find('*');
-  if (star == std::string_view::npos) return pattern == text;
-  if (!text.starts_with(pattern.substr(0, star))) return false;
-  text.remove_prefix(star);
-  for (;;) {
-    pattern.remove_prefix(star + 1);
-    star = pattern.find('*');
-    if (star == std::string_view::npos) return text.ends_with(pattern);
-    const std::size_t place = text.find(pattern.substr(0, star));
-    if (place == std::string_view::npos) return false;
-    text.remove_prefix(place + star);
-  }
-}
+constexpr const char *kHowPathsStart =
+    "a path starts with the call and its variable, as in MPI_Irecv(inbox) < exchange";
 
-/// As in the other sanitizers, a plain pattern matches any part, unless '^' or '$' ties it down.
-std::string for_whole_text(std::string pattern) {
-  pattern = pattern.starts_with('^') ? pattern.substr(1) : '*' + pattern;
-  return pattern.ends_with('$') ? pattern.substr(0, pattern.size() - 1) : pattern + '*';
-}
+using Frames = std::span<const SourceFrame>;
+using Patterns = std::vector<std::string>;
+using Path = std::vector<PathName>;
 
-std::string head_of(const std::string &call, const std::string &variable) {
-  return call + '(' + variable + ')';
+PathName head_of(const std::string &call, const std::string &variable) {
+  return PathName(call + '(' + variable + ')');
 }
 
 /// In stripped code, only the address tells one place from another.
-std::string name_in_path(const SourceFrame &frame) {
-  if (!frame.function.empty()) return frame.function;
-  return frame.module.substr(frame.module.rfind('/') + 1) + format("+%#zx", frame.offset);
+PathName name_in_path(const SourceFrame &frame) {
+  if (!frame.function.empty()) return PathName(frame.function);
+  return PathName(frame.module.substr(frame.module.rfind('/') + 1) + format("+%#zx", frame.offset));
 }
 
-bool matches(std::span<const std::string> patterns, const std::string &head, const Trace &trace) {
-  if (patterns.size() > 1) {
-    const std::span callers = patterns.subspan(1);
-    return callers.size() <= trace.size() && fits(patterns[0], head) &&
-           std::ranges::equal(callers, std::span(trace).first(callers.size()), fits, {},
-                              name_in_path);
+Path path_of(Frames frames, Path start = {}) {
+  for (const SourceFrame &frame : frames) start.push_back(name_in_path(frame));
+  return start;
+}
+
+bool leads_into(const Patterns &patterns, const Path &path) {
+  return patterns.size() <= path.size() &&
+         std::ranges::equal(std::span(path).first(patterns.size()), patterns, &PathName::fits);
+}
+
+/// An operation or an incident, made ready to be held against many rules.
+class Subject {
+public:
+  Subject(const PathName &head, Frames origin, Frames creation)
+      : traces_{origin, creation}, paths_{path_of(origin, {head}), path_of(creation, {head})} {}
+
+  [[nodiscard]] bool has_path(const Patterns &patterns) const {
+    return leads_into(patterns, paths_[0]) || leads_into(patterns, paths_[1]);
   }
-  const std::string pattern = for_whole_text(patterns[0]);
-  return std::ranges::any_of(trace, [&](const SourceFrame &frame) {
-    const auto is_named = [&](const std::string &text) {
-      return !text.empty() && fits(pattern, text);
+
+  [[nodiscard]] bool has_frame(const std::string &pattern) const {
+    for (const Frames trace : traces_)
+      for (const SourceFrame &frame : trace)
+        for (const std::string *text : {&frame.function, &frame.file, &frame.module})
+          if (!text->empty() && matches_part(pattern, *text)) return true;
+    return false;
+  }
+
+private:
+  std::array<Frames, 2> traces_;
+  std::array<Path, 2> paths_;
+};
+
+std::vector<Subject> subjects_of(const Report &report) {
+  const std::string variable = report.object ? report.object->name : "";
+  std::vector<Subject> subjects;
+  if (is_incident(report.kind) || report.operations.empty()) {
+    const OperationReport *current = report.current_call();
+    subjects.emplace_back(head_of(current != nullptr ? current->call : "", variable),
+                          report.traces.front().trace, Frames());
+    return subjects;
+  }
+  for (const OperationReport &operation : report.operations)
+    subjects.emplace_back(head_of(operation.call, variable), operation.origin, operation.creation);
+  return subjects;
+}
+
+/// Whether the rule is enough by itself. A single path is not, for an overlap.
+bool covers(const Suppression &rule, std::string_view kind, const std::vector<Subject> &subjects,
+            const Path &release) {
+  if (rule.patterns.size() == 1)
+    return std::ranges::any_of(subjects,
+                               [&](const auto &each) { return each.has_frame(rule.patterns[0]); });
+  if (kind == kOverlap) {
+    const auto is_pair = [&](const Subject &one, const Subject &other) {
+      return one.has_path(rule.patterns) && other.has_path(rule.partner);
     };
-    return is_named(frame.function) || is_named(frame.file) || is_named(frame.module);
-  });
+    return !rule.partner.empty() && (is_pair(subjects.front(), subjects.back()) ||
+                                     is_pair(subjects.back(), subjects.front()));
+  }
+  return leads_into(rule.partner, release) && std::ranges::any_of(subjects, [&](const auto &each) {
+           return each.has_path(rule.patterns);
+         });
 }
 
 /// Where `sign` first stands after a blank, and if asked before one too.
@@ -86,101 +123,183 @@ std::string take_kind(std::string_view word, Suppression &rule) {
   return cause;
 }
 
-std::string take_patterns(std::string_view text, Suppression &rule) {
+void split_path(std::string_view text, Patterns &patterns) {
   for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
     end = find_apart(text, '<', true);
-    rule.patterns.emplace_back(trimmed(text.substr(0, end)));
-    if (rule.patterns.back().empty()) return "a pattern is missing. For any code, write *";
+    patterns.emplace_back(trimmed(text.substr(0, end)));
   }
-  if (rule.patterns.size() > 1 && rule.patterns[0].find_first_of("(*") == std::string::npos)
-    return "a path starts with the call and its variable, as in MPI_Irecv(inbox) < exchange";
+}
+
+std::string take_patterns(std::string_view text, Suppression &rule) {
+  // Outside a path's functions, '@' is mere text.
+  const std::size_t functions = std::min(find_apart(text, '<', true), text.size());
+  const std::size_t partner = find_apart(text.substr(functions), '@', true);
+  if (partner != std::string_view::npos) {
+    split_path(text.substr(functions + partner + 1), rule.partner);
+    text = text.substr(0, functions + partner);
+  }
+  split_path(text, rule.patterns);
+  if (std::ranges::any_of(rule.patterns, &std::string::empty) ||
+      std::ranges::any_of(rule.partner, &std::string::empty))
+    return "a pattern is missing. For any code, write *";
+  if (rule.patterns.size() > 1 && rule.patterns[0].find_first_of("(*") == std::string::npos &&
+      !is_abridged(rule.patterns[0]))
+    return kHowPathsStart;
   return {};
 }
 
-/// With '*' for whatever a line of the file could not hold.
-std::string as_pattern(std::string_view name) {
-  constexpr std::size_t kLongest = 1000;
-  std::string pattern(name.substr(0, kLongest));
-  for (std::size_t place = 0; place < pattern.size(); ++place) {
-    const auto byte = static_cast<unsigned char>(pattern[place]);
-    const bool could_part = place + 1 == pattern.size() || place == 0 ||
-                            pattern[place + 1] == '<' || pattern[place + 1] == '#';
-    if (byte < ' ' || byte > '~' || (byte == ' ' && could_part)) pattern[place] = '*';
+bool can_be_head(std::string_view pattern) {
+  return is_abridged(pattern) || pattern.ends_with('*') ||
+         (pattern.ends_with(')') && pattern.find_first_of("(*") != std::string_view::npos);
+}
+
+/// Such as "MPI_Irecv" or "MPI_Irecv(inbox)", but not a user's "MPI_Helper::post".
+bool names_mpi_call(std::string_view pattern) {
+  constexpr std::string_view kPrefix = "MPI_";
+  if (!pattern.starts_with(kPrefix) || pattern.size() < kPrefix.size() + 2) return false;
+  const std::size_t end = pattern.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", 5);
+  return pattern[4] >= 'A' && pattern[4] <= 'Z' &&
+         (end == std::string_view::npos || pattern[end] == '(');
+}
+
+/// These are the habits of other tools. Null if the pattern, without its '^' and '$', shows none.
+const char *why_no_frame_has(std::string_view pattern) {
+  const std::size_t last = pattern.find_last_not_of("0123456789");
+  if (last != std::string_view::npos && last + 1 != pattern.size() && pattern[last] == ':')
+    return "rules have no line numbers. Name the function or the file alone";
+  if (pattern.starts_with("~/")) return "'~' is not expanded. Write */ in its place";
+  if (pattern.starts_with("_Z")) return "functions go by their demangled names, as in reports";
+  if (pattern.size() > 1 && (pattern[0] == '"' || pattern[0] == '\'') &&
+      pattern.back() == pattern[0])
+    return "quotes count as part of the name. Leave them out";
+  for (const std::string_view prefix : {"fun:", "src:", "obj:"})
+    if (pattern.starts_with(prefix) && !pattern.substr(prefix.size()).starts_with(':'))
+      return "a pattern has no prefix such as fun: or src:";
+  return nullptr;
+}
+
+const char *why_plain_rule_is_idle(std::string_view pattern) {
+  if (pattern == "^$") return "no frame has an empty name";
+  if (pattern.starts_with('^')) pattern.remove_prefix(1);
+  if (pattern.ends_with('$')) pattern.remove_suffix(1);
+  if (names_mpi_call(pattern))
+    return "MPI's own calls are not among the frames. Write a path, with blanks around each '<', "
+           "as in MPI_Irecv(*) < *";
+  return why_no_frame_has(pattern);
+}
+
+const char *why_idle(const Suppression &rule) {
+  if (rule.patterns.size() == 1) return why_plain_rule_is_idle(rule.patterns[0]);
+  if (!rule.partner.empty() && rule.kind != kAnything && rule.kind != kOverlap &&
+      rule.kind != kRelease)
+    return "only buffer-overlap and request-outlives-heap have a second place to name after '@'";
+  if (!can_be_head(rule.patterns[0]) ||
+      (rule.kind == kOverlap && !rule.partner.empty() && !can_be_head(rule.partner[0])))
+    return kHowPathsStart;
+  for (const Patterns *path : {&rule.patterns, &rule.partner})
+    for (const std::string &pattern : *path) {
+      if (pattern.starts_with('^') || pattern.ends_with('$'))
+        return "a path matches whole names, and takes no '^' or '$'";
+      if (const char *cause = why_no_frame_has(pattern)) return cause;
+    }
+  return nullptr;
+}
+
+void append_patterns(Frames frames, std::size_t most_bytes, Patterns &patterns) {
+  for (const SourceFrame &frame : frames) {
+    const bool will_move =
+        frame.function.empty() && frame.module != frames[0].module && is_in_system_library(frame);
+    patterns.push_back(will_move ? std::string(kAnything)
+                                 : name_in_path(frame).pattern(most_bytes));
   }
-  if (pattern.starts_with('<') || pattern.starts_with('#')) pattern[0] = '*';
-  return name.empty() || name.size() > kLongest ? pattern + '*' : pattern;
+}
+
+std::string joined(const Patterns &path) {
+  std::string text;
+  for (const std::string &pattern : path) text += (&pattern == path.data() ? "" : " < ") + pattern;
+  return text;
 }
 
 } // namespace
 
 std::vector<std::size_t> rules_covering(const Report &report, std::span<const Suppression> rules) {
-  const std::string variable = report.object ? report.object->name : "";
-  const auto first_rule = [&](const std::string &call, const Trace &trace, const Trace &creation) {
-    const std::string head = head_of(call, variable);
-    return std::ranges::find_if(rules,
-                                [&](const Suppression &rule) {
-                                  return (rule.kind == kAnything || rule.kind == report.kind) &&
-                                         (matches(rule.patterns, head, trace) ||
-                                          matches(rule.patterns, head, creation));
-                                }) -
-           rules.begin();
+  if (report.kind == kCrash || rules.empty()) return {};
+  const auto first_rule = [&](const auto &holds) -> std::size_t {
+    const auto applies = [&](const Suppression &rule) {
+      return (rule.kind == kAnything || rule.kind == report.kind) && holds(rule);
+    };
+    return std::ranges::find_if(rules, applies) - rules.begin();
   };
-  if (report.kind == kCrash) return {};
-  if (is_incident(report.kind) || report.operations.empty()) {
-    const OperationReport *current = report.current_call();
-    const std::size_t rule =
-        first_rule(current != nullptr ? current->call : "", report.traces.front().trace, {});
-    return std::vector(rule < rules.size() ? 1 : 0, rule);
-  }
+  const std::vector<Subject> subjects = subjects_of(report);
+  const Path release = report.kind == kRelease && !report.traces.empty()
+                           ? path_of(without_language_frames(report.traces.front().trace))
+                           : Path();
+  const std::size_t whole = first_rule(
+      [&](const Suppression &rule) { return covers(rule, report.kind, subjects, release); });
+  if (whole != rules.size()) return {whole};
+  if (report.kind != kOverlap) return {};
+
   std::vector<std::size_t> paths;
-  for (const OperationReport &operation : report.operations) {
-    const std::size_t rule = first_rule(operation.call, operation.origin, operation.creation);
-    if (rule == rules.size()) continue;
-    if (report.kind != "buffer-overlap" || rules[rule].patterns.size() == 1) return {rule};
-    paths.push_back(rule);
+  for (const Subject &subject : subjects) {
+    const std::size_t path = first_rule([&](const Suppression &rule) {
+      return rule.patterns.size() > 1 && rule.partner.empty() && subject.has_path(rule.patterns);
+    });
+    if (path == rules.size()) return {};
+    if (paths.empty() || paths.back() != path) paths.push_back(path);
   }
-  if (paths.size() < report.operations.size()) return {};
-  paths.erase(std::ranges::unique(paths).begin(), paths.end());
   return paths;
 }
 
 std::string Suppression::text() const {
-  std::string line = kind + ':';
-  for (const std::string &pattern : patterns)
-    line += (&pattern == patterns.data() ? "" : std::string(kCalledBy)) + pattern;
-  return line;
+  return printable(kind + ':' + joined(patterns) + (partner.empty() ? "" : " @ ") +
+                   joined(partner));
 }
 
 std::vector<RuleMistake> parse_suppressions(std::string_view text,
                                             std::vector<Suppression> &rules) {
-  return read_rules(text, kSuppressionsForm, [&](std::string_view line, unsigned) -> std::string {
-    if (line.starts_with('#')) return {};
-    // A '#' within a word belongs to it, as in "{lambda()#1}".
-    line = line.substr(0, find_apart(line, '#', false));
-    const std::size_t colon = line.find(':');
-    if (colon == std::string_view::npos) return "a rule is kind:pattern, not " + excerpt(line);
-    Suppression rule;
-    std::string cause = take_kind(trimmed(line.substr(0, colon)), rule);
-    if (cause.empty()) cause = take_patterns(line.substr(colon + 1), rule);
-    if (cause.empty()) rules.push_back(std::move(rule));
-    return cause;
-  });
+  return read_rules(text, kSuppressionsForm,
+                    [&](std::string_view line, unsigned number) -> std::string {
+                      if (line.starts_with('#')) return {};
+                      // A '#' within a word belongs to it, as in "{lambda()#1}".
+                      line = line.substr(0, find_apart(line, '#', false));
+                      const std::size_t colon = line.find(':');
+                      if (colon == std::string_view::npos)
+                        return "a rule is kind:pattern, not " + excerpt(line);
+                      Suppression rule;
+                      rule.line = number;
+                      std::string cause = take_kind(trimmed(line.substr(0, colon)), rule);
+                      if (cause.empty()) cause = take_patterns(line.substr(colon + 1), rule);
+                      if (cause.empty()) rules.push_back(std::move(rule));
+                      return cause;
+                    });
 }
 
-std::optional<Suppression> narrowest_suppression(const std::string &kind, const std::string &call,
+std::vector<RuleMistake> idle_among(std::span<const Suppression> rules) {
+  std::vector<RuleMistake> idle;
+  for (const Suppression &rule : rules)
+    if (const char *cause = why_idle(rule); cause != nullptr && idle.size() < kMostRuleMistakes)
+      idle.push_back({rule.line, "the rule " + excerpt(rule.text()) + " does nothing: " + cause});
+  return idle;
+}
+
+std::optional<Suppression> narrowest_suppression(const std::string &kind,
                                                  const std::string &variable,
-                                                 std::span<const SourceFrame> frames) {
-  constexpr std::size_t kMostFrames = 32;
-  if (kind == kCrash || frames.empty() ||
+                                                 const DefectPlace &place,
+                                                 const DefectPlace &partner) {
+  if (kind == kCrash || place.frames.empty() ||
       std::ranges::find(kKinds, kind, &KindRow::name) == std::end(kKinds))
     return std::nullopt;
-  Suppression rule{kind, {as_pattern(head_of(call, variable))}};
-  for (const SourceFrame &frame : frames.first(std::min(frames.size(), kMostFrames))) {
-    // The addresses in other libraries change with their versions.
-    const bool is_foreign = frame.function.empty() && frame.module != frames[0].module;
-    rule.patterns.push_back(as_pattern(is_foreign ? "" : name_in_path(frame)));
+  // Names are abridged until the line fits. With 1,000 frames in each path, their digests do.
+  constexpr std::size_t kMostFrames = 1000;
+  const auto inner = [&](Frames all) { return all.first(std::min(all.size(), kMostFrames)); };
+  for (std::size_t most_bytes = 1000;; most_bytes /= 4) {
+    Suppression rule{kind, {head_of(place.call, variable).pattern(most_bytes)}};
+    append_patterns(inner(place.frames), most_bytes, rule.patterns);
+    if (kind == kOverlap && !partner.frames.empty())
+      rule.partner.push_back(head_of(partner.call, variable).pattern(most_bytes));
+    append_patterns(inner(partner.frames), most_bytes, rule.partner);
+    if (rule.text().size() <= kSuppressionsForm.longest_line) return rule;
   }
-  return rule;
 }
 
 } // namespace reqsan::report

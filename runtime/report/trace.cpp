@@ -30,6 +30,20 @@ bool is_start_up_code(const SourceFrame &frame) {
   return frame.function == "_start" || frame.is_in_c_library();
 }
 
+/// The standard library's templates are compiled into the program, and their frames vary with its
+/// version and with the optimisation level.
+bool is_of_language(const SourceFrame &frame) {
+  const std::string_view name =
+      std::string_view(frame.function).substr(0, frame.function.find_first_of("<("));
+  const auto has = [](std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+  };
+  return has(frame.file, "/include/c++/") || frame.is_in_c_library() ||
+         has(frame.module, "/libstdc++.so") || has(frame.module, "/libgfortran") ||
+         name.starts_with("operator delete") ||
+         (frame.file.empty() && (has(name, "std::") || has(name, "__gnu_cxx::")));
+}
+
 } // namespace
 
 std::string source_name_of(const SourceFrame &frame) {
@@ -43,6 +57,15 @@ std::string source_name_of(const SourceFrame &frame) {
   const bool is_external =
       is_fortran_file(frame.file) && symbol.ends_with('_') && symbol != "MAIN__";
   return is_external ? symbol.substr(0, symbol.size() - 1) : symbol;
+}
+
+bool is_in_system_library(const SourceFrame &frame) {
+  return frame.module.starts_with("/usr/lib") || frame.module.starts_with("/lib");
+}
+
+std::span<const SourceFrame> without_language_frames(std::span<const SourceFrame> frames) {
+  const auto own = std::ranges::find_if_not(frames, is_of_language);
+  return own != frames.end() ? std::span(own, frames.end()) : frames;
 }
 
 void drop_start_up_frames(Trace &trace) {
@@ -69,8 +92,8 @@ std::vector<std::string> lines_of(const Trace &trace, bool folds_recursion) {
   std::vector<std::string> lines;
   for (std::size_t first = 0, next = 0; first < trace.size(); first = next) {
     const std::string frame = text_of(trace[first]);
-    while (next < trace.size() && text_of(trace[next]) == frame) ++next;
-    if (!folds_recursion || next - first < kShortestFoldedRun) next = first + 1;
+    while (folds_recursion && next < trace.size() && text_of(trace[next]) == frame) ++next;
+    if (next - first < kShortestFoldedRun) next = first + 1;
     lines.push_back(format("#%zu ", first) + frame);
     if (next != first + 1) lines.push_back(format("... the same, up to #%zu", next - 1));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,12 @@ using Trace = std::vector<SourceFrame>;
 
 /// The name that the source has for the procedure of this frame, whatever its language.
 std::string source_name_of(const SourceFrame &frame);
+
+/// Such libraries change with updates of the system, and are not the user's to mend.
+bool is_in_system_library(const SourceFrame &frame);
+
+/// From the innermost frame that is not of the C, C++ or Fortran library. All, if there is none.
+std::span<const SourceFrame> without_language_frames(std::span<const SourceFrame> frames);
 
 /// Cuts off the callers of main, and the C library's outermost frames.
 void drop_start_up_frames(Trace &trace);

@@ -1,7 +1,8 @@
 # libFuzzer is Clang's, whatever compiler builds the rest.
 set(sources
   test/fuzz/parsers_fuzzer.cpp pass/contracts/rules.cpp pass/contracts/syntax.cpp
-  runtime/report/suppressions.cpp runtime/support/input.cpp runtime/support/options.cpp
+  runtime/report/suppressions.cpp runtime/report/trace.cpp
+  runtime/support/input.cpp runtime/support/options.cpp
   runtime/support/output.cpp runtime/support/rule_file.cpp
   runtime/support/spelling.cpp runtime/support/text.cpp)
 list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")

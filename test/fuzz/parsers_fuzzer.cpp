@@ -41,11 +41,11 @@ void try_suppressions(std::string_view text) {
   for (const report::Suppression &rule : rules_in(text)) {
     // 'reqsan suppress' writes the rules in use out again.
     const std::vector again = rules_in(rule.text());
-    expect(again.size() == 1 && again[0].patterns == rule.patterns);
+    expect(again.size() == 1 && again[0].text() == rule.text());
     expect(rules_covering(report, again) == rules_covering(report, {&rule, 1}));
   }
   const auto written =
-      report::narrowest_suppression("request-leak", name, "", report.operations[0].origin);
+      report::narrowest_suppression("request-leak", "", {name, report.operations[0].origin});
   const std::vector read = rules_in(written ? written->text() : "");
   expect(read.size() == 1 && !rules_covering(report, read).empty());
 }

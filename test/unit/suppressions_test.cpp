@@ -34,6 +34,14 @@ std::string mistake_in(const std::string &text) {
   return mistakes.empty() ? "" : mistakes[0].in("f");
 }
 
+std::string rule_for(const Report &report, const DefectPlace &partner = {}) {
+  const OperationReport &operation = report.operations[0];
+  return narrowest_suppression(std::string(report.kind), report.object ? report.object->name : "",
+                               {operation.call, operation.origin}, partner)
+      .value_or(Suppression{})
+      .text();
+}
+
 TEST(Suppressions, MatchAnyPartOfAnyOriginFrame) {
   for (const char *pattern :
        {"post", "os", "ns::swap", "halo.cpp", "libcomm.so", "/s/*.cpp", "^post$", "*"})
@@ -60,16 +68,49 @@ TEST(Suppressions, AnOverlapTakesAPathForEachOperation) {
   EXPECT_FALSE(covers("*:* < reply", report));
   EXPECT_TRUE(covers("*:* < post\n*:* < reply", report));
   EXPECT_TRUE(covers("*:reply", report));
+  EXPECT_TRUE(covers("*:* < reply\n*:reply", report));
+}
+
+TEST(Suppressions, ARuleForAPairCoversNoOtherPair) {
+  const auto overlap = [](const char *newer, const char *older) {
+    Report report = sample();
+    report.kind = "buffer-overlap";
+    report.operations = {{"", "MPI_Irecv", "", "", {{newer}}, {}},
+                         {"", "MPI_Isend", "", "", {{older}}, {}}};
+    return report;
+  };
+  std::string rules;
+  for (const Report &report : {overlap("a", "b"), overlap("c", "d")})
+    rules += rule_for(report, {"MPI_Isend", report.operations[1].origin}) + '\n';
+  EXPECT_TRUE(rules.starts_with("buffer-overlap:MPI_Irecv(inbox) < a @ MPI_Isend(inbox) < b\n"));
+  Report swapped = overlap("c", "d");
+  EXPECT_TRUE(covers(rules, swapped));
+  std::swap(swapped.operations[0], swapped.operations[1]);
+  EXPECT_TRUE(covers(rules, swapped));
+  EXPECT_FALSE(covers(rules, overlap("a", "d")));
+}
+
+TEST(Suppressions, ARuleForAReleaseCoversNoOtherRelease) {
+  Report report = sample();
+  report.kind = "request-outlives-heap";
+  Trace &release = report.traces[0].trace;
+  const std::string rule = rule_for(report, {"", release});
+  EXPECT_TRUE(rule.ends_with("ns::swap(int) @ finish"));
+  release.insert(release.begin(), {"~vector", "/usr/include/c++/12/bits/stl_vector.h", 7});
+  EXPECT_TRUE(covers(rule, report));
+  release.insert(release.begin(), {"tidy_up"});
+  EXPECT_FALSE(covers(rule, report));
+  EXPECT_TRUE(covers("*:* < post", report));
 }
 
 TEST(Suppressions, StrippedCodeIsNamedByItsAddress) {
   Report report = sample();
   Trace &origin = report.operations[0].origin;
-  origin = {{"", "", 0, "/s/app", 16}, {"", "", 0, "/l/libother.so", 32}};
-  const std::string rule = narrowest_suppression("request-leak", "MPI_Irecv", "inbox", origin)
-                               .value_or(Suppression{})
-                               .text();
-  EXPECT_EQ(rule, "request-leak:MPI_Irecv(inbox) < app+0x10 < *");
+  origin = {{"", "", 0, "/s/app", 16},
+            {"", "", 0, "/usr/lib/libother.so", 32},
+            {"", "", 0, "/s/libown.so", 48}};
+  const std::string rule = rule_for(report);
+  EXPECT_EQ(rule, "request-leak:MPI_Irecv(inbox) < app+0x10 < * < libown.so+0x30");
   EXPECT_TRUE(covers(rule, report));
   ++origin[0].offset;
   EXPECT_FALSE(covers(rule, report));
@@ -99,27 +140,73 @@ TEST(Suppressions, MistakesAreNamed) {
             "f:1: a line may have at most 65536 bytes");
 }
 
-TEST(Suppressions, AWrittenRuleCoversItsReportWhateverTheNames) {
+TEST(Suppressions, RulesThatCanMatchNothingAreNamed) {
+  const auto idle_in = [](const std::string &text) {
+    std::vector<Suppression> rules;
+    EXPECT_TRUE(parse_suppressions(text, rules).empty()) << text;
+    const std::vector<RuleMistake> idle = idle_among(rules);
+    return idle.empty() ? "" : idle[0].in("f");
+  };
+  EXPECT_EQ(idle_in("\n*:comm.c:3"), "f:2: the rule '*:comm.c:3' does nothing: rules have no line "
+                                     "numbers. Name the function or the file alone");
+  for (const char *rule :
+       {"*:^$", "*:MPI_Irecv", "*:MPI_Irecv(inbox)<post", "*:~/src/a.c", "*:_ZN2ns4swapEi",
+        "*:\"post\"", "*:fun:post", "*:MPI_Irecv(inbox < post", "*:* < ^post$", "*:* < comm.c:3",
+        "request-leak:* < post @ finish", "buffer-overlap:* < post @ reply"})
+    EXPECT_NE(idle_in(rule), "") << rule;
+  for (const char *rule : {"*:*", "*:MPI_Helper::post", "*:~Halo", "*:src::post", "*:halo2",
+                           "*:a @ b", "*:() < main", "*:* < post @ finish", "*:app+0x10"})
+    EXPECT_EQ(idle_in(rule), "") << rule;
+}
+
+TEST(Suppressions, EscapesStandForOneByte) {
+  Report report = sample();
+  report.operations[0].origin[0].function = "post(int*) a\\b\xe9";
+  for (const char *pattern : {"int\\*)", "\\x70ost", "a\\b", "b\\xE9$", "b\xe9", "a\\"})
+    EXPECT_TRUE(covers(std::string("*:") + pattern, report)) << pattern;
+  EXPECT_FALSE(covers("*:po\\*", report));
+}
+
+TEST(Suppressions, AWrittenRuleCoversItsReportAndNoOtherWhateverTheNames) {
   std::mt19937 random(1);
   const auto name = [&] {
-    constexpr std::string_view kSigns = "ab <#*^$:()\t\n\xc2\xa0";
-    std::string text(random() % 6, ' ');
-    for (char &sign : text) sign = kSigns[random() % kSigns.size()];
+    constexpr const char *kSigns[] = {"a", "x41", " ",  "<",  "#",   "*",      "^",      "$",
+                                      "@", "\\",  "\t", "\n", "##[", "\u00a0", "\u00e4", "\u00f6"};
+    std::string text(random() % 20 == 0 ? 2000 : 0, 'a');
+    for (auto count = 1 + random() % 3; count != 0; --count)
+      text += kSigns[random() % std::size(kSigns)];
     return text;
   };
   for (int round = 0; round < 5000; ++round) {
     Report report = sample();
-    const std::string variable = name();
-    report.object = {variable, 4, "", "", 0};
+    std::string &variable = report.object.emplace().name;
     OperationReport &operation = report.operations[0];
-    operation.call = name();
-    for (SourceFrame &frame : operation.origin) frame.function = name();
-    const std::string rule =
-        narrowest_suppression("request-leak", operation.call, variable, operation.origin)
-            .value_or(Suppression{})
-            .text();
+    std::string *const names[] = {&variable, &operation.call, &operation.origin[0].function,
+                                  &operation.origin[1].function};
+    for (std::string *each : names) *each = name();
+    const std::string rule = rule_for(report);
     ASSERT_TRUE(covers(rule, report)) << rule;
+    std::string &changed = *names[random() % std::size(names)];
+    const std::string before = std::exchange(changed, name());
+    ASSERT_EQ(covers(rule, report), changed == before) << rule << '\n' << changed;
   }
+}
+
+TEST(Suppressions, AWrittenRuleFitsOnALineHoweverDeepAndLong) {
+  Report report = sample();
+  Trace &origin = report.operations[0].origin;
+  origin.assign(300, {std::string(3000, '*')});
+  const std::string rule = rule_for(report);
+  EXPECT_TRUE(covers(rule, report));
+  origin.back().function += '2';
+  EXPECT_FALSE(covers(rule, report));
+}
+
+TEST(Suppressions, ANameThatIsNotUtf8IsCoveredAsTheReportFileHasIt) {
+  Report report = sample();
+  report.operations[0].origin[0].function = "caf\xe9";
+  EXPECT_TRUE(covers("*:* < caf\ufffd", report));
+  EXPECT_FALSE(covers("*:* < caf\u00e9", report));
 }
 
 } // namespace

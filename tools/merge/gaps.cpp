@@ -46,8 +46,9 @@ std::string GapList::sentence_on(GapKind kind, const std::string &subject, const
     return capitalised(subject) + " left without finalising MPI" + in_jobs +
            ". That happens by a signal handler, by a fatal error of MPI's, or with a session open.";
   case GapKind::Killed:
-    return "The end of the run is missing from " + files + ". A signal or the launcher ended " +
-           subject + in_jobs + ", unless it is still running.";
+    return "The end of the run is missing from " + files + ". That is " + subject + in_jobs +
+           ". Such a rank is still running, or was ended by a signal, a fatal error of MPI's or "
+           "the launcher.";
   case GapKind::EmptyFile:
     return "The end of the run is missing from " + files +
            ". It is empty: its rank was killed or is still running, or the disk is full.";

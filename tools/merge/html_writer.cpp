@@ -81,15 +81,20 @@ void write_site(const Site &site, SourceTree &sources, std::ostream &out) {
   out << "</pre></details>\n";
 }
 
-void write_entry(const Entry &entry, SourceTree &sources, std::ostream &out) {
+void write_entry(const Entry &entry, bool has_map, SourceTree &sources, std::ostream &out) {
   const Record &record = entry.sample;
   const char *severity = name_of(record.severity);
   out << "<section id=\"" << entry.fingerprint << "\">\n<h2><span class=\"" << severity << "\">"
       << severity << ":</span> " << escaped(record.kind) << " <small>" << escaped(extent_of(entry))
       << "</small></h2>\n<p>" << escaped(record.message) << "</p>\n";
   if (!entry.jobs.named().empty()) write_list(lines_on(entry.jobs), out);
-  write_map(entry, out);
+  if (has_map) write_map(entry, out);
   for (const Site &site : sites_of(record, sources)) write_site(site, sources, out);
+  if (const std::vector<std::string> lines = lines_on(entry.variants); !lines.empty()) {
+    out << "<pre>";
+    for (const std::string &line : lines) out << "<span>" << escaped(line) << "</span>";
+    out << "</pre>\n";
+  }
   if (!record.hint.empty()) out << "<p><b>Hint:</b> " << escaped(record.hint) << "</p>\n";
   out << "</section>\n";
 }
@@ -109,7 +114,10 @@ void write_html(const Merged &merged, SourceTree &sources, std::ostream &out) {
     write_list(std::span(sentences).subspan(1), out);
     out << "</section>\n";
   }
-  for (const Entry &entry : merged.entries) write_entry(entry, sources, out);
+  // A map is as large as the job, even if one rank alone had the defect.
+  constexpr std::size_t kMostMaps = 100;
+  for (std::size_t index = 0; index < merged.entries.size(); ++index)
+    write_entry(merged.entries[index], index < kMostMaps, sources, out);
   out << "<small>" << tools::version_line() << "</small>\n</body>\n</html>\n";
 }
 

@@ -1,65 +1,16 @@
 #include "merge/identity.h"
 
+#include "merge/holder.h"
 #include "report/kinds.h"
 #include "support/output.h"
 
 #include <algorithm>
-#include <set>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 namespace reqsan::merge {
 namespace {
-
-using Frames = std::span<const SourceFrame>;
-
-std::string file_name_of(const SourceFrame &frame) {
-  const std::string &path = frame.file.empty() ? frame.module : frame.file;
-  return path.substr(path.rfind('/') + 1);
-}
-
-/// A frame has the whole signature, as in "void ns::halo<int>(int)", and an object only "halo".
-bool declares(const SourceFrame &frame, const report::ObjectReport &object) {
-  if (frame.line != 0 && object.line != 0 &&
-      (frame.line < object.line || !object.file.ends_with(file_name_of(frame))))
-    return false;
-  const std::string name = ' ' + frame.function + '(';
-  const std::string owner = object.function.substr(0, object.function.find('<'));
-  for (std::size_t at = name.find(owner, 1); at != std::string::npos; at = name.find(owner, at + 1))
-    if ((name[at - 1] == ' ' || name[at - 1] == ':') &&
-        std::string_view("(<[").find(name[at + owner.size()]) != std::string_view::npos)
-      return true;
-  return false;
-}
-
-/// Whether the defect lies in this function, whoever calls it.
-bool holds_defect(const SourceFrame &frame, const Record &record) {
-  if (frame.function.empty()) return false;
-  if (!record.returned.empty()) return frame.function == record.returned;
-  if (record.object && !record.object->function.empty()) return declares(frame, *record.object);
-  return record.kind == "request-outlives-heap" &&
-         std::ranges::find(record.stack, frame.function, &SourceFrame::function) !=
-             record.stack.end();
-}
-
-/// Ranks reach one defect by different ways, and recurse to different depths.
-Frames inner_frames(const Trace &trace, const Record &record) {
-  std::set<std::string_view> functions;
-  for (std::size_t depth = 0; depth < trace.size(); ++depth) {
-    const SourceFrame &frame = trace[depth];
-    if (!frame.function.empty() && !functions.insert(frame.function).second)
-      return Frames(trace).first(depth);
-    if (holds_defect(frame, record)) return Frames(trace).first(depth + 1);
-  }
-  return trace;
-}
-
-/// Of an overlap. A started persistent operation has two entries.
-const Operation &other_operation_of(const Record &record) {
-  const auto last = record.operations.end() - 1;
-  return last->call == report::kStartCall ? last[-1] : *last;
-}
 
 struct Identity {
   std::string call;
@@ -72,9 +23,9 @@ struct Identity {
     const bool has_origin = !report::is_incident(record.kind) && !operations.empty();
     if (has_origin || (!operations.empty() && operations[0].role == report::kCurrentRole))
       call = operations[0].call;
-    frames = inner_frames(has_origin ? operations[0].origin : record.stack, record);
-    if (record.kind == "buffer-overlap" && operations.size() > 1)
-      other_frames = inner_frames(other_operation_of(record).origin, record);
+    frames = frames_to_holder(has_origin ? operations[0].origin : record.stack, record);
+    if (const Operation *older = older_operation_of(record))
+      other_frames = frames_to_holder(older->origin, record);
   }
 
   [[nodiscard]] std::string text(std::string (*name)(const SourceFrame &)) const {
@@ -106,15 +57,25 @@ std::string fingerprint_of(const Record &record) {
 }
 
 std::vector<report::Suppression> suppressions_for(const Record &record) {
+  // With a rule for it, a deadlock would never end.
+  if (record.kind == "hang") return {};
   const Identity identity(record);
+  const Operation *older = older_operation_of(record);
+  const report::DefectPlace partner{older != nullptr ? older->call : "",
+                                    older != nullptr ? identity.other_frames
+                                                     : release_to_holder(record)};
+
   std::vector<report::Suppression> rules;
-  const auto add = [&](const std::string &call, Frames frames) {
-    if (auto rule = report::narrowest_suppression(record.kind, call, identity.variable, frames))
+  const auto add = [&](const report::DefectPlace &place) {
+    if (auto rule = report::narrowest_suppression(record.kind, identity.variable, place, partner))
       rules.push_back(std::move(*rule));
   };
-  // With a rule for it, a deadlock would never end.
-  if (record.kind != "hang") add(identity.call, identity.frames);
-  if (!identity.other_frames.empty()) add(other_operation_of(record).call, identity.other_frames);
+  add({identity.call, identity.frames});
+  // Each operation that is pending at one death is a defect of its own.
+  if (record.kind != "buffer-overlap" && !report::is_incident(record.kind))
+    for (std::size_t index = 1; index < record.operations.size(); ++index)
+      if (const Operation &other = record.operations[index]; other.call != report::kStartCall)
+        add({other.call, frames_to_holder(other.origin, record)});
   return rules;
 }
 

@@ -72,8 +72,10 @@ void Job::find_missing_ranks(GapList &gaps) const {
   const tools::RankSet missing = whole.complement(size_);
   if (whole.empty() || missing.empty()) return;
   const std::string subject = phrase_on(missing);
-  for (const Invocation &invocation : invocations_)
+  for (const Invocation &invocation : invocations_) {
     gaps.add({GapKind::MissingRanks, subject, completed(invocation), name_});
+    if (!name_.empty() && most_runs_ == 1) break; // the others are ranks of the same run
+  }
 }
 
 std::int64_t Job::find_gaps(bool allows_aborts, GapList &gaps) const {

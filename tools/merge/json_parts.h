@@ -11,7 +11,16 @@ using Json = nlohmann::ordered_json;
 
 // Escaping all but ASCII also keeps the C1 controls off a terminal.
 inline void dump(const Json &json, std::ostream &out) {
-  out << json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) << '\n';
+  const std::string text = json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
+  // In a log, this would open a workflow command of GitHub's. Only a string can hold it.
+  constexpr std::string_view kCommand = "##[";
+  std::string_view rest = text;
+  for (std::size_t at = rest.find(kCommand); at != std::string_view::npos;
+       at = rest.find(kCommand)) {
+    out << rest.substr(0, at) << "##\\u005b";
+    rest.remove_prefix(at + kCommand.size());
+  }
+  out << rest << '\n';
 }
 
 inline Json json_of(const RankSet &ranks) {

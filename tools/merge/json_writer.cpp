@@ -32,6 +32,9 @@ void write_json(const Merged &merged, SourceTree & /*sources*/, std::ostream &ou
   for (const Entry &entry : merged.entries) {
     Json fields = Json::parse(entry.sample.line);
     fields.update(extent_json(entry));
+    fields["variants"] = Json::array();
+    for (const auto &[ranks, facts] : entry.variants.all())
+      fields["variants"].push_back({{"rank_ranges", json_of(ranks)}, {"differences", facts}});
     fields["fingerprint"] = entry.fingerprint;
     entries.push_back(std::move(fields));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "merge/record.h"
+#include "merge/variants.h"
 #include "merge/waits.h"
 #include "ranks/rank_set.h"
 
@@ -21,6 +22,8 @@ struct Entry {
   int rank_count = 0; // of the largest job that had it
   std::set<std::string> hosts;
   InvocationList jobs;
+  Variants variants;
+  std::set<std::string> rules; // the suppressions that cover all its records
   std::string fingerprint;
 };
 

@@ -26,6 +26,12 @@ void update(report::Process &known, const report::Process &later) {
   known.host = later.host;
 }
 
+/// Most ranks have the same, and rules are slow to make.
+bool has_same_traces(const Record &one, const Record &other) {
+  return one.stack == other.stack && std::ranges::equal(one.operations, other.operations, {},
+                                                        &Operation::origin, &Operation::origin);
+}
+
 } // namespace
 
 bool Merged::fails(const Entry &entry) const {
@@ -51,47 +57,47 @@ void Merger::begin_file(std::string path) {
 
 // Users join files with cat, and in containers many processes have the same pid.
 bool Merger::is_of_next_process(const Record &record) const {
-  const report::Process &known = log_->process;
+  const report::Process &known = log_.process;
   if (known.pid != 0 && (known.pid != record.process.pid || known.host != record.process.host))
     return true;
-  if (record.kind == "start") return log_->has_start || log_->end;
-  return record.kind == "summary" && log_->end && !log_->has_start;
+  if (record.kind == "start") return log_.has_start || log_.end;
+  return record.kind == "summary" && log_.end && !log_.has_start;
 }
 
 void Merger::add(Record record) {
-  if (log_ && is_of_next_process(record)) end_process();
-  ProcessLog &log = log_ ? *log_ : log_.emplace();
-  update(log.process, record.process);
-  record.invocation.fill_from(log.invocation);
-  log.invocation.fill_from(record.invocation);
-  log.posted = std::max(log.posted, record.posted);
-  log.unchecked = std::max(log.unchecked, record.unchecked);
-  log.has_start |= record.kind == "start";
-  log.has_error |= record.severity == Severity::Error;
+  if (is_of_next_process(record)) end_process();
+  is_file_empty_ = false;
+  update(log_.process, record.process);
+  record.invocation.fill_from(log_.invocation);
+  log_.invocation.fill_from(record.invocation);
+  log_.posted = std::max(log_.posted, record.posted);
+  log_.unchecked = std::max(log_.unchecked, record.unchecked);
+  log_.has_start |= record.kind == "start";
+  log_.has_error |= record.severity == Severity::Error;
 
   if (record.kind == "limitation") add_limitation(record);
   if (record.kind == "summary") add_summary(record);
   if (record.kind == "hang" && record.process.rank) {
     // The rank has gone on since its last wait, unless that is another thread's.
-    if (!log.waits.empty()) log.waits.back().is_certain = false;
-    log.waits.push_back(wait_in(record));
+    if (!log_.waits.empty()) log_.waits.back().is_certain = false;
+    log_.waits.push_back(wait_in(record));
   }
   if (record.severity != Severity::Note) add_finding(std::move(record));
 }
 
 void Merger::add_limitation(const Record &record) {
   if (record.is_inactive || record.is_incomplete)
-    log_->own_gaps.push_back({record.is_inactive ? GapKind::Inactive : GapKind::Incomplete,
-                              record.message, record.invocation});
+    log_.own_gaps.push_back({record.is_inactive ? GapKind::Inactive : GapKind::Incomplete,
+                             record.message, record.invocation});
   else
     ++merged_.limitations[record.message];
 }
 
 void Merger::add_summary(const Record &record) {
   // A rank that has called MPI_Abort may still run its exit handlers.
-  if (log_->end != End::Aborted) log_->end = record.end;
-  log_->counts_errors |= record.errors != 0;
-  for (Wait &wait : log_->waits) wait.has_ended |= record.end == End::Finalized;
+  if (log_.end != End::Aborted) log_.end = record.end;
+  log_.counts_errors |= record.errors != 0;
+  for (Wait &wait : log_.waits) wait.has_ended |= record.end == End::Finalized;
   for (const report::SuppressionUse &use : record.suppressions)
     add_capped(merged_.suppressions[use.rule], use.count);
 }
@@ -104,8 +110,12 @@ Job &Merger::job_of(const report::Process &process) {
 void Merger::add_finding(Record record) {
   auto &[entry, sources] = findings_[key_of(record)];
   const std::pair<const Job *, const Invocation *> source(
-      &job_of(log_->process), &*invocations_.insert(record.invocation).first);
+      &job_of(log_.process), &*invocations_.insert(record.invocation).first);
   if (sources.empty() || sources.back() != source) sources.push_back(source);
+  entry.variants.add(record);
+  if (entry.count == 0 || !has_same_traces(record, entry.sample))
+    for (const report::Suppression &rule : suppressions_for(record))
+      entry.rules.insert(rule.text());
 
   const report::Process &process = record.process;
   if (process.rank) entry.ranks.insert(*process.rank);
@@ -119,11 +129,12 @@ void Merger::add_finding(Record record) {
 
 void Merger::note_cut_record() {
   ++merged_.totals.cut_lines;
-  (log_ ? *log_ : log_.emplace()).has_cut_record = true;
+  log_.has_cut_record = true;
+  is_file_empty_ = false;
 }
 
 void Merger::end_process() {
-  ProcessLog log = *std::exchange(log_, std::nullopt);
+  ProcessLog log = std::exchange(log_, {});
   Totals &totals = merged_.totals;
   add_capped(totals.checked, std::max<std::int64_t>(log.posted - log.unchecked, 0));
   add_capped(totals.unchecked, log.unchecked);
@@ -133,10 +144,10 @@ void Merger::end_process() {
 }
 
 void Merger::end_file() {
-  if (log_)
-    end_process();
-  else
+  if (std::exchange(is_file_empty_, true))
     empty_files_.push_back(file_);
+  else
+    end_process();
 }
 
 void Merger::note_absent_folder(const std::string &path) {

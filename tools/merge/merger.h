@@ -40,7 +40,8 @@ private:
   std::set<Invocation> invocations_;
   std::vector<std::string> empty_files_;
   std::string file_;
-  std::optional<ProcessLog> log_; // of the process whose records are being read
+  bool is_file_empty_ = true;
+  ProcessLog log_; // of the process whose records are being read
 };
 
 } // namespace reqsan::merge

@@ -117,6 +117,11 @@ Severity severity_named(const std::string &name) {
 
 } // namespace
 
+std::string file_name_of(const SourceFrame &frame) {
+  const std::string &path = frame.file.empty() ? frame.module : frame.file;
+  return path.substr(path.rfind('/') + 1);
+}
+
 const char *name_of(Severity severity) {
   return report::kSeverityNames[static_cast<int>(severity)];
 }
@@ -143,6 +148,9 @@ Record parse_record(std::string_view line) {
     record.object = {text(*variable, "name"), std::nullopt, place.function, place.file, place.line};
   }
   record.returned = text(object, "returned");
+  const bool is_victim_owner =
+      record.kind == "buffer-overflow" || record.kind == "canary-clobbered";
+  record.owner = is_victim_owner ? text(object, "victim") : record.returned;
   record.stack = list(object, "stack", read_frame);
   record.death = list(object, "death", read_frame);
   record.writer = list(object, "writer", read_frame);

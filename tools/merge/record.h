@@ -45,6 +45,7 @@ struct Record {
   std::string hint;
   std::optional<report::ObjectReport> object;
   std::string returned;
+  std::string owner; // the function whose frame has the buffer, where no variable is known
   Trace stack;
   Trace death;
   Trace writer;
@@ -57,6 +58,9 @@ struct Record {
   bool is_incomplete = false;
   std::vector<report::SuppressionUse> suppressions;
 };
+
+/// Of its source, or else of its module, with no folders.
+std::string file_name_of(const SourceFrame &frame);
 
 const char *name_of(Severity severity);
 

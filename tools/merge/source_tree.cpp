@@ -3,7 +3,6 @@
 #include "support/input.h"
 
 #include <algorithm>
-#include <sstream>
 
 namespace reqsan::merge {
 namespace {
@@ -26,7 +25,6 @@ bool is_of_system(const fs::path &path) {
 }
 
 std::string for_display(std::string_view line) {
-  if (line.ends_with('\r')) line.remove_suffix(1);
   std::string text;
   for (const char byte : line.substr(0, kLongestExcerpt)) {
     if (byte == '\t')
@@ -67,23 +65,29 @@ const fs::path &SourceTree::locate(const std::string &file) {
 
 const SourceFrame *SourceTree::own_frame(const Trace &trace) {
   const auto distance = [&](const SourceFrame &frame) {
-    if (frame.file.empty()) return 4;
+    if (frame.file.empty()) return report::is_in_system_library(frame) ? 5 : 4;
     const fs::path &path = locate(frame.file);
-    if (!is_file(root_ / path)) return is_of_system(path) || frame.is_in_c_library() ? 3 : 1;
+    const auto [presence, is_new] = is_present_.try_emplace(frame.file);
+    if (is_new) presence->second = is_file(root_ / path);
+    if (!presence->second) return is_of_system(path) || frame.is_in_c_library() ? 3 : 1;
     return is_of_system(path) ? 2 : 0;
   };
   return trace.empty() ? nullptr : &*std::ranges::min_element(trace, {}, distance);
 }
 
+SourceFile &SourceTree::text_of(const std::string &file) {
+  if (const auto known = texts_.find(file); known != texts_.end()) return known->second;
+  const fs::path path = root_ / file;
+  return texts_.emplace(file, is_file(path) ? read_file(path, kLargestSource).value_or("") : "")
+      .first->second;
+}
+
 std::vector<SourceLine> SourceTree::lines_around(const SourceFrame &frame, int context) {
-  if (frame.file.empty() || frame.line == 0) return {};
-  const fs::path path = root_ / locate(frame.file);
-  std::istringstream text(is_file(path) ? read_file(path, kLargestSource).value_or("") : "");
+  const SourceFile &text = text_of(frame.file);
   std::vector<SourceLine> lines;
-  std::string line;
-  for (int number = 1; number - context <= frame.line && std::getline(text, line); ++number)
-    if (number + context >= frame.line) lines.push_back({number, for_display(line)});
-  if (!lines.empty() && lines.back().number < frame.line) return {};
+  if (!text.line(frame.line)) return lines;
+  for (int number = frame.line - context; number <= frame.line + context; ++number)
+    if (const auto line = text.line(number)) lines.push_back({number, for_display(*line)});
   return lines;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "merge/record.h"
+#include "merge/source_file.h"
 
 #include <filesystem>
 #include <map>
@@ -25,6 +26,9 @@ public:
   /// The innermost frame in the user's own code, or the nearest to that. Null for no frames.
   const SourceFrame *own_frame(const Trace &trace);
 
+  /// Of a file as the tree has it. It has no lines if it cannot be read.
+  SourceFile &text_of(const std::string &file);
+
   /// Empty if the file cannot be read, or has no such line.
   std::vector<SourceLine> lines_around(const SourceFrame &frame, int context);
 
@@ -33,6 +37,8 @@ private:
 
   std::filesystem::path root_;
   std::map<std::string, std::filesystem::path> located_;
+  std::map<std::string, bool> is_present_;
+  std::map<std::string, SourceFile> texts_;
 };
 
 } // namespace reqsan::merge

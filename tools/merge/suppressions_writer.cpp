@@ -1,4 +1,3 @@
-#include "merge/identity.h"
 #include "merge/writers.h"
 #include "support/text.h"
 
@@ -8,9 +7,7 @@ void write_suppressions(const Merged &merged, std::ostream &out) {
   std::set<std::string> rules;
   for (const auto &[rule, count] : merged.suppressions)
     if (count != 0) rules.insert(printable(rule));
-  for (const Entry &entry : merged.entries)
-    for (const report::Suppression &rule : suppressions_for(entry.sample))
-      rules.insert(rule.text());
+  for (const Entry &entry : merged.entries) rules.insert(entry.rules.begin(), entry.rules.end());
   out << "# Known defects, for REQSAN_OPTIONS=suppressions=FILE. Take each out once it is "
          "mended.\n";
   for (const std::string &rule : rules) out << rule << '\n';

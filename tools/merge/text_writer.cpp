@@ -22,6 +22,7 @@ std::string text_of(const Entry &entry, SourceTree &sources) {
     }
     for (const std::string &frame : lines_of(site.stack, true)) line("    " + frame);
   }
+  for (const std::string &words : lines_on(entry.variants)) line(words);
   for (const std::string &job : lines_on(entry.jobs)) line(job);
   if (!record.hint.empty()) line("Hint: " + record.hint);
   return text;

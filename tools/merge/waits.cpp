@@ -17,9 +17,21 @@ bool name_has(const std::string &call, std::initializer_list<std::string_view> p
                              [&](auto part) { return name.find(part) != std::string::npos; });
 }
 
-/// In the others, a rank may leave before all have come.
+/// The forms for large counts match the plain ones.
+std::string collective_of(const std::string &call) {
+  return call.ends_with("_c") ? call.substr(0, call.size() - 2) : call;
+}
+
+/// In the others, a rank may leave before all have come: its counts for some may be 0, or the call
+/// may be local in practice.
 bool needs_every_rank(const std::string &collective) {
-  return name_has(collective, {"mpi_barrier", "mpi_all", "mpi_comm_", "mpi_finalize"});
+  constexpr std::string_view kCalls[] = {"MPI_Barrier",     "MPI_Allreduce",
+                                         "MPI_Allgather",   "MPI_Alltoall",
+                                         "MPI_Comm_dup",    "MPI_Comm_dup_with_info",
+                                         "MPI_Comm_split",  "MPI_Comm_split_type",
+                                         "MPI_Comm_create", "MPI_Reduce_scatter_block",
+                                         "MPI_Finalize"};
+  return std::ranges::find(kCalls, collective) != std::end(kCalls);
 }
 
 void add_peers(const Operation &operation, Wait &wait) {
@@ -33,8 +45,10 @@ void add_peers(const Operation &operation, Wait &wait) {
           peer.rank ? "rank " + std::to_string(*peer.rank) + " of " + communicator : "any rank";
   }
   if (name_has(operation.call, {"send", "recv", "probe", "start"})) return;
-  if (communicator == kWorld || operation.call == "MPI_Finalize")
-    wait.collective = operation.call;
+  if (operation.call == "MPI_Comm_create_group")
+    wait.other_peers = "the other ranks of its group";
+  else if (communicator == kWorld || operation.call == "MPI_Finalize")
+    wait.collective = collective_of(operation.call);
   else if (!communicator.empty())
     wait.other_peers = "the other ranks of " + communicator;
 }

@@ -1,5 +1,6 @@
 #include "merge/wording.h"
 
+#include "merge/holder.h"
 #include "report/kinds.h"
 #include "support/text.h"
 
@@ -31,6 +32,14 @@ std::string caption_of(const Operation &operation) {
   if (operation.role == report::kCurrentRole) return call + " is in progress here";
   return call + (operation.role == report::kAwaitedRole ? ", which it waits for," : "") +
          " was posted here";
+}
+
+Stage stage_of(const Operation &operation, const Record &record) {
+  if (operation.role == report::kCurrentRole) return Stage::Discovery;
+  if (operation.call == report::kStartCall && record.kind == "dead-buffer-posted")
+    return Stage::LateUse;
+  const Operation *older = older_operation_of(record);
+  return older != nullptr && &operation < older ? Stage::LaterPost : Stage::Post;
 }
 
 Site site_at(std::string caption, Trace stack, SourceTree &sources) {
@@ -86,10 +95,11 @@ std::string extent_of(const Entry &entry) {
 
 std::vector<Site> sites_of(const Record &record, SourceTree &sources) {
   std::vector<Site> sites;
-  const auto add = [&](std::string caption, const Trace &stack) {
+  const auto add = [&](std::string caption, const Trace &stack, Stage stage) {
     if (stack.empty()) return;
     const bool is_first = blamed_among(sites) == nullptr;
     sites.push_back(site_at(std::move(caption), stack, sources));
+    sites.back().stage = stage;
     sites.back().is_blamed = is_first;
   };
   if (const auto &object = record.object; object && !object->file.empty())
@@ -100,13 +110,14 @@ std::vector<Site> sites_of(const Record &record, SourceTree &sources) {
   const bool has_own_stack = std::ranges::find(record.operations, record.stack,
                                                &Operation::origin) == record.operations.end();
   const bool is_incident = report::is_incident(record.kind);
-  if (has_own_stack && is_incident) add(caption_of_stack(record), record.stack);
-  for (const Operation &operation : record.operations) add(caption_of(operation), operation.origin);
-  add("it died here", record.death);
-  add("the library wrote to it here", record.writer);
+  if (has_own_stack && is_incident) add(caption_of_stack(record), record.stack, Stage::Discovery);
+  for (const Operation &operation : record.operations)
+    add(caption_of(operation), operation.origin, stage_of(operation, record));
+  add("it died here", record.death, Stage::Death);
+  add("the library wrote to it here", record.writer, Stage::LateUse);
   // A post and a death may share a line, but not an address.
   if (has_own_stack && !is_incident && record.writer.empty())
-    add(caption_of_stack(record), record.stack);
+    add(caption_of_stack(record), record.stack, Stage::Discovery);
   if (!sites.empty() && blamed_among(sites) == nullptr) sites[0].is_blamed = true;
   return sites;
 }

@@ -14,15 +14,19 @@ std::vector<std::string> lines_on(const InvocationList &jobs);
 /// Such as "on ranks [0-2] of 4 (host node7), 3 times".
 std::string extent_of(const Entry &entry);
 
+/// In the order in which they happen.
+enum class Stage : std::uint8_t { Declaration, Post, LaterPost, Death, LateUse, Discovery };
+
 /// A place in the story of a defect.
 struct Site {
   std::string caption; // such as "'token' is declared here"
   SourceFrame frame;   // the one to show the source of, with its file as the tree has it
   Trace stack;         // the same for its files; empty for a declaration
+  Stage stage = Stage::Declaration;
   bool is_blamed = false;
 };
 
-/// In the order in which they happened. One is blamed, unless there are none.
+/// In the order in which a report shows them. One is blamed, unless there are none.
 std::vector<Site> sites_of(const Record &record, SourceTree &sources);
 
 /// Null if there are none.

@@ -49,7 +49,9 @@ base = run["originalUriBaseIds"][artifact["uriBaseId"]]["uri"]
 assert unquote(base) == f"file://{Path(root).resolve()}/"
 origin = [frame["location"]["logicalLocations"][0] for frame in result["stacks"][0]["frames"]]
 assert [frame["fullyQualifiedName"] for frame in origin] == ["post", "expect_header", "main"]
-assert result["partialFingerprints"] == {"reqsan/v1": stack["fingerprint"]}
+assert result["partialFingerprints"]["reqsan/v1"] == stack["fingerprint"]
+steps = [step["location"] for step in result["codeFlows"][0]["threadFlows"][0]["locations"]]
+assert [step["physicalLocation"]["region"]["startLine"] for step in steps] == [8, 18]
 
 suite = ElementTree.fromstring(merged("junit")).find("testsuite")
 assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("4", "3", "0")

@@ -1,0 +1,38 @@
+// The text of one source file, which is read once however many reports name it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace reqsan::merge {
+
+class SourceFile {
+public:
+  explicit SourceFile(std::string text);
+
+  /// Without its line end. The first is number 1.
+  [[nodiscard]] std::optional<std::string_view> line(std::int64_t number) const;
+
+  /// What GitHub's upload action computes as primaryLocationLineHash. Empty for no such line.
+  std::string line_hash(int number);
+
+private:
+  struct LineHash {
+    std::uint64_t hash;
+    int occurrence;
+  };
+
+  void hash_lines();
+
+  std::string text_;
+  std::vector<std::size_t> starts_;
+  std::vector<LineHash> hashes_;
+};
+
+/// SARIF counts columns in these units, and the upload action hashes them.
+std::u16string as_utf16(std::string_view text);
+
+} // namespace reqsan::merge
