@@ -186,7 +186,9 @@ Json sarif_invocation(const Merged &merged) {
   for (const std::string &gap : merged.gaps) note("error", gap);
   if (merged.entries.size() > kMostResults)
     note("warning", "The other formats have " +
-                        counted(std::ssize(merged.entries) - kMostResults, "more result") + '.');
+                        counted(static_cast<std::int64_t>(merged.entries.size() - kMostResults),
+                                "more result") +
+                        '.');
   std::vector<std::string> sentences;
   for (const Hang &hang : merged.hangs)
     std::ranges::move(sentences_on(hang), std::back_inserter(sentences));
