@@ -25,6 +25,8 @@ struct Lending {
   /// Its displacements are in bytes, and are not known to stay in one object: they may join
   /// several.
   bool may_join_objects : 1 = false;
+  /// The library moves none of these bytes. They are at most Held, whatever their operation is.
+  bool stays_in_place : 1 = false;
 
   [[nodiscard]] bool lies_where_it_starts() const {
     return footprint.is_contiguous() && !may_join_objects;

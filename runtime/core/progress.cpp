@@ -28,9 +28,14 @@ private:
   std::atomic<bool> &is_busy_;
 };
 
+BufferState state_of(const Buffer &buffer, BufferState operations) {
+  return buffer.lending.stays_in_place && operations == BufferState::InFlight ? BufferState::Held
+                                                                              : operations;
+}
+
 void watch(Operation &operation, BufferState state) {
   for (Buffer &buffer : operation.buffers) {
-    buffer_index.put(buffer, state);
+    buffer_index.put(buffer, state_of(buffer, state));
     exclude_from_clear_ranges(buffer);
   }
 }
@@ -47,14 +52,16 @@ void unwatch(Operation &operation) {
     if (buffer.death) continue;
     if (!is_plainly_in_bounds(buffer)) judge_bounds(buffer);
     if (has_guards(buffer.lending.object)) remember_operation_on_object(buffer);
-    if (state == BufferState::InFlight && buffer_index.may_have_any_over(buffer.hull))
+    if (state_of(buffer, state) == BufferState::InFlight &&
+        buffer_index.may_have_any_over(buffer.hull))
       judge_overlap(buffer);
   }
 }
 
 void take_checksums(Operation &operation) {
   for (Buffer &buffer : operation.buffers)
-    if (!buffer.death && !operation.reported) take_checksum(buffer);
+    if (!buffer.death && !operation.reported && !buffer.lending.stays_in_place)
+      take_checksum(buffer);
 }
 
 void send_off(Buffer &buffer) {

@@ -41,7 +41,7 @@ public:
 private:
   [[nodiscard]] bool applies(const BufferRule &rule) const;
   [[nodiscard]] bool includes(Parameter parameter) const;
-  void add_buffer(const BufferRule &rule, Footprint footprint);
+  void add_buffer(const BufferRule &rule, Footprint footprint, bool stays_in_place = false);
   /// False if the array is missing.
   bool add_array(Parameter parameter, int length);
   /// Element number `skipped` is the first.
@@ -102,11 +102,12 @@ bool Lendings::includes(Parameter parameter) const {
   });
 }
 
-void Lendings::add_buffer(const BufferRule &rule, Footprint footprint) {
+void Lendings::add_buffer(const BufferRule &rule, Footprint footprint, bool stays_in_place) {
   if (footprint.empty()) return;
   core::Lending &lending =
       operation_.add_buffer(std::move(footprint), info_of(rule.address).name, rule.writes).lending;
   lending.object = object_;
+  lending.stays_in_place = stays_in_place;
   // Displacements may lead from a shifted base into the object that is really meant.
   if (object_.info != nullptr && !object_.bytes.overlaps(lending.footprint.hull())) {
     const core::Object meant = os::object_at(lending.footprint.begin());
@@ -212,7 +213,8 @@ bool Lendings::keeps_own_block_in_place(const BufferRule &rule) const {
   return call_.get<void *>(rule.writes ? Parameter::sendbuf : Parameter::recvbuf) == MPI_IN_PLACE;
 }
 
-/// An allgather reads the rank's own block. A gather, a scatter and an alltoall do not touch it.
+/// An allgather reads the rank's own block. A gather, a scatter and an alltoall do not move it,
+/// but it is part of their buffer, and must stay alive.
 void Lendings::add_blocks_in_place(const BufferRule &rule) {
   const auto comm = call_.get<MPI_Comm>(Parameter::comm);
   const PeerList peers = peers_of(comm, rule.peers);
@@ -226,10 +228,10 @@ void Lendings::add_blocks_in_place(const BufferRule &rule) {
 
   // The rule of the send buffer tells an allgather, whose one block goes to all ranks.
   const BufferRule &send = call_.spec().buffers[0];
-  if (send.extent != Extent::Elements || send.when != When::Always) return;
+  const bool is_read = send.extent == Extent::Elements && send.when == When::Always;
   BufferRule own_block = rule;
   own_block.writes = false;
-  add_buffer(own_block, blocks(own, own + 1));
+  add_buffer(own_block, blocks(own, own + 1), !is_read);
 }
 
 } // namespace
