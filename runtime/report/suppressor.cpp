@@ -2,6 +2,7 @@
 
 #include "report/job.h"
 #include "report/kinds.h"
+#include "report/reporter.h"
 #include "report/suppressions.h"
 #include "report/wording.h"
 #include "support/input.h"
@@ -50,6 +51,8 @@ void load_suppressions() {
   const std::vector<RuleMistake> mistakes = parse_suppressions(*text, suppressor->rules);
   if (!mistakes.empty()) refuse_to_run(mistakes[0].in(path) + '.');
   suppressor->counts.resize(suppressor->rules.size());
+  if (rank().value_or(0) != 0) return;
+  for (const RuleMistake &idle : idle_among(suppressor->rules)) say(idle.in(path) + '.');
 }
 
 bool is_suppressed(const Report &report) {
