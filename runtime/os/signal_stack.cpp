@@ -1,10 +1,12 @@
 #include "os/signal_stack.h"
 
+#include "support/spin_lock.h"
 #include "support/stacks.h"
 
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <mutex>
 #include <utility>
 
 #include <sys/resource.h>
@@ -21,8 +23,18 @@ constexpr Address kLargestUnderLimit = Address{8} << 20;
 constexpr rlim_t kShareOfLimit = 128;
 constexpr int kMostStacks = 1024; // each takes two of the process's mappings, which are limited too
 
-constinit std::atomic<Address> bytes_in_use{0};
-constinit std::atomic<int> stacks_in_use{0};
+/// The stack of a thread that has ended, in whose topmost bytes this lies. Unmapping it at once
+/// would hold up other threads that end, while they have UCX's spin lock.
+struct Spare {
+  Range bytes;
+  Spare *next;
+};
+
+constinit SpinLock spares_lock;
+constinit Spare *spares = nullptr;
+// These count the spare ones too.
+constinit std::atomic<Address> bytes_mapped{0};
+constinit std::atomic<int> stacks_mapped{0};
 constinit thread_local Range own;
 
 rlim_t address_space_limit() {
@@ -34,8 +46,23 @@ rlim_t address_space_limit() {
 }
 
 void uncount(Address size) {
-  bytes_in_use -= size;
-  --stacks_in_use;
+  bytes_mapped -= size;
+  --stacks_mapped;
+}
+
+/// One that is large enough if there is such a one, or else any. Empty if there is none.
+Range take_spare(Address size) {
+  const std::lock_guard guard(spares_lock);
+  Spare **link = &spares;
+  while (*link != nullptr && (*link)->bytes.size() < size) link = &(*link)->next;
+  if (*link == nullptr) link = &spares;
+  return *link != nullptr ? std::exchange(*link, (*link)->next)->bytes : Range{};
+}
+
+void keep_as_spare(Range stack) {
+  Spare *spare = pointer_to<Spare>(stack.end) - 1;
+  const std::lock_guard guard(spares_lock);
+  *spare = {stack, std::exchange(spares, spare)};
 }
 
 /// The first, which is the main thread's, is given under any limit.
@@ -43,8 +70,13 @@ Range take_stack(Address thread_size) {
   const rlim_t limit = address_space_limit();
   const Address size = std::clamp((thread_size + kPageSize - 1) / kPageSize * kPageSize, kSmallest,
                                   limit == RLIM_INFINITY ? kLargest : kLargestUnderLimit);
-  const int count = ++stacks_in_use;
-  const auto bytes = static_cast<rlim_t>(bytes_in_use += size);
+  if (const Range spare = take_spare(size); !spare.empty()) {
+    if (spare.size() >= size) return spare;
+    uncount(spare.size());
+    unmap_stack(spare);
+  }
+  const int count = ++stacks_mapped;
+  const auto bytes = static_cast<rlim_t>(bytes_mapped += size);
   const bool has_room = count == 1 || (count <= kMostStacks && bytes <= limit / kShareOfLimit);
   const Range stack = has_room ? map_stack(size) : Range{};
   if (stack.empty()) uncount(size);
@@ -71,8 +103,7 @@ void take_back_signal_stack() {
     if ((present.ss_flags & SS_ONSTACK) != 0) return;
     disable_signal_stack();
   }
-  uncount(own.size());
-  unmap_stack(std::exchange(own, {}));
+  keep_as_spare(std::exchange(own, {}));
 }
 
 void disable_signal_stack() {

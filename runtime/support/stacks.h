@@ -14,8 +14,9 @@ namespace reqsan {
 inline Range map_stack(Address size) {
   void *guard = memory::try_to_map_pages(size + kPageSize);
   if (guard == nullptr) return {};
-  syscall(SYS_mprotect, guard, kPageSize, PROT_NONE); // mprotect() is the runtime's own
-  madvise(guard, size + kPageSize, MADV_NOHUGEPAGE);
+  // The runtime defines mprotect() itself, and UCX hooks madvise().
+  syscall(SYS_mprotect, guard, kPageSize, PROT_NONE);
+  syscall(SYS_madvise, guard, size + kPageSize, MADV_NOHUGEPAGE);
   return Range::of(pointer_to(address_of(guard) + kPageSize), size);
 }
 
