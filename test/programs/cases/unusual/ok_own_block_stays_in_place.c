@@ -30,26 +30,26 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(world, &rank);
   for (int root = 0; root < kRanks; ++root) {
     void *other = rank == root ? MPI_IN_PLACE : mine;
-    MPI_Iscatter(all, kBlock, MPI_INT, other, kBlock, MPI_INT, root, world, &request);
+    MPI_Iscatter(all[0], kBlock, MPI_INT, other, kBlock, MPI_INT, root, world, &request);
     change_own_block(rank == root);
-    MPI_Iscatterv(all, counts, places, MPI_INT, other, kBlock, MPI_INT, root, world, &request);
+    MPI_Iscatterv(all[0], counts, places, MPI_INT, other, kBlock, MPI_INT, root, world, &request);
     change_own_block(rank == root);
-    MPI_Igather(other, kBlock, MPI_INT, all, kBlock, MPI_INT, root, world, &request);
+    MPI_Igather(other, kBlock, MPI_INT, all[0], kBlock, MPI_INT, root, world, &request);
     change_own_block(rank == root);
-    MPI_Igatherv(other, kBlock, MPI_INT, all, counts, places, MPI_INT, root, world, &request);
+    MPI_Igatherv(other, kBlock, MPI_INT, all[0], counts, places, MPI_INT, root, world, &request);
     change_own_block(rank == root);
   }
-  MPI_Ialltoall(MPI_IN_PLACE, 0, MPI_INT, all, kBlock, MPI_INT, world, &request);
+  MPI_Ialltoall(MPI_IN_PLACE, 0, MPI_INT, all[0], kBlock, MPI_INT, world, &request);
   change_own_block(1);
-  MPI_Ialltoallv(MPI_IN_PLACE, counts, places, MPI_INT, all, counts, places, MPI_INT, world,
+  MPI_Ialltoallv(MPI_IN_PLACE, counts, places, MPI_INT, all[0], counts, places, MPI_INT, world,
                  &request);
   change_own_block(1);
-  MPI_Ialltoallw(MPI_IN_PLACE, counts, offsets, types, all, counts, offsets, types, world,
+  MPI_Ialltoallw(MPI_IN_PLACE, counts, offsets, types, all[0], counts, offsets, types, world,
                  &request);
   change_own_block(1);
-  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_INT, all, kBlock, MPI_INT, world, &request);
+  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_INT, all[0], kBlock, MPI_INT, world, &request);
   send_own_block(1);
-  MPI_Iallgatherv(MPI_IN_PLACE, 0, MPI_INT, all, counts, places, MPI_INT, world, &request);
+  MPI_Iallgatherv(MPI_IN_PLACE, 0, MPI_INT, all[0], counts, places, MPI_INT, world, &request);
   send_own_block(1);
   MPI_Iexscan(MPI_IN_PLACE, all[rank], kBlock, MPI_INT, MPI_SUM, world, &request);
   send_own_block(rank == 0);

@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
   MPI_Request request;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_INT, all, 4, MPI_INT, MPI_COMM_WORLD, &request); // @origin
+  MPI_Iallgather(MPI_IN_PLACE, 0, MPI_INT, all[0], 4, MPI_INT, MPI_COMM_WORLD, &request); // @origin
   if (rank == 1) ++all[1][0];
   MPI_Wait(&request, MPI_STATUS_IGNORE);
   MPI_Finalize();

@@ -10,7 +10,7 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   void *target = rank == 0 ? MPI_IN_PLACE : mine;
-  MPI_Iscatter(all, 4, MPI_INT, target, 4, MPI_INT, 0, MPI_COMM_WORLD, &request); // @origin
+  MPI_Iscatter(all[0], 4, MPI_INT, target, 4, MPI_INT, 0, MPI_COMM_WORLD, &request); // @origin
   if (rank == 0) ++all[1][0];
   MPI_Wait(&request, MPI_STATUS_IGNORE);
   MPI_Finalize();
