@@ -124,7 +124,6 @@ inline constexpr const char *kStridedAccessSymbol = "__reqsan_strided_access";
 inline constexpr const char *kPostByContractSymbol = "__reqsan_post_by_contract";
 inline constexpr const char *kReleaseSymbol = "__reqsan_release";
 inline constexpr const char *kContractFunctionSymbol = "__reqsan_contract_function";
-inline constexpr const char *kReviewContractsSymbol = "__reqsan_review_contracts";
 
 inline constexpr const char *kDeferReleaseSymbol = "__reqsan_defer_release";
 // <reqsan/reqsan.h> declares these two.
@@ -182,9 +181,6 @@ void __reqsan_release(const void *address) noexcept;
 /// A constructor says that its object file has a function that contracts name, if `doubt` is null.
 /// Otherwise `doubt` is what to tell the user, unless some other file has that function.
 void __reqsan_contract_function(const char *name, const char *doubt) noexcept;
-
-/// A later constructor says that all files of its program or library have spoken.
-void __reqsan_review_contracts() noexcept;
 
 /// A free or an operator delete has been entered, with `block` and at most two more arguments.
 /// `size` is 0 unless one of them tells it. If the result is not 0 the function returns at once,
