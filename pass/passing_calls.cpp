@@ -156,7 +156,8 @@ std::vector<PassingCall> PassingCallFinder::find_in(const Frame &frame) const {
     live.enter(*block);
     for (Instruction &instruction : *block) {
       auto *call = dyn_cast<CallBase>(&instruction);
-      if (const auto found = candidates_.find(call); found != candidates_.end()) {
+      if (const auto found = candidates_.find(call);
+          call != nullptr && found != candidates_.end()) {
         PassingCall site{.call = call,
                          .objects = choose(found->second, live, *call),
                          .is_in_relay = relays_.contains(frame.function),

@@ -58,7 +58,8 @@ void doubt_near_misses(Module &module, ArrayRef<Rule> rules, const RuleMatches &
       for (const Rule *rule : unmatched.near(spelling)) {
         const std::string &typed = rule->terms.function;
         if (records.contains(typed) || !could_be_meant(*rule, function, matches)) continue;
-        const std::string question = "'" + typed + "'. Did you mean '" + spelling + "'?";
+        const std::string question =
+            ("'" + Twine(typed) + "'. Did you mean '" + spelling + "'?").str();
         records[typed] = rule->place + ": the rule has no effect, since no code that was " +
                          "built with it has a function " + question;
         if (contracts::is_slip_for(typed, spelling))
