@@ -67,7 +67,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     core/bounds.cpp core/progress.cpp core/thread_stacks.cpp mpi/completion.cpp mpi/datatypes.cpp mpi/entry_points.cpp
     mpi/fast_lane.cpp mpi/lendings.cpp mpi/posting.cpp mpi/requests.cpp mpi/stand_ins.cpp os/object_deaths.cpp
     os/stack_depot.cpp support/memory.cpp
-    APPEND PROPERTY COMPILE_OPTIONS -flto)
+    APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-flto>)
 endif()
 
 # Pairing the fast lane's words into vectors costs more than it saves.
