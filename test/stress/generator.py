@@ -5,7 +5,19 @@ from __future__ import annotations
 import random
 from dataclasses import dataclass, field
 
-from parts import ARRAY, COMPLETIONS, FAMILIES, HEAP, STORAGES, TYPES, Family, Storage
+from parts import (
+    ARRAY,
+    COMPLETIONS,
+    COMPLETIONS_IN_SESSIONS,
+    FAMILIES,
+    HEAP,
+    SESSION_MODELS,
+    STORAGES,
+    TYPES,
+    WORLD,
+    Family,
+    Storage,
+)
 
 STACK, HEAP_DEATH, RESTART = "request-outlives-stack", "request-outlives-heap", "dead-buffer-posted"
 OVERFLOW, OVERLAP, IN_FLIGHT, LEAK = (
@@ -35,6 +47,7 @@ class Step:
     rounds: int
     is_interleaved: bool  # `out` lies in the gaps of `in`
     crowd: int  # how many small transfers are pending beside it
+    has_failures: bool  # calls fail beside it, and return their errors
     inner: list[Step] = field(default_factory=list)
 
 
@@ -45,8 +58,11 @@ class Program:
         self._families = [
             each
             for each in FAMILIES
-            if (has_mpi4 or not each.needs_mpi4) and (each.bears_threads or thread_count == 0)
+            if (has_mpi4 or not each.needs_mpi4)
+            and (each.bears_threads if thread_count else not each.needs_threads)
         ]
+        uses_session = has_mpi4 and thread_count == 0 and choose.random() < 0.3
+        self._model = choose.choice(SESSION_MODELS) if uses_session else WORLD
         self.ranks = choose.choice((1, 1, 2))
         self.build = choose.choice(BUILDS)
         self.kind = choose.choice(KINDS_WITHOUT_PASS if self.build == PLAIN else KINDS)
@@ -80,9 +96,8 @@ class Program:
                 "}",
             ]
         routines = ", ".join(f"thread_{index}" for index in range(len(self._threads)))
-        lines.append(
-            f"int main(void) {{ return run({len(self._threads)}, (Routine[]){{{routines}}}); }}"
-        )
+        arguments = f"{self._model}, {len(self._threads)}, (Routine[]){{{routines}}}"
+        lines.append(f"int main(void) {{ return run({arguments}); }}")
         return "\n".join(lines) + "\n"
 
     def _make_step(self, depth: int, *, is_main: bool) -> Step:
@@ -97,10 +112,11 @@ class Program:
             storages={name: choose.choice(STORAGES) for name in ("in", "out")},
             span=choose.choice((16, 64, 40_000) if datatype else (1, 2, 16, 40_000)),
             type=datatype,
-            completion=choose.choice(COMPLETIONS),
+            completion=choose.choice(COMPLETIONS if self._model == WORLD else COMPLETIONS_IN_SESSIONS),
             rounds=choose.choice((1, 2, 4)),
             is_interleaved=bool(datatype) and choose.random() < 0.3,
             crowd=choose.choice((0, 0, 0, 2, 40)),
+            has_failures=choose.random() < 0.2,
         )
         self._steps.append(step)
         while depth < DEEPEST_NESTING and choose.random() < 0.4:
@@ -150,7 +166,7 @@ class Program:
             )
 
         completion = family.complete or f"{step.completion}(requests);"
-        extra = "MPI_Request extra; MPI_Irecv({}, MPI_INT, 0, 0, MPI_COMM_SELF, &extra); " + MARK
+        extra = "MPI_Request extra; MPI_Irecv({}, MPI_INT, 0, 0, job->self, &extra); " + MARK
         meanwhile = {
             OVERFLOW: f"if ({is_last}) {{ {extra.format(f'{late}, 2 * span + 1')}\n}}",
             OVERLAP: f"if (job->rank == 0 && {is_last}) {{ {extra.format(f'{late}, 1')}\n}}",
@@ -174,6 +190,7 @@ class Program:
             family.post + mark,
             *_calls(step.inner),
             "churn(job);",
+            "make_calls_fail(job);" if step.has_failures else "",
             meanwhile.get(defect, "") if defect != OVERFLOW else "",
             f"if (!({is_last}))" if dies_early or defect == LEAK else "",
             f"{{ {completion} job->sum += in[0]; }}",
@@ -185,6 +202,7 @@ class Program:
             f"if (!({is_last}))" if defect == LEAK else "",
             "free_requests(requests);",
             "disperse_crowd(&crowd);",
+            family.end_round,
             "}",
             family.finish,
             "MPI_Type_free(&type);" if step.type else "",

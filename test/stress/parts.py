@@ -15,11 +15,13 @@ class Family:
     prepare: str = ""  # outside the life of the buffers
     set_up: str = ""  # of persistent requests, which the step frees
     complete: str = ""  # in place of a way to complete requests
+    end_round: str = ""  # after the death of the buffers
     finish: str = ""
     takes_any_type: bool = True
     needs_mpi4: bool = False
     needs_main_thread: bool = False
     bears_threads: bool = True
+    needs_threads: bool = False
 
 
 RECEIVE = "in, count, type, job->before, tag, job->comm, &requests[0]"
@@ -49,6 +51,15 @@ FAMILIES = (
         "MPI_Imrecv(in, count, type, &message, &requests[0]);",
     ),
     Family("persistent", START, set_up=f"MPI_Recv_init({RECEIVE}); MPI_Send_init({SEND});"),
+    Family(
+        "cached",  # as solvers do, it sets its requests up again only if an address has changed
+        "MPI_Startall(2, plan.requests);",
+        "struct Plan plan = {0};",
+        set_up="if (must_plan(&plan, in, out)) "
+        f"{{ MPI_Recv_init({RECEIVE}); MPI_Send_init({SEND}); keep_plan(&plan, requests); }}",
+        complete="wait_all(plan.requests);",
+        finish="free_requests(plan.requests);",
+    ),
     Family(
         "partitioned",
         START + " MPI_Pready(0, requests[1]);",
@@ -108,6 +119,17 @@ FAMILIES = (
         needs_main_thread=True,
     ),
     Family(
+        "flushed by another thread",
+        f"MPI_Rput({PUT}, &requests[1]); MPI_Rget({GET}, &requests[0]);",
+        LOCK + " struct Flusher flusher = {window, 1};",
+        complete="wait_beside_flush(requests, &flusher);",
+        end_round="stop_flushing(&flusher);",
+        finish=UNLOCK,
+        takes_any_type=False,
+        needs_main_thread=True,
+        needs_threads=True,
+    ),
+    Family(
         "file",
         "MPI_File_iread_at(file, 0, in, count, type, &requests[0]); "
         "MPI_File_iwrite_at(file, span * sizeof(int), out, count, type, &requests[1]);",
@@ -159,3 +181,9 @@ COMPLETIONS = (
     "wait_by_copy",
     "get_status",
 )
+
+# How the program opens MPI. These are enumerators of support.h.
+WORLD = "WORLD"
+SESSION_MODELS = ("SESSION_ALONE", "SESSION_OUTLIVES_WORLD")
+# MPICH 4.0 itself crashes in MPI_Waitsome unless MPI_Init has been called.
+COMPLETIONS_IN_SESSIONS = tuple(each for each in COMPLETIONS if each != "wait_some")
