@@ -176,16 +176,19 @@ Signature<int(Types...)>::enter(EntryPoint &entry, const void *frame, Words... w
 #define REQSAN_DECLARATION(call, from_end) reqsan::mpi::Word argument_##from_end
 #define REQSAN_NAME(call, from_end) argument_##from_end
 
+// The namespace keeps the function apart from the one that mpi.h declares, under the same name.
 #define REQSAN_ENTRY_POINT(symbol, name, call, ...)                                                \
-  REQSAN_EXPORT int reqsan_##symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) asm(       \
-      #symbol);                                                                                    \
-  int reqsan_##symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                        \
-    static constinit reqsan::mpi::EntryPoint entry{reqsan::mpi::Name::name};                       \
+  namespace reqsan::mpi::exported {                                                                \
+  [[gnu::visibility("default")]] int symbol(REQSAN_EACH(REQSAN_DECLARATION, call,                  \
+                                                        __VA_ARGS__)) asm(#symbol);                \
+  int symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                                 \
+    static constinit EntryPoint entry{Name::name};                                                 \
     const int result = Signature_##call::enter<binding_##call>(                                    \
         entry,                                                                                     \
         __builtin_frame_address(0) __VA_OPT__(, ) REQSAN_EACH(REQSAN_NAME, call, __VA_ARGS__));    \
     asm volatile(""); /* no tail call: this frame is still being read */                           \
     return result;                                                                                 \
+  }                                                                                                \
   }
 
 #define REQSAN_ROW(prefix, call, ...)                                                              \
