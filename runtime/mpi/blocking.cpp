@@ -5,6 +5,7 @@
 #include "mpi/datatypes.h"
 #include "mpi/lendings.h"
 #include "mpi/posting.h"
+#include "mpi/windows.h"
 #include "os/passed_objects.h"
 #include "os/stack_depot.h"
 #include "os/stack_protector.h"
@@ -36,6 +37,8 @@ bool may_overrun_a_frame(const Call &call) {
 } // namespace
 
 int use_buffers(const Call &call) {
+  if (has_exposed_dead_memory.load(std::memory_order_relaxed)) [[unlikely]]
+    judge_exposed_dead_memory(call);
   if (call.spec().most_buffers == 0 || call.is_nested()) return call.forward();
   const bool can_find_nothing =
       core::buffer_index.empty() && !os::any_objects_passed() && !options.heap_bounds;

@@ -12,7 +12,8 @@ namespace reqsan::mpi {
 namespace {
 
 struct Epochs {
-  int open = 0; // locks, and those of MPI_Win_start and MPI_Win_post
+  int open = 0;            // locks, and those of MPI_Win_start and MPI_Win_post
+  bool is_passive = false; // its last epoch was a lock, so other ranks may lock it unannounced
   bool has_lost_memory = false;
 };
 
@@ -31,6 +32,7 @@ bool is_between_epochs(const core::Operation &operation) {
   const auto found = windows->find(window);
   if (found == windows->end() || found->second.open != 0) return false;
   found->second.has_lost_memory = true;
+  if (found->second.is_passive) has_exposed_dead_memory = true;
   return true;
 }
 
@@ -44,6 +46,8 @@ void report_lost_memory(const Call &call, Word window) {
   for (const core::Finding &finding : findings) core::raise(finding);
 }
 
+std::string_view verb_of(const Call &call) { return call.binding.name + std::size("MPI_Win"); }
+
 /// The call takes part in an epoch, and changes the number of open ones by so much.
 void note_use(const Call &call, int change) {
   const Word window = call[Parameter::win];
@@ -55,13 +59,12 @@ void note_use(const Call &call, int change) {
       core::defers_verdict = is_between_epochs;
     }
     Epochs &epochs = (*windows)[window];
+    epochs.is_passive = verb_of(call).find("lock") != std::string_view::npos;
     epochs.open = std::max(epochs.open + change, 0);
     has_lost_memory = std::exchange(epochs.has_lost_memory, false);
   }
   if (has_lost_memory) report_lost_memory(call, window);
 }
-
-std::string_view verb_of(const Call &call) { return call.binding.name + std::size("MPI_Win"); }
 
 /// MPICH 4.0 over UCX rounds a window's base down, and then lets accesses count from there.
 void look_for_moved_base(const core::Buffer &buffer, MPI_Win window) {
@@ -105,6 +108,19 @@ int use_window(const Call &call) {
 void note_synchronisation(const Call &call) {
   const std::string_view verb = verb_of(call);
   if (!verb.starts_with("flush")) note_use(call, verb == "fence" ? 0 : -1);
+}
+
+void judge_exposed_dead_memory(const Call &call) {
+  if (!call.has(Parameter::comm) || call.is_nested() || !has_exposed_dead_memory.exchange(false))
+    return;
+  std::vector<Word> exposed;
+  {
+    const std::lock_guard guard(lock);
+    for (auto &[window, epochs] : *windows)
+      if (epochs.is_passive && std::exchange(epochs.has_lost_memory, false))
+        exposed.push_back(window);
+  }
+  for (const Word window : exposed) report_lost_memory(call, window);
 }
 
 void forget_window(const Call &call, Word window) {

@@ -22,6 +22,12 @@ int use_window(const Call &call);
 /// `call` is about to end accesses: a fence, a flush, an unlock or MPI_Win_complete.
 void note_synchronisation(const Call &call);
 
+/// Whether memory of a window that other ranks may lock has died, and has yet to be judged.
+inline constinit std::atomic<bool> has_exposed_dead_memory{false};
+
+/// The program goes on to communicate, so such memory did not go just before its window.
+void judge_exposed_dead_memory(const Call &call);
+
 /// The window is about to be freed.
 void forget_window(const Call &call, Word window);
 

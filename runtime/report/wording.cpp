@@ -28,7 +28,7 @@ void word_outlives(const Finding &finding, const core::Death &death, Report &rep
   report.traces[0].title = title_of(death);
   if (finding.later_use != nullptr)
     report.traces.push_back(
-        {"use", "Its window was then used here:", symbolize(finding.later_use)});
+        {"use", "Its window was still open to access here:", symbolize(finding.later_use)});
   if (death.witness != 0) report.texts = {{"returned", function_of_frame(death.frame_code)}};
 }
 
