@@ -1,5 +1,7 @@
 #include "os/check_folder.h"
 
+#include "os/next_symbol.h"
+#include "os/open_mpi_variables.h"
 #include "support/keep_errno.h"
 #include "support/launchers.h"
 #include "support/names.h"
@@ -8,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
@@ -24,7 +27,9 @@ using PathBuffer = std::array<char, PATH_MAX>;
 
 constinit const std::string *folder = nullptr;
 constinit const std::string *launch_file = nullptr;
+constinit std::atomic<const std::string *> loader_file{nullptr};
 constinit bool is_launcher = false;
+constinit std::atomic<bool> is_rank{false};
 
 bool only_asks_for_help() {
   constexpr std::string_view kQuestions[] = {"--version", "-version", "-V",    "--help", "-help",
@@ -34,8 +39,8 @@ bool only_asks_for_help() {
          std::ranges::find_first_of(arguments, kQuestions) != arguments.end();
 }
 
-void write_launch_file() {
-  const int file = open(launch_file->c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+void write_command_line(const std::string &path) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (file < 0) return;
   write_all(file, command_line_of(getpid()));
   close(file);
@@ -47,26 +52,6 @@ void pass_own_options_on() {
   const char *own = std::getenv("REQSAN_OPTIONS");
   if (callers != nullptr && own != nullptr && std::string_view(callers) != own)
     setenv(kCheckOptionsVariable, format("%s:%s", callers, own).c_str(), 1);
-}
-
-// One launcher may start another, or replace itself by it. The outermost speaks for the job.
-void join_launch() {
-  const char *inherited = std::getenv(kLaunchVariable);
-  std::string launch = inherited != nullptr ? inherited : "";
-  const bool is_front_end = launcher_named(program_invocation_name) == Launcher::FrontEnd;
-  const std::string own = is_front_end ? format("%s.%d", host_name().c_str(), getpid()) : "";
-  const bool is_new = launch.empty() && is_front_end && !only_asks_for_help();
-  if (is_new) launch = own;
-  if (launch.empty()) return;
-  launch_file = new std::string(*folder + '/' + kLaunchesFolder + '/' + launch);
-  is_launcher = launch == own;
-  if (is_new) {
-    write_launch_file();
-    setenv(kLaunchVariable, launch.c_str(), 1);
-    pass_own_options_on();
-  } else if (!is_launcher && was_launched()) {
-    note_rank_of_launch();
-  }
 }
 
 /// Fills `path` with the absolute path of `name` in `place`, and tells whether a file is there.
@@ -97,16 +82,57 @@ bool find_on_path(const char *name, PathBuffer &path, struct stat &status) {
 
 void join_check() {
   const char *path = std::getenv(kCheckVariable);
-  if (path == nullptr || *path == '\0') return;
-  folder = new std::string(path);
-  join_launch();
+  if (path != nullptr && *path != '\0') folder = new std::string(path);
+}
+
+// One launcher may start another, or replace itself by it. The outermost speaks for the job.
+void join_launch(std::span<char *> arguments) {
+  if (folder == nullptr) return;
+  const char *inherited = std::getenv(kLaunchVariable);
+  std::string launch = inherited != nullptr ? inherited : "";
+  const bool is_front_end = launcher_named(program_invocation_name) == Launcher::FrontEnd;
+  const std::string own = is_front_end ? format("%s.%d", host_name().c_str(), getpid()) : "";
+  const bool is_new = launch.empty() && is_front_end && !only_asks_for_help();
+  if (is_new) launch = own;
+  if (is_front_end) fit_in_with_env_list(arguments, *folder);
+  if (launch.empty()) return;
+  launch_file = new std::string(*folder + '/' + kLaunchesFolder + '/' + launch);
+  is_launcher = launch == own;
+  if (is_new) {
+    write_command_line(*launch_file);
+    setenv(kLaunchVariable, launch.c_str(), 1);
+    pass_own_options_on();
+  } else if (!is_launcher && was_launched()) {
+    unlink(launch_file->c_str());
+  }
 }
 
 const char *check_folder() { return folder != nullptr ? folder->c_str() : nullptr; }
 
 void note_rank_of_launch() {
   const KeepErrno keep_errno;
+  is_rank = true;
   if (launch_file != nullptr) unlink(launch_file->c_str());
+  if (const std::string *file = loader_file.exchange(nullptr)) unlink(file->c_str());
+}
+
+void note_opened_library(const char *file) {
+  if (folder == nullptr || file == nullptr || is_rank || loader_file != nullptr) return;
+  const std::string_view path = file;
+  if (!path.substr(path.rfind('/') + 1).starts_with("libmpi")) return;
+  const KeepErrno keep_errno;
+  loader_file = new std::string(
+      format("%s/%s/%s.%d", folder->c_str(), kLoadersFolder, host_name().c_str(), getpid()));
+  write_command_line(*loader_file);
+}
+
+void note_end_of_loader() {
+  const std::string *file = loader_file.exchange(nullptr);
+  if (file == nullptr) return;
+  int is_initialised = 0;
+  if (void *ask = try_find_next("PMPI_Initialized"))
+    reinterpret_cast<int (*)(int *)>(ask)(&is_initialised);
+  if (is_initialised == 0) unlink(file->c_str());
 }
 
 void note_failed_launch() {

@@ -2,6 +2,8 @@
 // into every process there, and also tells of those that would leave no report.
 #pragma once
 
+#include <span>
+
 namespace reqsan::os {
 
 /// The folder's absolute path. It is not among the options, since tests set those themselves.
@@ -20,17 +22,28 @@ inline constexpr const char *kOpenMpi5Variable = "PMIX_MCA_pmdl_ompi_include_env
 /// A launcher leaves its command line in a file here, and the first rank that has the runtime
 /// removes that. So a file that stays is a job of which nothing was seen.
 inline constexpr const char *kLaunchesFolder = "launches";
+/// A process that opens MPI with dlopen leaves its command line here, and removes it once its calls
+/// have reached the runtime, or if it ends without having initialised MPI.
+inline constexpr const char *kLoadersFolder = "loaders";
 /// This has a symbolic link to each program that was started.
 inline constexpr const char *kProgramsFolder = "programs";
 
-/// Once, as the process starts.
+/// Both are called once, in this order, as the process starts. The second may change an argument.
 void join_check();
+void join_launch(std::span<char *> arguments);
 
 /// Null unless the process runs under 'reqsan check'.
 const char *check_folder();
 
 /// This process is a rank of the launcher above it, if there is one.
 void note_rank_of_launch();
+
+/// The program is about to open this library. If that is MPI, it may call it through dlsym, which
+/// passes the runtime by.
+void note_opened_library(const char *file);
+
+/// The process ends, or replaces its program.
+void note_end_of_loader();
 
 /// If this process is a launcher, it has failed and has told its own cause.
 void note_failed_launch();

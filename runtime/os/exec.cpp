@@ -4,8 +4,12 @@
 #include "os/exits.h"
 #include "os/inheritance.h"
 #include "os/next_symbol.h"
+#include "os/side_stack.h"
+#include "support/shell.h"
 
 #include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
 
 #include <alloca.h>
 #include <fcntl.h>
@@ -34,7 +38,10 @@ struct Functions {
 [[gnu::noinline]] int start_program(const char *name, Search search, Words environment,
                                     Start start) {
   if (check_folder() == nullptr) return start(environment);
-  note_program(name, search == Search::OnPath);
+  // The child of a clone may have a stack of two pages, as in GoogleTest's death tests.
+  auto note = [&] { note_program(name, search == Search::OnPath); };
+  run_on_side_stack(note);
+  if (!lacks_inheritance(environment)) return start(environment);
   const std::size_t words = room_for_inheritance(environment);
   return start(
       with_inheritance(environment, {static_cast<char **>(alloca(words * sizeof(char *))), words}));
@@ -65,6 +72,16 @@ int exec_by_name(const char *name, Search search, Words arguments, Words environ
   arguments[0] = const_cast<char *>(first);
   for (std::size_t i = 1; i <= count; ++i) arguments[i] = va_arg(rest, char *);
   return exec_by_name(name, search, arguments, has_environment ? va_arg(rest, Words) : environ);
+}
+
+/// glibc starts the shell of system and popen by a private call, so the command itself must bring
+/// back what the environment lacks.
+template <typename Run> auto run_in_shell(const char *command, Run run) {
+  if (command == nullptr || check_folder() == nullptr || !lacks_inheritance(environ))
+    return run(command);
+  std::string line = "export";
+  for (const std::string &setting : inherited_settings()) line += ' ' + shell_word(setting);
+  return run((line + "; exec /bin/sh -c " + shell_word(command)).c_str());
 }
 
 } // namespace
@@ -129,3 +146,12 @@ REQSAN_EXPORT int execveat(int folder, const char *path, Words arguments, Words 
 
 REQSAN_SPAWN(posix_spawn, Search::No)
 REQSAN_SPAWN(posix_spawnp, Search::OnPath)
+
+REQSAN_EXPORT int system(const char *command) {
+  return reqsan::os::run_in_shell(command, REQSAN_NEXT(system));
+}
+
+REQSAN_EXPORT FILE *popen(const char *command, const char *mode) {
+  return reqsan::os::run_in_shell(command,
+                                  [&](const char *line) { return REQSAN_NEXT(popen)(line, mode); });
+}

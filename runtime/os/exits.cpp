@@ -29,6 +29,7 @@ bool may_write_summary() { return !SpinLock::any_held_by_this_thread(); }
 bool end_process(int status) {
   if (!is_original_process()) return false;
   if (status != 0) note_failed_launch();
+  if (may_write_summary()) note_end_of_loader();
   if (may_write_summary() && report::is_part_of_job())
     report::finish_process(incidents::judge_exit(status));
   return report::errors_so_far() != 0;
@@ -79,6 +80,7 @@ void watch_exits() {
 
 int leave_by_exec(FunctionRef<int()> exec) {
   if (!is_original_process()) return exec();
+  if (may_write_summary()) note_end_of_loader();
   // Where MPI is still open, the program may finalise it after an exec that fails.
   if (may_write_summary() && report::has_joined_job() && !mpi::awaits_finalize())
     report::finish_process(report::End::Finalize);

@@ -115,7 +115,7 @@ bool is_sanitizers(const Action &action) {
 } // namespace
 
 void watch_fatal_signals(FaultHandler handler) {
-  own_handler = handler;
+  if (own_handler.exchange(handler) != nullptr) return;
   // A handler must not be the first to call dlsym.
   static_cast<void>(REQSAN_NEXT(signal));
   static_cast<void>(REQSAN_NEXT(sysv_signal));

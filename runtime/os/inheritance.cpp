@@ -20,6 +20,12 @@ struct Variable {
   [[nodiscard]] std::string_view start() const {
     return std::string_view(entry).substr(0, entry.find('=') + 1);
   }
+
+  /// `present` is the variable's entry in some environment.
+  [[nodiscard]] bool is_served_by(std::string_view present) const {
+    const std::string_view item = std::string_view(entry).substr(start().size());
+    return !is_item || present.find(item, start().size()) != std::string_view::npos;
+  }
 };
 
 constinit std::vector<Variable> *variables = nullptr;
@@ -73,6 +79,15 @@ std::vector<std::string> inherited_settings() {
   return settings;
 }
 
+bool lacks_inheritance(char *const *environment) {
+  const Environment entries = entries_of(environment);
+  if (variables == nullptr || declines_check(entries)) return false;
+  return std::ranges::any_of(*variables, [&](const Variable &variable) {
+    const auto found = find_entry(entries, variable.start());
+    return found == entries.end() || !variable.is_served_by(*found);
+  });
+}
+
 std::size_t room_for_inheritance(char *const *environment) {
   if (variables == nullptr) return 0;
   const Environment entries = entries_of(environment);
@@ -97,8 +112,7 @@ char *const *with_inheritance(char *const *environment, std::span<char *> room) 
       continue;
     }
     const std::string_view list = *found + variable.start().size();
-    const std::string_view item = std::string_view(variable.entry).substr(variable.start().size());
-    if (!variable.is_item || list.find(item) != std::string_view::npos) continue;
+    if (variable.is_served_by(*found)) continue;
     *found = text;
     text = std::ranges::copy(variable.entry, text).out;
     if (!list.empty()) *text++ = ':';

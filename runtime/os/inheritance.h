@@ -19,6 +19,9 @@ std::vector<std::string> inherited_settings();
 
 // The child of a vfork may call these, since they allocate nothing. `environment` may be null.
 
+/// Whether with_inheritance would change anything.
+bool lacks_inheritance(char *const *environment);
+
 /// How many words of room with_inheritance needs.
 std::size_t room_for_inheritance(char *const *environment);
 

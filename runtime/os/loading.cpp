@@ -4,6 +4,7 @@
 //
 // glibc takes the search path, $ORIGIN and the namespace from the module that dlopen returns to.
 // That must stay the program's caller, so the real dlopen is never simply called from here.
+#include "os/check_folder.h"
 #include "os/deep_binding.h"
 #include "os/modules.h"
 #include "os/next_symbol.h"
@@ -118,6 +119,7 @@ void *open_and_rebind(const char *file, int mode) {
 
 [[gnu::used]] void *reqsan_choose_dlopen(const char *file, int mode) noexcept {
   using namespace reqsan::os;
+  if ((mode & RTLD_NOLOAD) == 0 && !is_forked_child()) note_opened_library(file);
   if ((mode & RTLD_DEEPBIND) != 0 && file != nullptr && !is_forked_child()) {
     if (!has_shadow_stack()) return reinterpret_cast<void *>(open_and_rebind);
     say_that_calls_are_missed(file);

@@ -72,19 +72,27 @@ void start_child() {
   core::disown_stack_after_fork();
 }
 
-[[gnu::constructor]] void start_process() {
+/// 'reqsan check' loads the runtime into every shell and compiler, whose crashes are their own.
+bool is_bystander() {
+  return check_folder() != nullptr && dlsym(RTLD_NEXT, "PMPI_Wait") == nullptr;
+}
+
+// glibc gives constructors the arguments of main.
+[[gnu::constructor]] void start_process(int argument_count, char **arguments) {
   const KeepErrno keep_errno;
   original_pid = getpid();
   if (was_launched()) keep_stderr();
-  read_options();
   note_starting_folder();
   join_check();
+  read_options();
+  join_launch({arguments, static_cast<std::size_t>(argument_count)});
   note_inheritance();
   find_receipt();
   find_host_memory();
   watch_heap();
   adopt_this_thread();
-  incidents::watch_for_crashes();
+  if (!is_bystander()) incidents::watch_for_crashes();
+  dlerror(); // the runtime's failed lookups are not the program's
   pthread_atfork(nullptr, nullptr, start_child);
   watch_exits();
   check_that_calls_arrive();
@@ -96,6 +104,7 @@ bool is_original_process() { return getpid() == original_pid; }
 
 void become_rank() {
   keep_stderr();
+  incidents::watch_for_crashes();
   note_rank_of_launch();
   write_to_receipt(kRankIsChecked);
   unsetenv(kReceiptVariable);

@@ -61,6 +61,7 @@ bool has_joined_job() { return joined; }
 
 void refuse_to_run(const std::string &cause) {
   write_to_stderr(format("==%d==ReqSan cannot run: %s\n", getpid(), printable(cause).c_str()));
+  store_refusal(cause);
   let_launcher_read_stderr();
   exit_now(1);
 }

@@ -120,8 +120,7 @@ void write_summary(End end) {
 }
 
 /// `consequence` is the field that says what it means for the verdict, or null.
-void tell_of_limitation(const std::string &message, const char *consequence) {
-  print_note(message);
+void store_limitation(const std::string &message, const char *consequence) {
   Report note = note_of("limitation");
   note.message = message;
   if (consequence != nullptr) {
@@ -129,6 +128,11 @@ void tell_of_limitation(const std::string &message, const char *consequence) {
     add_command(note);
   }
   store(as_json(note));
+}
+
+void tell_of_limitation(const std::string &message, const char *consequence) {
+  print_note(message);
+  store_limitation(message, consequence);
 }
 
 void say_waiting_notes() {
@@ -221,6 +225,11 @@ void say_inactive(const std::string &message) {
   tell_of_limitation(message, "inactive");
 }
 
+void store_refusal(const std::string &cause) {
+  const Turn turn;
+  store_limitation("a process could not run: " + cause, "incomplete");
+}
+
 void say_incomplete(const std::string &message) {
   const Turn turn;
   tell_of_limitation(message, "incomplete");
@@ -233,8 +242,7 @@ void reqsan::core::raise(const Finding &finding) {
   const Turn turn;
   bool is_new_error = false;
   auto tell = [&] {
-    is_new_error =
-        !is_halting() && publish(put_into_words(without_suppressed_operations(finding)));
+    is_new_error = !is_halting() && publish(put_into_words(without_suppressed_operations(finding)));
   };
   os::run_on_side_stack(tell);
   if (!is_new_error) return;

@@ -62,6 +62,9 @@ void say_inactive(const std::string &message);
 /// The same, for any other cause why the run must not count as passed.
 void say_incomplete(const std::string &message);
 
+/// The process is about to end because it cannot be checked, which a test may take for its due.
+void store_refusal(const std::string &cause);
+
 class OneTimeNote {
 public:
   explicit constexpr OneTimeNote(const char *message) : message_(message) {}

@@ -6,6 +6,7 @@
 #include "support/proc_files.h"
 
 #include <cstring>
+#include <iostream>
 #include <map>
 
 #include <sys/prctl.h>
@@ -54,7 +55,11 @@ public:
     while (!child_.status() && stop_signal_ == 0) step();
     const auto deadline = Clock::now() + (stop_signal_ != 0 ? kTimeToStop : kTimeForStragglers);
     while (child_.has_any_process() && Clock::now() < deadline) step();
-    if (stop_signal_ == 0) return;
+    if (stop_signal_ == 0) {
+      if (child_.has_any_process())
+        std::cerr << "reqsan: the command has left processes running, which are not judged.\n";
+      return;
+    }
     // A process may start another just before it is killed.
     for (const auto last = Clock::now() + kTimeToStop;
          child_.has_any_process() && Clock::now() < last; step())

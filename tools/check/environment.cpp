@@ -2,6 +2,7 @@
 
 #include "launch/environment.h"
 #include "os/check_folder.h"
+#include "os/open_mpi_variables.h"
 #include "os/preload.h"
 #include "support/options.h"
 #include "toolchain/installation.h"
@@ -83,7 +84,7 @@ void prepare_environment(const RunFolder &folder, bool takes_report_dir) {
   preload(runtime_path());
   setenv(os::kCheckVariable, folder.path().c_str(), 1);
   setenv(os::kLaunchVariable, "", 1);
-  have_open_mpi_pass_variables_on(folder.scratch_file("variables"));
+  have_open_mpi_pass_variables_on(folder.path() / os::kOpenMpiListFile);
 }
 
 } // namespace reqsan::tools

@@ -22,8 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char *kScratchFolder = "scratch";
-constexpr const char *kWorkingFolders[] = {os::kLaunchesFolder, os::kProgramsFolder,
-                                           kScratchFolder};
+constexpr const char *kWorkingFolders[] = {os::kLaunchesFolder, os::kLoadersFolder,
+                                           os::kProgramsFolder, kScratchFolder};
 
 // Other hosts are more likely to share the working folder than /tmp.
 fs::path start_of_name(const fs::path &report_dir) {
@@ -71,10 +71,6 @@ RunFolder::~RunFolder() {
   fs::remove_all(path_, ignored);
 }
 
-fs::path RunFolder::scratch_file(const std::string &name) const {
-  return path_ / kScratchFolder / name;
-}
-
 void RunFolder::examine(const fs::path &program) {
   if (const std::optional<std::string> cause = why_mpi_goes_unseen(program))
     add_gap("the program '" + program.lexically_normal().native() + "' was not checked: it " +
@@ -113,6 +109,10 @@ void RunFolder::close() {
         "no rank of a launch was seen. ReqSan and the folder of the reports must be at the same "
         "paths on all hosts and in containers, and the launcher must pass the environment on.",
         read_file(launch, kLongestLaunch).value_or(""));
+  for (const fs::path &loader : files_in(path_ / os::kLoadersFolder))
+    add_gap("a process opened MPI with dlopen, and none of its calls reached ReqSan. Calls through "
+            "dlsym, as from ctypes, cannot be checked.",
+            read_file(loader, kLongestLaunch).value_or(""));
   const auto is_report = [](const fs::path &file) { return file.extension() == ".jsonl"; };
   if (std::ranges::none_of(files_in(path_), is_report))
     add_gap("nothing was checked, since no process of the command initialised MPI.");

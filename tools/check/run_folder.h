@@ -17,8 +17,6 @@ public:
 
   /// It is absolute.
   [[nodiscard]] const std::filesystem::path &path() const { return path_; }
-  /// For what is of no use after the run.
-  [[nodiscard]] std::filesystem::path scratch_file(const std::string &name) const;
 
   /// Finds out whether ReqSan can check this program, or those that have been started since the
   /// last time. Tests may delete their programs, so that cannot wait for the end.

@@ -16,9 +16,15 @@
 namespace reqsan::tools {
 namespace {
 
+/// A signal that the caller ignores, as nohup does, would arrive all the same if it were blocked.
 sigset_t all_signals() {
   sigset_t all{};
   sigfillset(&all);
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
+    struct sigaction action{};
+    if (sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
+      sigdelset(&all, number);
+  }
   return all;
 }
 
