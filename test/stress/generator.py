@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from parts import (
     ARRAY,
     COMPLETIONS,
-    COMPLETIONS_IN_SESSIONS,
     FAMILIES,
     HEAP,
+    SESSION_ALONE,
     SESSION_MODELS,
     STORAGES,
     TYPES,
@@ -55,15 +55,18 @@ class Program:
     def __init__(self, seed: int, *, has_mpi4: bool) -> None:
         self._random = choose = random.Random(seed)
         thread_count = choose.choice((0, 0, 0, 2))
+        uses_session = has_mpi4 and thread_count == 0 and choose.random() < 0.3
+        self._model = choose.choice(SESSION_MODELS) if uses_session else WORLD
         self._families = [
             each
             for each in FAMILIES
             if (has_mpi4 or not each.needs_mpi4)
             and (each.bears_threads if thread_count else not each.needs_threads)
+            and not (each.needs_world and self._model == SESSION_ALONE)
         ]
-        uses_session = has_mpi4 and thread_count == 0 and choose.random() < 0.3
-        self._model = choose.choice(SESSION_MODELS) if uses_session else WORLD
         self.ranks = choose.choice((1, 1, 2))
+        if self._model == SESSION_ALONE:
+            self.ranks = 2  # with one rank and no world, MPICH 4.0 itself crashes in many calls
         self.build = choose.choice(BUILDS)
         self.kind = choose.choice(KINDS_WITHOUT_PASS if self.build == PLAIN else KINDS)
         self._steps: list[Step] = []
@@ -112,7 +115,7 @@ class Program:
             storages={name: choose.choice(STORAGES) for name in ("in", "out")},
             span=choose.choice((16, 64, 40_000) if datatype else (1, 2, 16, 40_000)),
             type=datatype,
-            completion=choose.choice(COMPLETIONS if self._model == WORLD else COMPLETIONS_IN_SESSIONS),
+            completion=choose.choice(COMPLETIONS),
             rounds=choose.choice((1, 2, 4)),
             is_interleaved=bool(datatype) and choose.random() < 0.3,
             crowd=choose.choice((0, 0, 0, 2, 40)),

@@ -22,6 +22,7 @@ class Family:
     needs_main_thread: bool = False
     bears_threads: bool = True
     needs_threads: bool = False
+    needs_world: bool = False  # without MPI_Init, MPICH 4.0 itself crashes in it
 
 
 RECEIVE = "in, count, type, job->before, tag, job->comm, &requests[0]"
@@ -69,6 +70,7 @@ FAMILIES = (
         complete="test_each(requests);",
         bears_threads=False,  # MPICH 4.0 miscounts its references
         needs_mpi4=True,
+        needs_world=True,
     ),
     Family(
         "broadcast",
@@ -101,6 +103,7 @@ FAMILIES = (
         complete="MPI_Win_fence(0, window);",
         finish=FREE_WINDOW,
         needs_main_thread=True,
+        needs_world=True,
     ),
     Family(
         "flushed",
@@ -109,6 +112,7 @@ FAMILIES = (
         complete="MPI_Win_flush_local(job->after, window);",
         finish=UNLOCK,
         needs_main_thread=True,
+        needs_world=True,
     ),
     Family(
         "one-sided requests",
@@ -137,6 +141,7 @@ FAMILIES = (
         complete="wait_some(requests);",  # MPICH's MPI_Request_get_status would not move it on
         finish="MPI_File_close(&file);",
         bears_threads=False,  # Open MPI 4.1 crashes if another thread makes progress meanwhile
+        needs_world=True,
     ),
 )
 
@@ -184,6 +189,5 @@ COMPLETIONS = (
 
 # How the program opens MPI. These are enumerators of support.h.
 WORLD = "WORLD"
-SESSION_MODELS = ("SESSION_ALONE", "SESSION_OUTLIVES_WORLD")
-# MPICH 4.0 itself crashes in MPI_Waitsome unless MPI_Init has been called.
-COMPLETIONS_IN_SESSIONS = tuple(each for each in COMPLETIONS if each != "wait_some")
+SESSION_ALONE = "SESSION_ALONE"
+SESSION_MODELS = (SESSION_ALONE, "SESSION_OUTLIVES_WORLD")
