@@ -128,7 +128,8 @@ void note_opened_library(const char *file) {
 
 void note_end_of_loader() {
   const std::string *file = loader_file.exchange(nullptr);
-  if (file == nullptr) return;
+  // A forked child, such as the daemon that Open MPI starts, must leave its parent's file alone.
+  if (file == nullptr || !file->ends_with(format(".%d", getpid()))) return;
   int is_initialised = 0;
   if (void *ask = try_find_next("PMPI_Initialized"))
     reinterpret_cast<int (*)(int *)>(ask)(&is_initialised);
