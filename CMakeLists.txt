@@ -48,6 +48,7 @@ endif()
 include(cmake/SelectMPI.cmake)
 include(cmake/TestTools.cmake)
 
+add_subdirectory(common)
 if(REQSAN_PLUGIN AND REQSAN_PLUGIN_DIR)
   include(cmake/ImportPlugin.cmake)
 elseif(REQSAN_PLUGIN)

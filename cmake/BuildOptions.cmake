@@ -4,7 +4,16 @@ add_library(reqsan_build_options INTERFACE)
 target_compile_options(reqsan_build_options INTERFACE -Wall -Wextra
                                                       $<$<BOOL:${REQSAN_WERROR}>:-Werror>)
 target_include_directories(reqsan_build_options INTERFACE "${PROJECT_SOURCE_DIR}/include"
-                                                          "${PROJECT_SOURCE_DIR}/runtime")
+                                                          "${PROJECT_SOURCE_DIR}")
+
+# For code that is loaded into other people's processes.
+function(reqsan_compile_for_runtime target)
+  target_link_libraries(${target} PUBLIC reqsan_build_options)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  # Initial-exec TLS never allocates. -fwrapv, because addresses are sums of users' arguments.
+  target_compile_options(${target} PRIVATE -ftls-model=initial-exec -fno-rtti -fno-exceptions -fwrapv
+                                           -fno-plt -ffunction-sections -fdata-sections)
+endfunction()
 
 # For testing ReqSan itself: see docs/other-tools.md.
 set(REQSAN_SANITIZE "" CACHE STRING "Build ReqSan's own code with -fsanitize= these, such as address,undefined")

@@ -1,11 +1,8 @@
 # Free of LLVM, so that tests can link it.
-add_library(reqsan_contracts STATIC contracts/near_names.cpp contracts/rules.cpp contracts/syntax.cpp
-  ../runtime/support/input.cpp ../runtime/support/output.cpp ../runtime/support/proc_files.cpp
-  ../runtime/support/rule_file.cpp ../runtime/support/shell.cpp ../runtime/support/spelling.cpp
-  ../runtime/support/text.cpp)
+add_library(reqsan_contracts STATIC contracts/near_names.cpp contracts/rules.cpp contracts/syntax.cpp)
 target_include_directories(reqsan_contracts INTERFACE .)
 target_compile_options(reqsan_contracts PRIVATE -fno-exceptions)
-target_link_libraries(reqsan_contracts PRIVATE reqsan_build_options)
+target_link_libraries(reqsan_contracts PRIVATE reqsan_common)
 set_target_properties(reqsan_contracts PROPERTIES POSITION_INDEPENDENT_CODE ON
                       CXX_VISIBILITY_PRESET hidden)
 

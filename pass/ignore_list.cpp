@@ -1,11 +1,11 @@
 #include "ignore_list.h"
 
+#include "common/support/input.h"
+#include "common/support/rule_file.h"
+#include "common/support/spelling.h"
+#include "common/support/text.h"
 #include "rule_files.h"
 #include "sanitizer_names.h"
-#include "support/input.h"
-#include "support/rule_file.h"
-#include "support/spelling.h"
-#include "support/text.h"
 #include "symbols.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -3,7 +3,7 @@
 // The pass does not know which MPI the program will use, so it takes every row.
 #define MPI_VERSION 4
 #define MPI_SUBVERSION 1
-#include "mpi/call_table.h"
+#include "common/calls/call_table.h"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::initializer_list<const mpi::CallSpec *> kCalls = {
 #define REQSAN_CALL(name, ...) &mpi::table::name,
-#include "mpi/calls.def"
+#include "common/calls/calls.def"
 #undef REQSAN_CALL
 };
 

@@ -1,7 +1,7 @@
 // The runtime's table of MPI calls, by symbol.
 #pragma once
 
-#include "mpi/call_spec.h"
+#include "common/calls/call_spec.h"
 
 #include <string_view>
 

@@ -1,8 +1,8 @@
 #include "rule_files.h"
 
-#include "support/ccache.h"
-#include "support/input.h"
-#include "support/text.h"
+#include "common/support/ccache.h"
+#include "common/support/input.h"
+#include "common/support/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>

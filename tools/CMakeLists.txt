@@ -15,12 +15,12 @@ include(BuildConfig.cmake)
 function(reqsan_tools_library folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "_main\\.cpp$")
-  add_library(reqsan_${folder} STATIC ${sources} ${ARGN})
+  add_library(reqsan_${folder} STATIC ${sources})
 endfunction()
 
 reqsan_tools_library(toolchain)
 target_include_directories(reqsan_toolchain PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(reqsan_toolchain PUBLIC reqsan_build_options PRIVATE reqsan_support)
+target_link_libraries(reqsan_toolchain PUBLIC reqsan_common)
 
 reqsan_tools_library(wrapper)
 target_link_libraries(reqsan_wrapper PUBLIC reqsan_toolchain)
@@ -32,7 +32,7 @@ target_link_libraries(reqsan_cc PRIVATE reqsan_wrapper)
 target_link_libraries(reqsan_cxx PRIVATE reqsan_wrapper)
 target_link_libraries(reqsan_fort PRIVATE reqsan_wrapper)
 
-reqsan_tools_library(launch ../runtime/os/preload.cpp ../runtime/os/receipt.cpp)
+reqsan_tools_library(launch)
 target_link_libraries(reqsan_launch PUBLIC reqsan_toolchain)
 
 reqsan_tools_library(ranks)
@@ -40,15 +40,15 @@ target_link_libraries(reqsan_ranks PUBLIC reqsan_toolchain)
 
 reqsan_tools_library(inspect)
 target_link_libraries(reqsan_inspect PUBLIC reqsan_ranks
-                      PRIVATE reqsan_writers nlohmann_json::nlohmann_json "${REQSAN_DW_LIBRARY}")
+                      PRIVATE nlohmann_json::nlohmann_json "${REQSAN_DW_LIBRARY}")
 
 reqsan_tools_library(merge)
 target_include_directories(reqsan_merge SYSTEM PRIVATE "${REQSAN_XXHASH_FOLDER}")
 target_link_libraries(reqsan_merge PUBLIC reqsan_ranks
-                      PRIVATE reqsan_writers nlohmann_json::nlohmann_json)
+                      PRIVATE nlohmann_json::nlohmann_json)
 
 reqsan_tools_library(check)
-target_link_libraries(reqsan_check PUBLIC reqsan_launch reqsan_inspect PRIVATE reqsan_writers)
+target_link_libraries(reqsan_check PUBLIC reqsan_launch reqsan_inspect)
 
 file(GLOB command_sources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(reqsan_command ${command_sources})

@@ -1,6 +1,6 @@
 #include "binding.h"
 
-#include "support/text.h"
+#include "common/support/text.h"
 
 #include <llvm/IR/Argument.h>
 #include <llvm/IR/DerivedTypes.h>

@@ -5,9 +5,9 @@
 #include "../rule_files.h"
 #include "../runtime_calls.h"
 #include "../symbols.h"
+#include "common/support/text.h"
 #include "entry_calls.h"
 #include "misspellings.h"
-#include "support/text.h"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>

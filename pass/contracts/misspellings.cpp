@@ -5,8 +5,8 @@
 #include "../runtime_calls.h"
 #include "../symbols.h"
 #include "binding.h"
+#include "common/support/text.h"
 #include "near_names.h"
-#include "support/text.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>

@@ -1,6 +1,6 @@
 #include "near_names.h"
 
-#include "support/spelling.h"
+#include "common/support/spelling.h"
 
 #include <algorithm>
 

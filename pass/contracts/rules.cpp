@@ -1,8 +1,8 @@
 #include "rules.h"
 
-#include "support/input.h"
-#include "support/rule_file.h"
-#include "support/text.h"
+#include "common/support/input.h"
+#include "common/support/rule_file.h"
+#include "common/support/text.h"
 #include "syntax.h"
 
 #include <cerrno>

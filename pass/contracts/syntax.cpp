@@ -1,8 +1,8 @@
 #include "syntax.h"
 
-#include "support/output.h"
-#include "support/spelling.h"
-#include "support/text.h"
+#include "common/support/output.h"
+#include "common/support/spelling.h"
+#include "common/support/text.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,8 +1,8 @@
 #include "core/bounds.h"
 
-#include "core/buffer_index.h"
 #include "core/checksums.h"
 #include "core/finding.h"
+#include "core/index/buffer_index.h"
 
 #include <algorithm>
 #include <map>

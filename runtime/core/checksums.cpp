@@ -1,6 +1,6 @@
 #include "core/checksums.h"
 
-#include "support/options.h"
+#include "common/job/options.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 #include "core/dead_buffers.h"
 
-#include "support/spin_lock.h"
-#include "support/thread_number.h"
+#include "base/spin_lock.h"
+#include "base/thread_state.h"
 
 #include <algorithm>
 #include <mutex>

@@ -1,11 +1,11 @@
 #include "core/lifetimes.h"
 
+#include "common/job/options.h"
 #include "core/bounds.h"
 #include "core/dead_buffers.h"
-#include "core/reuse.h"
+#include "core/heap/reuse.h"
+#include "core/index/thread_stacks.h"
 #include "core/tally.h"
-#include "core/thread_stacks.h"
-#include "support/options.h"
 
 #include <algorithm>
 

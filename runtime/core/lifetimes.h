@@ -1,8 +1,8 @@
 // Judges the deaths of objects.
 #pragma once
 
-#include "core/buffer_index.h"
 #include "core/finding.h"
+#include "core/index/buffer_index.h"
 
 namespace reqsan::core {
 

@@ -1,6 +1,6 @@
 #include "core/object.h"
 
-#include "support/spin_lock.h"
+#include "base/spin_lock.h"
 
 #include <cstring>
 #include <functional>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/stack.h"
+#include "common/support/range.h"
+#include "platform/unwind/stack.h"
 #include "reqsan/abi.h"
-#include "support/range.h"
 
 #include <memory>
 

@@ -2,11 +2,11 @@
 // derive from it. Other threads reach it only through the buffer index, under the index's locks.
 #pragma once
 
-#include "core/footprint.h"
-#include "core/interval_tree.h"
+#include "base/memory.h"
+#include "core/footprints/footprint.h"
+#include "core/index/interval_tree.h"
 #include "core/object.h"
 #include "core/posting.h"
-#include "support/memory.h"
 
 #include <atomic>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "core/overlaps.h"
 
-#include "core/buffer_index.h"
+#include "core/index/buffer_index.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/finding.h"
-#include "core/progress.h"
+#include "core/lifecycle.h"
 
 namespace reqsan::core {
 

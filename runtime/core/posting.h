@@ -1,7 +1,7 @@
 // What core/ knows of the calls that post operations, and of the libraries that have them.
 #pragma once
 
-#include "core/stack.h"
+#include "platform/unwind/stack.h"
 
 #include <array>
 #include <cstdint>

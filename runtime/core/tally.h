@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/range.h"
+#include "common/support/range.h"
 
 #include <atomic>
 #include <cstdint>

@@ -1,8 +1,8 @@
 #include "incidents/clues.h"
 
 #include "core/tally.h"
-#include "mpi/contract_types.h"
-#include "mpi/lendings.h"
+#include "mpi/buffers_of_call.h"
+#include "mpi/datatypes/contract_types.h"
 
 namespace reqsan::incidents {
 namespace {

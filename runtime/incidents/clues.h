@@ -3,7 +3,7 @@
 
 #include "core/finding.h"
 #include "incidents/situation.h"
-#include "os/fault.h"
+#include "platform/signals/fault.h"
 
 namespace reqsan::incidents {
 

@@ -1,10 +1,10 @@
 #include "incidents/clues.h"
 
-#include "mpi/late_writes.h"
-#include "os/modules.h"
+#include "checks/late_writes/late_writes.h"
+#include "common/support/output.h"
+#include "platform/loader/modules.h"
 #include "report/naming.h"
 #include "report/reporter.h"
-#include "support/output.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,16 +1,16 @@
 #include "incidents/early_exit.h"
 
+#include "base/spin_lock.h"
+#include "common/support/output.h"
+#include "entry/libc/threads.h"
 #include "incidents/situation.h"
-#include "mpi/session.h"
-#include "os/modules.h"
-#include "os/side_stack.h"
-#include "os/threads.h"
+#include "mpi/library_state.h"
+#include "platform/loader/modules.h"
+#include "platform/threads/side_stack.h"
 #include "report/halting.h"
 #include "report/job.h"
 #include "report/reporter.h"
 #include "report/symbolizer.h"
-#include "support/output.h"
-#include "support/spin_lock.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -1,7 +1,7 @@
 #include "incidents/hang.h"
 
-#include "support/options.h"
-#include "support/output.h"
+#include "common/job/options.h"
+#include "common/support/output.h"
 
 namespace reqsan::incidents {
 namespace {

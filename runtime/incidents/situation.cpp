@@ -1,13 +1,13 @@
 #include "incidents/situation.h"
 
-#include "core/buffer_index.h"
-#include "mpi/communicators.h"
-#include "mpi/epochs.h"
-#include "mpi/requests.h"
+#include "common/support/output.h"
+#include "common/support/text.h"
+#include "core/index/buffer_index.h"
+#include "mpi/communicators/communicators.h"
+#include "mpi/one_sided/epochs.h"
+#include "mpi/requests/request_table.h"
 #include "report/naming.h"
 #include "report/symbolizer.h"
-#include "support/output.h"
-#include "support/text.h"
 
 #include <algorithm>
 

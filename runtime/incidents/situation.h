@@ -2,8 +2,8 @@
 // meanwhile, so it may be slightly out of date.
 #pragma once
 
+#include "common/reports/report.h"
 #include "mpi/record.h"
-#include "report/report.h"
 
 #include <optional>
 

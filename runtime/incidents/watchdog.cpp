@@ -2,13 +2,13 @@
 // Time is counted in these looks, and so stands still while the process is stopped.
 #include "incidents/watchdog.h"
 
+#include "common/job/options.h"
 #include "incidents/hang.h"
-#include "mpi/session.h"
-#include "os/known_threads.h"
+#include "mpi/library_state.h"
+#include "platform/threads/known_threads.h"
 #include "report/halting.h"
 #include "report/job.h"
 #include "report/reporter.h"
-#include "support/options.h"
 
 #include <algorithm>
 #include <csignal>

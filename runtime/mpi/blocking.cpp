@@ -1,15 +1,15 @@
 #include "mpi/blocking.h"
 
-#include "core/buffer_index.h"
-#include "core/thread_stacks.h"
-#include "mpi/datatypes.h"
-#include "mpi/lendings.h"
-#include "mpi/posting.h"
-#include "mpi/windows.h"
-#include "os/passed_objects.h"
-#include "os/stack_depot.h"
-#include "os/stack_protector.h"
-#include "os/witnesses.h"
+#include "checks/frames/frame_records.h"
+#include "checks/frames/stack_protector.h"
+#include "core/index/buffer_index.h"
+#include "core/index/thread_stacks.h"
+#include "core/passed_objects.h"
+#include "mpi/buffers_of_call.h"
+#include "mpi/datatypes/datatypes.h"
+#include "mpi/one_sided/windows.h"
+#include "mpi/requests/posting.h"
+#include "platform/unwind/stack_depot.h"
 
 #include <algorithm>
 

@@ -1,12 +1,12 @@
 // One call of the program's, with its arguments as words, so that one engine serves every row.
 #pragma once
 
+#include "common/calls/call_spec.h"
 #include "core/dead_buffers.h"
-#include "core/progress.h"
-#include "mpi/call_spec.h"
+#include "core/lifecycle.h"
 #include "mpi/header.h"
-#include "os/library_call.h"
-#include "os/stack_depot.h"
+#include "platform/threads/library_call.h"
+#include "platform/unwind/stack_depot.h"
 
 namespace reqsan::mpi {
 

@@ -1,6 +1,6 @@
 #include "mpi/fortran_copies.h"
 
-#include "mpi/fortran_bindings.h"
+#include "platform/loader/mpi_libraries.h"
 
 namespace reqsan::mpi {
 namespace {

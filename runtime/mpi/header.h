@@ -8,7 +8,7 @@
 
 #ifdef OPEN_MPI
 
-#include "os/next_symbol.h"
+#include "platform/loader/next_symbol.h"
 
 #include <algorithm>
 #include <cstddef>

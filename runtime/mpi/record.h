@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/progress.h"
+#include "common/job/options.h"
+#include "common/support/function_ref.h"
+#include "core/lifecycle.h"
 #include "core/tally.h"
 #include "mpi/call.h"
-#include "support/function_ref.h"
-#include "support/options.h"
 
 namespace reqsan::mpi {
 

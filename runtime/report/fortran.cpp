@@ -1,10 +1,10 @@
 #include "report/fortran.h"
 
-#include "mpi/fortran_bindings.h"
-#include "os/library_call.h"
+#include "common/support/input.h"
+#include "platform/loader/mpi_libraries.h"
+#include "platform/threads/library_call.h"
+#include "report/fortran_source.h"
 #include "report/hints.h"
-#include "support/fortran_source.h"
-#include "support/input.h"
 
 namespace reqsan::report {
 namespace {

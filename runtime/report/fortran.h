@@ -1,8 +1,8 @@
 // What reports say differently of Fortran.
 #pragma once
 
+#include "common/reports/report.h"
 #include "core/finding.h"
-#include "report/report.h"
 
 namespace reqsan::report {
 

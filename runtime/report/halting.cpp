@@ -1,14 +1,14 @@
 #include "report/halting.h"
 
-#include "os/debugger.h"
-#include "os/fatal_signals.h"
-#include "os/receipt.h"
-#include "os/side_stack.h"
+#include "common/job/activation_file.h"
+#include "common/job/names.h"
+#include "common/job/options.h"
+#include "common/support/output.h"
+#include "platform/signals/debugger.h"
+#include "platform/signals/fatal_signals.h"
+#include "platform/threads/side_stack.h"
 #include "report/job.h"
 #include "report/reporter.h"
-#include "support/names.h"
-#include "support/options.h"
-#include "support/output.h"
 
 #include <unistd.h>
 

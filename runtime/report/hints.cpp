@@ -1,10 +1,10 @@
 #include "report/hints.h"
 
+#include "common/support/output.h"
 #include "mpi/call.h"
-#include "mpi/session.h"
+#include "mpi/library_state.h"
 #include "report/fortran.h"
 #include "report/naming.h"
-#include "support/output.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "report/job.h"
 
+#include "common/job/launchers.h"
+#include "common/support/output.h"
+#include "common/support/text.h"
 #include "report/reporter.h"
-#include "support/launchers.h"
-#include "support/output.h"
-#include "support/text.h"
 
 #include <atomic>
 #include <cstdio>

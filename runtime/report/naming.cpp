@@ -1,8 +1,8 @@
 #include "report/naming.h"
 
+#include "common/support/output.h"
+#include "common/support/text.h"
 #include "report/symbolizer.h"
-#include "support/output.h"
-#include "support/text.h"
 
 namespace reqsan::report {
 namespace {

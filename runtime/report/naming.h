@@ -1,8 +1,8 @@
 // How reports speak of objects and operations.
 #pragma once
 
+#include "common/reports/report.h"
 #include "core/finding.h"
-#include "report/report.h"
 
 namespace reqsan::report {
 

@@ -1,11 +1,11 @@
 #include "report/report_file.h"
 
-#include "os/check_folder.h"
+#include "common/job/lost_reports.h"
+#include "common/job/names.h"
+#include "common/job/options.h"
+#include "common/support/output.h"
+#include "platform/process/check_folder.h"
 #include "report/reporter.h"
-#include "support/lost_reports.h"
-#include "support/names.h"
-#include "support/options.h"
-#include "support/output.h"
 
 #include <algorithm>
 #include <cerrno>

@@ -1,19 +1,19 @@
 #include "report/reporter.h"
 
+#include "common/job/activation_file.h"
+#include "common/job/launchers.h"
+#include "common/job/names.h"
+#include "common/job/options.h"
+#include "common/support/output.h"
+#include "common/support/proc_files.h"
+#include "common/support/text.h"
 #include "core/tally.h"
-#include "os/receipt.h"
-#include "os/side_stack.h"
+#include "platform/threads/side_stack.h"
 #include "report/halting.h"
 #include "report/job.h"
 #include "report/report_file.h"
 #include "report/suppressor.h"
 #include "report/wording.h"
-#include "support/launchers.h"
-#include "support/names.h"
-#include "support/options.h"
-#include "support/output.h"
-#include "support/proc_files.h"
-#include "support/text.h"
 
 #include <cstdlib>
 #include <set>

@@ -2,7 +2,7 @@
 // core::raise.
 #pragma once
 
-#include "report/report.h"
+#include "common/reports/report.h"
 
 #include <atomic>
 #include <string>

@@ -1,13 +1,13 @@
 #include "report/suppressor.h"
 
+#include "common/job/options.h"
+#include "common/reports/kinds.h"
+#include "common/reports/suppressions.h"
+#include "common/support/input.h"
+#include "common/support/output.h"
 #include "report/job.h"
-#include "report/kinds.h"
 #include "report/reporter.h"
-#include "report/suppressions.h"
 #include "report/wording.h"
-#include "support/input.h"
-#include "support/options.h"
-#include "support/output.h"
 
 #include <algorithm>
 #include <cerrno>

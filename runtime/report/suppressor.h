@@ -2,8 +2,8 @@
 // it is to report.
 #pragma once
 
+#include "common/reports/report.h"
 #include "core/finding.h"
-#include "report/report.h"
 
 namespace reqsan::report {
 

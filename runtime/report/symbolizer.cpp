@@ -1,7 +1,7 @@
 #include "report/symbolizer.h"
 
-#include "mpi/fortran_bindings.h"
-#include "os/modules.h"
+#include "platform/loader/modules.h"
+#include "platform/loader/mpi_libraries.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,8 +1,8 @@
 // From addresses to source. One thread at a time may use it.
 #pragma once
 
-#include "core/stack.h"
-#include "report/report.h"
+#include "common/reports/report.h"
+#include "platform/unwind/stack.h"
 
 #include <span>
 

@@ -1,10 +1,10 @@
 #include "report/wording.h"
 
+#include "common/support/output.h"
 #include "report/fortran.h"
 #include "report/hints.h"
 #include "report/naming.h"
 #include "report/symbolizer.h"
-#include "support/output.h"
 
 namespace reqsan::report {
 namespace {

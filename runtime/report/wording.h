@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/reports/report.h"
 #include "core/finding.h"
-#include "report/report.h"
 
 namespace reqsan::report {
 

@@ -1,14 +1,14 @@
 # libFuzzer is Clang's, whatever compiler builds the rest.
 set(sources
   test/fuzz/parsers_fuzzer.cpp pass/contracts/rules.cpp pass/contracts/syntax.cpp
-  runtime/report/suppressions.cpp runtime/report/trace.cpp
-  runtime/support/input.cpp runtime/support/options.cpp
-  runtime/support/output.cpp runtime/support/rule_file.cpp
-  runtime/support/spelling.cpp runtime/support/text.cpp)
+  common/reports/suppressions.cpp common/reports/trace.cpp
+  common/support/input.cpp common/job/options.cpp
+  common/support/output.cpp common/support/rule_file.cpp
+  common/support/spelling.cpp common/support/text.cpp)
 list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")
 add_custom_command(OUTPUT parsers_fuzzer DEPENDS ${sources} VERBATIM
   COMMAND "${REQSAN_CLANGXX}" -std=c++20 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined
-          -fno-sanitize-recover=all "-I${PROJECT_SOURCE_DIR}/pass" "-I${PROJECT_SOURCE_DIR}/runtime"
+          -fno-sanitize-recover=all "-I${PROJECT_SOURCE_DIR}/pass" "-I${PROJECT_SOURCE_DIR}"
           ${sources} -o parsers_fuzzer)
 add_custom_target(reqsan_fuzzer DEPENDS parsers_fuzzer)
 

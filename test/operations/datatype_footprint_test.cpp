@@ -1,7 +1,7 @@
 // For a long run: REQSAN_PROPERTY_SEED=1000 REQSAN_PROPERTY_COUNT=500000 ctest -R footprints -V
 // MPICH 4.0.2 divides by zero while it unpacks a rare few types, which ends such a run early.
-#include "mpi/datatype_decoder.h"
-#include "os/next_symbol.h"
+#include "mpi/datatypes/datatype_decoder.h"
+#include "platform/loader/next_symbol.h"
 #include "random_datatypes.h"
 
 #include <gtest/gtest.h>

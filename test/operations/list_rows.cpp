@@ -1,7 +1,7 @@
 // Prints each row of the table of calls: its name, and "posts" or "other".
 #include "mpi/header.h"
 
-#include "mpi/call_table.h"
+#include "common/calls/call_table.h"
 
 #include <cstdio>
 
@@ -10,7 +10,7 @@ int main() {
   for (const CallSpec *row : {
 #define REQSAN_CALL(name, ...) &table::name,
 #define REQSAN_EXTENSION REQSAN_CALL
-#include "mpi/calls.def"
+#include "common/calls/calls.def"
        })
     std::printf("%s %s\n", row->name, row->posts() ? "posts" : "other");
 }

@@ -1,7 +1,7 @@
 #include "fake_library.h"
 #include "random.h"
 
-#include "core/buffer_index.h"
+#include "core/index/buffer_index.h"
 #include "core/lifetimes.h"
 
 #include <set>

@@ -1,5 +1,5 @@
+#include "common/support/rule_file.h"
 #include "contracts/rules.h"
-#include "support/rule_file.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "core/footprint.h"
+#include "core/footprints/footprint.h"
 
 #include "random.h"
 

@@ -1,4 +1,4 @@
-#include "support/fortran_source.h"
+#include "report/fortran_source.h"
 
 #include <gtest/gtest.h>
 

@@ -2,10 +2,10 @@
 #include "fake_library.h"
 #include "random.h"
 
+#include "checks/late_writes/snapshot.h"
 #include "core/bounds.h"
 #include "core/checksums.h"
 #include "core/overlaps.h"
-#include "core/snapshot.h"
 
 #include <cstring>
 #include <future>

@@ -1,8 +1,8 @@
 #include "fake_library.h"
 
-#include "core/buffer_index.h"
+#include "core/index/buffer_index.h"
+#include "core/index/thread_stacks.h"
 #include "core/tally.h"
-#include "core/thread_stacks.h"
 
 #include <thread>
 

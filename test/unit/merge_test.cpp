@@ -1,8 +1,8 @@
+#include "common/support/text.h"
 #include "merge/identity.h"
 #include "merge/markup.h"
 #include "merge/merger.h"
 #include "merge/writers.h"
-#include "support/text.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "support/options.h"
+#include "common/job/options.h"
 
 #include <gtest/gtest.h>
 

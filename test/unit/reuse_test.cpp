@@ -1,8 +1,8 @@
 // Inactive persistent operations, and the memory that is freed and handed out again under them.
 #include "fake_library.h"
 
+#include "core/heap/reuse.h"
 #include "core/lifetimes.h"
-#include "core/reuse.h"
 
 namespace reqsan::test {
 namespace {

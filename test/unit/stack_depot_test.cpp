@@ -1,7 +1,7 @@
 // libgcc's unwinder is the reference.
-#include "os/stack_depot.h"
+#include "platform/unwind/stack_depot.h"
 
-#include "core/thread_stacks.h"
+#include "core/index/thread_stacks.h"
 
 #include <algorithm>
 #include <csignal>

@@ -1,4 +1,4 @@
-#include "report/suppressions.h"
+#include "common/reports/suppressions.h"
 
 #include <gtest/gtest.h>
 

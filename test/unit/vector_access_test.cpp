@@ -1,5 +1,5 @@
 // The encodings are the assembler's.
-#include "os/vector_access.h"
+#include "platform/arch/x86_64/vector_access.h"
 
 #include <gtest/gtest.h>
 

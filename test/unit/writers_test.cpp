@@ -1,5 +1,5 @@
-#include "report/report.h"
-#include "support/text.h"
+#include "common/reports/report.h"
+#include "common/support/text.h"
 
 #include <gtest/gtest.h>
 

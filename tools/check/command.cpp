@@ -1,9 +1,9 @@
 #include "check/command.h"
 
+#include "common/support/output.h"
+#include "common/support/proc_files.h"
 #include "inspect/proc_files.h"
 #include "launch/child.h"
-#include "support/output.h"
-#include "support/proc_files.h"
 
 #include <cstring>
 #include <iostream>

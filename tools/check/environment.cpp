@@ -1,10 +1,10 @@
 #include "check/environment.h"
 
+#include "common/job/options.h"
+#include "common/job/preload.h"
 #include "launch/environment.h"
-#include "os/check_folder.h"
-#include "os/open_mpi_variables.h"
-#include "os/preload.h"
-#include "support/options.h"
+#include "platform/process/check_folder.h"
+#include "platform/process/open_mpi_variables.h"
 #include "toolchain/installation.h"
 #include "toolchain/words.h"
 

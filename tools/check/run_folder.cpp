@@ -1,11 +1,11 @@
 #include "check/run_folder.h"
 
+#include "common/job/lost_reports.h"
+#include "common/job/names.h"
+#include "common/reports/report.h"
+#include "common/support/input.h"
 #include "launch/fitness.h"
-#include "os/check_folder.h"
-#include "report/report.h"
-#include "support/input.h"
-#include "support/lost_reports.h"
-#include "support/names.h"
+#include "platform/process/check_folder.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,5 @@
-// The folder of one run of 'reqsan check'. os/check_folder.h says what processes leave in it.
+// The folder of one run of 'reqsan check'. platform/process/check_folder.h says what processes
+// leave in it.
 #pragma once
 
 #include <filesystem>

@@ -1,5 +1,5 @@
 #include "command/subcommands.h"
-#include "support/input.h"
+#include "common/support/input.h"
 #include "toolchain/flags.h"
 #include "toolchain/installation.h"
 

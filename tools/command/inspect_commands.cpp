@@ -1,11 +1,11 @@
 // 'reqsan ps' and 'reqsan stacks'. Given a launcher, each runs copies of itself through that.
 #include "command/subcommands.h"
+#include "common/support/output.h"
+#include "common/support/text.h"
 #include "inspect/listings.h"
 #include "inspect/live_ranks.h"
 #include "inspect/rank_json.h"
 #include "inspect/relay.h"
-#include "support/output.h"
-#include "support/text.h"
 #include "toolchain/process.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "command/subcommands.h"
+#include "common/support/text.h"
 #include "launch/program.h"
-#include "support/text.h"
 #include "toolchain/installation.h"
 
 #include <CLI/CLI.hpp>

@@ -1,10 +1,10 @@
 #include "command/verdict.h"
 
+#include "common/job/lost_reports.h"
+#include "common/support/input.h"
+#include "common/support/text.h"
 #include "merge/reading.h"
 #include "merge/writers.h"
-#include "support/input.h"
-#include "support/lost_reports.h"
-#include "support/text.h"
 
 #include <CLI/Validators.hpp>
 

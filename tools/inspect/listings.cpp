@@ -1,8 +1,8 @@
 #include "inspect/listings.h"
 
+#include "common/support/output.h"
+#include "common/support/text.h"
 #include "ranks/rank_set.h"
-#include "support/output.h"
-#include "support/text.h"
 #include "toolchain/words.h"
 
 #include <algorithm>

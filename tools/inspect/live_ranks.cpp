@@ -1,10 +1,10 @@
 #include "inspect/live_ranks.h"
 
+#include "common/job/names.h"
+#include "common/job/status_page.h"
+#include "common/support/input.h"
 #include "inspect/proc_files.h"
 #include "inspect/unwinder.h"
-#include "os/board.h"
-#include "support/input.h"
-#include "support/names.h"
 
 #include <algorithm>
 #include <array>

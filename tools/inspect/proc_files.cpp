@@ -1,6 +1,6 @@
 #include "inspect/proc_files.h"
 
-#include "support/proc_files.h"
+#include "common/support/proc_files.h"
 
 #include <filesystem>
 #include <iterator>

@@ -1,7 +1,7 @@
 // What /proc says of other processes. One may end at any moment, and then all of this is empty.
 #pragma once
 
-#include "support/range.h"
+#include "common/support/range.h"
 #include "toolchain/words.h"
 
 #include <fstream>

@@ -1,7 +1,7 @@
 // What 'reqsan ps' and 'reqsan stacks' have seen of one live process.
 #pragma once
 
-#include "report/trace.h"
+#include "common/reports/trace.h"
 
 #include <cstdint>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/support/range.h"
 #include "inspect/rank.h"
-#include "support/range.h"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #include "launch/child.h"
 
+#include "common/support/input.h"
+#include "common/support/output.h"
 #include "launch/program.h"
-#include "support/input.h"
-#include "support/output.h"
 
 #include <array>
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "launch/environment.h"
 
-#include "os/preload.h"
+#include "common/job/preload.h"
 
 #include <cstdlib>
 #include <stdexcept>

@@ -1,8 +1,8 @@
 #include "launch/fitness.h"
 
+#include "common/job/launchers.h"
 #include "launch/elf_file.h"
 #include "launch/program.h"
-#include "support/launchers.h"
 #include "toolchain/build_config.h"
 
 #include <algorithm>

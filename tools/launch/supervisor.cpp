@@ -1,10 +1,10 @@
 #include "launch/supervisor.h"
 
+#include "common/job/activation_file.h"
+#include "common/support/input.h"
+#include "common/support/text.h"
 #include "launch/child.h"
-#include "os/receipt.h"
 #include "report/job.h"
-#include "support/input.h"
-#include "support/text.h"
 
 #include <algorithm>
 #include <cerrno>

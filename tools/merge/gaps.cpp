@@ -1,7 +1,7 @@
 #include "merge/gaps.h"
 
+#include "common/support/text.h"
 #include "merge/wording.h"
-#include "support/text.h"
 
 namespace reqsan::merge {
 namespace {

@@ -1,6 +1,6 @@
 #include "merge/holder.h"
 
-#include "report/kinds.h"
+#include "common/reports/kinds.h"
 
 #include <algorithm>
 #include <set>

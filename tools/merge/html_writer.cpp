@@ -1,8 +1,8 @@
 // One page that has no script and loads nothing.
+#include "common/support/output.h"
+#include "common/support/text.h"
 #include "merge/markup.h"
 #include "merge/writers.h"
-#include "support/output.h"
-#include "support/text.h"
 #include "toolchain/installation.h"
 
 namespace reqsan::merge {

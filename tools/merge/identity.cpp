@@ -1,8 +1,8 @@
 #include "merge/identity.h"
 
+#include "common/reports/kinds.h"
+#include "common/support/output.h"
 #include "merge/holder.h"
-#include "report/kinds.h"
-#include "support/output.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // What makes the records of different ranks and runs one defect.
 #pragma once
 
+#include "common/reports/suppressions.h"
 #include "merge/record.h"
-#include "report/suppressions.h"
 
 namespace reqsan::merge {
 

@@ -1,6 +1,6 @@
+#include "common/support/text.h"
 #include "merge/markup.h"
 #include "merge/writers.h"
-#include "support/text.h"
 
 namespace reqsan::merge {
 namespace {

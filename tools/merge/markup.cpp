@@ -1,6 +1,6 @@
 #include "merge/markup.h"
 
-#include "support/text.h"
+#include "common/support/text.h"
 
 namespace reqsan::merge {
 

@@ -1,6 +1,6 @@
 #include "merge/record.h"
 
-#include "support/text.h"
+#include "common/support/text.h"
 #include "toolchain/installation.h"
 
 #include <nlohmann/json.hpp>

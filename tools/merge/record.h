@@ -1,8 +1,8 @@
 // One line of a report file. docs/reports.md has the format.
 #pragma once
 
+#include "common/reports/report.h"
 #include "merge/invocation.h"
-#include "report/report.h"
 
 #include <stdexcept>
 

@@ -1,9 +1,9 @@
 // SARIF 2.1.0, with all that GitHub's code scanning requires and within its limits.
+#include "common/reports/kinds.h"
+#include "common/support/output.h"
+#include "common/support/text.h"
 #include "merge/json_parts.h"
 #include "merge/writers.h"
-#include "report/kinds.h"
-#include "support/output.h"
-#include "support/text.h"
 #include "toolchain/installation.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "merge/source_file.h"
 
-#include "support/output.h"
-#include "support/utf8.h"
+#include "common/support/output.h"
+#include "common/support/utf8.h"
 
 #include <unordered_map>
 

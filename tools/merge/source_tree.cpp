@@ -1,6 +1,6 @@
 #include "merge/source_tree.h"
 
-#include "support/input.h"
+#include "common/support/input.h"
 
 #include <algorithm>
 

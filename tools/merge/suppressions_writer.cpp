@@ -1,5 +1,5 @@
+#include "common/support/text.h"
 #include "merge/writers.h"
-#include "support/text.h"
 
 namespace reqsan::merge {
 

@@ -1,6 +1,6 @@
+#include "common/support/output.h"
+#include "common/support/text.h"
 #include "merge/writers.h"
-#include "support/output.h"
-#include "support/text.h"
 
 namespace reqsan::merge {
 

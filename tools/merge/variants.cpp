@@ -1,9 +1,9 @@
 #include "merge/variants.h"
 
+#include "common/reports/kinds.h"
+#include "common/support/text.h"
 #include "merge/holder.h"
 #include "merge/wording.h"
-#include "report/kinds.h"
-#include "support/text.h"
 
 #include <algorithm>
 #include <numeric>

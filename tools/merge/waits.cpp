@@ -1,6 +1,6 @@
 #include "merge/waits.h"
 
-#include "support/spelling.h"
+#include "common/support/spelling.h"
 
 #include <algorithm>
 

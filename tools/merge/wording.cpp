@@ -1,8 +1,8 @@
 #include "merge/wording.h"
 
+#include "common/reports/kinds.h"
+#include "common/support/text.h"
 #include "merge/holder.h"
-#include "report/kinds.h"
-#include "support/text.h"
 
 #include <algorithm>
 

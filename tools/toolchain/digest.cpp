@@ -1,7 +1,7 @@
 #include "toolchain/digest.h"
 
-#include "support/input.h"
-#include "support/output.h"
+#include "common/support/input.h"
+#include "common/support/output.h"
 
 #include <filesystem>
 

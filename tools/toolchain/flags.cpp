@@ -1,6 +1,6 @@
 #include "toolchain/flags.h"
 
-#include "support/input.h"
+#include "common/support/input.h"
 #include "toolchain/build_config.h"
 #include "toolchain/digest.h"
 #include "toolchain/installation.h"

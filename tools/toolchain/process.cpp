@@ -1,6 +1,6 @@
 #include "toolchain/process.h"
 
-#include "support/input.h"
+#include "common/support/input.h"
 
 #include <array>
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "toolchain/words.h"
 
-#include "support/shell.h"
+#include "common/support/shell.h"
 
 #include <algorithm>
 #include <string_view>

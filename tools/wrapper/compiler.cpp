@@ -1,7 +1,7 @@
 #include "wrapper/compiler.h"
 
-#include "support/input.h"
-#include "support/spelling.h"
+#include "common/support/input.h"
+#include "common/support/spelling.h"
 #include "toolchain/build_config.h"
 #include "toolchain/process.h"
 #include "wrapper/response_files.h"

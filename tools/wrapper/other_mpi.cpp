@@ -1,6 +1,6 @@
 #include "wrapper/other_mpi.h"
 
-#include "support/input.h"
+#include "common/support/input.h"
 #include "toolchain/build_config.h"
 #include "toolchain/installation.h"
 

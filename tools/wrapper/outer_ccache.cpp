@@ -1,6 +1,6 @@
 #include "wrapper/outer_ccache.h"
 
-#include "support/ccache.h"
+#include "common/support/ccache.h"
 #include "toolchain/digest.h"
 #include "toolchain/installation.h"
 

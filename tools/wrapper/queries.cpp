@@ -1,6 +1,6 @@
 #include "wrapper/queries.h"
 
-#include "support/proc_files.h"
+#include "common/support/proc_files.h"
 #include "toolchain/build_config.h"
 #include "toolchain/installation.h"
 

@@ -1,6 +1,6 @@
 #include "wrapper/wrapper.h"
 
-#include "support/text.h"
+#include "common/support/text.h"
 #include "toolchain/flags.h"
 #include "toolchain/installation.h"
 #include "toolchain/process.h"

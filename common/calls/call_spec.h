@@ -1,0 +1,228 @@
+// The language of the table of MPI calls. It includes no mpi.h, because the pass reads it too.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace reqsan::mpi {
+
+enum class Role : std::uint8_t {
+  Buffer,
+  Array,
+  Number,
+  Datatype,
+  Rank,
+  Tag,
+  Handle,
+  Result,
+  Results,
+  UnboundedResults,
+  Input,
+};
+
+// The enumerators are spelt as in the MPI standard, because reports print them.
+enum class Parameter : std::uint8_t {
+#define REQSAN_PARAMETER(name, role) name,
+#include "common/calls/parameters.def"
+#undef REQSAN_PARAMETER
+  none,
+};
+
+struct ParameterInfo {
+  const char *name;
+  Role role;
+};
+
+inline constexpr ParameterInfo kParameters[] = {
+#define REQSAN_PARAMETER(name, role) {#name, Role::role},
+#include "common/calls/parameters.def"
+#undef REQSAN_PARAMETER
+};
+
+constexpr const ParameterInfo &info_of(Parameter parameter) {
+  return kParameters[static_cast<std::size_t>(parameter)];
+}
+
+/// What a call does to the set of pending operations.
+enum class Effect : std::uint8_t {
+  Blocks, // uses its buffers, if any, only until it returns
+
+  // These post an operation, which is pending until...
+  PostsRequest,       // its request completes
+  PostsTransfer,      // the same, and the request may be freed before that
+  PostsPersistent,    // its request is freed, whenever it has been started
+  PostsPartitioned,   // the same, partition by partition
+  PostsAccess,        // its window is synchronised
+  PostsAccessRequest, // its window is synchronised or its request completes
+  PostsSplit,         // the _end call on its file
+  CreatesWindow,      // the window is freed
+  AttachesToWindow,   // it is detached or the window is freed
+  AttachesBuffer,     // it is detached
+
+  // These act on requests.
+  Completes, // the wait and test family
+  Inspects,  // the MPI_Request_get_status family
+  FreesRequest,
+  Starts,
+  MarksReady,
+  TestsPartition,
+  UsesRequest,
+
+  // These complete operations that no request stands for.
+  Synchronises,
+  FreesWindow,
+  DetachesFromWindow,
+  DetachesBuffer,
+  EndsSplit,
+
+  Initialises,
+  Finalises,
+  Disconnects,
+  Aborts,
+  Spawns,
+  MakesCommunicator,
+  NamesCommunicator,
+  FreesCommunicator,
+  FreesDatatype,
+  AllocatesMemory,
+  AllocatesWindow,
+  FreesMemory,
+  RegistersCallback,
+};
+
+/// How a buffer's bytes follow from the arguments.
+enum class Extent : std::uint8_t {
+  None,
+  Elements,    // count elements; one where the call has no count
+  Bytes,       // count bytes
+  Pointee,     // the one value that the parameter points to
+  Partitions,  // count elements for each partition
+  PerPeer,     // count elements for each peer
+  Displaced,   // counts[i] elements at displs[i], for each peer; types[i] where there are many
+  SumOfCounts, // the sum of counts[i] over the peers
+  OwnCount,    // counts[rank]
+};
+
+/// The processes that a collective has one block for.
+enum class Peers : std::uint8_t { Remote, Local, Sources, Destinations };
+
+/// On which ranks a buffer argument is significant. MPI_IN_PLACE and MPI_PROC_NULL never are.
+enum class When : std::uint8_t {
+  Always,
+  AtRoot,
+  AtLeaves,       // every rank that a root sends to, but for the root itself
+  AtMembers,      // the leaves, and the root of an intracommunicator
+  AfterFirstRank, // or in place
+  InPlace,
+  NotInPlace,
+  WithOperator, // unless it is MPI_NO_OP
+};
+
+struct BufferRule {
+  Parameter address = Parameter::none;
+  Parameter count = Parameter::none;
+  Parameter type = Parameter::none;
+  Parameter displacements = Parameter::none;
+  Parameter peer = Parameter::none;
+  bool writes = false;
+  Extent extent = Extent::None;
+  Peers peers = Peers::Remote;
+  When when = When::Always;
+
+  [[nodiscard]] constexpr BufferRule with_peer(Parameter rank) const {
+    BufferRule rule = *this;
+    rule.peer = rank;
+    return rule;
+  }
+  [[nodiscard]] constexpr BufferRule as(Extent how, Peers group = Peers::Remote) const {
+    BufferRule rule = *this;
+    rule.extent = how;
+    rule.peers = group;
+    return rule;
+  }
+  [[nodiscard]] constexpr BufferRule at(Parameter array, Peers group = Peers::Remote) const {
+    BufferRule rule = as(Extent::Displaced, group);
+    rule.displacements = array;
+    return rule;
+  }
+  [[nodiscard]] constexpr BufferRule only(When condition) const {
+    BufferRule rule = *this;
+    rule.when = condition;
+    return rule;
+  }
+};
+
+constexpr BufferRule reads(Parameter address, Parameter count = Parameter::none,
+                           Parameter type = Parameter::none) {
+  return {.address = address, .count = count, .type = type, .extent = Extent::Elements};
+}
+
+constexpr BufferRule writes(Parameter address, Parameter count = Parameter::none,
+                            Parameter type = Parameter::none) {
+  BufferRule rule = reads(address, count, type);
+  rule.writes = true;
+  return rule;
+}
+
+/// Unused places at the end have Extent::None.
+using BufferRules = std::array<BufferRule, 3>;
+
+inline constexpr std::size_t kMaxArguments = 13;
+
+/// One row of calls.def.
+class CallSpec {
+public:
+  constexpr CallSpec(const char *name, Effect effect, const BufferRules &buffers,
+                     std::initializer_list<Parameter> list)
+      : name(name), effect(effect), buffers(buffers) {
+    positions_.fill(-1);
+    for (const Parameter parameter : list) {
+      positions_[static_cast<std::size_t>(parameter)] = static_cast<std::int8_t>(arity);
+      parameters[arity++] = parameter;
+    }
+    for (const BufferRule &rule : buffers) {
+      if (rule.extent == Extent::None) break;
+      for (const Parameter named : {rule.address, rule.count, rule.type, rule.displacements})
+        if (named == rule.address ||
+            (named != Parameter::none && info_of(named).role == Role::Array))
+          ++most_buffers;
+    }
+    const BufferRule &first = buffers[0];
+    is_plain_transfer = most_buffers == 1 && first.extent == Extent::Elements &&
+                        first.when == When::Always && position(first.address) == 0 &&
+                        position(first.count) == 1 && position(first.type) == 2 &&
+                        position(first.peer) == 3;
+  }
+
+  /// Whether a later call on its window, file or buffer completes what it posts.
+  [[nodiscard]] constexpr bool has_epoch() const {
+    return posts() && effect >= Effect::PostsAccess;
+  }
+
+  /// The argument's position from 0, or -1 where the call has none of that name.
+  [[nodiscard]] constexpr int position(Parameter parameter) const {
+    return positions_[static_cast<std::size_t>(parameter)];
+  }
+  [[nodiscard]] constexpr bool has(Parameter parameter) const { return position(parameter) >= 0; }
+
+  /// Whether the call leaves an operation pending.
+  [[nodiscard]] constexpr bool posts() const {
+    return effect >= Effect::PostsRequest && effect <= Effect::AttachesBuffer;
+  }
+
+  const char *name; // such as "MPI_Isend"
+  Effect effect;
+  std::uint8_t arity = 0;
+  std::uint8_t most_buffers = 0; // that it can lend, arrays included
+  /// Its one buffer follows from its first arguments: address, count, datatype and peer.
+  bool is_plain_transfer = false;
+  BufferRules buffers;
+  std::array<Parameter, kMaxArguments> parameters{};
+
+private:
+  std::array<std::int8_t, static_cast<std::size_t>(Parameter::none) + 1> positions_{};
+};
+
+} // namespace reqsan::mpi

@@ -1,0 +1,45 @@
+#include "common/job/activation_file.h"
+
+#include "common/support/keep_errno.h"
+#include "common/support/output.h"
+#include "common/support/proc_files.h"
+
+#include <array>
+#include <cstdlib>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace reqsan::os {
+namespace {
+
+struct Receipt {
+  std::string path;
+  std::string target = path_of_memfd(kReceiptName);
+};
+
+constinit const Receipt *receipt = nullptr;
+
+// If 'reqsan run' has ended, its pid and descriptor may by now stand for somebody's file.
+bool is_still_there() {
+  std::array<char, 64> target{};
+  return readlink(receipt->path.c_str(), target.data(), target.size() - 1) >= 0 &&
+         target.data() == receipt->target;
+}
+
+} // namespace
+
+void find_receipt() {
+  if (const char *path = std::getenv(kReceiptVariable)) receipt = new Receipt{path};
+}
+
+void write_to_receipt(char news) {
+  const KeepErrno keep_errno;
+  if (receipt == nullptr || !is_still_there()) return;
+  const int file = open(receipt->path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (file < 0) return;
+  write_all(file, {&news, 1});
+  close(file);
+}
+
+} // namespace reqsan::os

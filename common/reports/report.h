@@ -1,0 +1,106 @@
+// A report, ready to be written. The text and the JSON are two views of it.
+#pragma once
+
+#include "common/reports/trace.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace reqsan::report {
+
+struct Process {
+  std::optional<int> rank;
+  std::optional<int> rank_count;
+  int pid = 0;
+  std::string host;
+  std::string job{}; // the launcher's name for it
+};
+
+enum class Severity : std::uint8_t { Error, Warning, Note };
+inline constexpr const char *kSeverityNames[] = {"error", "warning", "note"};
+
+struct ObjectReport {
+  std::string name;
+  std::optional<std::int64_t> size;
+  std::string function;
+  std::string file;
+  int line = 0;
+};
+
+/// One end of a transfer, or the root of a collective.
+struct PeerReport {
+  const char *parameter = "";
+  std::optional<int> rank{}; // none for any
+  std::optional<int> world_rank{};
+  std::optional<int> tag{};
+};
+
+inline constexpr const char *kCurrentRole = "current";
+inline constexpr const char *kAwaitedRole = "awaited";
+
+/// In JSON, a persistent operation's start follows it as a call of this name.
+inline constexpr const char *kStartCall = "MPI_Start";
+
+/// What a crash, an early exit or a hang adds about an operation.
+struct Involvement {
+  const char *role = "";
+  std::string communicator{};
+  std::vector<PeerReport> peers{};
+};
+
+struct OperationReport {
+  std::string label; // its part in the report, such as "Pending"
+  std::string call;
+  std::string argument;
+  std::string arguments;
+  Trace origin;
+  Trace creation; // of a persistent operation
+  std::optional<Involvement> involvement{};
+
+  [[nodiscard]] bool is_current() const {
+    return involvement && std::string_view(involvement->role) == kCurrentRole;
+  }
+};
+
+struct LabelledTrace {
+  const char *key; // in JSON
+  std::string title;
+  Trace trace;
+};
+
+struct SuppressionUse {
+  std::string rule;
+  std::int64_t count = 0;
+};
+
+inline constexpr int kSchema = 1;
+
+struct Report {
+  std::string_view kind;
+  Severity severity = Severity::Error;
+  Process process;
+  std::string message;
+  std::optional<ObjectReport> object;
+  std::vector<LabelledTrace> traces; // the first is where it was raised
+  std::vector<OperationReport> operations;
+  std::size_t more_operations = 0;
+  std::string hint;
+  std::optional<SourceFrame> blamed; // for the summary line, in place of the first origin
+  std::vector<std::pair<const char *, std::int64_t>> numbers; // further fields in JSON
+  std::vector<std::pair<const char *, std::string>> texts;    // the same
+  std::vector<SuppressionUse> suppressions;
+
+  /// The MPI call in progress, of a crash or a hang. Null if there is none.
+  [[nodiscard]] const OperationReport *current_call() const {
+    return !operations.empty() && operations[0].is_current() ? operations.data() : nullptr;
+  }
+};
+
+std::string as_text(const Report &report, bool in_colour);
+
+/// One line, with its line feed.
+std::string as_json(const Report &report);
+
+} // namespace reqsan::report

@@ -1,0 +1,45 @@
+#include "common/support/proc_files.h"
+
+#include "common/support/input.h"
+#include "common/support/output.h"
+#include "common/support/shell.h"
+
+#include <charconv>
+
+namespace reqsan {
+
+std::string file_of_process(int pid, const char *name) {
+  constexpr std::size_t kMostBytes = std::size_t{16} << 20;
+  return read_file(format("/proc/%d/%s", pid, name), kMostBytes).value_or("");
+}
+
+int parent_of(int pid) {
+  constexpr std::string_view kLabel = "\nPPid:\t";
+  const std::string status = file_of_process(pid, "status");
+  int parent = 0;
+  if (const std::size_t label = status.find(kLabel); label != std::string::npos)
+    std::from_chars(&status[label + kLabel.size()], status.data() + status.size(), parent);
+  return parent;
+}
+
+std::vector<std::string> arguments_of(int pid) {
+  const std::string all = file_of_process(pid, "cmdline");
+  std::vector<std::string> arguments;
+  for (std::size_t start = 0; start < all.size(); start += arguments.back().size() + 1)
+    arguments.emplace_back(all.c_str() + start);
+  return arguments;
+}
+
+std::string command_line_of(int pid) {
+  constexpr std::size_t kLongest = 4096;
+  std::string line;
+  for (const std::string &argument : arguments_of(pid)) {
+    line += (line.empty() ? "" : " ") + shell_word(argument);
+    if (line.size() > kLongest) return line.substr(0, kLongest) + "...";
+  }
+  return line;
+}
+
+std::string path_of_memfd(const std::string &name) { return "/memfd:" + name + " (deleted)"; }
+
+} // namespace reqsan

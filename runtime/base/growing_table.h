@@ -1,0 +1,53 @@
+#pragma once
+
+#include "common/support/range.h"
+
+#include <array>
+#include <atomic>
+
+namespace reqsan {
+
+/// A hash table that needs no lock, because its nodes are never removed or freed. A Node has a type
+/// Key, `key()`, a static `hash(Key)`, and `Node *next_in_bucket`.
+template <typename Node, unsigned kBucketBits> class GrowingTable {
+public:
+  using Key = Node::Key;
+
+  [[nodiscard]] Node *find(Key key) const {
+    return find_from(buckets_[bucket_of(key)].load(std::memory_order_acquire), key);
+  }
+
+  /// Returns the node that is in the table, which is another if a rival came first with this key.
+  Node *insert(Node *node) {
+    std::atomic<Node *> &bucket = buckets_[bucket_of(node->key())];
+    Node *first = bucket.load(std::memory_order_acquire);
+    do {
+      if (Node *rival = find_from(first, node->key())) return rival;
+      node->next_in_bucket = first;
+    } while (!bucket.compare_exchange_weak(first, node, std::memory_order_acq_rel,
+                                           std::memory_order_acquire));
+    return node;
+  }
+
+  template <typename Visit> void for_each(Visit visit) const {
+    for (const std::atomic<Node *> &bucket : buckets_)
+      for (Node *node = bucket.load(); node != nullptr; node = node->next_in_bucket) visit(*node);
+  }
+
+  /// The nodes stay valid for those who have them.
+  void forget_all() {
+    for (std::atomic<Node *> &bucket : buckets_) bucket.store(nullptr, std::memory_order_release);
+  }
+
+private:
+  static std::size_t bucket_of(Key key) { return hash_to_bits(Node::hash(key), kBucketBits); }
+
+  static Node *find_from(Node *node, Key key) {
+    while (node != nullptr && node->key() != key) node = node->next_in_bucket;
+    return node;
+  }
+
+  std::array<std::atomic<Node *>, std::size_t{1} << kBucketBits> buckets_{};
+};
+
+} // namespace reqsan

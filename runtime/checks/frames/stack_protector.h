@@ -1,0 +1,15 @@
+// When the compiler's stack protector fires, names the operation that covers its canary.
+#pragma once
+
+#include "core/operation.h"
+#include "platform/unwind/live_frames.h"
+
+namespace reqsan::os {
+
+/// The library may write to this buffer, which starts in this frame of the calling thread.
+void remember_receive_into(const Activation &owner, const core::Buffer &buffer);
+
+/// Whether these few bytes, which are on the stack, overlap a word with the canary's value.
+bool may_touch_canary(Range bytes);
+
+} // namespace reqsan::os

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/footprints/footprint.h"
+
+#include <span>
+
+namespace reqsan::core {
+
+/// A copy of some bytes of the program's, to find out whether they change and to put them back.
+class Snapshot {
+public:
+  /// Of the footprint's bytes within `window`, less those that any of `excluded` has.
+  Snapshot(const Footprint &footprint, Range window, std::span<const Footprint> excluded);
+
+  [[nodiscard]] bool empty() const { return runs_.empty(); }
+  /// It is not empty.
+  [[nodiscard]] Range hull() const { return {runs_.front().begin, runs_.back().end}; }
+
+  /// From the first byte that has changed to the last; empty if none has.
+  [[nodiscard]] Range changes() const;
+
+  void restore() const;
+
+private:
+  std::vector<Range> runs_; // sorted, and apart
+  std::vector<std::byte> bytes_;
+};
+
+} // namespace reqsan::core

@@ -1,0 +1,124 @@
+#include "checks/late_writes/watchpoints.h"
+
+#include "common/job/options.h"
+#include "common/support/keep_errno.h"
+#include "platform/loader/modules.h"
+#include "platform/unwind/stack_walker.h"
+
+#include <atomic>
+#include <csignal>
+#include <utility>
+
+#include <linux/hw_breakpoint.h>
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace reqsan::os {
+namespace {
+
+constexpr int kTrapFromPerfEvent = 6; // the kernel's TRAP_PERF, which glibc does not define
+
+constinit thread_local Watchpoints *active = nullptr;
+constinit struct sigaction previous_action{};
+constinit std::atomic<bool> denied{false};
+
+void pass_on(int number, siginfo_t *info, void *context) {
+  if (previous_action.sa_handler == SIG_IGN) return;
+  if (previous_action.sa_handler == SIG_DFL) {
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  } else if ((previous_action.sa_flags & SA_SIGINFO) != 0) {
+    previous_action.sa_sigaction(number, info, context);
+  } else {
+    previous_action.sa_handler(number);
+  }
+}
+
+int open_watchpoint(Address byte) {
+  perf_event_attr attributes{};
+  attributes.type = PERF_TYPE_BREAKPOINT;
+  attributes.size = sizeof attributes;
+  attributes.bp_type = HW_BREAKPOINT_W;
+  attributes.bp_addr = byte;
+  attributes.bp_len = HW_BREAKPOINT_LEN_1;
+  attributes.sample_period = 1;
+  attributes.exclude_kernel = 1;
+  attributes.exclude_hv = 1;
+  attributes.sigtrap = 1;
+  attributes.remove_on_exec = 1; // the kernel demands it with sigtrap
+  return static_cast<int>(
+      syscall(SYS_perf_event_open, &attributes, 0L, -1L, -1L, PERF_FLAG_FD_CLOEXEC));
+}
+
+} // namespace
+
+struct TrapHandler {
+  static void handle(int number, siginfo_t *info, void *context) {
+    if (info->si_code != kTrapFromPerfEvent) {
+      pass_on(number, info, context);
+      return;
+    }
+    if (active == nullptr) return;
+    const KeepErrno keep_errno;
+    for (Watchpoints::Watchpoint &point : std::span(active->points_).first(active->count_))
+      if (point.byte == address_of(info->si_addr) && point.depth == 0)
+        record(point, *static_cast<const ucontext_t *>(context));
+  }
+
+  /// Beyond ReqSan's frames lie those that are just being overwritten.
+  static void record(Watchpoints::Watchpoint &point, const ucontext_t &context) {
+    StackWalker walker(Frame::interrupted_in(context), {});
+    do {
+      const Address return_address = walker.frame().return_address;
+      // The trap comes after the write, so the last byte of the instruction stands for it.
+      point.writer[point.depth] = point.depth == 0 ? return_address - 1 : return_address;
+      ++point.depth;
+    } while (point.depth < point.writer.size() &&
+             !runtime_extent().contains(walker.frame().return_address) &&
+             walker.step(rule_for_return_to(walker.frame().return_address)));
+  }
+
+  /// Anew each time, since the program may have put a handler of its own in place.
+  static bool install() {
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+    if (sigismember(&blocked, SIGTRAP) == 1) return false;
+    struct sigaction action{};
+    action.sa_sigaction = handle;
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    struct sigaction replaced{};
+    if (sigaction(SIGTRAP, &action, &replaced) != 0) return false;
+    if (replaced.sa_sigaction != handle) previous_action = replaced;
+    return true;
+  }
+};
+
+void Watchpoints::watch(Address byte) {
+  if (!options.watchpoints || denied || count_ == kMost) return;
+  for (const Watchpoint &point : std::span(points_).first(count_))
+    if (point.byte == byte) return;
+  const KeepErrno keep_errno;
+  if (count_ == 0 && !TrapHandler::install()) return;
+  const int descriptor = open_watchpoint(byte);
+  if (descriptor < 0) {
+    if (errno != ENOSPC && errno != EMFILE) denied = true;
+    return;
+  }
+  points_[count_++] = {.byte = byte, .descriptor = descriptor};
+  active = this;
+}
+
+void Watchpoints::stop() {
+  for (Watchpoint &point : std::span(points_).first(count_))
+    if (point.descriptor >= 0) close(std::exchange(point.descriptor, -1));
+  if (active == this) active = nullptr;
+}
+
+std::span<const Address> Watchpoints::writer_of(Address byte) const {
+  for (const Watchpoint &point : std::span(points_).first(count_))
+    if (point.byte == byte) return std::span(point.writer).first(point.depth);
+  return {};
+}
+
+} // namespace reqsan::os

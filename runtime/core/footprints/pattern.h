@@ -1,0 +1,24 @@
+// The irregular part of a footprint. Only the code of Footprint includes this.
+#pragma once
+
+#include "core/footprints/footprint.h"
+
+#include <atomic>
+#include <vector>
+
+namespace reqsan::core {
+
+/// Never changed once made, but for its count of references.
+class Pattern {
+public:
+  /// Sorted by their first bytes, the lowest of which is 0.
+  std::vector<Footprint> parts;
+  /// reach[i] is the highest end among parts[0..i], so that it can be searched although parts
+  /// overlap.
+  std::vector<Address> reach;
+  /// Unlike the pattern's address, it is never used again.
+  std::uint64_t serial = 0;
+  mutable std::atomic<std::size_t> references{0};
+};
+
+} // namespace reqsan::core

@@ -1,0 +1,35 @@
+// Notices that the allocator hands out a freed block's memory again. Libraries cache persistent
+// requests by address, and may start one whenever its address is valid. Any thread may call these.
+#pragma once
+
+#include "common/support/range.h"
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+namespace reqsan::core {
+
+struct Allocation {
+  Range bytes;
+  bool is_inside_library_call = false;
+};
+
+/// The allocator's hooks leave their fast paths when this is called, and from then on they report
+/// every block. It is called before the first watched block is released.
+inline constinit std::atomic<void (*)()> before_first_watch{nullptr};
+
+/// Keeps track of the block that holds this byte, until the last copy of the result is gone. The
+/// byte's present block is about to be released.
+std::shared_ptr<void> watch_for_reuse(Address byte);
+
+/// The live block that holds a watched byte.
+std::optional<Allocation> allocation_at(Address byte);
+
+/// Takes no lock. False only if the block holds no watched byte.
+bool may_hold_watched_byte(Range block);
+
+void note_allocation(const Allocation &allocation);
+void note_release(Address block);
+
+} // namespace reqsan::core

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "common/support/range.h"
+
+#include <array>
+#include <atomic>
+
+namespace reqsan::core {
+
+/// Counts addresses by a hash, to rule out without a lock that any lies in a small range.
+class StartFilter {
+public:
+  /// False if its counter is full, and it was not added.
+  [[nodiscard]] bool add(Address start) {
+    std::atomic<std::uint64_t> &word = words_[word_index(start)];
+    const unsigned shift = counter_shift(start);
+    std::uint64_t counters = word.load(std::memory_order_relaxed);
+    do {
+      if ((counters >> shift & kFullCounter) == kFullCounter) return false;
+    } while (!word.compare_exchange_weak(counters, counters + (std::uint64_t{1} << shift),
+                                         std::memory_order_relaxed));
+    return true;
+  }
+
+  void remove(Address start) {
+    words_[word_index(start)].fetch_sub(std::uint64_t{1} << counter_shift(start),
+                                        std::memory_order_relaxed);
+  }
+
+  static constexpr std::size_t kNearSize = 128;
+
+  /// For the kNearSize bytes from an address that is aligned to 16.
+  [[gnu::always_inline]] [[nodiscard]] bool has_none_near(Address start) const {
+    const std::size_t first = static_cast<std::size_t>(start) / kCounterSpan % (8 * kWords);
+    return (eight_counters_from(first) | (first + 7) / (8 * kWords)) == 0;
+  }
+
+  /// For a range that is not empty and has at most eight counters. False for a larger one.
+  [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range range) const {
+    const std::size_t first = static_cast<std::size_t>(range.begin) / kCounterSpan;
+    const std::size_t more = static_cast<std::size_t>(range.end - 1) / kCounterSpan - first;
+    return more < 8 && first % (8 * kWords) + more < 8 * kWords &&
+           eight_counters_from(first % (8 * kWords)) << (56 - 8 * more) == 0;
+  }
+
+  /// The range is not empty.
+  [[nodiscard]] bool may_have_any_in(Range range) const {
+    if (range.size() > kLargestRange) return true;
+    const Address last = range.end - 1;
+    std::uint64_t mask = ~std::uint64_t{0} << counter_shift(range.begin);
+    for (Address byte = range.begin; (byte | (kWordSpan - 1)) < last; byte += kWordSpan) {
+      if ((counters_at(byte) & mask) != 0) return true;
+      mask = ~std::uint64_t{0};
+    }
+    return (counters_at(last) & mask & ~std::uint64_t{0} >> (56 - counter_shift(last))) != 0;
+  }
+
+private:
+  // A counter stands for 16 bytes, which is malloc's alignment, and a word holds eight of them.
+  static constexpr std::size_t kCounterSpan = 16;
+  static constexpr Address kWordSpan = 8 * kCounterSpan;
+  static constexpr std::uint64_t kFullCounter = 0xff;
+  static constexpr std::size_t kWords = 8192;
+  static constexpr Address kLargestRange = 16 * kWordSpan;
+
+  static std::size_t word_index(Address byte) {
+    return static_cast<std::size_t>(byte) / kWordSpan % kWords;
+  }
+  static unsigned counter_shift(Address byte) {
+    return static_cast<std::size_t>(byte) / kCounterSpan % 8 * 8;
+  }
+  // One load across two words. x86 reads each byte whole, and bytes are what is counted in.
+  [[gnu::always_inline]] [[nodiscard]] std::uint64_t eight_counters_from(std::size_t first) const {
+    std::uint64_t counters = 0;
+    asm volatile("movq (%1, %2), %0" : "=r"(counters) : "r"(words_.data()), "r"(first));
+    return counters;
+  }
+  [[nodiscard]] std::uint64_t counters_at(Address byte) const {
+    return words_[word_index(byte)].load(std::memory_order_relaxed);
+  }
+
+  std::array<std::atomic<std::uint64_t>, kWords + 1> words_{}; // the last is only there to be read
+};
+
+} // namespace reqsan::core

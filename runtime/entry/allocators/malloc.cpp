@@ -1,0 +1,299 @@
+// The C library's allocation functions. The C++ library's forms of delete end in this free.
+#include "entry/allocators/malloc.h"
+
+#include "base/sanitizer_interface.h"
+#include "common/job/options.h"
+#include "common/support/keep_errno.h"
+#include "core/bounds.h"
+#include "core/heap/heap_blocks.h"
+#include "core/heap/heap_deaths.h"
+#include "core/lifetimes.h"
+#include "entry/allocators/other_allocators.h"
+#include "entry/allocators/sanitizers.h"
+#include "platform/loader/modules.h"
+#include "platform/loader/next_symbol.h"
+#include "platform/memory/large_blocks.h"
+#include "platform/unwind/stack_depot.h"
+#include "report/reporter.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include <malloc.h>
+#include <sys/mman.h>
+
+namespace reqsan::os {
+namespace {
+
+using core::Cause;
+
+constinit decltype(&malloc_usable_size) usable_size = nullptr;
+constinit bool is_glibcs_heap = false;
+constinit std::atomic<void *> free_function{nullptr};
+constinit std::atomic<void *> malloc_function{nullptr};
+
+/// For an allocator that tells no sizes. A buffer that starts its block is still seen to die.
+std::size_t first_byte_alone(void * /*block*/) noexcept { return 1; }
+
+bool knows_sizes() { return usable_size != first_byte_alone; }
+
+void next_free(void *block) {
+  reinterpret_cast<decltype(&free)>(find_next("free", free_function))(block);
+}
+
+void *next_malloc(std::size_t size) {
+  // dlsym frees the text of an earlier error, so free must be known before there can be one.
+  if (malloc_function.load(std::memory_order_relaxed) == nullptr) [[unlikely]]
+    find_next("free", free_function);
+  return reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function))(size);
+}
+
+void *tracked(void *block, std::size_t size) {
+  if (size >= kLargeBlockSize && is_glibcs_heap && block != nullptr) [[unlikely]]
+    note_large_block(Range::of(block, size));
+  if (tracks_every_block() && block != nullptr) [[unlikely]]
+    add_heap_block(Range::of(block, size));
+  if (block != nullptr) note_possible_reuse(Range::of(block, size));
+  return block;
+}
+
+[[gnu::noinline]] void *tracking_malloc(std::size_t size) noexcept {
+  return tracked(next_malloc(size), size);
+}
+
+/// The allocator's own, once it is known that blocks are not tracked.
+constinit std::atomic<void *(*)(std::size_t) noexcept> malloc_in_use{tracking_malloc};
+
+/// Null if blocks are tracked, or if the allocator is another, which takes a call to tell a size.
+constinit std::atomic<void (*)(void *) noexcept> glibcs_free{nullptr};
+
+/// At least the block's size. glibc keeps that in the word before it, along with three flags.
+[[gnu::always_inline]] inline std::size_t size_in_glibc(void *block) {
+  return (static_cast<const std::size_t *>(block)[-1] & ~std::size_t{7}) - sizeof(std::size_t);
+}
+
+/// glibc gives a large block a mapping of its own, which anybody may get after its release.
+core::Reuse reuse_of(void *block) {
+  constexpr std::size_t kIsMappedFlag = 2;
+  if (!allocations_are_seen) return core::Reuse::Unseen;
+  return (static_cast<const std::size_t *>(block)[-1] & kIsMappedFlag) != 0
+             ? core::Reuse::ByMapping
+             : core::Reuse::ByAllocator;
+}
+
+void leave_fast_paths() {
+  malloc_in_use = tracking_malloc;
+  glibcs_free = nullptr;
+}
+
+[[gnu::always_inline]] inline std::size_t size_or_more(void *block) {
+  return is_glibcs_heap ? size_in_glibc(block) : usable_size(block);
+}
+
+[[gnu::always_inline]] inline bool may_be_lent(void *block) {
+  return !core::buffer_index.plainly_spares_heap() && block != nullptr && usable_size != nullptr &&
+         core::buffer_index.may_have_any_in(Range::of(block, size_or_more(block)));
+}
+
+/// Empty unless a buffer lies in it.
+core::Object lent_block(void *block, Range known) {
+  if (!may_be_lent(block) || !may_judge_release()) return {};
+  const core::Object object =
+      known.empty() ? core::Object{Range::of(block, usable_size(block)),
+                                   knows_sizes() ? &core::kHeapSpace : &core::kHeapStart}
+                    : core::Object{known, &core::kHeapBlock};
+  return core::is_lent(object.bytes) ? object : core::Object{};
+}
+
+[[gnu::always_inline]] inline bool is_large(void *block) {
+  return is_glibcs_heap && block != nullptr && size_or_more(block) >= kLargeBlockSize;
+}
+
+Range untrack(void *block) {
+  if (is_large(block)) forget_large_block(address_of(block));
+  if (is_glibcs_heap && block != nullptr && may_be_reused(Range::of(block, size_in_glibc(block))))
+    core::note_release(address_of(block));
+  return tracks_every_block() && block != nullptr ? take_heap_block(address_of(block)) : Range{};
+}
+
+/// The block is really freed when the last operation on it has ended.
+void judge_and_free(const core::Object &object, Cause cause, const core::Stack *stack) {
+  const KeepErrno keep_errno;
+  void *block = pointer_to(object.bytes.begin);
+  judge_release({.object = object,
+                 .cause = cause,
+                 .stack = stack,
+                 .hold = {block, next_free},
+                 .reuse = reuse_of(block)});
+}
+
+/// A block that has room stays in place, so inactive requests on what is left of it stay valid.
+bool keeps_its_place(const core::Object &object, std::size_t size) {
+  return is_glibcs_heap && size != 0 && size <= size_in_glibc(pointer_to(object.bytes.begin)) &&
+         !core::is_in_use(object.bytes);
+}
+
+[[gnu::noinline]] void free_carefully(void *block) {
+  const core::Object object = lent_block(block, untrack(block));
+  if (object.bytes.empty())
+    next_free(block);
+  else
+    judge_and_free(object, Cause::Free, capture_stack(REQSAN_CALLER));
+}
+
+void *reallocate(void *block, std::size_t size, const void *frame) {
+  const Range known = untrack(block);
+  core::Object object = lent_block(block, known);
+  if (!object.bytes.empty() && keeps_its_place(object, size))
+    judge_release({.object = std::exchange(object, {}),
+                   .cause = Cause::Realloc,
+                   .stack = capture_stack_above(frame),
+                   .reuse = reuse_of(block)});
+  const bool can_move = !object.bytes.empty() && knows_sizes();
+  void *result = nullptr;
+  if (!can_move)
+    result = REQSAN_NEXT(realloc)(block, size);
+  else if (size != 0)
+    result = next_malloc(size);
+  if (result == nullptr && size != 0) {
+    tracked(block, known.size());
+    if (is_glibcs_heap && block != nullptr)
+      note_possible_reuse(Range::of(block, size_in_glibc(block)));
+    return nullptr;
+  }
+  if (can_move) {
+    // It always moves, so that the verdict does not depend on the allocator's mood.
+    if (size != 0) std::memcpy(result, block, std::min(size, usable_size(block)));
+    judge_and_free(object, Cause::Realloc, capture_stack_above(frame));
+  } else if (!object.bytes.empty()) {
+    judge_release({.object = object, .cause = Cause::Realloc, .stack = capture_stack_above(frame)});
+  }
+  return tracked(result, size);
+}
+
+int unmap(void *address, std::size_t size, const void *frame) {
+  const Range pages = Range::of(address, (size + kPageSize - 1) / kPageSize * kPageSize);
+  if (pages.empty() || pages.begin % kPageSize != 0 || core::buffer_index.empty() ||
+      !may_judge_release() || !core::search_for_buffer_over(pages))
+    return REQSAN_NEXT(munmap)(address, size);
+  const KeepErrno keep_errno;
+  judge_release({.object = {pages, &core::kMapping},
+                 .cause = Cause::Unmap,
+                 .stack = capture_stack_above(frame),
+                 .hold = {address, [size](void *start) { REQSAN_NEXT(munmap)(start, size); }},
+                 .reuse = core::Reuse::ByMapping});
+  return 0;
+}
+
+void watch_allocators() {
+  const std::optional<Module> allocator = module_at(address_of(find_next("free", free_function)));
+  const auto function = REQSAN_NEXT(malloc_usable_size);
+  const bool has_own = allocator && allocator->extent.contains(reinterpret_cast<Address>(function));
+  usable_size = has_own ? function : first_byte_alone;
+  is_glibcs_heap = c_library_extent().contains(reinterpret_cast<Address>(usable_size));
+  if (is_glibcs_heap && !options.heap_bounds)
+    glibcs_free = reinterpret_cast<decltype(&free)>(find_next("free", free_function));
+
+  const OtherAllocators others = watch_other_allocators(knows_sizes());
+  allocations_are_seen = is_glibcs_heap && !others.hide_malloc;
+  core::heap_blocks_lie_apart = is_glibcs_heap;
+  std::ranges::for_each(others.blind_spots, report::say);
+  if (!knows_sizes())
+    report::say(
+        "the program's allocator has no malloc_usable_size, so free is checked only against the "
+        "buffers that start their blocks.");
+  if (others.hide_malloc && options.heap_bounds)
+    report::say("another malloc comes before ReqSan's, so heap_bounds=1 may not know the program's "
+                "blocks.");
+}
+
+} // namespace
+
+void watch_heap() {
+  find_next("free", free_function);
+  core::before_first_watch = leave_fast_paths;
+  malloc_in_use = options.heap_bounds
+                      ? tracking_malloc
+                      : reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function));
+  // A sanitizer's hooks see every release, and so the functions here judge none.
+  if (!sanitizer_owns_heap())
+    watch_allocators();
+  else if (!watch_sanitizers_heap())
+    report::say("the sanitizer has no allocator hook to spare, so frees go unchecked.");
+}
+
+} // namespace reqsan::os
+
+using reqsan::os::tracked;
+
+REQSAN_EXPORT void free(void *block) noexcept {
+  using namespace reqsan;
+  auto *next = os::glibcs_free.load(std::memory_order_relaxed);
+  if (next != nullptr && block != nullptr) [[likely]] {
+    const std::size_t size = os::size_in_glibc(block);
+    if (size <= core::StartFilter::kNearSize && core::buffer_index.has_none_near(address_of(block)))
+        [[likely]] {
+      next(block);
+      return;
+    }
+    if (size < os::kLargeBlockSize &&
+        (core::buffer_index.plainly_spares_heap() ||
+         core::buffer_index.plainly_has_none_in(Range::of(block, size)))) [[likely]] {
+      next(block);
+      return;
+    }
+  }
+  os::free_carefully(block);
+}
+
+// The empty asm statements forbid tail calls, since the callee reads the entry point's frame.
+
+REQSAN_EXPORT void *realloc(void *block, std::size_t size) noexcept {
+  void *result = reqsan::os::reallocate(block, size, __builtin_frame_address(0));
+  asm volatile("");
+  return result;
+}
+
+// UCX overwrites the code of the munmap that dlsym finds. That must be the C library's, or it would
+// miss the C library's own unmappings and keep stale registrations. So this one has the version
+// that programs ask for, but not as the default, which hides it from dlsym.
+asm(".symver reqsan_munmap, munmap@GLIBC_2.2.5, remove");
+REQSAN_EXPORT int reqsan_munmap(void *address, std::size_t size) noexcept {
+  const int result = reqsan::os::unmap(address, size, __builtin_frame_address(0));
+  asm volatile("");
+  return result;
+}
+
+REQSAN_EXPORT void *malloc(std::size_t size) noexcept {
+  if (size >= reqsan::os::kLargeBlockSize) [[unlikely]]
+    return reqsan::os::tracking_malloc(size);
+  return reqsan::os::malloc_in_use.load(std::memory_order_relaxed)(size);
+}
+
+REQSAN_EXPORT void *calloc(std::size_t count, std::size_t size) noexcept {
+  return tracked(REQSAN_NEXT(calloc)(count, size), count * size);
+}
+
+REQSAN_EXPORT void *aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+  return tracked(REQSAN_NEXT(aligned_alloc)(alignment, size), size);
+}
+
+REQSAN_EXPORT void *memalign(std::size_t alignment, std::size_t size) noexcept {
+  return tracked(REQSAN_NEXT(memalign)(alignment, size), size);
+}
+
+REQSAN_EXPORT void *valloc(std::size_t size) noexcept {
+  return tracked(REQSAN_NEXT(valloc)(size), size);
+}
+
+REQSAN_EXPORT void *pvalloc(std::size_t size) noexcept {
+  using reqsan::kPageSize;
+  return tracked(REQSAN_NEXT(pvalloc)(size), (size + kPageSize - 1) / kPageSize * kPageSize);
+}
+
+REQSAN_EXPORT int posix_memalign(void **block, std::size_t alignment, std::size_t size) noexcept {
+  const int error = REQSAN_NEXT(posix_memalign)(block, alignment, size);
+  if (error == 0) tracked(*block, size);
+  return error;
+}

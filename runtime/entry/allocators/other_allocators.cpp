@@ -1,0 +1,275 @@
+#include "entry/allocators/other_allocators.h"
+
+#include "common/support/keep_errno.h"
+#include "common/support/output.h"
+#include "core/heap/heap_blocks.h"
+#include "core/heap/heap_deaths.h"
+#include "platform/loader/loaded_image.h"
+#include "platform/loader/next_symbol.h"
+#include "platform/unwind/stack_depot.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace reqsan::os {
+namespace {
+
+using core::Cause;
+
+/// All of these functions take their arguments in at most six integer registers, so one signature
+/// can pass any of them on.
+using Function = void *(*)(Address, Address, Address, Address, Address, Address);
+using Arguments = std::array<Address, 6>;
+using SizeFunction = std::size_t (*)(void *block, int flags);
+
+struct Release {
+  const char *name;
+  Cause cause = Cause::Free;
+  bool is_sized = false;     // the block's size is its second argument
+  std::uint8_t position = 0; // of the block among the arguments
+
+  [[nodiscard]] bool is_operator() const { return name[0] == '_'; }
+};
+
+constexpr Release frees(const char *name) { return {name}; }
+constexpr Release frees_sized(const char *name) { return {name, Cause::Free, true}; }
+constexpr Release moves(const char *name, std::uint8_t position = 0) {
+  return {name, Cause::Realloc, false, position};
+}
+
+// clang-format off
+constexpr std::array kReleases{
+    frees("free"), frees_sized("free_sized"), frees("free_aligned_sized"),
+    moves("realloc"), moves("reallocarray"), moves("reallocf"),
+    // operator delete and delete[]
+    frees("_ZdlPv"), frees("_ZdlPvSt11align_val_t"),
+    frees("_ZdaPv"), frees("_ZdaPvSt11align_val_t"),
+    frees("_ZdlPvRKSt9nothrow_t"), frees("_ZdlPvSt11align_val_tRKSt9nothrow_t"),
+    frees("_ZdaPvRKSt9nothrow_t"), frees("_ZdaPvSt11align_val_tRKSt9nothrow_t"),
+    frees_sized("_ZdlPvm"), frees_sized("_ZdlPvmSt11align_val_t"),
+    frees_sized("_ZdaPvm"), frees_sized("_ZdaPvmSt11align_val_t"),
+    // jemalloc
+    frees("dallocx"), frees_sized("sdallocx"), moves("rallocx"),
+    // tcmalloc
+    frees("tc_free"), frees_sized("tc_free_sized"), frees("tc_cfree"), moves("tc_realloc"),
+    frees("tc_delete"), frees_sized("tc_delete_sized"), frees("tc_delete_aligned"),
+    frees("tc_deletearray"), frees_sized("tc_deletearray_sized"), frees("tc_deletearray_aligned"),
+    frees_sized("tc_delete_sized_aligned"), frees_sized("tc_deletearray_sized_aligned"),
+    // mimalloc
+    frees("mi_free"), frees("mi_free_aligned"),
+    frees_sized("mi_free_size"), frees_sized("mi_free_size_aligned"),
+    moves("mi_realloc"), moves("mi_reallocn"), moves("mi_reallocf"), moves("mi_reallocarray"),
+    moves("mi_rezalloc"), moves("mi_recalloc"), moves("mi_realloc_aligned"),
+    moves("mi_heap_realloc", 1), moves("mi_heap_reallocn", 1), moves("mi_heap_rezalloc", 1),
+    moves("mi_heap_recalloc", 1), moves("mi_heap_realloc_aligned", 1),
+    // oneTBB
+    frees("scalable_free"), frees("scalable_aligned_free"), moves("scalable_realloc"),
+};
+// clang-format on
+
+struct Target {
+  Function function = nullptr;
+  SizeFunction size_of = nullptr; // null if its module has none
+};
+
+constinit std::array<Target, kReleases.size()> targets;
+
+/// The block whose judged release this thread is carrying out. One form of delete may call another.
+constinit thread_local void *block_in_release = nullptr;
+
+bool needs_a_look() { return !core::buffer_index.plainly_spares_heap() || options.heap_bounds; }
+
+/// Empty unless a buffer lies in it. `size` is 0 where the call does not tell it.
+core::Object lent_block(void *block, std::size_t size, SizeFunction size_of) {
+  if (block == nullptr || block == block_in_release || is_forked_child() ||
+      SpinLock::any_held_by_this_thread())
+    return {};
+  core::Object object{Range::of(block, size), &core::kHeapBlock};
+  if (const Range known = tracks_every_block() ? take_heap_block(address_of(block)) : Range{};
+      !known.empty())
+    object.bytes = known;
+  if (core::buffer_index.plainly_spares_heap() || !may_judge_release()) return {};
+  if (object.bytes.empty())
+    object = size_of != nullptr
+                 ? core::Object{Range::of(block, size_of(block, 0)), &core::kHeapSpace}
+                 : core::Object{Range::of(block, 1), &core::kHeapStart};
+  return core::is_lent(object.bytes) ? object : core::Object{};
+}
+
+void *call_for(void *block, Function function, const Arguments &arguments) {
+  void *outer = std::exchange(block_in_release, block);
+  void *result = std::apply(function, arguments);
+  block_in_release = outer;
+  return result;
+}
+
+/// The function is called when the last operation on the block has ended.
+void judge_and_free(const core::Object &object, Function function, const Arguments &arguments,
+                    const void *frame) {
+  const KeepErrno keep_errno;
+  judge_release({.object = object,
+                 .cause = Cause::Free,
+                 .stack = capture_stack_above(frame),
+                 .hold = {pointer_to(object.bytes.begin),
+                          [=](void *block) { call_for(block, function, arguments); }}});
+}
+
+[[gnu::noinline]] void *release_carefully(std::size_t index, const Arguments &arguments,
+                                          const void *frame) {
+  const Release &release = kReleases[index];
+  const Target &target = targets[index];
+  void *block = pointer_to(arguments[release.position]);
+  const core::Object object =
+      lent_block(block, release.is_sized ? arguments[1] : 0, target.size_of);
+  if (object.bytes.empty()) return std::apply(target.function, arguments);
+  if (release.cause == Cause::Free) {
+    judge_and_free(object, target.function, arguments, frame);
+    return nullptr;
+  }
+  // If it fails, the block lives on.
+  void *result = call_for(block, target.function, arguments);
+  if (result != nullptr || arguments[release.position + 1] == 0) {
+    const KeepErrno keep_errno;
+    judge_release({.object = object, .cause = Cause::Realloc, .stack = capture_stack_above(frame)});
+  }
+  return result;
+}
+
+template <std::size_t kIndex>
+void *hook(Address a, Address b, Address c, Address d, Address e, Address f) {
+  if (!needs_a_look()) [[likely]]
+    return targets[kIndex].function(a, b, c, d, e, f);
+  void *result = release_carefully(kIndex, {a, b, c, d, e, f}, __builtin_frame_address(0));
+  asm volatile(""); // no tail call: the callee reads this frame
+  return result;
+}
+
+constexpr auto kHooks = []<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
+  return std::array<Function, kReleases.size()>{hook<kIndex>...};
+}(std::make_index_sequence<kReleases.size()>{});
+
+/// The modules, in the order in which the loader searches them.
+class Scope {
+public:
+  struct Member {
+    Module module;
+    LoadedImage image;
+
+    [[nodiscard]] bool is_runtime() const { return module.extent.overlaps(runtime_extent()); }
+    [[nodiscard]] bool defines(const char *name) const {
+      return image.definition_of(name) != nullptr;
+    }
+    /// Its forms of delete end in free, or in a form that the program has replaced.
+    [[nodiscard]] bool is_cxx_library() const {
+      return defines("__cxa_throw") || module.file_name().starts_with("libc++.");
+    }
+  };
+
+  Scope() {
+    for (const Module &module : loaded_modules()) members.push_back({module, LoadedImage(module)});
+  }
+
+  [[nodiscard]] const Member *first_to_define(const char *name) const {
+    const auto found =
+        std::ranges::find_if(members, [&](const Member &member) { return member.defines(name); });
+    return found != members.end() ? &*found : nullptr;
+  }
+
+  std::vector<Member> members;
+};
+
+SizeFunction size_function_of(const LoadedImage &image) {
+  for (const char *name :
+       {"mi_usable_size", "tc_malloc_size", "sallocx", "scalable_msize", "malloc_usable_size"})
+    if (const ElfW(Sym) *symbol = image.definition_of(name))
+      return reinterpret_cast<SizeFunction>(image.function_of(*symbol));
+  return nullptr;
+}
+
+/// The loader has bound some references already. False if one of them cannot be changed.
+bool rebind_references(const Scope &scope) {
+  bool is_complete = true;
+  for (const Scope::Member &member : scope.members) {
+    const LoadedImage &image = member.image;
+    image.for_each_reference([&](const LoadedImage::Reference &reference) {
+      void **slot = reference.slot;
+      if (address_of(slot) % alignof(void *) != 0 || *slot == nullptr) return;
+      for (std::size_t i = 0; i < kReleases.size(); ++i)
+        if (*slot == reinterpret_cast<void *>(targets[i].function) &&
+            std::strcmp(reference.name, kReleases[i].name) == 0)
+          is_complete = image.store(slot, reinterpret_cast<void *>(kHooks[i])) && is_complete;
+    });
+  }
+  return is_complete;
+}
+
+/// Whether the pass has put its call into the allocator's functions.
+bool tells_of_releases(const LoadedImage &image) {
+  bool found = false;
+  image.for_each_reference([&](const LoadedImage::Reference &reference) {
+    found = found || std::strcmp(reference.name, abi::kDeferReleaseSymbol) == 0;
+  });
+  return found;
+}
+
+} // namespace
+
+OtherAllocators watch_other_allocators(bool free_knows_sizes) {
+  const Scope scope;
+  const Scope::Member &program = scope.members.front();
+  const Scope::Member *owner_of_malloc = scope.first_to_define("malloc");
+  OtherAllocators found{.hide_malloc = owner_of_malloc == nullptr || !owner_of_malloc->is_runtime(),
+                        .blind_spots = {}};
+  const bool has_other_delete = std::ranges::any_of(kReleases, [&](const Release &release) {
+    const Scope::Member *owner =
+        release.is_operator() ? scope.first_to_define(release.name) : nullptr;
+    return owner != nullptr && !owner->is_cxx_library();
+  });
+
+  bool is_any_redirected = false;
+  bool is_complete = true;
+  bool is_in_program = false;
+  for (std::size_t i = 0; i < kReleases.size(); ++i) {
+    const Release &release = kReleases[i];
+    const Scope::Member *owner = scope.first_to_define(release.name);
+    if (owner == nullptr || owner->is_runtime()) continue;
+    // These lead to a function that is watched, which may lack only the size.
+    const bool is_passed_on = release.is_operator()
+                                  ? owner->is_cxx_library()
+                                  : owner->module.extent.overlaps(c_library_extent()) &&
+                                        owner != scope.first_to_define("free");
+    if (is_passed_on && (!release.is_sized || (free_knows_sizes && !has_other_delete))) continue;
+    ElfW(Sym) &definition = *owner->image.definition_of(release.name);
+    targets[i] = {reinterpret_cast<Function>(owner->image.function_of(definition)),
+                  size_function_of(owner->image)};
+    is_complete =
+        owner->image.redefine(definition, reinterpret_cast<void *>(kHooks[i])) && is_complete;
+    is_any_redirected = true;
+    is_in_program = is_in_program || (owner == &program && !is_passed_on);
+  }
+
+  if (is_any_redirected && !(rebind_references(scope) && is_complete))
+    found.blind_spots.emplace_back(
+        "the system does not let ReqSan redirect the allocator's functions, "
+        "so only the blocks that reach its own free are checked.");
+  if (is_in_program && !tells_of_releases(program.image))
+    found.blind_spots.emplace_back(
+        "the executable has a free or an operator delete of its own, so the blocks that it "
+        "releases "
+        "there go unchecked, unless they reach a shared library's free. Build that code with "
+        "ReqSan, or link the allocator as a shared library.");
+  return found;
+}
+
+} // namespace reqsan::os
+
+int __reqsan_defer_release(void *block, std::size_t size, void (*function)(), std::intptr_t second,
+                           std::intptr_t third) noexcept {
+  using namespace reqsan::os;
+  if (!needs_a_look()) return 0;
+  const reqsan::core::Object object = lent_block(block, size, nullptr);
+  if (object.bytes.empty()) return 0;
+  judge_and_free(object, reinterpret_cast<Function>(function),
+                 {reqsan::address_of(block), second, third}, __builtin_frame_address(0));
+  return 1;
+}

@@ -1,0 +1,141 @@
+// A longjmp skips the checks of every frame that it leaves, so the runtime judges those frames.
+// Fortification would rename the functions that are defined here.
+#undef _FORTIFY_SOURCE
+
+#include "checks/frames/fake_frames.h"
+#include "common/support/keep_errno.h"
+#include "core/index/thread_stacks.h"
+#include "core/lifetimes.h"
+#include "core/passed_objects.h"
+#include "platform/loader/modules.h"
+#include "platform/loader/next_symbol.h"
+#include "platform/process/process.h"
+#include "platform/threads/library_call.h"
+#include "platform/threads/side_stack.h"
+#include "platform/unwind/stack_depot.h"
+
+#include <bit>
+#include <csetjmp>
+
+extern "C" [[noreturn]] void __longjmp_chk(jmp_buf target, int value) noexcept;
+
+namespace reqsan::os {
+namespace {
+
+/// glibc scrambles the pointers in a jmp_buf with a secret from the thread's control block.
+Address unscrambled(long saved) {
+  std::uint64_t secret = 0;
+  asm("mov %%fs:0x30, %0" : "=r"(secret));
+  return static_cast<Address>(std::rotr(static_cast<std::uint64_t>(saved), 17) ^ secret);
+}
+
+Frame frame_of(const __jmp_buf_tag &target) {
+  enum : std::uint8_t { kStackPointer = 6, kInstructionPointer = 7 };
+  return {unscrambled(target.__jmpbuf[kInstructionPointer]),
+          unscrambled(target.__jmpbuf[kStackPointer])};
+}
+
+/// Calls `leave(bytes, code)` for each frame from `from` up to the target's. False if the target
+/// is not among the callers: then the jump goes to another fiber, and the frames live on.
+template <typename Leave> bool walk_to(const Frame &from, const Frame &target, Leave leave) {
+  for (StackWalker walker(from, core::own_stack());;) {
+    const Frame frame = walker.frame();
+    if (frame.stack_pointer == target.stack_pointer) return true;
+    const FrameRule rule = rule_for_return_to(frame.return_address);
+    if (!walker.step(rule)) return false;
+    if (rule.end == FrameRule::End::InSignalContext) continue;
+    const Range bytes{frame.stack_pointer, walker.frame().stack_pointer};
+    // A fiber's first frame may have a frame pointer that leads back to the stack it came from.
+    if (core::own_stack().contains(bytes.begin) != core::own_stack().contains(bytes.end - 1)) {
+      if (!runtime_extent().contains(frame.return_address)) return false;
+      continue; // ReqSan's own side stack
+    }
+    if (!bytes.contains(target.stack_pointer)) {
+      leave(bytes, frame.return_address);
+      continue;
+    }
+    // Either this frame has grown since its setjmp, or one of its arrays is a fiber's stack.
+    if (function_at(frame.return_address - 1) != function_at(target.return_address - 1))
+      return false;
+    leave(Range{bytes.begin, target.stack_pointer}, frame.return_address);
+    return true;
+  }
+}
+
+bool may_leave_a_buffer(const Frame &from, const Frame &target) {
+  if (core::is_lent({from.stack_pointer, target.stack_pointer})) return true;
+  // A signal handler may run on a stack of its own, anywhere.
+  const Range stack = core::own_stack();
+  return stack.contains(target.stack_pointer) && !stack.contains(from.stack_pointer) &&
+         core::is_lent({stack.begin, target.stack_pointer});
+}
+
+/// Whether the jump leaves a signal handler, and the runtime's own code that it has interrupted.
+bool leaves_runtime(const Frame &from, const Frame &target) {
+  bool is_left = false;
+  const bool is_outward = walk_to(from, target, [&](Range /*bytes*/, Address code) {
+    is_left = is_left || runtime_extent().contains(code);
+  });
+  return is_outward && is_left;
+}
+
+void judge_jump(const Frame &from, const __jmp_buf_tag &buffer) {
+  if (is_forked_child()) return;
+  const Frame target = frame_of(buffer);
+  if (SpinLock::any_held_by_this_thread()) {
+    if (!leaves_runtime(from, target)) return;
+    // A handler may jump only out of the program's own computation. The checks in there take their
+    // locks to search, so nothing is half changed.
+    SpinLock::release_all_of_this_thread();
+  }
+  if (any_objects_passed()) __reqsan_forget_passed_objects();
+  std::vector<FakeFrame> fake_frames = lent_fake_frames();
+  // One of the target's function may be the target's own, which lives on.
+  std::erase_if(fake_frames, [&](const FakeFrame &fake) {
+    return fake.function == function_at(target.return_address - 1);
+  });
+  if (LibraryCall::current() == nullptr && fake_frames.empty() && !may_leave_a_buffer(from, target))
+    return;
+  const KeepErrno keep_errno;
+  if (!walk_to(from, target, [](Range /*bytes*/, Address /*code*/) {})) {
+    // An error handler may have no unwind tables. Its call is over all the same.
+    const Range skipped{from.stack_pointer, target.stack_pointer};
+    if (!skipped.empty() && core::own_stack().contains(skipped))
+      LibraryCall::abandon_those_in(skipped);
+    return;
+  }
+  const auto judge = [&](Range bytes, Address code) {
+    if (!core::is_lent(bytes)) return;
+    core::judge_death({.object = {bytes},
+                       .cause = core::Cause::LongJump,
+                       .stack = capture_stack(from),
+                       .frame_code = code});
+  };
+  walk_to(from, target, [&](Range bytes, Address code) {
+    LibraryCall::abandon_those_in(bytes);
+    abandon_side_stacks_entered_in(bytes);
+    judge(bytes, code);
+    for (const FakeFrame &fake : fake_frames)
+      if (fake.goes_with(bytes, code)) judge(fake.bytes, code);
+  });
+}
+
+} // namespace
+} // namespace reqsan::os
+
+// Signal handlers jump, and must not be the first to call dlsym.
+#define REQSAN_JUMP(name)                                                                          \
+  namespace {                                                                                      \
+  constinit std::atomic<void *> next_##name{nullptr};                                              \
+  [[gnu::constructor]] void find_##name() { reqsan::os::find_next(#name, next_##name); }           \
+  }                                                                                                \
+  REQSAN_EXPORT void name(jmp_buf target, int value) noexcept {                                    \
+    reqsan::os::judge_jump(REQSAN_CALLER, *target);                                                \
+    reinterpret_cast<decltype(&(name))>(reqsan::os::find_next(#name, next_##name))(target, value); \
+    __builtin_unreachable();                                                                       \
+  }
+
+REQSAN_JUMP(longjmp)
+REQSAN_JUMP(_longjmp)
+REQSAN_JUMP(siglongjmp)
+REQSAN_JUMP(__longjmp_chk)

@@ -1,0 +1,79 @@
+// When a library is unloaded, its variables die, its descriptions of variables go with it, and
+// other code may come to have its addresses.
+#include "common/support/keep_errno.h"
+#include "core/heap/heap_deaths.h"
+#include "platform/loader/modules.h"
+#include "platform/loader/next_symbol.h"
+#include "platform/threads/side_stack.h"
+#include "platform/unwind/stack_depot.h"
+#include "report/reporter.h"
+#include "report/symbolizer.h"
+
+#include <algorithm>
+
+#include <dlfcn.h>
+
+namespace reqsan::os {
+namespace {
+
+/// Only afterwards is it known which modules go, since their destructors may complete operations.
+/// So whatever a report needs of any module is copied before.
+void copy_what_reports_need() {
+  std::vector<const core::Stack *> origins;
+  core::buffer_index.for_each_over(kAddressSpace, core::kAnyUse, [&](core::Buffer &buffer) {
+    core::Object &object = buffer.lending.object;
+    object.info = core::lasting_copy_of(object.info);
+    const core::Provenance &posting = buffer.operation().posting;
+    if (is_in_a_module(buffer.hull.begin) && !is_in_program(buffer.hull.begin))
+      origins.insert(origins.end(), {posting.origin, posting.creation});
+    return true;
+  });
+  if (origins.empty()) return;
+  std::ranges::sort(origins);
+  origins.erase(std::ranges::unique(origins).begin(), origins.end());
+  const report::Turn turn;
+  auto remember = [&] { std::ranges::for_each(origins, report::remember_frames_of); };
+  run_on_side_stack(remember);
+}
+
+void judge_unloaded(Range module, const void *frame) {
+  std::vector<core::Object> objects;
+  core::buffer_index.for_each_over(kAddressSpace, core::kAnyUse, [&](core::Buffer &buffer) {
+    core::Object &object = buffer.lending.object;
+    if (module.contains(address_of(object.info))) object = {}; // a destructor has posted it
+    if (module.contains(object.bytes.begin)) objects.push_back(object);
+    return true;
+  });
+  objects.push_back({module, &core::kMapping}); // for the variables that are not known
+  for (const core::Object &object : objects)
+    if (may_judge_release() && core::search_for_buffer_over(object.bytes))
+      judge_release({.object = object,
+                     .cause = core::Cause::Unload,
+                     .stack = capture_stack_above(frame),
+                     .reuse = core::Reuse::ByMapping});
+}
+
+int unload(void *handle, const void *frame) {
+  const std::vector<Module> before = loaded_modules();
+  copy_what_reports_need();
+  const int result = REQSAN_NEXT(dlclose)(handle);
+  const KeepErrno keep_errno;
+  const std::vector<Module> after = loaded_modules();
+  for (const Module &module : before) {
+    if (std::ranges::find(after, module.extent, &Module::extent) != after.end()) continue;
+    forget_frame_rules();
+    judge_unloaded(module.extent, frame);
+  }
+  return result;
+}
+
+} // namespace
+} // namespace reqsan::os
+
+REQSAN_EXPORT int dlclose(void *handle) noexcept {
+  using namespace reqsan::os;
+  if (is_forked_child()) return REQSAN_NEXT(dlclose)(handle);
+  const int result = unload(handle, __builtin_frame_address(0));
+  asm volatile(""); // no tail call: the callee reads this frame
+  return result;
+}

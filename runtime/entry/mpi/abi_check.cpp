@@ -1,0 +1,89 @@
+#include "entry/mpi/abi_check.h"
+
+#include "common/support/output.h"
+#include "entry/mpi/unknown_calls.h"
+#include "mpi/call.h"
+#include "platform/loader/modules.h"
+#include "platform/loader/next_symbol.h"
+#include "platform/process/check_folder.h"
+#include "platform/process/process.h"
+#include "report/job.h"
+#include "report/reporter.h"
+
+namespace reqsan::mpi {
+namespace {
+
+struct Family {
+  const char *name;
+  const char *suffix; // of ReqSan's commands; null if there is no build for it
+};
+
+constexpr Family kMpich{"MPICH", "mpich"};
+constexpr Family kOpenMpi{"Open MPI", "openmpi"};
+constexpr Family kStandardAbi{"the standard ABI of MPI 5", nullptr};
+
+#ifdef OPEN_MPI
+constexpr const Family &kOwn = kOpenMpi;
+#else
+constexpr const Family &kOwn = kMpich;
+#endif
+
+const Family &family_of(const os::Module &library) {
+  if (library.file_name().starts_with("libmpi_abi")) return kStandardAbi;
+  return os::find_in(library, "ompi_mpi_comm_world") != nullptr ? kOpenMpi : kMpich;
+}
+
+std::optional<std::string> cause_of_other_family() {
+  const auto library = os::module_at(address_of(os::try_find_next("PMPI_Wait")));
+  if (!library || &family_of(*library) == &kOwn) return std::nullopt;
+  const Family &family = family_of(*library);
+  return format("this runtime is for %s, but the program uses %s (%s). ", kOwn.name, family.name,
+                library->path.c_str()) +
+         (family.suffix != nullptr
+              ? format("Build ReqSan with that MPI's mpicc as MPI_C_COMPILER, and use that build; "
+                       "once installed, it is 'reqsan.%s'.",
+                       family.suffix)
+              : "Build the program with the MPI's ordinary mpicc.");
+}
+
+std::optional<std::string> cause_of_unknown_call() {
+  const std::optional<UnknownCall> call = find_unknown_call();
+  if (!call) return std::nullopt;
+  return format("%s uses %s, but this runtime was built for an older %s that lacks it. Build "
+                "ReqSan with the program's own mpicc as MPI_C_COMPILER, and use that build.",
+                call->module.c_str(), call->name, kOwn.name);
+}
+
+/// Null if there is none. It is worked out once, so that all calls are treated alike.
+const std::string *obstacle() {
+  static constinit const std::string *cause = nullptr;
+  static constinit std::atomic<bool> is_known{false};
+  if (is_known) return cause;
+  std::optional<std::string> found = cause_of_other_family();
+  if (!found) found = cause_of_unknown_call();
+  if (found) cause = new std::string(std::move(*found));
+  is_known = true;
+  return cause;
+}
+
+} // namespace
+
+void insist_on_right_library() {
+  if (const std::string *cause = obstacle()) report::refuse_to_run(*cause);
+}
+
+bool runs_unchecked() { return os::check_folder() != nullptr && obstacle() != nullptr; }
+
+void tell_of_unchecked_rank() {
+  static constinit std::atomic<bool> was_told{false};
+  if (was_told.exchange(true)) return;
+  os::become_rank();
+  report::say_inactive(*obstacle());
+}
+
+void look_for_unknown_calls() {
+  if (const std::optional<std::string> cause = cause_of_unknown_call())
+    report::say_incomplete(*cause);
+}
+
+} // namespace reqsan::mpi

@@ -1,0 +1,148 @@
+#include "entry/mpi/intercept.h"
+
+#include "checks/late_writes/late_writes.h"
+#include "common/job/launchers.h"
+#include "common/support/output.h"
+#include "entry/mpi/abi_check.h"
+#include "entry/mpi/spawn.h"
+#include "incidents/early_exit.h"
+#include "mpi/blocking.h"
+#include "mpi/communicators/communicators.h"
+#include "mpi/datatypes/datatypes.h"
+#include "mpi/library_state.h"
+#include "mpi/one_sided/epochs.h"
+#include "mpi/one_sided/library_memory.h"
+#include "mpi/one_sided/windows.h"
+#include "mpi/requests/completion.h"
+#include "mpi/requests/fast_lane.h"
+#include "mpi/requests/freed_requests.h"
+#include "mpi/requests/persistent.h"
+#include "mpi/requests/posting.h"
+#include "platform/loader/next_symbol.h"
+#include "platform/threads/fibers.h"
+#include "report/reporter.h"
+
+namespace reqsan::mpi {
+namespace {
+
+/// Null unless the library is a set of stubs in the place of MPI, as serial builds of solvers have.
+void *find_serial_stub(const Binding &binding) {
+  static constinit std::atomic<bool> was_said{false};
+  if (os::try_find_next("PMPI_Wait") != nullptr) return nullptr;
+  void *stub = os::try_find_next(binding.name);
+  if (stub == nullptr || was_said.exchange(true)) return stub;
+  // A serial program is no MPI job, unless it was started as one.
+  (was_launched() ? report::say_inactive : report::print_note)(
+      "the MPI library has no PMPI functions, like the stubs of a serial build, so this process "
+      "goes unchecked.");
+  return stub;
+}
+
+} // namespace
+
+[[gnu::noinline]] void *find_next(const Binding &binding, EntryPoint &entry) {
+  if (void *function = entry.unchecked_next.load(std::memory_order_relaxed)) return function;
+  if (void *stub = find_serial_stub(binding)) return stub;
+  const bool is_unchecked = runs_unchecked();
+  if (is_unchecked && binding.spec.effect == Effect::Initialises) tell_of_unchecked_rank();
+  return os::find_next(
+      format("%s%s", entry.name == Name::Profiling ? "P" : "", binding.name).c_str(),
+      is_unchecked ? entry.unchecked_next : entry.next);
+}
+
+// In doubt, a post is ignored and a completion is honoured, since neither can cause a false alarm.
+[[gnu::noinline]] bool is_internal(const Binding &binding, Name name, const void *frame) {
+  if (!os::confirm_current_call(frame) || binding.spec.effect == Effect::FreesDatatype)
+    return false;
+  const bool from_library = is_library_code(os::Frame::above(frame).return_address);
+  if (binding.spec.posts() || binding.spec.effect == Effect::RegistersCallback)
+    return name == Name::Profiling || from_library;
+  return name == Name::Profiling &&
+         (from_library || &binding == os::LibraryCall::current()->site().function);
+}
+
+int dispatch(const Call &call) {
+  switch (call.spec().effect) {
+  case Effect::Blocks:
+    return call.has(Parameter::win) ? use_window(call) : use_buffers(call);
+  case Effect::RegistersCallback:
+    callbacks_exist = true;
+    note_callback(call);
+    break;
+  case Effect::PostsRequest:
+    return call.has(Parameter::newcomm) ? noting_communicator(call, post(call)) : post(call);
+  case Effect::PostsTransfer:
+  case Effect::PostsPersistent:
+  case Effect::PostsPartitioned:
+  case Effect::PostsAccess:
+  case Effect::PostsAccessRequest:
+  case Effect::PostsSplit:
+  case Effect::CreatesWindow:
+  case Effect::AttachesToWindow:
+  case Effect::AttachesBuffer:
+#ifdef MPI_BUFFER_AUTOMATIC
+    if (call.spec().effect == Effect::AttachesBuffer &&
+        call.get<void *>(Parameter::buffer) == MPI_BUFFER_AUTOMATIC)
+      break;
+#endif
+    return post(call);
+  case Effect::Completes:
+    return wait_or_test(call);
+  case Effect::Inspects:
+    return inspect(call);
+  case Effect::UsesRequest:
+    return use_request(call);
+  case Effect::FreesRequest:
+    return free_request(call);
+  case Effect::Starts:
+    return start(call);
+  case Effect::MarksReady:
+    return mark_ready(call);
+  case Effect::TestsPartition:
+    return test_partition(call);
+  case Effect::Synchronises:
+  case Effect::FreesWindow:
+  case Effect::DetachesFromWindow:
+  case Effect::DetachesBuffer:
+  case Effect::EndsSplit:
+    return end_epoch(call);
+  case Effect::AllocatesMemory:
+    return allocate_memory(call);
+  case Effect::AllocatesWindow:
+    return allocate_window(call);
+  case Effect::FreesMemory:
+    return free_memory(call);
+  case Effect::Initialises:
+    return initialise(call);
+  case Effect::Finalises:
+    look_for_unknown_calls();
+    return finalise(call);
+  case Effect::Aborts:
+    return incidents::abort_job(call);
+  case Effect::Spawns:
+    return noting_communicator(call, spawn(call));
+  case Effect::Disconnects:
+    detach_buffer_of_freed(call);
+    return disconnect(call);
+  case Effect::MakesCommunicator:
+    return noting_communicator(call, call.forward());
+  case Effect::NamesCommunicator:
+    return name_communicator(call);
+  case Effect::FreesDatatype:
+    if (const auto *type = call.get<const MPI_Datatype *>(Parameter::handle))
+      forget_datatype(*type);
+    fast_lane::forget_transfers();
+    [[fallthrough]];
+  case Effect::FreesCommunicator:
+    if (call.spec().effect == Effect::FreesCommunicator) {
+      detach_buffer_of_freed(call);
+      forget_communicator_freed_by(call);
+    }
+    // A request that is held back must not delay the object's attribute callbacks.
+    if (!call.is_nested()) reap_freed_requests();
+    break;
+  }
+  return call.forward();
+}
+
+} // namespace reqsan::mpi

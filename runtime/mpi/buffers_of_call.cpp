@@ -1,0 +1,267 @@
+#include "mpi/buffers_of_call.h"
+
+#include "core/passed_objects.h"
+#include "core/tally.h"
+#include "mpi/communicators/communicators.h"
+#include "mpi/communicators/peers.h"
+#include "mpi/datatypes/datatypes.h"
+#include "mpi/fortran_copies.h"
+
+#include <algorithm>
+
+namespace reqsan::mpi {
+namespace {
+
+using core::Footprint;
+
+// With more, the whole buffer gets the lifetime checks alone.
+constexpr Word kMostPartitions = 65536;
+
+Word separate_partitions(const CallSpec &spec, const Word *arguments) {
+  const Word count =
+      spec.effect == Effect::PostsPartitioned ? arguments[spec.position(Parameter::partitions)] : 0;
+  return count <= kMostPartitions ? count : 0;
+}
+
+/// Arrays hold int in the classic calls, and MPI_Count or MPI_Aint in others.
+Word entry_of(const Call &call, Parameter array, int index) {
+  if (call.pointee_size(array) == sizeof(int)) return call.get<const int *>(array)[index];
+  return call.get<const Word *>(array)[index];
+}
+
+/// Works out one call's footprints by the rules of its row.
+class Lendings {
+public:
+  Lendings(const Call &call, core::Operation &operation) : call_(call), operation_(operation) {}
+
+  void add_by_rules();
+
+  [[nodiscard]] bool are_complete() const { return are_complete_; }
+
+private:
+  [[nodiscard]] bool applies(const BufferRule &rule) const;
+  [[nodiscard]] bool includes(Parameter parameter) const;
+  void add_buffer(const BufferRule &rule, Footprint footprint, bool stays_in_place = false);
+  /// False if the array is missing.
+  bool add_array(Parameter parameter, int length);
+  /// Element number `skipped` is the first.
+  Footprint elements(Address base, MPI_Datatype type, Word count, Word skipped = 0);
+
+  Footprint footprint_of(const BufferRule &rule);
+  Footprint collective_footprint(const BufferRule &rule);
+  /// These take the blocks of the peers from `chosen.begin` up to `chosen.end`.
+  Footprint equal_blocks(const BufferRule &rule, const PeerList &peers, Range chosen);
+  Footprint displaced_blocks(const BufferRule &rule, const PeerList &peers, Range chosen);
+
+  [[nodiscard]] bool keeps_own_block_in_place(const BufferRule &rule) const;
+  void add_blocks_in_place(const BufferRule &rule);
+
+  const Call &call_;
+  core::Operation &operation_;
+  bool are_complete_ = true;
+  // Of the buffer that is being worked out.
+  core::Object object_;
+  bool may_join_objects_ = false;
+};
+
+void Lendings::add_by_rules() {
+  if (has_doubtful_communicator(call_)) return;
+  for (const BufferRule &rule : call_.spec().buffers) {
+    if (rule.extent == Extent::None) break;
+    if (!applies(rule)) continue;
+    object_ = os::object_at(call_[rule.address]);
+    may_join_objects_ = false;
+    if (keeps_own_block_in_place(rule)) {
+      add_blocks_in_place(rule);
+      continue;
+    }
+    const Word partitions = separate_partitions(call_.spec(), call_.arguments);
+    if (partitions <= 0) add_buffer(rule, footprint_of(rule));
+    for (Word i = 0; i < partitions; ++i)
+      add_buffer(rule, elements(call_[rule.address], call_.get<MPI_Datatype>(rule.type),
+                                call_[rule.count], i * call_[rule.count]));
+  }
+}
+
+bool Lendings::applies(const BufferRule &rule) const {
+  if (call_.get<void *>(rule.address) == MPI_IN_PLACE || includes(rule.address) ||
+      is_copied_by_fortran_binding(call_, rule.address))
+    return false;
+  if (rule.peer != Parameter::none) {
+    if (call_[rule.peer] == MPI_PROC_NULL) return false;
+  } else if (call_.has(Parameter::message)) {
+    const auto *message = call_.get<const MPI_Message *>(Parameter::message);
+    if (message == nullptr || *message == MPI_MESSAGE_NO_PROC) return false;
+  }
+  return rule.when == When::Always || is_significant(call_, rule.when);
+}
+
+bool Lendings::includes(Parameter parameter) const {
+  return std::ranges::any_of(operation_.buffers, [&](const core::Buffer &buffer) {
+    return buffer.lending.argument == info_of(parameter).name;
+  });
+}
+
+void Lendings::add_buffer(const BufferRule &rule, Footprint footprint, bool stays_in_place) {
+  if (footprint.empty()) return;
+  core::Lending &lending =
+      operation_.add_buffer(std::move(footprint), info_of(rule.address).name, rule.writes).lending;
+  lending.object = object_;
+  lending.stays_in_place = stays_in_place;
+  // Displacements may lead from a shifted base into the object that is really meant.
+  if (object_.info != nullptr && !object_.bytes.overlaps(lending.footprint.hull())) {
+    const core::Object meant = os::object_at(lending.footprint.begin());
+    if (meant.info != nullptr || object_.info == &core::kHeapBlock) lending.object = meant;
+  }
+  lending.may_join_objects = may_join_objects_;
+}
+
+bool Lendings::add_array(Parameter parameter, int length) {
+  const auto *array = call_.get<const void *>(parameter);
+  if (array != nullptr && length > 0 && !includes(parameter) &&
+      !is_copied_by_fortran_binding(call_, parameter)) {
+    const Footprint bytes(Range::of(array, length * call_.pointee_size(parameter)));
+    operation_.add_buffer(bytes, info_of(parameter).name, false).lending.object =
+        os::object_at(bytes.begin());
+  }
+  return array != nullptr;
+}
+
+Footprint Lendings::elements(Address base, MPI_Datatype type, Word count, Word skipped) {
+  const LayoutPointer found = count > 0 ? layout_of(type) : nullptr;
+  if (found == nullptr) return {};
+  const Layout &layout = *found;
+  are_complete_ = are_complete_ && layout.is_known;
+  // Where one element fits, it is the count that leads out of the object.
+  if (layout.may_join_objects_with(count) &&
+      !object_.bytes.contains(layout.element.shifted(base).hull()))
+    may_join_objects_ = true;
+  if (count == 1) return layout.element.shifted(base + skipped * layout.extent);
+  return layout.element.repeated(count, layout.extent).shifted(base + skipped * layout.extent);
+}
+
+Footprint Lendings::footprint_of(const BufferRule &rule) {
+  const Address base = call_[rule.address];
+  if (rule.extent == Extent::Pointee)
+    return Footprint(Range::of(pointer_to(base), call_.pointee_size(rule.address)));
+  const Word count = rule.count != Parameter::none ? call_[rule.count] : 1;
+  if (rule.extent == Extent::Bytes) return Footprint(Range{base, base + count});
+  if (rule.extent == Extent::Partitions)
+    return elements(base, call_.get<MPI_Datatype>(rule.type), count * call_[Parameter::partitions]);
+  if (rule.extent == Extent::Elements && rule.peers == Peers::Remote)
+    return elements(base, call_.get<MPI_Datatype>(rule.type), count);
+  return collective_footprint(rule);
+}
+
+Footprint Lendings::collective_footprint(const BufferRule &rule) {
+  const auto comm = call_.get<MPI_Comm>(Parameter::comm);
+  const PeerList peers = peers_of(comm, rule.peers);
+  if (rule.extent == Extent::Displaced) return displaced_blocks(rule, peers, {0, peers.count});
+
+  const Address base = call_[rule.address];
+  const auto type = call_.get<MPI_Datatype>(rule.type);
+  if (rule.extent == Extent::OwnCount || rule.extent == Extent::SumOfCounts) {
+    if (!add_array(rule.count, peers.count)) return {};
+    if (rule.extent == Extent::OwnCount)
+      return elements(base, type, entry_of(call_, rule.count, rank_in(comm)));
+    Word sum = 0;
+    for (int i = 0; i < peers.count; ++i) sum += entry_of(call_, rule.count, i);
+    return elements(base, type, sum);
+  }
+
+  return equal_blocks(rule, peers, {0, peers.count});
+}
+
+Footprint Lendings::equal_blocks(const BufferRule &rule, const PeerList &peers, Range chosen) {
+  const Address base = call_[rule.address];
+  const auto type = call_.get<MPI_Datatype>(rule.type);
+  const Word count = call_[rule.count];
+  const Word blocks_apart = rule.extent == Extent::PerPeer ? count : 0;
+  if (peers.neighbours.empty())
+    return elements(base, type, chosen.size() * blocks_apart, chosen.begin * blocks_apart);
+  std::vector<Footprint> blocks;
+  for (auto i = static_cast<int>(chosen.begin); i < chosen.end; ++i)
+    if (peers.exists(i)) blocks.push_back(elements(base, type, count, i * blocks_apart));
+  return Footprint::union_of(std::move(blocks));
+}
+
+Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &peers, Range chosen) {
+  const Address base = call_[rule.address];
+  const bool has_many_types = info_of(rule.type).role == Role::Array;
+  may_join_objects_ = may_join_objects_ || has_many_types;
+  if (!add_array(rule.count, peers.count) || !add_array(rule.displacements, peers.count) ||
+      (has_many_types && !add_array(rule.type, peers.count)))
+    return {};
+  std::vector<Footprint> blocks;
+  for (auto i = static_cast<int>(chosen.begin); i < chosen.end; ++i) {
+    const Word count = entry_of(call_, rule.count, i);
+    if (count <= 0 || !peers.exists(i)) continue;
+    const Word displacement = entry_of(call_, rule.displacements, i);
+    blocks.push_back(
+        has_many_types
+            ? elements(base + displacement, call_.get<const MPI_Datatype *>(rule.type)[i], count)
+            : elements(base, call_.get<MPI_Datatype>(rule.type), count, displacement));
+  }
+  return Footprint::union_of(std::move(blocks));
+}
+
+/// Whether this buffer has a block for each rank, and the call's other buffer is MPI_IN_PLACE.
+bool Lendings::keeps_own_block_in_place(const BufferRule &rule) const {
+  if (rule.peers != Peers::Remote ||
+      (rule.extent != Extent::PerPeer && rule.extent != Extent::Displaced))
+    return false;
+  return call_.get<void *>(rule.writes ? Parameter::sendbuf : Parameter::recvbuf) == MPI_IN_PLACE;
+}
+
+/// An allgather reads the rank's own block. A gather, a scatter and an alltoall do not move it,
+/// but it is part of their buffer, and must stay alive.
+void Lendings::add_blocks_in_place(const BufferRule &rule) {
+  const auto comm = call_.get<MPI_Comm>(Parameter::comm);
+  const PeerList peers = peers_of(comm, rule.peers);
+  const auto blocks = [&](Address first, Address end) {
+    const Range chosen = Range{first, end}.intersection({0, peers.count});
+    return rule.extent == Extent::Displaced ? displaced_blocks(rule, peers, chosen)
+                                            : equal_blocks(rule, peers, chosen);
+  };
+  const int own = rank_in(comm);
+  add_buffer(rule, Footprint::union_of({blocks(0, own), blocks(own + 1, peers.count)}));
+
+  // The rule of the send buffer tells an allgather, whose one block goes to all ranks.
+  const BufferRule &send = call_.spec().buffers[0];
+  const bool is_read = send.extent == Extent::Elements && send.when == When::Always;
+  BufferRule own_block = rule;
+  own_block.writes = false;
+  add_buffer(own_block, blocks(own, own + 1), !is_read);
+}
+
+} // namespace
+
+bool has_doubtful_communicator(const Call &call) {
+  const bool is_collective = call.has(Parameter::comm) && call.spec().most_buffers != 0 &&
+                             call.spec().buffers[0].peer == Parameter::none;
+  return is_collective && !is_known_valid(call.get<MPI_Comm>(Parameter::comm));
+}
+
+bool has_buffer_for_each_partition(const Record &record) {
+  return !record.buffers.empty() && separate_partitions(record.spec(), record.arguments().data()) ==
+                                        std::ssize(record.buffers);
+}
+
+RecordPointer record_of(const Call &call) {
+  const CallSpec &spec = call.spec();
+  const bool ends_with_request = spec.position(Parameter::request) == spec.arity - 1;
+  const std::size_t arguments =
+      std::min<std::size_t>(spec.arity - (ends_with_request ? 1 : 0), core::kMostKeptArguments);
+  const Word buffers = std::max<Word>(spec.most_buffers, separate_partitions(spec, call.arguments));
+  RecordPointer record = spec.has_epoch()
+                             ? RecordPointer(core::make_operation<EpochRecord>(arguments, buffers))
+                             : core::make_operation<Record>(arguments, buffers);
+  record->posting.call = &call.binding;
+  std::copy_n(call.arguments, arguments, record->arguments().begin());
+  Lendings lendings(call, *record);
+  lendings.add_by_rules();
+  if (!lendings.are_complete() && call.spec().posts()) core::tally.count_unchecked();
+  return record;
+}
+
+} // namespace reqsan::mpi

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/footprints/footprint.h"
+#include "mpi/header.h"
+
+#include <string>
+
+namespace reqsan::mpi {
+
+struct Layout {
+  core::Footprint element; // the bytes of one element at address 0; empty if not known
+  Address extent = 0;
+  bool is_known = true;
+  bool is_dense = false; // elements of less than 2 GB follow each other without a gap
+  /// It has displacements in bytes, so it may well join several variables.
+  bool may_join_objects = false;
+  std::string predefined_name;
+
+  /// Several elements with no gap between them are an array.
+  [[nodiscard]] bool may_join_objects_with(Address count) const {
+    return may_join_objects && (!is_dense || count <= 1);
+  }
+};
+
+/// Asks the library how the type was constructed.
+Layout decode(MPI_Datatype type);
+
+} // namespace reqsan::mpi

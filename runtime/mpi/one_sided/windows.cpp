@@ -1,0 +1,142 @@
+#include "mpi/one_sided/windows.h"
+
+#include "core/bounds.h"
+#include "core/checksums.h"
+#include "core/lifetimes.h"
+#include "mpi/one_sided/epochs.h"
+#include "platform/loader/next_symbol.h"
+
+#include <map>
+
+namespace reqsan::mpi {
+namespace {
+
+struct Epochs {
+  int open = 0;            // locks, and those of MPI_Win_start and MPI_Win_post
+  bool is_passive = false; // its last epoch was a lock, so other ranks may lock it unannounced
+  bool has_lost_memory = false;
+};
+
+constinit SpinLock lock;
+/// Has the windows that have been synchronised. Any other may be a passive target at any time.
+constinit std::map<Word, Epochs> *windows = nullptr;
+
+/// Whether a fence was the last shows only at the window's next call, and so the verdict waits.
+bool is_between_epochs(const core::Operation &operation) {
+  if (operation.posting.call->library != &library) return false;
+  const auto &record = static_cast<const Record &>(operation);
+  if (!is_window_memory(record)) return false;
+  const Word window = static_cast<const EpochRecord &>(record).context;
+  if (has_pending_access(window)) return false;
+  const std::lock_guard guard(lock);
+  const auto found = windows->find(window);
+  if (found == windows->end() || found->second.open != 0) return false;
+  found->second.has_lost_memory = true;
+  if (found->second.is_passive) has_exposed_dead_memory = true;
+  return true;
+}
+
+void report_lost_memory(const Call &call, Word window) {
+  const core::Stack *stack = call.whereabouts().stack();
+  std::vector<core::Finding> findings;
+  for_each_window_memory(window, [&](Record &record) {
+    if (auto finding = core::deferred_finding(record, stack))
+      findings.push_back(std::move(*finding));
+  });
+  for (const core::Finding &finding : findings) core::raise(finding);
+}
+
+std::string_view verb_of(const Call &call) { return call.binding.name + std::size("MPI_Win"); }
+
+/// The call takes part in an epoch, and changes the number of open ones by so much.
+void note_use(const Call &call, int change) {
+  const Word window = call[Parameter::win];
+  bool has_lost_memory = false;
+  {
+    const std::lock_guard guard(lock);
+    if (windows == nullptr) {
+      windows = new std::map<Word, Epochs>;
+      core::defers_verdict = is_between_epochs;
+    }
+    Epochs &epochs = (*windows)[window];
+    epochs.is_passive = verb_of(call).find("lock") != std::string_view::npos;
+    epochs.open = std::max(epochs.open + change, 0);
+    has_lost_memory = std::exchange(epochs.has_lost_memory, false);
+  }
+  if (has_lost_memory) report_lost_memory(call, window);
+}
+
+/// MPICH 4.0 over UCX rounds a window's base down, and then lets accesses count from there.
+void look_for_moved_base(const core::Buffer &buffer, MPI_Win window) {
+  void *base = nullptr;
+  int is_known = 0;
+  REQSAN_NEXT(PMPI_Win_get_attr)(window, MPI_WIN_BASE, static_cast<void *>(&base), &is_known);
+  if (is_known != 0 && address_of(base) < buffer.hull.begin)
+    core::note_moved_window(buffer, address_of(base));
+}
+
+} // namespace
+
+void adopt_window_memory(Record &record, MPI_Win window) {
+  if (record.buffers.empty()) return;
+  core::Buffer &buffer = record.buffers[0];
+  if (record.spec().effect == Effect::CreatesWindow && core::has_guards(buffer.lending.object))
+    look_for_moved_base(buffer, window);
+  if (core::is_mapped(buffer.hull)) return;
+  // It exposes a stretch of the address space, as from MPI_BOTTOM, in which objects come and go.
+  core::buffer_index.remove(buffer);
+  buffer.reuse_for({buffer.hull.begin, buffer.hull.begin + 1}, buffer.lending.argument,
+                   buffer.lending.writes);
+  core::buffer_index.put(buffer, core::BufferState::Held);
+}
+
+int use_window(const Call &call) {
+  const std::string_view verb = verb_of(call);
+  if (verb.starts_with("lock") || verb == "start" || verb == "post") {
+    note_use(call, 1);
+    const int result = call.forward();
+    if (result != MPI_SUCCESS) note_use(call, -1);
+    return result;
+  }
+  const int result = call.forward();
+  if (result == MPI_SUCCESS &&
+      (verb == "wait" || (verb == "test" && *call.get<const int *>(Parameter::flag) != 0)))
+    note_use(call, -1);
+  return result;
+}
+
+void note_synchronisation(const Call &call) {
+  const std::string_view verb = verb_of(call);
+  if (!verb.starts_with("flush")) note_use(call, verb == "fence" ? 0 : -1);
+}
+
+void judge_exposed_dead_memory(const Call &call) {
+  if (!call.has(Parameter::comm) || call.is_nested() || !has_exposed_dead_memory.exchange(false))
+    return;
+  std::vector<Word> exposed;
+  {
+    const std::lock_guard guard(lock);
+    for (auto &[window, epochs] : *windows)
+      if (epochs.is_passive && std::exchange(epochs.has_lost_memory, false))
+        exposed.push_back(window);
+  }
+  for (const Word window : exposed) report_lost_memory(call, window);
+}
+
+void forget_window(const Call &call, Word window) {
+  bool has_lost_memory = false;
+  {
+    const std::lock_guard guard(lock);
+    if (windows == nullptr) return;
+    const auto node = windows->extract(window);
+    has_lost_memory = node && node.mapped().has_lost_memory;
+  }
+  if (has_lost_memory && has_pending_access(window)) report_lost_memory(call, window);
+}
+
+void judge_unused_window_memory(Record &record) {
+  if (!is_window_memory(record)) return;
+  if (const auto finding = core::deferred_finding(record, nullptr)) core::raise(*finding);
+}
+
+} // namespace reqsan::mpi

@@ -1,0 +1,170 @@
+#include "mpi/requests/freed_requests.h"
+
+#include "core/tally.h"
+#include "mpi/library_state.h"
+#include "mpi/pmpi_chain.h"
+#include "mpi/requests/quiet_status.h"
+#include "mpi/requests/request_array.h"
+#include "mpi/requests/request_table.h"
+#include "platform/loader/next_symbol.h"
+
+#include <mutex>
+
+#include <pthread.h>
+#include <unistd.h>
+
+namespace reqsan::mpi {
+namespace {
+
+constexpr std::size_t kMostHeld = 4096;
+// The program's proof that a send is over may overtake the library's own acknowledgement.
+constexpr int kPatienceInMilliseconds = 500;
+constexpr int kPollsPerMillisecond = 16;
+
+/// Asks the library, without freeing the request. This too may let it write to dead buffers.
+[[gnu::noinline]] bool is_complete(MPI_Request handle) {
+  int flag = 0;
+  Arguments arguments{to_word(handle), to_word(&flag), to_word(MPI_STATUS_IGNORE)};
+  os::LibraryCall scope({.function = &get_status_binding});
+  const Call call{get_status_binding, reinterpret_cast<void *>(get_status_quietly),
+                  arguments.data(), __builtin_frame_address(0), scope};
+  return call.forward() != MPI_SUCCESS || flag != 0;
+}
+
+void release(Record *record) {
+  MPI_Request handle = record->request();
+  drop_request(record);
+  REQSAN_NEXT(PMPI_Request_free)(&handle);
+}
+
+void release_unchecked(Record *record) {
+  core::tally.count_unchecked();
+  release(record);
+}
+
+/// Oldest first. Its lock is held across MPI calls, so it is never taken from inside one.
+class HeldRequests {
+public:
+  void lock() { pthread_mutex_lock(&mutex_); }
+  void unlock() { pthread_mutex_unlock(&mutex_); }
+
+  [[nodiscard]] std::size_t size() const { return size_.load(std::memory_order_relaxed); }
+
+  void push(Record *record) {
+    (size() == 0 ? first_ : last_->next) = record;
+    last_ = record;
+    ++size_;
+  }
+
+  Record *pop() {
+    --size_;
+    return std::exchange(first_, std::exchange(first_->next, nullptr));
+  }
+
+  /// Null if it is not here.
+  Record *take(const core::Operation *wanted) {
+    for (std::size_t left = size(); left != 0; --left) {
+      Record *record = pop();
+      if (record == wanted) return record;
+      push(record);
+    }
+    return nullptr;
+  }
+
+  void reap(std::size_t tries) {
+    for (std::size_t left = std::min(tries, size()); left != 0; --left) {
+      Record *record = pop();
+      if (is_complete(record->request()))
+        release(record);
+      else
+        push(record);
+    }
+  }
+
+private:
+  pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+  Record *first_ = nullptr;
+  Record *last_ = nullptr;
+  std::atomic<std::size_t> size_{0};
+};
+
+constinit HeldRequests held;
+
+void hold(Record *record) {
+  const std::lock_guard guard(held);
+  held.reap(2);
+  if (held.size() == kMostHeld) release_unchecked(held.pop());
+  held.push(record);
+}
+
+/// To the caller, the request is gone.
+int pretend_to_free(const Call &call, int result) {
+  *call.get<MPI_Request *>(Parameter::request) = MPI_REQUEST_NULL;
+  return result;
+}
+
+int hold_if_tools_allow(const Call &call, Record *record) {
+  const HeldCall shown = show_to_later_tools(call, record->handle);
+  if (shown.is_held) {
+    hold(record);
+    return pretend_to_free(call, shown.result);
+  }
+  core::tally.count_unchecked();
+  drop_request(record);
+  return shown.result;
+}
+
+} // namespace
+
+int free_request(const Call &call) {
+  const RequestArray requests(call);
+  if (requests.size() == 0) return call.forward();
+  if (stop_held_call(call, to_word(requests.before(0)))) return pretend_to_free(call, MPI_SUCCESS);
+  Record *record = take_request(requests.before(0));
+  if (record == nullptr) return call.forward();
+
+  const Effect effect = record->spec().effect;
+  if (record->pending.load(std::memory_order_relaxed)) {
+    record->abandoned = true;
+    if (call.is_nested() ||
+        (effect != Effect::PostsTransfer && effect != Effect::PostsPersistent)) {
+      core::tally.count_unchecked();
+    } else if (!is_complete(record->request())) {
+      return hold_if_tools_allow(call, record);
+    }
+  }
+  drop_request(record);
+  return call.forward();
+}
+
+bool confirm_freed_request_pending(const core::Operation *operation) {
+  if (!may_call_library()) return false;
+  const os::LibraryCall scope;
+  const std::lock_guard guard(held);
+  Record *record = held.take(operation);
+  if (record == nullptr) return false;
+  for (int polls = 1; polls <= kPatienceInMilliseconds * kPollsPerMillisecond; ++polls) {
+    if (is_complete(record->request())) {
+      // If it took a while, the program may well not have known either.
+      polls > kPollsPerMillisecond ? release_unchecked(record) : release(record);
+      return false;
+    }
+    if (polls % kPollsPerMillisecond == 0) usleep(1000);
+  }
+  held.push(record);
+  return true;
+}
+
+void reap_freed_requests() {
+  if (held.size() == 0) return;
+  const std::lock_guard guard(held);
+  held.reap(held.size());
+}
+
+void release_freed_requests() {
+  const std::lock_guard guard(held);
+  held.reap(held.size());
+  while (held.size() != 0) release_unchecked(held.pop());
+}
+
+} // namespace reqsan::mpi

@@ -1,0 +1,63 @@
+#include "mpi/requests/leak_check.h"
+
+#include "core/leaks.h"
+#include "mpi/communicators/communicators.h"
+#include "mpi/one_sided/epochs.h"
+#include "mpi/requests/request_table.h"
+
+namespace reqsan::mpi {
+namespace {
+
+/// Freed and inactive requests are no leak, and neither are those that transfer nothing.
+bool is_leak(const Record &record) {
+  const CallSpec &spec = record.spec();
+  const auto is_real = [&](Parameter peer) {
+    return spec.has(peer) && record.arguments()[spec.position(peer)] != MPI_PROC_NULL;
+  };
+  const bool has_peer = spec.buffers[0].peer != Parameter::none;
+  return record.pending && !record.abandoned && spec.effect < Effect::CreatesWindow &&
+         (!has_peer || is_real(Parameter::dest) || is_real(Parameter::source) ||
+          is_real(Parameter::target_rank));
+}
+
+std::vector<const core::Operation *> leaked_among(const std::vector<Record *> &requests,
+                                                  const std::vector<Record *> &epochs) {
+  std::vector<const core::Operation *> leaked;
+  for (const Record *first : requests)
+    for (const Record *record = first; record != nullptr; record = record->twin)
+      if (is_leak(*record)) leaked.push_back(record);
+  for (const Record *record : epochs)
+    if (record->handle == 0 && is_leak(*record)) leaked.push_back(record);
+  return leaked;
+}
+
+/// In doubt, an operation stays and memory that is lent for long goes, since neither can cause a
+/// false alarm.
+bool ends_with_world(const Record &record) {
+  const CallSpec &spec = record.spec();
+  if (spec.has(Parameter::comm))
+    return is_of_world_model(
+        from_word<MPI_Comm>(record.arguments()[spec.position(Parameter::comm)]));
+  return spec.effect >= Effect::CreatesWindow && !spec.has(Parameter::session);
+}
+
+void end_leftovers_if(RecordFilter choose, core::Whereabouts whereabouts) {
+  const std::vector<Record *> requests = take_requests_if(choose);
+  const std::vector<Record *> epochs = take_from_epochs(choose);
+  if (whereabouts.are_known())
+    core::report_leaks(leaked_among(requests, epochs), whereabouts.stack());
+  for (Record *record : requests) drop_request(record);
+  for (Record *record : epochs) disown(record);
+}
+
+} // namespace
+
+void end_leftovers(core::Whereabouts whereabouts) {
+  end_leftovers_if([](const Record & /*record*/) { return true; }, whereabouts);
+}
+
+void end_leftovers_of_world(core::Whereabouts whereabouts) {
+  end_leftovers_if([](const Record &record) { return ends_with_world(record); }, whereabouts);
+}
+
+} // namespace reqsan::mpi

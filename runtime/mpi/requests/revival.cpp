@@ -1,0 +1,129 @@
+#include "mpi/requests/revival.h"
+
+#include "base/per_thread.h"
+#include "checks/late_writes/late_writes.h"
+#include "core/bounds.h"
+#include "core/checksums.h"
+#include "core/heap/reuse.h"
+#include "core/index/thread_stacks.h"
+#include "core/passed_objects.h"
+#include "core/tally.h"
+#include "platform/unwind/live_frames.h"
+
+// It is null unless the process has ASan.
+extern "C" [[gnu::weak, gnu::visibility("default")]] int
+__asan_address_is_poisoned(const volatile void *address);
+
+namespace reqsan::mpi {
+namespace {
+
+enum class Fate : std::uint8_t { Dead, Alive, Unknown };
+
+Fate fate_on_heap(const core::Footprint &footprint, const core::Death &death) {
+  const Range dead = death.object.bytes;
+  if (death.hold) return Fate::Dead;
+  if (death.reuse == core::Reuse::ByMapping)
+    return core::is_mapped(footprint.hull().intersection(dead)) ? Fate::Alive : Fate::Dead;
+  if (!death.watch) return Fate::Unknown;
+  const std::optional<core::Allocation> block = core::allocation_at(footprint.first_byte_in(dead));
+  if (!block || footprint.intersects(Range{block->bytes.end, dead.end})) return Fate::Dead;
+  if (!block->is_inside_library_call) return Fate::Alive;
+  return callbacks_exist ? Fate::Unknown : Fate::Dead;
+}
+
+/// A variable's guards are written when its life begins, and were spoilt when this one died.
+bool has_fresh_guards(const core::Object &object) {
+  const Address before = object.bytes.begin - Address{abi::kGuardSize};
+  const auto is_readable = [](Address byte) {
+    return core::own_stack().contains(byte) || core::can_read(byte);
+  };
+  // Another variable in its place may be larger, so only the first guard is sure to be there.
+  return is_readable(before) && is_readable(object.bytes.begin - 1) &&
+         core::guards_are_intact(before, before);
+}
+
+bool is_one_function(Address return_address, Address other) {
+  return os::function_at(return_address - 1) == os::function_at(other - 1);
+}
+
+Address innermost_code_of(const core::Stack *stack) {
+  while (stack->callee != nullptr) stack = stack->callee;
+  return stack->return_address;
+}
+
+/// The frames that lead to the start. They are taken only if a buffer needs them.
+class Callers {
+public:
+  explicit Callers(const os::Frame &innermost) : innermost_(innermost) {}
+
+  [[nodiscard]] Fate fate_on_stack(const core::Lending &lending, const core::Death &death);
+
+private:
+  std::optional<os::Activation> holding(Address byte) {
+    if (!os::may_be_in_live_frame(byte, innermost_)) return std::nullopt;
+    os::LiveFrames &frames = os::PerThread<os::LiveFrames>::get();
+    if (!std::exchange(are_taken_, true)) frames.take(innermost_);
+    return frames.holding(byte);
+  }
+
+  os::Frame innermost_;
+  bool are_taken_ = false;
+};
+
+Fate Callers::fate_on_stack(const core::Lending &lending, const core::Death &death) {
+  const Address byte = lending.footprint.first_byte_in(death.object.bytes);
+  if (os::passed_object_at(byte).bytes.contains(byte)) return Fate::Alive;
+  const Range stack = core::own_stack();
+  if (stack.contains(innermost_.stack_pointer) &&
+      Range{stack.begin, innermost_.stack_pointer}.contains(byte))
+    return Fate::Dead;
+  if (&__asan_address_is_poisoned != nullptr && __asan_address_is_poisoned(pointer_to(byte)) != 0)
+    return Fate::Dead;
+  const bool guards_tell = core::spoils_guards(death);
+  if (guards_tell && has_fresh_guards(death.object)) return Fate::Alive;
+
+  const std::optional<os::Activation> holder = holding(byte);
+  if (!holder) {
+    const bool had_a_thread = death.cause == core::Cause::ThreadExit || death.is_on_own_stack;
+    const bool may_be_alive = had_a_thread ? core::is_on_known_stack(byte) : !guards_tell;
+    return may_be_alive ? Fate::Unknown : Fate::Dead;
+  }
+  if (lending.footprint.intersects(holder->return_slot())) return Fate::Dead;
+  // These two functions would have given guards to a variable that is there now. Any other may be
+  // in a file from which the pass sees no way to MPI.
+  if (guards_tell && (holder->code == innermost_.return_address ||
+                      is_one_function(holder->code, innermost_code_of(death.stack))))
+    return Fate::Dead;
+  const bool is_called_again = death.frame_code != 0 &&
+                               holder->bytes.end == death.object.bytes.end &&
+                               is_one_function(holder->code, death.frame_code);
+  return is_called_again ? Fate::Alive : Fate::Unknown;
+}
+
+} // namespace
+
+bool revive_buffers(Record &record, const os::Frame &caller) {
+  Callers callers(caller);
+  bool is_any_revived = false;
+  bool is_in_doubt = false;
+  for (core::Buffer &buffer : record.buffers) {
+    if (!buffer.death) continue;
+    core::Lending &lending = buffer.lending;
+    const core::Death &death = *buffer.death;
+    const Fate fate = death.is_on_heap() ? fate_on_heap(lending.footprint, death)
+                                         : callers.fate_on_stack(lending, death);
+    if (fate == Fate::Dead) continue;
+    // After a buffer's first death, those of its other objects go unnoticed.
+    const bool has_other_objects =
+        lending.may_join_objects && !death.object.bytes.contains(buffer.hull);
+    is_in_doubt = is_in_doubt || fate == Fate::Unknown || has_other_objects;
+    is_any_revived = true;
+    const core::Object object = os::object_at(buffer.hull.begin);
+    lending.object = object.bytes.contains(buffer.hull.begin) ? object : core::Object{};
+    buffer.death.reset();
+  }
+  if (is_in_doubt) core::tally.count_unchecked();
+  return is_any_revived;
+}
+
+} // namespace reqsan::mpi

@@ -1,0 +1,64 @@
+#include "platform/loader/deep_binding.h"
+
+#include "platform/loader/loaded_image.h"
+#include "platform/loader/next_symbol.h"
+
+#include <dlfcn.h>
+
+namespace reqsan::os {
+namespace {
+
+void *handle_of_runtime() {
+  static constinit std::atomic<void *> handle{nullptr};
+  if (handle == nullptr)
+    if (const std::optional<Module> runtime = module_at(runtime_extent().begin))
+      handle = dlopen(runtime->path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  return handle;
+}
+
+/// Null unless the runtime exports a function of this name.
+void *own_definition_of(const char *name) {
+  void *handle = handle_of_runtime();
+  void *function = dlsym(handle, name);
+  if (function != nullptr && !runtime_extent().contains(address_of(function)))
+    function = dlvsym(handle, name, "GLIBC_2.2.5"); // munmap is hidden from dlsym
+  return runtime_extent().contains(address_of(function)) ? function : nullptr;
+}
+
+bool are_in_one_module(void *first, void *second) {
+  const std::optional<Module> module = module_at(address_of(first));
+  return module && module->extent.contains(address_of(second));
+}
+
+/// The runtime's function that leads on to `target`, or null. The module may have an allocator, a
+/// tool or an MPI of its own, or pass by the program's.
+void *replacement_for(const char *name, void *target) {
+  void *own = own_definition_of(name);
+  if (own == nullptr || try_find_next(name) == target) return own;
+  if (!std::string_view(name).starts_with("MPI")) return nullptr;
+  // A tool has the name behind the runtime, and the library's function has a second one.
+  const std::string profiling_name = std::string("P") + name;
+  return are_in_one_module(target, try_find_next(profiling_name.c_str()))
+             ? own_definition_of(profiling_name.c_str())
+             : nullptr;
+}
+
+} // namespace
+
+bool rebind_to_runtime(const Module &module, void *scope) {
+  const LoadedImage image(module);
+  bool is_complete = true;
+  image.for_each_reference([&](const LoadedImage::Reference &reference) {
+    const auto [name, slot, is_call] = reference;
+    // What the scope lacks is looked up globally, where the runtime has its usual place.
+    void *target = own_definition_of(name) != nullptr ? dlsym(scope, name) : nullptr;
+    if (target == nullptr || runtime_extent().contains(address_of(target))) return;
+    const bool is_unbound = is_call && module.extent.contains(address_of(*slot));
+    if (*slot != target && !is_unbound) return;
+    if (void *replacement = replacement_for(name, target))
+      is_complete = image.store(slot, replacement) && is_complete;
+  });
+  return is_complete;
+}
+
+} // namespace reqsan::os

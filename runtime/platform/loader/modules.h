@@ -1,0 +1,43 @@
+// The program and the shared libraries of this process.
+#pragma once
+
+#include "common/support/range.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace reqsan::os {
+
+struct Module {
+  std::string path;
+  Address bias = 0; // what was added to its addresses when it was loaded
+  Range extent;
+
+  [[nodiscard]] std::string_view file_name() const {
+    return std::string_view(path).substr(path.rfind('/') + 1);
+  }
+};
+
+/// The program comes first.
+std::vector<Module> loaded_modules();
+
+std::optional<Module> module_at(Address address);
+
+/// Where ReqSan's own code is.
+Range runtime_extent();
+
+/// The global variables of the program itself.
+Range writable_data_of_program();
+
+// A signal handler may call the rest.
+
+Range c_library_extent();
+
+bool is_in_a_module(Address address);
+bool is_in_program(Address address);
+
+/// Of the shared library that holds this address; otherwise empty.
+std::string_view file_name_at(Address address);
+
+} // namespace reqsan::os

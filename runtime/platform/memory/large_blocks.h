@@ -1,0 +1,20 @@
+// The large blocks of glibc's heap. They lie outside the main heap, and knowing them spares each
+// send from one the system calls that would show it to be readable. Any thread may call these.
+#pragma once
+
+#include "common/support/range.h"
+
+namespace reqsan::os {
+
+/// From here on, glibc gives a block a mapping of its own by default.
+inline constexpr std::size_t kLargeBlockSize = 128 << 10;
+
+/// It is left out if very many are known.
+void note_large_block(Range block);
+
+/// Before it is released. It need not be known.
+void forget_large_block(Address begin);
+
+bool lies_in_large_block(Range bytes);
+
+} // namespace reqsan::os

@@ -1,0 +1,47 @@
+// What the kernel and the registers tell of a fatal signal.
+#pragma once
+
+#include "common/support/range.h"
+
+#include <csignal>
+#include <optional>
+#include <vector>
+
+#include <ucontext.h>
+
+namespace reqsan::os {
+
+enum class FaultCause : std::uint8_t {
+  Unmapped,
+  Protected,
+  StackExhausted,
+  Misaligned,
+  NoAddress, // a general protection fault
+  NoBacking, // a mapped page that its file or device cannot provide
+  Instruction,
+  IntegerDivision,
+  FloatingPoint,
+  Raised, // by this process
+  Sent,   // by another
+};
+
+enum class Access : std::uint8_t { Unknown, Read, Write, Execute };
+
+struct Fault {
+  int number = 0;
+  FaultCause cause = FaultCause::NoAddress;
+  Access access = Access::Unknown;
+  std::optional<Address> address{};
+  Address alignment = 0; // that a misaligned access needs
+  int sender = 0;
+  /// Return addresses, from the innermost outwards. The first is one past the instruction's start.
+  std::vector<Address> stack{};
+};
+
+/// From the signal alone.
+Fault fault_from(const siginfo_t &signal);
+
+/// Adds what the stack and the instruction show. It may fault.
+void examine(Fault &fault, const ucontext_t &context);
+
+} // namespace reqsan::os

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "common/support/range.h"
+
+#include <utility>
+
+namespace reqsan::os {
+
+class LibraryCall;
+
+/// What a thread shows of its calls, also to the watchdog and to 'reqsan ps'.
+struct ThreadCalls {
+  LibraryCall *innermost = nullptr;
+  std::uint64_t begun = 0; // not counting nested ones
+};
+
+inline constinit thread_local ThreadCalls thread_calls;
+
+/// The call's fiber has yielded inside it, so the threads' lists of calls no longer hold. No thread
+/// refers to the call afterwards, and this one counts as outside the library.
+[[gnu::cold]] void end_call_of_resumed_fiber(LibraryCall *call) noexcept;
+
+/// One call of the program's. All are null for a call of ReqSan's own.
+struct CallSite {
+  const void *function = nullptr; // whatever the caller identifies it by
+  const std::intptr_t *arguments = nullptr;
+  const void *frame = nullptr; // the entry point's
+};
+
+/// Marks, for as long as it lives, that this thread is inside a call of the library. Callbacks nest
+/// them. It lives on the stack, and is ended in good order if an error handler leaves by longjmp.
+class LibraryCall {
+public:
+  explicit LibraryCall(const CallSite &site = {}) : LibraryCall(site, current()) {}
+  /// Where the innermost call so far is known.
+  LibraryCall(const CallSite &site, LibraryCall *outer) : site_(site), outer_(outer) {
+    if (outer == nullptr) ++thread_calls.begun;
+    thread_calls.innermost = this;
+  }
+  LibraryCall(const LibraryCall &) = delete;
+  LibraryCall &operator=(const LibraryCall &) = delete;
+  ~LibraryCall() {
+    if (thread_calls.innermost == this) [[likely]]
+      thread_calls.innermost = outer_;
+    else
+      end_call_of_resumed_fiber(this);
+  }
+
+  /// The innermost, or null. It may be a suspended fiber's (see fibers.h). A signal handler may
+  /// call it.
+  static LibraryCall *current() { return thread_calls.innermost; }
+
+  [[nodiscard]] LibraryCall *outer() const { return outer_; }
+  [[nodiscard]] const CallSite &site() const { return site_; }
+
+  /// Ends this thread's calls whose frames a jump is about to leave.
+  static void abandon_those_in(Range frames) {
+    for (LibraryCall *&call = thread_calls.innermost;
+         call != nullptr && frames.contains(address_of(call)); call = call->outer_)
+      call->abandon();
+  }
+
+private:
+  friend class UnlessFinished;
+
+  void abandon() {
+    if (abandon_ != nullptr) [[unlikely]]
+      std::exchange(abandon_, nullptr)(context_);
+  }
+
+  CallSite site_; // first, where 'reqsan ps' looks for it
+  LibraryCall *outer_;
+  void (*abandon_)(const void *) = nullptr;
+  const void *context_; // set along with abandon_
+};
+
+/// For as long as it lives, this thread counts as outside the library, which it has yet to enter.
+class OutsideLibraryCalls {
+public:
+  OutsideLibraryCalls() = default;
+  OutsideLibraryCalls(const OutsideLibraryCalls &) = delete;
+  OutsideLibraryCalls &operator=(const OutsideLibraryCalls &) = delete;
+  ~OutsideLibraryCalls() { thread_calls.innermost = saved_; }
+
+private:
+  LibraryCall *saved_ = std::exchange(thread_calls.innermost, nullptr);
+};
+
+/// Runs `abandon(context)` if an exception or a longjmp leaves its scope before finish() is called.
+class UnlessFinished {
+public:
+  UnlessFinished(LibraryCall &call, void (*abandon)(const void *), const void *context)
+      : call_(call) {
+    call.abandon_ = abandon;
+    call.context_ = context;
+  }
+  UnlessFinished(const UnlessFinished &) = delete;
+  UnlessFinished &operator=(const UnlessFinished &) = delete;
+  ~UnlessFinished() {
+    call_.abandon();
+    call_.context_ = nullptr;
+  }
+
+  void finish() { call_.abandon_ = nullptr; }
+
+private:
+  LibraryCall &call_;
+};
+
+} // namespace reqsan::os

@@ -1,0 +1,128 @@
+#include "platform/threads/side_stack.h"
+
+#include "base/sanitizer_interface.h"
+#include "base/stacks.h"
+
+#include <atomic>
+#include <utility>
+
+extern "C" void reqsan_call_on_stack(void *argument, void (*work)(void *), void *stack_top);
+
+// swapcontext would save the registers in the caller's frame and make two system calls. Here the
+// way back is in a register that the callee preserves.
+asm(R"(
+  .pushsection .text
+  .globl reqsan_call_on_stack
+  .hidden reqsan_call_on_stack
+  .type reqsan_call_on_stack, @function
+reqsan_call_on_stack:
+  .cfi_startproc
+  push %rbp
+  .cfi_def_cfa_offset 16
+  .cfi_offset %rbp, -16
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  mov %rdx, %rsp
+  call *%rsi
+  leave
+  .cfi_def_cfa %rsp, 8
+  ret
+  .cfi_endproc
+  .size reqsan_call_on_stack, . - reqsan_call_on_stack
+  .popsection
+)");
+
+namespace reqsan::os {
+namespace {
+
+constexpr Address kUsualSize = Address{8} << 20;
+constexpr Address kSmallestSize = Address{128} << 10;
+
+// The first byte of one stack of the usual size that is kept for the next time, or 0.
+constinit std::atomic<Address> spare{0};
+
+/// It is smaller, or even empty, if the process is short of address space.
+class SideStack {
+public:
+  SideStack() {
+    if (const Address begin = spare.exchange(0); begin != 0) bytes_ = {begin, begin + kUsualSize};
+    for (Address size = kUsualSize; bytes_.empty() && size >= kSmallestSize; size /= 4)
+      bytes_ = map_stack(size);
+  }
+  SideStack(const SideStack &) = delete;
+  SideStack &operator=(const SideStack &) = delete;
+  ~SideStack() {
+    Address none = 0;
+    if (bytes_.size() == kUsualSize && spare.compare_exchange_strong(none, bytes_.begin)) return;
+    if (!bytes_.empty()) unmap_stack(bytes_);
+  }
+
+  [[nodiscard]] void *top() const { return pointer_to(bytes_.end); }
+  [[nodiscard]] Range bytes() const { return bytes_; }
+
+private:
+  Range bytes_;
+};
+
+/// ASan must know which stack is in use: to unwind it, and to clear its red zones at a throw or a
+/// jump. It need not be told at the very moment of the switch.
+class AnnouncedSwitch {
+public:
+  explicit AnnouncedSwitch(Range stack) : outer_(std::exchange(innermost_, this)) {
+    __sanitizer_start_switch_fiber(&fake_stack_, pointer_to(stack.begin), stack.size());
+    __sanitizer_finish_switch_fiber(nullptr, &old_bottom_, &old_size_);
+  }
+  AnnouncedSwitch(const AnnouncedSwitch &) = delete;
+  AnnouncedSwitch &operator=(const AnnouncedSwitch &) = delete;
+  ~AnnouncedSwitch() { switch_back(); }
+
+  static bool is_needed() { return &__asan_unpoison_memory_region != nullptr; }
+
+  static void abandon_those_in(Range frames) {
+    while (innermost_ != nullptr && frames.contains(address_of(innermost_)))
+      innermost_->switch_back();
+  }
+
+  void note_return() { has_returned_ = true; }
+
+private:
+  void switch_back() {
+    innermost_ = outer_;
+    __sanitizer_start_switch_fiber(nullptr, old_bottom_, old_size_);
+    __sanitizer_finish_switch_fiber(fake_stack_, nullptr, nullptr);
+    // ASan has cleared the side stack alone, but frames of this one are about to be skipped too.
+    if (!has_returned_) {
+      const Address end = address_of(old_bottom_) + static_cast<Address>(old_size_);
+      if (Range{address_of(old_bottom_), end}.contains(address_of(this)))
+        __asan_unpoison_memory_region(this, end - address_of(this));
+    }
+  }
+
+  static inline constinit thread_local AnnouncedSwitch *innermost_ = nullptr;
+  AnnouncedSwitch *outer_;
+  void *fake_stack_ = nullptr;
+  const void *old_bottom_ = nullptr;
+  std::size_t old_size_ = 0;
+  bool has_returned_ = false;
+};
+
+} // namespace
+
+void run_on_side_stack(void (*work)(void *), void *argument) {
+  const SideStack stack;
+  if (stack.bytes().empty()) {
+    work(argument);
+    return;
+  }
+  if (!AnnouncedSwitch::is_needed()) {
+    reqsan_call_on_stack(argument, work, stack.top());
+    return;
+  }
+  AnnouncedSwitch announced(stack.bytes());
+  reqsan_call_on_stack(argument, work, stack.top());
+  announced.note_return();
+}
+
+void abandon_side_stacks_entered_in(Range frames) { AnnouncedSwitch::abandon_those_in(frames); }
+
+} // namespace reqsan::os

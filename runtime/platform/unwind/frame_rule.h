@@ -1,0 +1,36 @@
+// How to get from a frame to its caller's, from the unwind tables that x86-64 code carries.
+// libgcc's unwinder decodes them anew each time, at 1 to 2 microseconds a stack. A rule can be
+// kept.
+#pragma once
+
+#include "common/support/range.h"
+
+namespace reqsan::os {
+
+struct FrameRule {
+  /// Where the frame's end (the CFA) is. The return address lies just below it.
+  enum class End : std::uint8_t {
+    Unknown, // so this is the last frame
+    FromStackPointer,
+    FromFramePointer,
+    StoredAtFramePointer, // GCC's frames that realign the stack
+    InSignalContext,
+  };
+  /// Where the caller's frame pointer is.
+  enum class SavedFramePointer : std::uint8_t { Unchanged, FromEnd, FromFramePointer };
+
+  std::int32_t end_offset = 0;
+  std::int32_t saved_offset = 0;
+  End end = End::Unknown;
+  SavedFramePointer saved = SavedFramePointer::Unchanged;
+  /// The end is a register plus an offset, and all that is read lies within the frame.
+  bool is_simple = false;
+};
+
+/// The rule for a frame that a call returns to. A signal handler may call these.
+FrameRule rule_for_return_to(Address return_address);
+
+/// The start of the function that holds this instruction, or 0.
+Address function_at(Address instruction);
+
+} // namespace reqsan::os

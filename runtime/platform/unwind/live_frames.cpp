@@ -1,0 +1,71 @@
+#include "platform/unwind/live_frames.h"
+
+#include "core/index/thread_stacks.h"
+
+#include <algorithm>
+#include <span>
+
+namespace reqsan::os {
+namespace {
+
+// The bounds of a fiber's stack are not known.
+constexpr Address kLargestFiberStack = Address{8} << 20;
+
+[[gnu::no_sanitize_address]] Address word_at(Address place) {
+  return *pointer_to<const Address>(place);
+}
+
+} // namespace
+
+void LiveFrames::take(const Frame &innermost) {
+  count_ = 0;
+  sum_ = 0;
+  has_ended_ = false;
+  walk_stack(innermost, [this](const Frame &frame) { add(frame); });
+}
+
+void LiveFrames::add(const Frame &frame) {
+  // Unwinding may lead from a fiber or a signal handler to a stack that is not running.
+  if (count_ != 0 && !has_ended_) {
+    const Range stack = core::own_stack();
+    has_ended_ =
+        stack.contains(frame.stack_pointer - 1) != stack.contains(links_[0].stack_pointer) ||
+        word_at(frame.stack_pointer - 8) != frame.return_address;
+  }
+  if (has_ended_) return;
+  links_[count_++] = {frame.stack_pointer, frame.return_address, sum_};
+  const std::uint64_t hash = hash_to_bits(frame.stack_pointer * 31 + frame.return_address, 64);
+  sum_ += hash ^ hash >> 29U;
+}
+
+std::optional<Activation> LiveFrames::holding(Address byte) const {
+  const std::span links(links_.data(), count_);
+  const auto caller = std::ranges::upper_bound(links, byte, {}, &Link::stack_pointer);
+  if (caller == links.begin() || caller == links.end()) return std::nullopt;
+  return Activation{.bytes = {caller[-1].stack_pointer, caller->stack_pointer},
+                    .return_address = caller->return_address,
+                    .code = caller[-1].return_address,
+                    .ancestry = sum_ - caller->inner_sum,
+                    .root = root()};
+}
+
+bool LiveFrames::show_the_end_of(const Activation &activation) const {
+  const Address slot = activation.return_slot().begin;
+  if (activation.root == root()) {
+    const std::optional<Activation> now = holding(slot);
+    return !now || !now->is_same_as(activation);
+  }
+  const Range running{links_[0].stack_pointer / kPageSize * kPageSize,
+                      links_[count_ - 1].stack_pointer};
+  return (core::own_stack().contains(slot) || running.contains(slot)) &&
+         word_at(slot) != activation.return_address;
+}
+
+bool may_be_in_live_frame(Address byte, const Frame &innermost) {
+  const Range stack = core::own_stack();
+  const Address start = innermost.stack_pointer;
+  return Range{start, stack.contains(start) ? stack.end : start + kLargestFiberStack}.contains(
+      byte);
+}
+
+} // namespace reqsan::os

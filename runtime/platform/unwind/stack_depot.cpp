@@ -1,0 +1,113 @@
+// All stacks seen so far form a tree, with the innermost frames at its root. Each node keeps its
+// frame's rule, so a known stack is unwound and identified by one walk down the tree.
+#include "platform/unwind/stack_depot.h"
+
+#include "base/growing_table.h"
+#include "base/memory.h"
+#include "core/index/thread_stacks.h"
+#include "platform/loader/modules.h"
+
+#include <new>
+
+namespace reqsan::os {
+namespace {
+
+// 16 MB of nodes. Past that, new stacks keep only their innermost frames.
+constexpr std::size_t kMostNodes = std::size_t{1} << 18;
+constexpr std::size_t kFramesAlwaysKept = 4;
+
+struct Node : core::Stack {
+  FrameRule rule;
+  mutable std::atomic<const Node *> first_caller{nullptr};
+  Node *next_in_bucket = nullptr;
+
+  using Key = std::pair<const core::Stack *, Address>;
+  [[nodiscard]] Key key() const { return {callee, return_address}; }
+  static std::uint64_t hash(Key key) { return address_of(key.first) * 31 + key.second; }
+};
+
+constinit GrowingTable<Node, 14> nodes;
+constinit std::atomic<std::size_t> node_count{0};
+
+/// Whether all that remains is the C library's start of a process or thread, which is not worth
+/// walking at every post.
+bool is_start_up(StackWalker walker) {
+  constexpr int kMostStartUpFrames = 3;
+  for (int frames = 0; frames < kMostStartUpFrames; ++frames) {
+    const Address return_address = walker.frame().return_address;
+    if (!walker.step(rule_for_return_to(return_address))) return frames != 0;
+    if (!c_library_extent().contains(return_address)) break;
+  }
+  return false;
+}
+
+[[gnu::noinline]] const Node *add(const Node *callee, Frame frame) {
+  const bool is_last = is_start_up(StackWalker(frame, core::own_stack()));
+  auto *fresh = new (memory::allocate(sizeof(Node)))
+      Node{{frame.return_address, callee},
+           is_last ? FrameRule{} : rule_for_return_to(frame.return_address)};
+  const Node *node = nodes.insert(fresh);
+  if (node != fresh) memory::release(fresh, sizeof(Node));
+  node_count.fetch_add(1, std::memory_order_relaxed);
+  if (callee != nullptr && callee->first_caller.load(std::memory_order_relaxed) == nullptr)
+    callee->first_caller.store(node, std::memory_order_release);
+  return node;
+}
+
+/// Null if it is new and there is no room for it.
+const Node *node_for(const Node *callee, const Frame &frame, std::size_t depth) {
+  if (const Node *node = nodes.find({callee, frame.return_address})) return node;
+  if (depth >= kFramesAlwaysKept && node_count.load(std::memory_order_relaxed) >= kMostNodes)
+    return nullptr;
+  return add(callee, frame);
+}
+
+/// Calls `visit(Frame)` for each frame.
+template <typename Visit> const Node *walk(const Frame &innermost, Visit visit) {
+  visit(innermost);
+  StackWalker walker(innermost, core::own_stack());
+  const Node *node = node_for(nullptr, innermost, 0);
+  for (std::size_t depth = 1; depth < kDeepestStack && walker.step(node->rule); ++depth) {
+    const Address return_address = walker.frame().return_address;
+    const Node *caller = node->first_caller.load(std::memory_order_acquire);
+    if (caller == nullptr || caller->return_address != return_address) {
+      caller = node_for(node, walker.frame(), depth);
+      if (caller == nullptr) break;
+    }
+    visit(walker.frame());
+    node = caller;
+  }
+  return node;
+}
+
+} // namespace
+
+[[gnu::noinline]] const core::Stack *capture_stack(const Frame &innermost) {
+  return walk(innermost, [](const Frame & /*frame*/) {});
+}
+
+void walk_stack(const Frame &innermost, FunctionRef<void(const Frame &)> visit) {
+  walk(innermost, visit);
+}
+
+const core::Stack *StackMemo::take(const void *frame) {
+  if (still_holds(frame)) return stack_;
+  const Range stack = core::own_stack();
+  std::size_t count = 0;
+  frame_ = frame;
+  stack_ = walk(Frame::above(frame), [&](const Frame &caller) {
+    const Address slot = caller.stack_pointer - 8;
+    if (count + 1 == slots_.size() || !stack.contains(slot))
+      frame_ = nullptr;
+    else
+      slots_[count++] = {pointer_to<const Address>(slot), caller.return_address};
+  });
+  slots_[count] = {};
+  return stack_;
+}
+
+void forget_frame_rules() {
+  if (node_count.load(std::memory_order_relaxed) != 0) nodes.forget_all();
+}
+
+} // namespace reqsan::os
