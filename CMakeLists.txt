@@ -15,6 +15,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL
 endif()
 
 option(REQSAN_WERROR "Treat compiler warnings as errors" OFF)
+option(REQSAN_CHECKS "Test the runtime's own invariants, which slows it down" OFF)
 option(REQSAN_PLUGIN "Build the plugin. Without it, neither LLVM nor Clang is needed" ON)
 set(REQSAN_TESTS AUTO CACHE STRING "Build the tests: ON, OFF, or AUTO (if their tools are installed)")
 set_property(CACHE REQSAN_TESTS PROPERTY STRINGS AUTO ON OFF)

@@ -55,7 +55,7 @@ bool is_object(const Value &value) {
 
 BufferFlow::BufferFlow(Module &module) {
   for (Function &function : module) {
-    const mpi::CallSpec *row = find_mpi_call(function.getName());
+    const mpi::CallSpec *row = mpi::find_call(function.getName());
     const bool is_library = posts_for_library(function);
     if (row == nullptr && !is_library) continue;
     for (CallBase *call : direct_calls_of(function)) {

@@ -33,7 +33,7 @@ bool frees_memory(const Function &function) {
 void mark_origin_calls(Module &module, const CallChains &chains) {
   SetVector<Function *> callees;
   for (Function &function : module) {
-    if (find_mpi_call(function.getName()) != nullptr || posts_for_library(function))
+    if (mpi::find_call(function.getName()) != nullptr || posts_for_library(function))
       callees.insert(&function);
   }
   for (std::size_t next = 0; next < callees.size(); ++next) {

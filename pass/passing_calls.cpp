@@ -122,7 +122,7 @@ PassingCallFinder::PassingCallFinder(BufferFlow &flow, const CallChains &chains)
     if (candidates_.try_emplace(call).second) calls_in_[call->getFunction()].push_back(call);
     if (call->isMustTailCall()) continue;
     if (chains.is_in_tail_loop(*call)) in_tail_loops_.insert(call);
-    const bool calls_mpi = find_mpi_call(call->getCalledOperand()->getName()) != nullptr;
+    const bool calls_mpi = mpi::find_call(call->getCalledOperand()->getName()) != nullptr;
     Value &pointer = *argument->get();
     for (Value *source : flow.sources_of(pointer)) {
       const auto *global = dyn_cast<GlobalVariable>(source);

@@ -8,12 +8,16 @@ configure_file("${REQSAN_BACKTRACE_HEADER}" backtrace/backtrace.h COPYONLY)
 
 find_path(REQSAN_XXHASH_FOLDER xxhash.h REQUIRED)
 
+add_library(reqsan_runtime_headers INTERFACE)
+target_include_directories(reqsan_runtime_headers INTERFACE .)
+target_compile_definitions(reqsan_runtime_headers INTERFACE $<$<BOOL:${REQSAN_CHECKS}>:REQSAN_CHECKS>)
+
 function(reqsan_runtime_part name)
   list(TRANSFORM ARGN APPEND /*.cpp)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   add_library(${name} OBJECT ${sources})
   reqsan_compile_for_runtime(${name})
-  target_include_directories(${name} PUBLIC .)
+  target_link_libraries(${name} PUBLIC reqsan_runtime_headers)
   # Reading these takes half of the build.
   target_precompile_headers(${name} PRIVATE <algorithm> <array> <atomic> <map> <memory> <mutex>
                             <optional> <span> <string> <vector>)
@@ -23,7 +27,6 @@ endfunction()
 reqsan_runtime_part(reqsan_lower_layers base platform core report checks)
 target_include_directories(reqsan_lower_layers SYSTEM PRIVATE "${REQSAN_XXHASH_FOLDER}"
                            "${CMAKE_CURRENT_BINARY_DIR}/backtrace")
-target_link_libraries(reqsan_lower_layers PRIVATE reqsan_mpi_headers)
 reqsan_runtime_part(reqsan_upper_layers mpi incidents entry)
 target_link_libraries(reqsan_upper_layers PRIVATE reqsan_mpi_headers)
 
@@ -32,8 +35,7 @@ target_link_libraries(reqsan_upper_layers PRIVATE reqsan_mpi_headers)
 add_library(reqsan_runtime_archive STATIC EXCLUDE_FROM_ALL
   "$<FILTER:$<TARGET_OBJECTS:reqsan_lower_layers>,EXCLUDE,/cxx_runtime[.]>"
   "$<FILTER:$<TARGET_OBJECTS:reqsan_upper_layers>,EXCLUDE,[.]dir/(entry|incidents)/>")
-target_include_directories(reqsan_runtime_archive INTERFACE .)
-target_link_libraries(reqsan_runtime_archive PUBLIC reqsan_common)
+target_link_libraries(reqsan_runtime_archive PUBLIC reqsan_runtime_headers reqsan_common)
 set_target_properties(reqsan_runtime_archive PROPERTIES LINKER_LANGUAGE CXX)
 
 set_source_files_properties(core/index/access_filter.cpp PROPERTIES COMPILE_OPTIONS -O3) # to vectorise

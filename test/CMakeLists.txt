@@ -2,6 +2,7 @@ include(support/LitSuite.cmake)
 
 # These need no MPI, so they are left to the build that made the plugin.
 if(NOT REQSAN_PLUGIN_DIR)
+  add_subdirectory(layers)
   add_subdirectory(unit)
   add_subdirectory(fuzz)
   add_subdirectory(pass)

@@ -71,26 +71,85 @@ enum class Effect : std::uint8_t {
   UsesRequest,
 
   // These complete operations that no request stands for.
-  Synchronises,
+  Fences,
+  Flushes,        // the accesses are complete at their targets too
+  FlushesLocally, // only their buffers are free again
+  Unlocks,
+  EndsAccessEpoch, // MPI_Win_complete
   FreesWindow,
   DetachesFromWindow,
   DetachesBuffer,
   EndsSplit,
 
+  // These open and close epochs, and complete nothing.
+  Locks,
+  StartsEpoch,  // MPI_Win_start and MPI_Win_post
+  EndsExposure, // MPI_Win_wait, and MPI_Win_test if it sets its flag
+
   Initialises,
+  InitialisesSession,
   Finalises,
+  FinalisesSession,
   Disconnects,
   Aborts,
   Spawns,
   MakesCommunicator,
   NamesCommunicator,
   FreesCommunicator,
+  MakesDatatype,
+  CommitsDatatype,
   FreesDatatype,
+  MakesGroup,
+  FreesGroup,
+  MakesInfo,
+  FreesInfo,
   AllocatesMemory,
   AllocatesWindow,
+  AllocatesSharedWindow,
   FreesMemory,
   RegistersCallback,
+  RegistersErrorHandler,
 };
+
+/// What the effects have in common. An effect may have several of these traits, or none.
+enum Trait : std::uint8_t {
+  kPosts = 1,          // it leaves an operation pending
+  kHasEpoch = 2,       // a later call on its window, file or buffer ends that operation
+  kAttachesMemory = 4, // the operation only keeps memory, which the program goes on using
+  kIsPersistent = 8,
+  kEndsAccesses = 16, // of a window
+  kRegistersCallback = 32,
+};
+
+constexpr unsigned traits_of(Effect effect) {
+  switch (effect) {
+  case Effect::PostsRequest:
+  case Effect::PostsTransfer:
+    return kPosts;
+  case Effect::PostsPersistent:
+  case Effect::PostsPartitioned:
+    return kPosts | kIsPersistent;
+  case Effect::PostsAccess:
+  case Effect::PostsAccessRequest:
+  case Effect::PostsSplit:
+    return kPosts | kHasEpoch;
+  case Effect::CreatesWindow:
+  case Effect::AttachesToWindow:
+  case Effect::AttachesBuffer:
+    return kPosts | kHasEpoch | kAttachesMemory;
+  case Effect::Fences:
+  case Effect::Flushes:
+  case Effect::FlushesLocally:
+  case Effect::Unlocks:
+  case Effect::EndsAccessEpoch:
+    return kEndsAccesses;
+  case Effect::RegistersCallback:
+  case Effect::RegistersErrorHandler:
+    return kRegistersCallback;
+  default:
+    return 0;
+  }
+}
 
 /// How a buffer's bytes follow from the arguments.
 enum class Extent : std::uint8_t {
@@ -176,7 +235,7 @@ class CallSpec {
 public:
   constexpr CallSpec(const char *name, Effect effect, const BufferRules &buffers,
                      std::initializer_list<Parameter> list)
-      : name(name), effect(effect), buffers(buffers) {
+      : name(name), effect(effect), buffers(buffers), traits_(traits_of(effect)) {
     positions_.fill(-1);
     for (const Parameter parameter : list) {
       positions_[static_cast<std::size_t>(parameter)] = static_cast<std::int8_t>(arity);
@@ -196,20 +255,20 @@ public:
                         position(first.peer) == 3;
   }
 
-  /// Whether a later call on its window, file or buffer completes what it posts.
-  [[nodiscard]] constexpr bool has_epoch() const {
-    return posts() && effect >= Effect::PostsAccess;
-  }
-
   /// The argument's position from 0, or -1 where the call has none of that name.
   [[nodiscard]] constexpr int position(Parameter parameter) const {
     return positions_[static_cast<std::size_t>(parameter)];
   }
   [[nodiscard]] constexpr bool has(Parameter parameter) const { return position(parameter) >= 0; }
 
-  /// Whether the call leaves an operation pending.
-  [[nodiscard]] constexpr bool posts() const {
-    return effect >= Effect::PostsRequest && effect <= Effect::AttachesBuffer;
+  // See Trait.
+  [[nodiscard]] constexpr bool posts() const { return (traits_ & kPosts) != 0; }
+  [[nodiscard]] constexpr bool has_epoch() const { return (traits_ & kHasEpoch) != 0; }
+  [[nodiscard]] constexpr bool attaches_memory() const { return (traits_ & kAttachesMemory) != 0; }
+  [[nodiscard]] constexpr bool is_persistent() const { return (traits_ & kIsPersistent) != 0; }
+  [[nodiscard]] constexpr bool ends_accesses() const { return (traits_ & kEndsAccesses) != 0; }
+  [[nodiscard]] constexpr bool registers_callback() const {
+    return (traits_ & kRegistersCallback) != 0;
   }
 
   const char *name; // such as "MPI_Isend"
@@ -222,6 +281,7 @@ public:
   std::array<Parameter, kMaxArguments> parameters{};
 
 private:
+  std::uint8_t traits_;
   std::array<std::int8_t, static_cast<std::size_t>(Parameter::none) + 1> positions_{};
 };
 

@@ -101,4 +101,11 @@ inline constexpr BufferRules kNewCommunicator{writes(newcomm).as(Pointee)};
 #undef REQSAN_EXTENSION
 #undef REQSAN_CALL
 
+/// A rank may leave any other collective before all have come: its counts for some may be 0, or the
+/// call may be local in practice.
+inline constexpr std::array kNeedEveryRank{
+    &Barrier,  &Allreduce,          &Allgather,  &Alltoall,        &Reduce_scatter_block,
+    &Comm_dup, &Comm_dup_with_info, &Comm_split, &Comm_split_type, &Comm_create,
+    &Finalize};
+
 } // namespace reqsan::mpi::table

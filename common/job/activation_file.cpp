@@ -10,36 +10,36 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
-struct Receipt {
+struct ActivationFile {
   std::string path;
-  std::string target = path_of_memfd(kReceiptName);
+  std::string target = path_of_memfd(kActivationFileName);
 };
 
-constinit const Receipt *receipt = nullptr;
+constinit const ActivationFile *activation_file = nullptr;
 
 // If 'reqsan run' has ended, its pid and descriptor may by now stand for somebody's file.
 bool is_still_there() {
   std::array<char, 64> target{};
-  return readlink(receipt->path.c_str(), target.data(), target.size() - 1) >= 0 &&
-         target.data() == receipt->target;
+  return readlink(activation_file->path.c_str(), target.data(), target.size() - 1) >= 0 &&
+         target.data() == activation_file->target;
 }
 
 } // namespace
 
-void find_receipt() {
-  if (const char *path = std::getenv(kReceiptVariable)) receipt = new Receipt{path};
+void find_activation_file() {
+  if (const char *path = std::getenv(kActivationFileVariable)) activation_file = new ActivationFile{path};
 }
 
-void write_to_receipt(char news) {
+void write_to_activation_file(char news) {
   const KeepErrno keep_errno;
-  if (receipt == nullptr || !is_still_there()) return;
-  const int file = open(receipt->path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (activation_file == nullptr || !is_still_there()) return;
+  const int file = open(activation_file->path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   if (file < 0) return;
   write_all(file, {&news, 1});
   close(file);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 // A script may have put items of its own on either side.
@@ -43,12 +43,11 @@ void take_back_addition(const std::string &name, const std::string &note) {
   unsetenv(note.c_str());
 }
 
-// This cannot wait for MPI_Init: ASan would find leaks in any shell that the program starts.
-[[gnu::constructor]] void keep_asan_from_children() {
+} // namespace
+
+void keep_asan_from_children() {
   if (std::getenv(kAsanVariable) != nullptr) take_back_addition("LD_PRELOAD", kAsanVariable);
 }
-
-} // namespace
 
 void take_back_additions() {
   const KeepErrno keep_errno;
@@ -56,4 +55,4 @@ void take_back_additions() {
     take_back_addition(name, std::string(kAddedToPrefix) + name);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -1,15 +1,15 @@
-// What a rank shows to 'reqsan ps' and 'reqsan stacks'. They find the board among the process's
-// mappings by its name, and read it as a debugger would. So the rank does no work for them, the
-// kernel decides who may look, and nothing outlives the process.
+// What a rank shows to 'reqsan ps' and 'reqsan stacks'. They find the status page among the
+// process's mappings by its name, and read it as a debugger would. So the rank does no work for
+// them, the kernel decides who may look, and nothing outlives the process.
 #pragma once
 
 #include "common/support/range.h"
 
-namespace reqsan::os {
+namespace reqsan {
 
-inline constexpr const char *kBoardName = "reqsan-rank"; // of a memfd
+inline constexpr const char *kStatusPageName = "reqsan-rank"; // of a memfd
 
-struct BoardThread {
+struct ThreadStatus {
   std::int32_t id = 0; // 0 if this place is free
   bool is_programs = false;
   /// Leads to the name of its MPI call in four steps, of which any may be null: ThreadCalls,
@@ -17,7 +17,7 @@ struct BoardThread {
   Address calls = 0;
 };
 
-struct Board {
+struct RankStatusPage {
   static constexpr std::int32_t kLayout = 1;
   static constexpr std::size_t kMostThreads = 1024;
 
@@ -26,16 +26,9 @@ struct Board {
   std::int32_t rank = -1; // -1 where unknown
   std::int32_t rank_count = -1;
   Address runtime = 0;       // the start of the runtime's library
-  Address threads = 0;       // kMostThreads of BoardThread
+  Address threads = 0;       // kMostThreads of ThreadStatus
   Address pending_count = 0; // an int64_t
   Address pending_bits = 0;  // an unsigned, with a bit for each further pending operation
 };
 
-/// Puts the board up, or brings its rank up to date.
-void show_board();
-
-/// Whether one of this process's ancestors has a board. It allocates, so a signal handler calls it
-/// only inside an attempt.
-bool descends_from_rank();
-
-} // namespace reqsan::os
+} // namespace reqsan

@@ -12,58 +12,71 @@ struct KindRow {
   std::string_view remedy;
 };
 
+inline constexpr std::string_view kRequestOutlivesStack = "request-outlives-stack";
+inline constexpr std::string_view kRequestOutlivesHeap = "request-outlives-heap";
+inline constexpr std::string_view kDeadBufferPosted = "dead-buffer-posted";
+inline constexpr std::string_view kDeadFrameWrite = "dead-frame-write";
+inline constexpr std::string_view kCanaryClobbered = "canary-clobbered";
+inline constexpr std::string_view kBufferOverflow = "buffer-overflow";
+inline constexpr std::string_view kBufferOverlap = "buffer-overlap";
+inline constexpr std::string_view kBufferInFlight = "buffer-in-flight";
+inline constexpr std::string_view kRequestLeak = "request-leak";
+inline constexpr std::string_view kCrash = "crash";
+inline constexpr std::string_view kExitWithoutFinalize = "exit-without-finalize";
+inline constexpr std::string_view kHang = "hang";
+
 inline constexpr KindRow kKinds[] = {
-    {"request-outlives-stack", "A stack object dies while an operation on it is pending",
+    {kRequestOutlivesStack, "A stack object dies while an operation on it is pending",
      "A local variable went out of scope before the operation that uses it as a buffer was "
      "completed. MPI may then read or write stack memory that belongs to another function.",
      "Complete the request with MPI_Wait or MPI_Test before the variable's scope ends, or give the "
      "buffer a longer life."},
-    {"request-outlives-heap", "A heap block or mapping dies while an operation on it is pending",
+    {kRequestOutlivesHeap, "A heap block or mapping dies while an operation on it is pending",
      "Memory was freed, reallocated or unmapped before the operation that uses it as a buffer was "
      "completed. MPI may then send garbage, or overwrite another allocation.",
      "Complete the request before the memory is released or its container grows."},
-    {"dead-buffer-posted", "A persistent request is started after its buffer died",
+    {kDeadBufferPosted, "A persistent request is started after its buffer died",
      "A persistent request keeps the address that it was set up with. That memory has since died, "
      "so this start transfers bytes that are no longer the buffer's.",
      "Keep the buffer alive until the request's last completion, or set up a new request on a live "
      "buffer."},
-    {"dead-frame-write", "The library writes to a dead stack buffer",
+    {kDeadFrameWrite, "The library writes to a dead stack buffer",
      "A receive outlived its buffer on the stack, and the library has now written to those bytes. "
      "They may hold another function's variables or return address.",
      "Mend the request-outlives-stack that this follows from: complete the request before the "
      "buffer's scope ends."},
-    {"canary-clobbered", "The guard bytes beside a stack buffer have changed",
+    {kCanaryClobbered, "The guard bytes beside a stack buffer have changed",
      "Something wrote before the start or past the end of a local variable that serves as a "
      "buffer, and may have damaged its neighbours.",
      "Check the loops that fill the buffer, and the count and datatype of each receive into it."},
-    {"buffer-overflow", "An operation is posted on bytes outside its object",
+    {kBufferOverflow, "An operation is posted on bytes outside its object",
      "The count and the datatype of an operation describe bytes that lie outside the variable or "
      "block that the buffer points into.",
      "Give the count in elements of the datatype, not in bytes. Correct the count or the datatype, "
      "or make the buffer larger."},
-    {"buffer-overlap", "An operation shares bytes with a pending one, and either writes",
+    {kBufferOverlap, "An operation shares bytes with a pending one, and either writes",
      "Two operations use the same bytes at the same time, and at least one of them writes. The "
      "result depends on the order in which messages arrive.",
      "Complete the pending operation first, or give each operation bytes of its own."},
-    {"buffer-in-flight", "The program touches the buffer of a pending operation",
+    {kBufferInFlight, "The program touches the buffer of a pending operation",
      "The program changed a send buffer, or used a receive buffer, between the post of its "
      "operation and the completion. The data then depends on timing.",
      "Complete the request before the program uses the buffer, or post the operation on a copy."},
-    {"request-leak", "An operation is still pending at MPI_Finalize",
+    {kRequestLeak, "An operation is still pending at MPI_Finalize",
      "An operation was posted and never completed. Its message may be lost, and its resources are "
      "never released.",
      "Complete every request before MPI ends. Look for a handle that is overwritten in a loop, or "
      "dropped on an early return."},
-    {"crash", "A fatal signal arrives",
+    {kCrash, "A fatal signal arrives",
      "A rank received a fatal signal. The report shows where, and the operations that were pending "
      "or in progress.",
      "Mend any earlier report of the same rank first. If the crash is inside MPI, check the "
      "buffer, count and datatype of the operation that the report names."},
-    {"exit-without-finalize", "A rank exits between MPI_Init and MPI_Finalize",
+    {kExitWithoutFinalize, "A rank exits between MPI_Init and MPI_Finalize",
      "A rank ended while MPI was still initialised. The other ranks may wait for it for ever, or "
      "be killed by the launcher.",
      "Call MPI_Finalize on every way out, or MPI_Abort to end the whole job."},
-    {"hang", "An MPI call takes longer than hang_timeout",
+    {kHang, "An MPI call takes longer than hang_timeout",
      "A rank has been in one MPI call for longer than the option hang_timeout allows. The ranks "
      "may be waiting for each other.",
      "Compare the peers, tags and communicators that the ranks wait for. If the wait is normal, "
@@ -72,12 +85,17 @@ inline constexpr KindRow kKinds[] = {
 
 /// These are known by their stack. Their operations merely happened to be pending.
 constexpr bool is_incident(std::string_view kind) {
-  return kind == "crash" || kind == "exit-without-finalize" || kind == "hang";
+  return kind == kCrash || kind == kExitWithoutFinalize || kind == kHang;
+}
+
+/// These may lead to damage later.
+constexpr bool causes_damage(std::string_view kind) {
+  return kind == kRequestOutlivesStack || kind == kDeadBufferPosted || kind == kBufferOverflow;
 }
 
 /// These may follow from an earlier report on the same operation.
 constexpr bool is_damage(std::string_view kind) {
-  return kind == "dead-frame-write" || kind == "canary-clobbered";
+  return kind == kDeadFrameWrite || kind == kCanaryClobbered;
 }
 
 } // namespace reqsan::report

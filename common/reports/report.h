@@ -76,6 +76,14 @@ struct SuppressionUse {
 };
 
 inline constexpr int kSchema = 1;
+inline constexpr int kErrorExitCode = 66;
+
+// How a process has left, in the words of its summary.
+using End = std::string_view;
+inline constexpr End kFinalized = "finalize";
+inline constexpr End kAborted = "abort";
+inline constexpr End kSuppressedExit = "suppressed-exit";
+inline constexpr End kUnfinalized = "unfinalized";
 
 struct Report {
   std::string_view kind;

@@ -13,9 +13,8 @@ namespace reqsan::report {
 namespace {
 
 constexpr std::string_view kAnything = "*";
-constexpr std::string_view kCrash = "crash";
-constexpr std::string_view kOverlap = "buffer-overlap";
-constexpr std::string_view kRelease = "request-outlives-heap";
+constexpr std::string_view kOverlap = kBufferOverlap;
+constexpr std::string_view kRelease = kRequestOutlivesHeap;
 
 constexpr const char *kHowPathsStart =
     "a path starts with the call and its variable, as in MPI_Irecv(inbox) < exchange";

@@ -1,7 +1,8 @@
 #include "base/memory.h"
 
-#include "base/free_list.h"
 #include "base/sanitizer_interface.h"
+#include "base/spin_lock.h"
+#include "base/thread_state.h"
 #include "common/support/output.h"
 #include "common/support/range.h"
 
@@ -33,13 +34,11 @@ constexpr std::size_t size_of_class(std::size_t index) {
                                  : kLargestStepped << (index + 1 - kSteppedClasses);
 }
 
-constexpr std::size_t kClasses = class_of(kLargestPooled) + 1;
-static_assert(size_of_class(kClasses - 1) == kLargestPooled);
+static_assert(size_of_class(kSizeClasses - 1) == kLargestPooled);
 
-constinit std::array<SharedFreeList, kClasses> shared_lists;
-constinit thread_local std::array<LocalFreeList, kClasses> local_lists;
+constinit std::array<SharedFreeList, kSizeClasses> shared_lists;
 
-constinit SpinLock chunk_lock;
+constinit SpinLock chunk_lock{LockRank::Allocator};
 constinit Range chunk;
 
 [[gnu::noinline]] void *carve(std::size_t size) {
@@ -71,7 +70,7 @@ void *allocate(std::size_t size) {
   if (size > kLargestPooled) [[unlikely]]
     return map_pages(size);
   const std::size_t index = class_of(size);
-  void *block = local_lists[index].pop(shared_lists[index]);
+  void *block = this_thread.free_blocks[index].pop(shared_lists[index]);
   if (block == nullptr) block = carve(size_of_class(index));
   open_only(size, block, index);
   return block;
@@ -84,7 +83,7 @@ void release(void *block, std::size_t size) {
   }
   const std::size_t index = class_of(size);
   open_only(0, block, index);
-  local_lists[index].push(static_cast<FreeItem *>(block), shared_lists[index]);
+  this_thread.free_blocks[index].push(static_cast<FreeItem *>(block), shared_lists[index]);
 }
 
 [[gnu::noinline]] void *map_pages(std::size_t size) {
@@ -106,8 +105,8 @@ void *try_to_map_pages(std::size_t size) {
 }
 
 void release_thread_cache() {
-  for (std::size_t index = 0; index < kClasses; ++index)
-    local_lists[index].shrink_to(0, shared_lists[index]);
+  for (std::size_t index = 0; index < kSizeClasses; ++index)
+    this_thread.free_blocks[index].shrink_to(0, shared_lists[index]);
 }
 
 } // namespace reqsan::memory

@@ -25,6 +25,7 @@ extern "C" {
 [[gnu::weak]] void *__asan_get_current_fake_stack();
 [[gnu::weak]] void *__asan_addr_is_in_fake_stack(void *fake_stack, void *address, void **begin,
                                                  void **end);
+[[gnu::weak]] int __asan_address_is_poisoned(const volatile void *address);
 [[gnu::weak]] void __asan_poison_memory_region(const volatile void *address, std::size_t size);
 [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void *address, std::size_t size);
 

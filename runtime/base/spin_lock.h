@@ -1,60 +1,83 @@
 #pragma once
 
+#include "base/check.h"
+#include "base/thread_state.h"
+
+#include <algorithm>
 #include <atomic>
+#include <mutex>
 
 #include <sched.h>
 
 namespace reqsan {
 
+/// The lock order. A thread may take a lock only while all that it holds have a smaller rank.
+enum class LockRank : std::uint8_t {
+  Annotations = 1,
+  Requests = 2, // a stripe of the request table, or a proxy
+  FastLane = 3,
+  ThreadStack = 4,
+  RecentBuffers = 5,
+  BufferShard = 6,
+  Epochs = 7,
+  Leaf = 8, // under it, a thread only allocates
+  Allocator = 9,
+};
+
 /// A lock for a few instructions' worth of work. No MPI call is made under one. A thread releases
 /// its locks in the reverse order of taking them.
 class SpinLock {
 public:
+  constexpr SpinLock() = default;
+  explicit constexpr SpinLock(LockRank rank) : rank_(rank) {}
+
   void lock() {
+    HeldLocks &held = this_thread.held;
+    CHECK(std::ranges::all_of(held.locks, [&](const SpinLock *outer) {
+      return outer == nullptr || outer->rank_ < rank_;
+    }));
     // The fences keep the list true for a signal handler on this thread.
-    const unsigned depth = held_.count++;
+    const unsigned depth = held.count++;
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    held_.locks[depth % kMostListed] = this;
+    held.locks[depth % HeldLocks::kMostListed] = this;
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (!try_to_take()) [[unlikely]]
       wait_and_lock();
   }
 
   void unlock() {
+    CHECK(is_held_by_this_thread());
+    HeldLocks &held = this_thread.held;
     owner_.store(nullptr, std::memory_order_release);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    held_.locks[(held_.count - 1) % kMostListed] = nullptr;
+    held.locks[(held.count - 1) % HeldLocks::kMostListed] = nullptr;
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    --held_.count;
+    --held.count;
   }
+
+  [[nodiscard]] bool is_held_by_this_thread() const { return owner_ == &this_thread.held; }
 
   /// An event that may come from a signal handler is dropped while this holds, or it could
   /// deadlock.
-  static bool any_held_by_this_thread() { return held_.count != 0; }
+  static bool any_held_by_this_thread() { return this_thread.held.count != 0; }
 
   /// For a signal handler that jumps out of the code that has taken them.
   static void release_all_of_this_thread() {
-    for (SpinLock *&listed : held_.locks) {
+    HeldLocks &held = this_thread.held;
+    for (SpinLock *&listed : held.locks) {
       // The signal may have come while the thread was still waiting for it.
-      if (listed != nullptr && listed->owner_.load(std::memory_order_relaxed) == &held_)
+      if (listed != nullptr && listed->owner_.load(std::memory_order_relaxed) == &held)
         listed->owner_.store(nullptr, std::memory_order_release);
       listed = nullptr;
     }
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    held_.count = 0;
+    held.count = 0;
   }
 
 private:
-  static constexpr unsigned kMostListed = 4; // only calls that no handler may leave nest deeper
-
-  struct Held {
-    unsigned count;
-    SpinLock *locks[kMostListed];
-  };
-
   bool try_to_take() {
-    const Held *nobody = nullptr;
-    return owner_.compare_exchange_strong(nobody, &held_, std::memory_order_acquire,
+    const HeldLocks *nobody = nullptr;
+    return owner_.compare_exchange_strong(nobody, &this_thread.held, std::memory_order_acquire,
                                           std::memory_order_relaxed);
   }
 
@@ -69,8 +92,14 @@ private:
     }
   }
 
-  static inline constinit thread_local Held held_{};
-  std::atomic<const Held *> owner_{nullptr};
+  std::atomic<const HeldLocks *> owner_{nullptr};
+  LockRank rank_ = LockRank::Leaf;
+};
+
+/// The list behind the threads' lists of free_list.h.
+struct SharedFreeList {
+  SpinLock lock{LockRank::Allocator};
+  FreeItem *first = nullptr;
 };
 
 } // namespace reqsan

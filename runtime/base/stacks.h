@@ -1,6 +1,7 @@
 // Stacks of the runtime's own, each above a guard page. They take memory only as they are used.
 #pragma once
 
+#include "base/check.h"
 #include "base/memory.h"
 #include "common/support/range.h"
 
@@ -10,8 +11,9 @@
 
 namespace reqsan {
 
-/// The size is whole pages. Empty if the process has no address space left for it.
+/// The result is empty if the process has no address space left for it.
 inline Range map_stack(Address size) {
+  CHECK(size % kPageSize == 0);
   void *guard = memory::try_to_map_pages(size + kPageSize);
   if (guard == nullptr) return {};
   // The runtime defines mprotect() itself, and UCX hooks madvise().

@@ -1,17 +1,114 @@
+// Everything that the runtime keeps for each thread, apart from the two variables of the compilers'
+// ABI. Each group of fields belongs to the folder that it names, and only that folder writes to it.
+//
+// A library that loads late gets little thread-local storage, so large objects go behind a pointer
+// (see per_thread.h). A thread's own signal handler may read any field.
 #pragma once
 
+#include "base/free_list.h"
+#include "common/support/range.h"
+
+#include <array>
 #include <atomic>
 #include <cstdint>
 
 namespace reqsan {
 
-/// Never 0, and unlike a thread's id it costs no system call.
+class AnnouncedSwitch;
+class LibraryCall;
+class LiveFrames;
+class SpinLock;
+struct Stack;
+struct ThreadStatus;
+namespace core {
+struct KnownStack;
+}
+namespace frames {
+struct FrameRecords;
+struct RecentReceives;
+} // namespace frames
+namespace late_writes {
+class Watchpoints;
+}
+
+/// The spin locks that a thread holds or is waiting for, from the outermost inwards.
+struct HeldLocks {
+  static constexpr unsigned kMostListed = 4; // only calls that no handler may leave nest deeper
+  unsigned count = 0;
+  std::array<SpinLock *, kMostListed> locks{};
+};
+
+/// What a thread shows of its MPI calls, also to the watchdog and to 'reqsan ps'.
+struct ThreadCalls {
+  LibraryCall *innermost = nullptr;
+  std::uint64_t begun = 0; // not counting nested ones
+};
+
+/// The bytes of one granule that a read and a write must not touch, as of an epoch of the filter.
+struct GranuleMemo {
+  Address index = 0;
+  std::uint64_t epoch = 0;
+  std::array<std::uint64_t, 2> forbidden{};
+};
+
+/// A call that is on its way through the PMPI tools behind the runtime.
+struct CallInChain {
+  const void *binding = nullptr; // null once it has come back
+  Address subject = 0;
+};
+
+inline constexpr std::size_t kSizeClasses = 15;
+
+struct ThreadState {
+  // platform/
+  ThreadCalls calls;
+  Range stack;        // empty while it is not known
+  Range signal_stack; // if the runtime has given it one
+  ThreadStatus *status = nullptr;
+  void **guarded_work_exit = nullptr;
+  AnnouncedSwitch *stack_switch = nullptr; // the innermost to a side stack, under ASan
+
+  // core/
+  core::KnownStack *known_stack = nullptr;
+  std::uint8_t needless_checks = 0;
+  std::array<GranuleMemo, 4> granules_seen{};
+
+  // checks/
+  bool has_frame_records = false;
+  bool watches_late_writes = false;
+  bool is_abort_expected = false; // the stack protector has fired, and has been explained
+  frames::FrameRecords *frame_records = nullptr;
+  frames::RecentReceives *recent_receives = nullptr;
+  late_writes::Watchpoints *watchpoints = nullptr;
+
+  // mpi/
+  LocalFreeList proxies;
+  CallInChain call_in_chain;
+  LiveFrames *frames_at_start = nullptr; // of a persistent request
+
+  // entry/
+  bool is_adopted = false;
+  bool is_program_thread = false; // the program has started it, outside any MPI call
+  bool is_mpi_main_thread = false;
+  bool exit_has_begun = false;
+  Address start_routine = 0;         // 0 for the main thread
+  const Stack *exit_stack = nullptr; // where it called pthread_exit
+  void *block_in_release = nullptr;  // one form of delete may call another for the same block
+
+  // base/
+  std::uint32_t number = 0;
+  HeldLocks held;
+  std::array<LocalFreeList, kSizeClasses> free_blocks{};
+};
+
+inline constinit thread_local ThreadState this_thread;
+
+/// A thread's number is never 0, and unlike its id it costs no system call.
 inline std::uint32_t thread_number() {
   static constinit std::atomic<std::uint32_t> latest{0};
-  static constinit thread_local std::uint32_t own = 0;
-  while (own == 0) [[unlikely]]
-    own = latest.fetch_add(1, std::memory_order_relaxed) + 1;
-  return own;
+  while (this_thread.number == 0) [[unlikely]]
+    this_thread.number = latest.fetch_add(1, std::memory_order_relaxed) + 1;
+  return this_thread.number;
 }
 
 } // namespace reqsan

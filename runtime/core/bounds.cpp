@@ -1,5 +1,6 @@
 #include "core/bounds.h"
 
+#include "base/check.h"
 #include "core/checksums.h"
 #include "core/finding.h"
 #include "core/index/buffer_index.h"
@@ -52,7 +53,7 @@ std::optional<Evidence> moved_window_over(const Object &object, const GuardDamag
   const auto found = moved_windows->find(object.bytes.begin);
   if (found == moved_windows->end()) return std::nullopt;
   const auto &[base, evidence] = found->second;
-  if (evidence.lending.object.bytes != object.bytes || object.bytes.begin + damage.offset < base)
+  if (evidence.use.object.bytes != object.bytes || object.bytes.begin + damage.offset < base)
     return std::nullopt;
   return evidence;
 }
@@ -64,6 +65,7 @@ Range guard_of(const Object &object, bool is_after) {
 
 /// Finds what has changed, the side after the object first, and puts both guards right.
 [[gnu::no_sanitize_address]] GuardDamage mend_guards(const Object &object) {
+  CHECK(has_guards(object));
   GuardDamage damage;
   for (const bool is_after : {false, true}) {
     const Range guard = guard_of(object, is_after);
@@ -106,49 +108,49 @@ bool is_sum_of_addresses(Address byte) {
   return kSums.contains(byte) && !is_mapped({byte, byte + 1});
 }
 
-bool overflows(const Lending &lending) {
-  const Object &object = lending.object;
-  const Range hull = lending.footprint.hull();
+bool overflows(const BufferUse &use) {
+  const Object &object = use.object;
+  const Range hull = use.footprint.hull();
   if (object.info == nullptr) return is_sum_of_addresses(hull.end - 1);
   if (object.bytes.contains(hull)) return false;
-  if (!lending.may_join_objects) return true;
+  if (!use.may_join_objects) return true;
   // Bytes outside may belong to other variables. But unmapped bytes belong to none, and neither do
   // guard bytes or the allocator's word after a heap block.
   for (const Address byte : {hull.begin, hull.end - 1})
     if (!object.bytes.contains(byte) && !is_mapped({byte, byte + 1})) return true;
   if (object.info == &kHeapBlock)
     return heap_blocks_lie_apart &&
-           lending.footprint.intersects(Range{object.bytes.end, object.bytes.end + 8});
-  return has_guards(object) && (lending.footprint.intersects(guard_of(object, false)) ||
-                                lending.footprint.intersects(guard_of(object, true)));
+           use.footprint.intersects(Range{object.bytes.end, object.bytes.end + 8});
+  return has_guards(object) && (use.footprint.intersects(guard_of(object, false)) ||
+                                use.footprint.intersects(guard_of(object, true)));
 }
 
 } // namespace
 
 [[gnu::noinline]] void judge_bounds(Buffer &buffer) {
-  Object &object = buffer.lending.object;
+  Object &object = buffer.use.object;
   Operation &operation = buffer.operation();
   const Stack *origin = operation.posting.origin;
   if (has_guards(object) && !guards_are_intact(object))
     report_guard(object, origin, Moment::Post, Evidence(buffer));
-  if (overflows(buffer.lending) && !operation.reported.exchange(true) &&
+  if (overflows(buffer.use) && !operation.reported.exchange(true) &&
       claim(origin, Kind::BufferOverflow))
     raise({.kind = Kind::BufferOverflow,
            .stack = origin,
            .object = object,
            .operations = {Evidence(buffer)}});
   // Its death would go unnoticed, and then its guards must not be read.
-  if (!buffer.lending.lies_in(object.bytes)) object = {};
+  if (!buffer.use.lies_in(object.bytes)) object = {};
 }
 
 [[gnu::noinline]] void report_changed_guard(const Buffer &buffer, const Stack *stack) {
-  report_guard(buffer.lending.object, stack, Moment::Completion, Evidence(buffer));
+  report_guard(buffer.use.object, stack, Moment::Completion, Evidence(buffer));
 }
 
 void report_changed_guard(const Object &object, const Stack *stack) {
   std::optional<Evidence> pending;
-  buffer_index.for_each_over(object.bytes, kAnyUse, [&](const Buffer &buffer) {
-    if (buffer.state != BufferState::Idle && buffer.lending.lies_in(object.bytes))
+  buffer_index.for_each_over(object.bytes, kAnyActivity, [&](const Buffer &buffer) {
+    if (buffer.state != BufferState::Idle && buffer.use.lies_in(object.bytes))
       pending.emplace(buffer);
     return !pending;
   });
@@ -159,12 +161,13 @@ void report_changed_guard(const Object &object, const Stack *stack) {
 }
 
 [[gnu::no_sanitize_address]] void spoil_guards(const Object &object) {
+  CHECK(has_guards(object));
   *pointer_to<std::uint8_t>(guard_of(object, false).begin) = 0;
 }
 
 void note_moved_window(const Buffer &buffer, Address base) {
   MovedWindow window{base, Evidence(buffer)};
-  Object &object = window.evidence.lending.object;
+  Object &object = window.evidence.use.object;
   object.info = lasting_copy_of(object.info);
   const Address start = object.bytes.begin;
   const std::lock_guard guard(moved_windows_lock);
@@ -173,12 +176,12 @@ void note_moved_window(const Buffer &buffer, Address base) {
 }
 
 const std::atomic<const Stack *> &remember_operation_on_object(const Buffer &buffer) {
-  const Address key = key_of(buffer.lending.object);
+  const Address key = key_of(buffer.use.object);
   LastOperation &last = place_of(key);
   last.key.store(key, std::memory_order_relaxed);
   last.call.store(buffer.operation().posting.call, std::memory_order_relaxed);
   last.origin.store(buffer.operation().posting.origin, std::memory_order_release);
-  last.argument.store(buffer.lending.argument, std::memory_order_relaxed);
+  last.argument.store(buffer.use.argument, std::memory_order_relaxed);
   return last.origin;
 }
 

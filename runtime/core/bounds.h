@@ -1,9 +1,9 @@
 // Judges operations against the objects that they are known to point into.
 #pragma once
 
+#include "base/check.h"
 #include "core/operation.h"
-
-#include <emmintrin.h>
+#include "platform/arch/x86_64/bytes.h"
 
 namespace reqsan::core {
 
@@ -11,27 +11,21 @@ inline bool has_guards(const Object &object) {
   return object.info != nullptr && object.info->has_guards;
 }
 
-/// These are the first bytes of an object's two guards.
-[[gnu::no_sanitize_address]] inline bool guards_are_intact(Address first, Address second) {
-  static_assert(abi::kGuardSize == 2 * sizeof(__m128i));
-  const __m128i expected = _mm_set1_epi64x(static_cast<long long>(abi::kGuardWord));
-  const auto *before = static_cast<const __m128i_u *>(pointer_to(first));
-  const auto *after = static_cast<const __m128i_u *>(pointer_to(second));
-  const __m128i changes =
-      (_mm_loadu_si128(before) ^ expected) | (_mm_loadu_si128(before + 1) ^ expected) |
-      (_mm_loadu_si128(after) ^ expected) | (_mm_loadu_si128(after + 1) ^ expected);
-  return _mm_movemask_epi8(_mm_cmpeq_epi8(changes, _mm_setzero_si128())) == 0xffff;
+/// `first` and `second` are the starts of an object's two guards.
+inline bool guards_are_intact(Address first, Address second) {
+  static_assert(abi::kGuardSize == 32);
+  return are_filled_with(abi::kGuardWord, first, second);
 }
 
-/// The object has guards.
 inline bool guards_are_intact(const Object &object) {
+  CHECK(has_guards(object));
   return guards_are_intact(object.bytes.begin - Address{abi::kGuardSize}, object.bytes.end);
 }
 
 /// Whether the object's guards are spoilt at this death, if an inactive request is left on it. Then
 /// intact guards show that a new variable has been born in its place.
 inline bool spoils_guards(const Death &death) {
-  return has_guards(death.object) && death.cause < Cause::LongJump;
+  return has_guards(death.object) && traits_of(death.cause).is_seen_by_pass;
 }
 
 void spoil_guards(const Object &object);
@@ -41,8 +35,8 @@ inline constinit bool heap_blocks_lie_apart = false;
 
 /// Whether judge_bounds would find nothing.
 inline bool is_plainly_in_bounds(const Buffer &buffer) {
-  const Object &object = buffer.lending.object;
-  if (object.info == nullptr) return !buffer.lending.may_join_objects;
+  const Object &object = buffer.use.object;
+  if (object.info == nullptr) return !buffer.use.may_join_objects;
   return object.bytes.contains(buffer.hull) &&
          (!object.info->has_guards || guards_are_intact(object));
 }

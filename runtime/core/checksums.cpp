@@ -90,7 +90,7 @@ void add_samples(Sum &sum, const Footprint &footprint) {
 
 /// Within one allocation the ends speak for the rest, unless the program has closed pages itself.
 bool needs_each_page_probed(const Buffer &buffer) {
-  return (buffer.lending.may_join_objects || pages_were_closed.load(std::memory_order_relaxed)) &&
+  return (buffer.use.may_join_objects || pages_were_closed.load(std::memory_order_relaxed)) &&
          !stays_readable(buffer.hull);
 }
 
@@ -102,7 +102,7 @@ bool has_readable_ends(Range hull) {
 
 /// Its ends have been readable. None if a byte that it needs is not.
 std::optional<std::uint32_t> checksum_of(const Buffer &buffer) {
-  const Footprint &footprint = buffer.lending.footprint;
+  const Footprint &footprint = buffer.use.footprint;
   Sum sum(needs_each_page_probed(buffer));
   if (!add_whole(sum, footprint)) add_samples(sum, footprint);
   return sum.result();
@@ -114,8 +114,8 @@ bool is_also_written(const Buffer &buffer) {
   // A partitioned operation has many buffers, and all go one way.
   return buffer.operation().buffers.size() <= kMostArguments &&
          std::ranges::any_of(buffer.operation().buffers, [&](const Buffer &other) {
-           return other.lending.writes &&
-                  other.lending.footprint.intersects(buffer.lending.footprint);
+           return other.use.writes &&
+                  other.use.footprint.intersects(buffer.use.footprint);
          });
 }
 
@@ -123,9 +123,9 @@ bool is_also_written(const Buffer &buffer) {
 
 void take_checksum(Buffer &buffer) {
   buffer.checksum_kind = ChecksumKind::None;
-  if (buffer.lending.writes || options.checksum == Checksum::Off) return;
+  if (buffer.use.writes || options.checksum == Checksum::Off) return;
   if (is_also_written(buffer)) return;
-  if (is_word_sized(buffer.hull.size()) && buffer.lending.footprint.is_contiguous() &&
+  if (is_word_sized(buffer.hull.size()) && buffer.use.footprint.is_contiguous() &&
       stays_readable(buffer.hull)) {
     buffer.checksum_kind = ChecksumKind::Word;
     buffer.checksum = checksum_of_word(buffer.hull);

@@ -1,22 +1,11 @@
 // Notices that the program has changed a buffer which the library is still to read.
 #pragma once
 
+#include "base/check.h"
 #include "core/operation.h"
+#include "platform/memory/host_memory.h"
 
 namespace reqsan::core {
-
-// These three are defined by os/, or by a test.
-
-/// Whether the host is sure to be able to read these bytes for as long as their object lives.
-bool stays_readable(Range bytes);
-/// Whether it can read this byte now. It cannot read a device's memory. That may take a system
-/// call.
-bool can_read(Address byte);
-/// Whether all of these bytes have pages, be they readable or not. That may take a system call.
-bool is_mapped(Range bytes);
-
-/// The program has closed some pages, so one allocation may be readable only in part.
-inline constinit std::atomic<bool> pages_were_closed{false};
 
 /// One number or two needs no hash, and no probing unless pages have been closed.
 inline bool is_word(const Buffer &buffer) {
@@ -24,8 +13,9 @@ inline bool is_word(const Buffer &buffer) {
          !pages_were_closed.load(std::memory_order_relaxed);
 }
 
-/// The bytes are 4 or 8, and can be read.
+/// The bytes can be read.
 [[gnu::no_sanitize_address]] inline std::uint64_t word_in(Range bytes) {
+  CHECK(bytes.size() == 4 || bytes.size() == 8);
   using Half = std::uint32_t __attribute__((aligned(1), may_alias));
   return std::uint64_t{*pointer_to<const Half>(bytes.begin)} << 32U |
          *pointer_to<const Half>(bytes.end - 4);

@@ -1,5 +1,6 @@
 #include "core/dead_buffers.h"
 
+#include "base/check.h"
 #include "base/spin_lock.h"
 #include "base/thread_state.h"
 
@@ -23,6 +24,7 @@ constinit std::vector<Entry> *entries = nullptr;
 } // namespace
 
 void add_dead_buffer(const Buffer &buffer) {
+  CHECK(buffer.death != nullptr);
   const std::lock_guard guard(lock);
   if (entries == nullptr) entries = new std::vector<Entry>;
   if (entries->size() == kMostDeadBuffers) return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/operation.h"
+#include "core/upcalls.h"
 
 #include <optional>
 
@@ -23,15 +24,14 @@ enum class Kind : std::uint8_t {
 };
 
 struct Evidence {
-  Evidence(const Posting &posting, Lending lending)
-      : posting(posting), lending(std::move(lending)) {}
+  Evidence(const Posting &posting, BufferUse use) : posting(posting), use(std::move(use)) {}
   explicit Evidence(const Buffer &buffer)
-      : Evidence(buffer.operation().posting_in_full(), buffer.lending) {
+      : Evidence(buffer.operation().posting_in_full(), buffer.use) {
     was_abandoned = buffer.operation().abandoned;
   }
 
   Posting posting;
-  Lending lending;
+  BufferUse use;
   bool has_arguments = true;
   bool was_abandoned = false;
 };
@@ -69,7 +69,8 @@ struct Finding {
   GuardDamage damage{};
   LateWrite write{};
   Touch touch = Touch::Change;
-  const Stack *later_use = nullptr; // of a window whose memory had died
+  const Stack *later_use = nullptr;  // of a window whose memory had died
+  const char *ending_call = nullptr; // that found a leak
 
   static constexpr std::size_t kMostOperations = 4; // that a report shows
 };
@@ -83,8 +84,5 @@ inline bool claim(const Stack *origin, Kind kind) {
 inline bool is_claimed(const Stack *origin, Kind kind) {
   return (origin->reported_kinds.load() >> static_cast<unsigned>(kind) & 1U) != 0;
 }
-
-/// Defined by report/, or by a test. It is called with no lock held, and need not return.
-void raise(const Finding &finding);
 
 } // namespace reqsan::core

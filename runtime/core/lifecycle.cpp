@@ -1,5 +1,6 @@
 #include "core/lifecycle.h"
 
+#include "base/check.h"
 #include "core/bounds.h"
 #include "core/checksums.h"
 #include "core/dead_buffers.h"
@@ -29,8 +30,8 @@ private:
 };
 
 BufferState state_of(const Buffer &buffer, BufferState operations) {
-  return buffer.lending.stays_in_place && operations == BufferState::InFlight ? BufferState::Held
-                                                                              : operations;
+  return buffer.use.stays_in_place && operations == BufferState::InFlight ? BufferState::Held
+                                                                          : operations;
 }
 
 void watch(Operation &operation, BufferState state) {
@@ -47,21 +48,21 @@ void unwatch(Operation &operation) {
 } // namespace
 
 [[gnu::noinline]] void judge_post(Operation &operation, BufferState state) {
+  CHECK(operation.posting.origin != nullptr);
+  CHECK(!SpinLock::any_held_by_this_thread());
   for (Buffer &buffer : operation.buffers) {
     buffer.checksum_kind = ChecksumKind::None;
     if (buffer.death) continue;
     if (!is_plainly_in_bounds(buffer)) judge_bounds(buffer);
-    if (has_guards(buffer.lending.object)) remember_operation_on_object(buffer);
-    if (state_of(buffer, state) == BufferState::InFlight &&
-        buffer_index.may_have_any_over(buffer.hull))
+    if (has_guards(buffer.use.object)) remember_operation_on_object(buffer);
+    if (state_of(buffer, state) == BufferState::InFlight && buffer_index.may_overlap(buffer.hull))
       judge_overlap(buffer);
   }
 }
 
 void take_checksums(Operation &operation) {
   for (Buffer &buffer : operation.buffers)
-    if (!buffer.death && !operation.reported && !buffer.lending.stays_in_place)
-      take_checksum(buffer);
+    if (!buffer.death && !operation.reported && !buffer.use.stays_in_place) take_checksum(buffer);
 }
 
 void send_off(Buffer &buffer) {
@@ -85,16 +86,16 @@ void settle_checksums(Operation &operation) {
   operation.is_busy.store(false, std::memory_order_release);
 }
 
-[[gnu::noinline]] void judge_completion(Operation &operation, Whereabouts whereabouts) {
+[[gnu::noinline]] void judge_completion(Operation &operation, LazyStack stack) {
   for (const Buffer &buffer : operation.buffers) {
     if (buffer.death) continue;
-    if (has_guards(buffer.lending.object) && !guards_are_intact(buffer.lending.object))
-      report_changed_guard(buffer, whereabouts.stack());
+    if (has_guards(buffer.use.object) && !guards_are_intact(buffer.use.object))
+      report_changed_guard(buffer, stack.get());
     if (!operation.reported && has_changed(buffer) && !operation.reported.exchange(true) &&
         claim(operation.posting.origin, Kind::BufferInFlight))
       raise({.kind = Kind::BufferInFlight,
-             .stack = whereabouts.stack(),
-             .object = buffer.lending.object,
+             .stack = stack.get(),
+             .object = buffer.use.object,
              .operations = {Evidence(buffer)}});
   }
 }
@@ -105,6 +106,7 @@ void post(Operation &operation, BufferState state) {
 }
 
 void make_pending(Operation &operation, BufferState state) {
+  CHECK(state != BufferState::Idle);
   if (!operation.pending.load(std::memory_order_relaxed))
     tally.pending.fetch_add(1, std::memory_order_relaxed);
   operation.pending.store(true, std::memory_order_relaxed);
@@ -112,15 +114,18 @@ void make_pending(Operation &operation, BufferState state) {
 }
 
 void prepare(Operation &operation) {
+  CHECK(!operation.pending);
   operation.posting.creation = operation.posting.origin;
   watch(operation, BufferState::Idle);
 }
 
 void judge_start(Operation &operation, const Stack *start) {
+  CHECK(operation.posting.is_persistent());
+  CHECK(!operation.pending);
   operation.posting.origin = start;
   for (const Buffer &buffer : operation.buffers) {
     if (!buffer.death) continue;
-    if (buffer.lending.writes && buffer.death->leaves_stack_bytes()) add_dead_buffer(buffer);
+    if (buffer.use.writes && buffer.death->leaves_stack_bytes()) add_dead_buffer(buffer);
     if (operation.reported.exchange(true)) continue;
     if (!claim(operation.posting.creation, Kind::DeadBufferPosted)) continue;
     raise({.kind = Kind::DeadBufferPosted,
@@ -131,7 +136,7 @@ void judge_start(Operation &operation, const Stack *start) {
   }
 }
 
-bool complete(Operation &operation, Whereabouts whereabouts) {
+bool complete(Operation &operation, LazyStack stack) {
   if (!operation.pending.load(std::memory_order_acquire)) return false;
   const Exclusion exclusion(operation);
   if (!operation.pending.load(std::memory_order_relaxed)) return false;
@@ -141,7 +146,7 @@ bool complete(Operation &operation, Whereabouts whereabouts) {
     unwatch(operation);
   if (any_dead_buffers()) [[unlikely]]
     forget_dead_buffers(&operation);
-  if (whereabouts.are_known() && !operation.abandoned) judge_completion(operation, whereabouts);
+  if (stack.is_known() && !operation.abandoned) judge_completion(operation, stack);
   for (Buffer &buffer : operation.buffers)
     if (buffer.death && !operation.posting.is_persistent()) buffer.death->hold.reset();
   operation.pending.store(false, std::memory_order_release);
@@ -149,8 +154,8 @@ bool complete(Operation &operation, Whereabouts whereabouts) {
   return true;
 }
 
-void retire(Operation &operation, Whereabouts whereabouts) {
-  if (!complete(operation, whereabouts) || operation.posting.is_persistent()) unwatch(operation);
+void retire(Operation &operation, LazyStack stack) {
+  if (!complete(operation, stack) || operation.posting.is_persistent()) unwatch(operation);
 }
 
 } // namespace reqsan::core

@@ -6,14 +6,14 @@
 namespace reqsan::core {
 
 /// Where the program is, taken only if there is something to report.
-class Whereabouts {
+class LazyStack {
 public:
-  Whereabouts() = default;
-  Whereabouts(const Stack *(*capture)(const void *), const void *context)
+  LazyStack() = default;
+  LazyStack(const Stack *(*capture)(const void *), const void *context)
       : capture_(capture), context_(context) {}
 
-  [[nodiscard]] bool are_known() const { return capture_ != nullptr; }
-  [[nodiscard]] const Stack *stack() const { return capture_(context_); }
+  [[nodiscard]] bool is_known() const { return capture_ != nullptr; }
+  [[nodiscard]] const Stack *get() const { return capture_(context_); }
 
 private:
   const Stack *(*capture_)(const void *) = nullptr;
@@ -36,7 +36,7 @@ void hand_back(Buffer &buffer);
 void settle_checksums(Operation &operation);
 
 /// After the library has used the buffers, and while their objects live.
-void judge_completion(Operation &operation, Whereabouts whereabouts);
+void judge_completion(Operation &operation, LazyStack stack);
 
 /// Makes the operation pending, with its buffers Held or InFlight.
 void post(Operation &operation, BufferState state);
@@ -51,10 +51,10 @@ void prepare(Operation &operation);
 void judge_start(Operation &operation, const Stack *start);
 
 /// False if it was not pending. A persistent operation's buffers go back to being Idle. Without
-/// whereabouts, the program has not asked for the completion, and it is not judged.
-bool complete(Operation &operation, Whereabouts whereabouts = {});
+/// a stack, the program has not asked for the completion, and it is not judged.
+bool complete(Operation &operation, LazyStack stack = {});
 
 /// Ends it, and stops watching its buffers. Then it may be destroyed.
-void retire(Operation &operation, Whereabouts whereabouts = {});
+void retire(Operation &operation, LazyStack stack = {});
 
 } // namespace reqsan::core

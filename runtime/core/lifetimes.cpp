@@ -1,10 +1,10 @@
 #include "core/lifetimes.h"
 
+#include "base/check.h"
 #include "common/job/options.h"
 #include "core/bounds.h"
 #include "core/dead_buffers.h"
 #include "core/heap/reuse.h"
-#include "core/index/thread_stacks.h"
 #include "core/tally.h"
 
 #include <algorithm>
@@ -19,22 +19,16 @@ constexpr Address kMostIdleBytes = Address{256} << 20U;
 constinit std::atomic<std::size_t> idle_holds{0};
 constinit std::atomic<Address> idle_bytes{0};
 
-/// Pages can be unmapped from the middle of a buffer, and the program may map others in their
-/// place.
-bool takes_pages(const Death &death) {
-  return death.cause == Cause::Unmap || death.cause == Cause::Unload;
-}
-
 Kind kind_for(const Death &death) {
   return death.is_on_heap() ? Kind::OutlivesHeap : Kind::OutlivesStack;
 }
 
 bool dies_in(const Buffer &buffer, const Death &death) {
-  if (death.witness != 0) return buffer.lending.witness == death.witness;
+  if (death.frame_record != 0) return buffer.use.frame_record == death.frame_record;
   if (death.is_inside_library_call && buffer.operation().posting.call->library->is_intercepted)
     return false;
-  return takes_pages(death) ? buffer.lending.footprint.intersects(death.object.bytes)
-                            : buffer.lending.lies_in(death.object.bytes);
+  return death.takes_pages() ? buffer.use.footprint.intersects(death.object.bytes)
+                             : buffer.use.lies_in(death.object.bytes);
 }
 
 /// The abandoned operations on the object that their library knows to be still going on.
@@ -45,7 +39,7 @@ std::vector<const Operation *> confirm_abandoned(const Death &death, Kind kind) 
     const Stack *origin;
   };
   std::vector<Suspect> suspects;
-  buffer_index.for_each_over(death.object.bytes, kAnyUse, [&](const Buffer &buffer) {
+  buffer_index.for_each_over(death.object.bytes, kAnyActivity, [&](const Buffer &buffer) {
     const Operation &operation = buffer.operation();
     if (operation.abandoned && dies_in(buffer, death))
       suspects.push_back({&operation, operation.posting.call->library, operation.posting.origin});
@@ -79,7 +73,7 @@ void add_evidence(const Buffer &buffer, Finding &finding) {
 std::shared_ptr<void> hold_for_idle_buffers(const Death &death) {
   const Address size = death.object.bytes.size();
   const bool is_needed = !options.halt_on_error || death.reuse == Reuse::Unseen;
-  if (!death.hold || !is_needed || takes_pages(death) || idle_holds >= kMostIdleHolds ||
+  if (!death.hold || !is_needed || death.takes_pages() || idle_holds >= kMostIdleHolds ||
       idle_bytes + size > kMostIdleBytes)
     return nullptr;
   ++idle_holds;
@@ -95,13 +89,8 @@ void await_reuse(Buffer &buffer, std::shared_ptr<void> hold) {
   Death &death = *buffer.death;
   death.hold = std::move(hold);
   if (!death.hold && death.reuse == Reuse::ByAllocator)
-    death.watch = watch_for_reuse(buffer.lending.footprint.first_byte_in(death.object.bytes));
+    death.watch = watch_for_reuse(buffer.use.footprint.first_byte_in(death.object.bytes));
   if (spoils_guards(death)) spoil_guards(death.object);
-}
-
-bool is_verdict_deferred(const Buffer &buffer) {
-  const auto defers = defers_verdict.load();
-  return buffer.state == BufferState::Held && defers != nullptr && defers(buffer.operation());
 }
 
 } // namespace
@@ -109,18 +98,18 @@ bool is_verdict_deferred(const Buffer &buffer) {
 [[gnu::noinline]] bool search_for_buffer_in(Range object) {
   if (SpinLock::any_held_by_this_thread()) return false;
   return !buffer_index.for_each_over(
-      object, kAnyUse, [&](const Buffer &buffer) { return !buffer.lending.lies_in(object); });
+      object, kAnyActivity, [&](const Buffer &buffer) { return !buffer.use.lies_in(object); });
 }
 
 bool search_for_buffer_over(Range pages) {
-  return !buffer_index.for_each_over(pages, kAnyUse, [&](const Buffer &buffer) {
-    return !buffer.lending.footprint.intersects(pages);
+  return !buffer_index.for_each_over(pages, kAnyActivity, [&](const Buffer &buffer) {
+    return !buffer.use.footprint.intersects(pages);
   });
 }
 
 bool is_in_use(Range object) {
-  return !buffer_index.for_each_over(object, kAnyUse, [&](const Buffer &buffer) {
-    return buffer.state == BufferState::Idle || !buffer.lending.lies_in(object);
+  return !buffer_index.for_each_over(object, kAnyActivity, [&](const Buffer &buffer) {
+    return buffer.state == BufferState::Idle || !buffer.use.lies_in(object);
   });
 }
 
@@ -140,25 +129,26 @@ std::optional<Finding> deferred_finding(Operation &operation, const Stack *later
 }
 
 void judge_death(const Death &death) {
+  CHECK(!SpinLock::any_held_by_this_thread());
   const Range object = death.object.bytes;
-  if (void (*settle)(Range) = before_death.load()) settle(object);
+  end_released_operations_in(object);
   Finding finding{
       .kind = kind_for(death), .stack = death.stack, .object = death.object, .death = death};
   const std::vector<const Operation *> confirmed = confirm_abandoned(death, finding.kind);
   Death kept = death;
   kept.object.info = lasting_copy_of(death.object.info);
-  kept.is_on_own_stack = own_stack().contains(object.begin);
+  kept.is_on_own_stack = this_thread.stack.contains(object.begin);
   const std::shared_ptr<void> idle_hold = hold_for_idle_buffers(death);
 
   buffer_index.remove_if(object, [&](Buffer &buffer) {
     if (!dies_in(buffer, death)) return false;
-    if ((buffer.lending.witness & kExcusedWitness) != 0) {
+    if ((buffer.use.frame_record & kIgnoredFrame) != 0) {
       buffer.operation().reported = true;
       tally.count_unchecked();
       return true;
     }
     buffer.death = std::make_unique<Death>(kept);
-    buffer.lending.object.info = lasting_copy_of(buffer.lending.object.info);
+    buffer.use.object.info = lasting_copy_of(buffer.use.object.info);
     if (buffer.state == BufferState::Idle) {
       await_reuse(buffer, idle_hold);
       return true;
@@ -168,11 +158,11 @@ void judge_death(const Death &death) {
       tally.count_unchecked();
       return true;
     }
-    if (buffer.lending.writes && death.leaves_stack_bytes() &&
+    if (buffer.use.writes && death.leaves_stack_bytes() &&
         operation.posting.call->library->is_intercepted)
       add_dead_buffer(buffer);
-    if (is_verdict_deferred(buffer)) {
-      if (takes_pages(death)) buffer.death->hold.reset();
+    if (buffer.state == BufferState::Held && defers_verdict(operation)) {
+      if (death.takes_pages()) buffer.death->hold.reset();
     } else if (!operation.reported.exchange(true)) {
       add_evidence(buffer, finding);
     }

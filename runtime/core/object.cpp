@@ -13,7 +13,9 @@ namespace reqsan::core {
 const abi::ObjectInfo *lasting_copy_of(const abi::ObjectInfo *info) {
   static constinit SpinLock lock;
   static constinit std::set<std::string> *copies = nullptr;
-  if (info == nullptr || info->kind >= abi::ObjectKind::HeapBlock) return info;
+  if (info == nullptr || info == &kHeapBlock || info == &kHeapSpace || info == &kHeapStart ||
+      info == &kMapping)
+    return info;
 
   // The texts follow the struct, which finds them by their distances.
   std::string copy(sizeof *info, '\0');

@@ -2,12 +2,14 @@
 // derive from it. Other threads reach it only through the buffer index, under the index's locks.
 #pragma once
 
+#include "base/check.h"
 #include "base/memory.h"
 #include "core/footprints/footprint.h"
 #include "core/index/interval_tree.h"
 #include "core/object.h"
 #include "core/posting.h"
 
+#include <algorithm>
 #include <atomic>
 #include <memory>
 #include <span>
@@ -15,12 +17,12 @@
 namespace reqsan::core {
 
 /// One pointer argument of a call, and what the library does through it.
-struct Lending {
+struct BufferUse {
   Footprint footprint;
   Object object; // that it points into; empty where unknown
   const char *argument = nullptr;
   /// Where its object is not known: a number for the frame that holds it, or 0.
-  std::uint32_t witness = 0;
+  std::uint32_t frame_record = 0;
   bool writes : 1 = false;
   /// Its displacements are in bytes, and are not known to stay in one object: they may join
   /// several.
@@ -48,36 +50,37 @@ enum class BufferState : std::uint8_t {
 enum class ChecksumKind : std::uint8_t { None, Word, Hash };
 
 /// Bits for searching the buffer index.
-enum Use : std::uint8_t { kReading = 1, kWriting = 2, kResting = 4, kAnyUse = 7 };
+enum Activity : std::uint8_t { kReading = 1, kWriting = 2, kResting = 4, kAnyActivity = 7 };
 
 struct Buffer : IntervalNode {
   Buffer(Operation &operation, Footprint footprint, const char *argument, bool writes)
-      : lending{.footprint = std::move(footprint),
-                .object = {},
-                .argument = argument,
-                .writes = writes},
+      : use{.footprint = std::move(footprint),
+            .object = {},
+            .argument = argument,
+            .writes = writes},
         distance_from_operation_(address_of(this) - address_of(&operation)) {
-    hull = lending.footprint.hull();
+    hull = use.footprint.hull();
   }
 
-  /// For a buffer that is out of the index, and has only ever been contiguous.
+  /// The buffer has only ever been contiguous.
   void reuse_for(Range bytes, const char *argument, bool writes) {
+    CHECK(!is_in_shard);
     hull = bytes;
-    lending.footprint.move_run_to(bytes);
-    lending.argument = argument;
-    lending.writes = writes;
+    use.footprint.move_run_to(bytes);
+    use.argument = argument;
+    use.writes = writes;
   }
 
-  [[nodiscard]] unsigned use() const {
+  [[nodiscard]] unsigned activity() const {
     if (state != BufferState::InFlight) return kResting;
-    return lending.writes ? kWriting : kReading;
+    return use.writes ? kWriting : kReading;
   }
 
   [[nodiscard]] Operation &operation() const {
     return *pointer_to<Operation>(address_of(this) - distance_from_operation_);
   }
 
-  [[no_unique_address]] Lending lending;
+  [[no_unique_address]] BufferUse use;
   ChecksumKind checksum_kind = ChecksumKind::None;
   // The index's locks guard these, and `death`.
   BufferState state = BufferState::Idle;
@@ -120,8 +123,9 @@ private:
 /// Its block goes on with the call's first arguments, and then with the buffers. Programs keep
 /// hundreds of thousands pending, so small fields fill the padding of their neighbours.
 struct Operation {
-  /// There is room for it, and the footprint is not empty.
+
   Buffer &add_buffer(Footprint footprint, const char *argument, bool writes) {
+    CHECK(address_of(buffers.end() + 1) <= address_of(this) + block_size);
     return *std::construct_at(buffers.grow(), *this, std::move(footprint), argument, writes);
   }
 
@@ -151,8 +155,10 @@ struct Operation {
 };
 
 struct DestroyOperation {
-  /// None of its buffers is in the index.
+
   template <typename Record> void operator()(Record *record) const {
+    CHECK(std::ranges::none_of(record->buffers,
+                               [](const Buffer &buffer) { return buffer.is_in_shard; }));
     const std::size_t size = record->block_size;
     std::destroy(record->buffers.begin(), record->buffers.end());
     std::destroy_at(record);

@@ -1,5 +1,6 @@
 #include "core/overlaps.h"
 
+#include "base/check.h"
 #include "core/index/buffer_index.h"
 
 #include <algorithm>
@@ -31,7 +32,7 @@ std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const
     buffer_index.for_each_over(bytes.hull(), writes ? kReading | kWriting : kWriting,
                                [&](const Buffer &buffer) {
                                  Operation &other = buffer.operation();
-                                 if (&other == own || !meet(buffer.lending.footprint, bytes))
+                                 if (&other == own || !meet(buffer.use.footprint, bytes))
                                    return true;
                                  if (!other.abandoned || &other == confirmed)
                                    take(other);
@@ -52,41 +53,40 @@ std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const
 } // namespace
 
 [[gnu::noinline]] void judge_overlap(const Buffer &buffer) {
+  CHECK(buffer.operation().posting.origin != nullptr);
   Operation &operation = buffer.operation();
   if (operation.reported) return;
   // The reply cannot come before the question has gone, and established libraries rely on that.
   const auto is_tolerated = [&](const Provenance &other) {
-    return operation.posting.call->is_blocking_send && !buffer.lending.writes &&
-           other.call->is_receive;
+    return operation.posting.call->is_blocking_send && !buffer.use.writes && other.call->is_receive;
   };
   bool is_echo = false;
-  std::optional<Evidence> other =
-      find_conflict(buffer.lending.footprint, buffer.lending.writes, &operation,
-                    Kind::BufferOverlap, [&](Operation &found) {
-                      is_echo = found.reported;
-                      if (!is_tolerated(found.posting)) found.reported = operation.reported = true;
-                    });
+  std::optional<Evidence> other = find_conflict(buffer.use.footprint, buffer.use.writes, &operation,
+                                                Kind::BufferOverlap, [&](Operation &found) {
+                                                  is_echo = found.reported;
+                                                  if (!is_tolerated(found.posting))
+                                                    found.reported = operation.reported = true;
+                                                });
   if (!other || is_echo) return;
   const Kind kind = is_tolerated(other->posting) ? Kind::ToleratedOverlap : Kind::BufferOverlap;
   if (!claim(operation.posting.origin, kind)) return;
-  const Object &object =
-      buffer.lending.object.info != nullptr ? buffer.lending.object : other->lending.object;
+  const Object &object = buffer.use.object.info != nullptr ? buffer.use.object : other->use.object;
   raise({.kind = kind,
          .stack = operation.posting.origin,
          .object = object,
          .operations = {Evidence(buffer), *other}});
 }
 
-void judge_access(const Footprint &bytes, bool writes, Whereabouts whereabouts) {
+void judge_access(const Footprint &bytes, bool writes, LazyStack stack) {
   bool is_echo = false;
   const std::optional<Evidence> other =
       find_conflict(bytes, writes, nullptr, Kind::BufferInFlight,
                     [&](Operation &found) { is_echo = found.reported.exchange(true); });
-  if (other && (other->lending.witness & kExcusedWitness) != 0) return;
+  if (other && (other->use.frame_record & kIgnoredFrame) != 0) return;
   if (!other || is_echo || !claim(other->posting.origin, Kind::BufferInFlight)) return;
   raise({.kind = Kind::BufferInFlight,
-         .stack = whereabouts.stack(),
-         .object = other->lending.object,
+         .stack = stack.get(),
+         .object = other->use.object,
          .operations = {*other},
          .touch = writes ? Touch::Write : Touch::Read});
 }

@@ -10,6 +10,6 @@ namespace reqsan::core {
 void judge_overlap(const Buffer &buffer);
 
 /// The program is about to read or write these bytes.
-void judge_access(const Footprint &bytes, bool writes, Whereabouts whereabouts);
+void judge_access(const Footprint &bytes, bool writes, LazyStack stack);
 
 } // namespace reqsan::core

@@ -5,12 +5,12 @@
 #include "core/heap/heap_blocks.h"
 #include "core/object.h"
 
-namespace reqsan::os {
+namespace reqsan::core {
 
 inline bool any_objects_passed() { return __reqsan_passed_objects.count != 0; }
 
 /// Whether this object, which may be empty, is all that is being passed.
-inline bool passes_only(const core::Object &object) {
+inline bool passes_only(const Object &object) {
   const abi::PassedObjects &passed = __reqsan_passed_objects;
   if (object.info == nullptr) return passed.count == 0 && !options.heap_bounds;
   const abi::PassedObject &entry = passed.entries[0];
@@ -19,11 +19,11 @@ inline bool passes_only(const core::Object &object) {
 }
 
 /// The object that a pointer argument of the current call points into; empty if it is not known.
-inline core::Object passed_object_at(Address pointer) {
+inline Object passed_object_at(Address pointer) {
   const abi::PassedObjects &passed = __reqsan_passed_objects;
   const std::size_t count =
       passed.count < abi::PassedObjects::kEntries ? passed.count : abi::PassedObjects::kEntries;
-  core::Object astray;
+  Object astray;
   for (std::size_t i = 0; i < count; ++i) {
     const abi::PassedObject &entry = passed.entries[i];
     if (entry.info == nullptr) continue;
@@ -38,9 +38,9 @@ inline core::Object passed_object_at(Address pointer) {
 }
 
 /// The same, or else its heap block, where those are tracked.
-inline core::Object object_at(Address pointer) {
-  const core::Object passed = passed_object_at(pointer);
+inline Object object_at(Address pointer) {
+  const Object passed = passed_object_at(pointer);
   return passed.info == nullptr && options.heap_bounds ? heap_block_at(pointer) : passed;
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::core

@@ -1,6 +1,7 @@
 // What core/ knows of the calls that post operations, and of the libraries that have them.
 #pragma once
 
+#include "common/calls/call_spec.h"
 #include "platform/unwind/stack.h"
 
 #include <array>
@@ -24,6 +25,7 @@ struct CallInfo {
   bool is_receive = false;
   /// Its origins are taken inside the function, and not at its call.
   bool is_under_contract = false;
+  const mpi::CallSpec *row = nullptr; // null for an annotation
 };
 
 struct Provenance {

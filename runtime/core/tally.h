@@ -7,10 +7,6 @@
 
 namespace reqsan::core {
 
-/// False where the program has promised to post and complete from one thread at a time. Deaths may
-/// come from any thread all the same.
-inline constinit std::atomic<bool> calls_may_overlap{true};
-
 /// The counts of a process's summary.
 struct Tally {
   alignas(kCacheLineSize) std::atomic<std::uint64_t> posted{0};
@@ -27,7 +23,7 @@ struct Tally {
   void count_post() { posted.fetch_add(1, std::memory_order_relaxed); }
   void count_unchecked() { unchecked.fetch_add(1, std::memory_order_relaxed); }
 
-  /// Only where calls do not overlap.
+  /// The fast lane uses this, since it has one thread at a time.
   void count_serial_post() {
     posted.store(posted.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }

@@ -1,6 +1,9 @@
-// The start of the process, and of a child that it forks.
-#include "platform/process/process.h"
+// The runtime's only constructor and destructor, and the start of a forked child. All other state
+// is constant-initialised, so entry points work before this has run: they pass their calls on.
+#include "entry/init.h"
 
+#include "checks/annotations/contract_names.h"
+#include "checks/annotations/operations.h"
 #include "common/job/activation_file.h"
 #include "common/job/launchers.h"
 #include "common/job/options.h"
@@ -18,6 +21,9 @@
 #include "platform/memory/host_memory.h"
 #include "platform/process/check_folder.h"
 #include "platform/process/inheritance.h"
+#include "platform/process/process.h"
+#include "platform/threads/concurrency.h"
+#include "report/halting.h"
 #include "report/job.h"
 #include "report/reporter.h"
 
@@ -28,10 +34,8 @@
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
-
-constinit pid_t original_pid = 0;
 
 const char *value_of(const char *variable) {
   const char *value = std::getenv(variable);
@@ -57,18 +61,20 @@ void check_that_calls_arrive() {
 }
 
 void start_child() {
+  // What is pending at a fork is the parent's to complete.
+  if (__libc_single_threaded != 0) annotations::complete_all();
   forget_other_threads();
   drop_kept_stderr();
-  began_as_fork = true;
+  process_state.began_as_fork = true;
   // With threads, the locks that annotations and tracked blocks take may be held for good.
   const bool takes_locks = core::tally.all_posted() != 0 || options.heap_bounds;
   if (!report::has_joined_job() && (!takes_locks || __libc_single_threaded != 0)) {
-    original_pid = getpid(); // it may yet become a rank
+    process_state.original_pid = getpid(); // it may yet become a rank
     report::start_afresh();
     return;
   }
-  forked = true;
-  core::calls_may_overlap = true; // which closes the fast lane
+  process_state.is_forked_child = true;
+  close_fast_lane();
   core::disown_stack_after_fork();
 }
 
@@ -80,36 +86,50 @@ bool is_bystander() {
 // glibc gives constructors the arguments of main.
 [[gnu::constructor]] void start_process(int argument_count, char **arguments) {
   const KeepErrno keep_errno;
-  original_pid = getpid();
+  process_state.original_pid = getpid();
+
+  // 1. The C library's functions, which the program may need at any moment.
+  find_exec_functions();
+  find_jump_functions();
+
+  // 2. Where messages go, since a wrong option is refused there.
   if (was_launched()) keep_stderr();
   note_starting_folder();
   join_check();
+
+  // 3. The options, and the environment as the process's children are to get it.
   read_options();
+  keep_asan_from_children();
   join_launch({arguments, static_cast<std::size_t>(argument_count)});
   note_inheritance();
-  find_receipt();
+  find_activation_file();
+
+  // 4. Memory and threads, which the options decide how to watch.
   find_host_memory();
   watch_heap();
   adopt_this_thread();
+
+  // 5. The ways in which the process can end or divide, whose handlers need all of the above.
   if (!is_bystander()) incidents::watch_for_crashes();
-  dlerror(); // the runtime's failed lookups are not the program's
   pthread_atfork(nullptr, nullptr, start_child);
   watch_exits();
+
   check_that_calls_arrive();
+  dlerror(); // the runtime's failed lookups are not the program's
 }
 
-} // namespace
+[[gnu::destructor]] void end_process() { annotations::review_contract_names_at_exit(); }
 
-bool is_original_process() { return getpid() == original_pid; }
+} // namespace
 
 void become_rank() {
   keep_stderr();
   incidents::watch_for_crashes();
   note_rank_of_launch();
-  write_to_receipt(kRankIsChecked);
-  unsetenv(kReceiptVariable);
+  write_to_activation_file(kRankIsChecked);
+  unsetenv(kActivationFileVariable);
   // Under 'reqsan check', a job that this rank starts is to be checked too.
   if (check_folder() == nullptr) take_back_additions();
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::entry

@@ -1,6 +1,5 @@
 #include "incidents/clues.h"
 
-#include "core/tally.h"
 #include "mpi/buffers_of_call.h"
 #include "mpi/datatypes/contract_types.h"
 
@@ -9,20 +8,18 @@ namespace {
 
 void test(Clues &clues, const core::Buffer &buffer, bool is_current) {
   const Address address = clues.fault.address.value_or(0);
-  if (!buffer.lending.footprint.intersects({address, address + 1})) return;
+  if (!buffer.use.footprint.intersects({address, address + 1})) return;
   if (clues.hit && !buffer.death) return;
-  clues.hit = {buffer.operation().posting.call, buffer.lending.argument, buffer.hull, is_current};
+  clues.hit = {buffer.operation().posting.call, buffer.use.argument, buffer.hull, is_current};
   if (buffer.death) clues.hit->death = *buffer.death;
 }
 
-/// With threads, a query may take a lock that this thread holds, and MPICH then ends the job.
 void search_without_queries(Clues &clues, const mpi::Call &call) {
   const Address address = clues.fault.address.value_or(0);
   for (const mpi::BufferRule &rule : call.spec().buffers) {
     if (rule.extent != mpi::Extent::Elements || rule.count == mpi::Parameter::none) continue;
     const core::Footprint bytes =
-        mpi::lending_by_contract(call[rule.address], call[rule.count], call[rule.type], 0)
-            .footprint;
+        mpi::use_by_contract(call[rule.address], call[rule.count], call[rule.type], 0).footprint;
     if (bytes.intersects({address, address + 1}))
       clues.hit = {&call.binding, mpi::info_of(rule.address).name, bytes.hull(), true};
   }
@@ -32,10 +29,10 @@ void search_without_queries(Clues &clues, const mpi::Call &call) {
 
 void search_current_call(Clues &clues) {
   if (!clues.call || clues.call->binding->spec.most_buffers == 0) return;
-  os::LibraryCall scope;
+  LibraryCall scope;
   const mpi::Call call{*clues.call->binding, nullptr, clues.call->arguments.data(),
                        clues.call->frame, scope};
-  if (core::calls_may_overlap) {
+  if (!may_query_library_in_crash()) {
     clues.were_buffers_searched = false;
     search_without_queries(clues, call);
     return;

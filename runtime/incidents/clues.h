@@ -17,7 +17,7 @@ struct HitBuffer {
 };
 
 struct Clues {
-  os::Fault fault;
+  Fault fault;
   std::optional<CurrentCall> call{};
   std::optional<HitBuffer> hit{};
   /// The address has been compared with every buffer.

@@ -1,15 +1,18 @@
 // The handler of fatal signals. It uses neither the program's heap nor the thread's stack, and
-// makes each step an attempt, so that a report comes out whatever else is broken.
+// runs each step guarded, so that a report comes out whatever else is broken.
 #include "incidents/crash.h"
 
 #include "base/sanitizer_interface.h"
 #include "base/spin_lock.h"
+#include "base/thread_state.h"
 #include "common/job/activation_file.h"
 #include "common/job/options.h"
-#include "common/job/status_page.h"
+#include "common/reports/kinds.h"
 #include "common/support/output.h"
 #include "incidents/clues.h"
+#include "incidents/status_page.h"
 #include "platform/loader/modules.h"
+#include "platform/loader/mpi_libraries.h"
 #include "platform/process/process.h"
 #include "platform/signals/debugger.h"
 #include "platform/signals/fatal_signals.h"
@@ -32,23 +35,20 @@ namespace {
 constexpr int kSecondsForAClue = 2;
 constexpr int kSecondsForSymbols = 60;
 
-constinit thread_local bool is_abort_expected = false;
-
 /// The runtime is also in shells, and in the helpers that a rank starts.
 bool may_be_part_of_job() {
   if (report::is_part_of_job()) return true;
-  const auto is_mpi = [](const os::Module &module) {
-    return module.file_name().starts_with("libmpi");
+  const auto is_mpi = [](const Module &module) {
+    return has_role(module.file_name(), kMayDefineMpi);
   };
-  return !os::began_as_fork && std::ranges::any_of(os::loaded_modules(), is_mpi) &&
-         !os::descends_from_rank();
+  return !process_state.began_as_fork && std::ranges::any_of(loaded_modules(), is_mpi) &&
+         !descends_from_rank();
 }
 
 report::SourceFrame frame_to_blame(const report::Report &report) {
   const report::OperationReport *call = report.current_call();
   const report::Trace &trace = call != nullptr ? call->origin : report.traces[0].trace;
-  const auto own =
-      std::ranges::find(trace, os::loaded_modules()[0].path, &report::SourceFrame::module);
+  const auto own = std::ranges::find(trace, loaded_modules()[0].path, &report::SourceFrame::module);
   if (own != trace.end() && trace[0].is_in_c_library()) return *own;
   return trace.empty() ? report::SourceFrame{} : trace[0];
 }
@@ -56,21 +56,21 @@ report::SourceFrame frame_to_blame(const report::Report &report) {
 class Inquiry {
 public:
   Inquiry(const siginfo_t &signal, const ucontext_t &context)
-      : number_(signal.si_signo), context_(context), clues_{os::fault_from(signal)} {}
+      : number_(signal.si_signo), context_(context), clues_{fault_from(signal)} {}
 
   void run() {
     bool is_ours = true;
-    attempt(kSecondsForAClue, [&] { is_ours = may_be_part_of_job(); });
+    run_guarded(kSecondsForAClue, [&] { is_ours = may_be_part_of_job(); });
     if (!is_ours) return;
-    // The turn is never given up, so other threads that fail wait here for the end.
+    // The lock is never released, so other threads that fail wait here for the end.
     const int patience = options.on_error == OnError::Wait ? 0 : 2 * kSecondsForSymbols;
-    attempt(patience, [&] { new (turn_) report::Turn; });
+    run_guarded(patience, [&] { new (report_lock_) report::ReportLock; });
     if (report::is_halting()) exit_now(report::kErrorExitCode);
     // Its cause may have been suppressed.
-    const bool is_explained = is_abort_expected && report::errors_so_far() != 0;
-    if (!is_explained && !attempt(2 * kSecondsForSymbols, [&] { publish(); })) say_the_least();
+    const bool is_explained = this_thread.is_abort_expected && report::errors_so_far() != 0;
+    if (!is_explained && !run_guarded(2 * kSecondsForSymbols, [&] { publish(); })) say_the_least();
     report::begin_halting();
-    os::write_to_receipt(static_cast<char>(number_));
+    write_to_activation_file(static_cast<char>(number_));
     was_reported_ = true;
   }
 
@@ -82,32 +82,32 @@ public:
   }
 
 private:
-  bool attempt(int seconds, FunctionRef<void()> work) const {
-    return os::attempt(number_, seconds, work);
+  bool run_guarded(int seconds, FunctionRef<void()> work) const {
+    return reqsan::run_guarded(number_, seconds, work);
   }
 
   void gather() {
-    attempt(kSecondsForAClue, [&] { os::examine(clues_.fault, context_); });
-    attempt(kSecondsForAClue, [&] { clues_.call = current_call_of(os::thread_calls); });
+    run_guarded(kSecondsForAClue, [&] { examine(clues_.fault, context_); });
+    run_guarded(kSecondsForAClue, [&] { clues_.call = current_call_of(this_thread.calls); });
     if (!clues_.fault.address || !may_read_records_) return;
     clues_.were_buffers_searched = true;
-    const bool has_arguments = attempt(kSecondsForAClue, [&] { search_current_call(clues_); });
-    if (!attempt(kSecondsForAClue, [&] { search_pending(clues_); }) || !has_arguments)
+    const bool has_arguments = run_guarded(kSecondsForAClue, [&] { search_current_call(clues_); });
+    if (!run_guarded(kSecondsForAClue, [&] { search_pending(clues_); }) || !has_arguments)
       clues_.were_buffers_searched = false;
   }
 
   void publish() {
     gather();
     report::Report report;
-    report.kind = "crash";
+    report.kind = report::kCrash;
     report.traces.push_back({"stack", "It happened here:", {}});
-    const bool has_symbols = attempt(kSecondsForSymbols, [&] {
+    const bool has_symbols = run_guarded(kSecondsForSymbols, [&] {
       report.traces[0].trace = report::symbolize_whole(clues_.fault.stack);
     });
     is_in_allocator_ = is_in_allocator(report.traces[0].trace);
     put_into_words(clues_, report);
     if (has_symbols) {
-      attempt(kSecondsForSymbols, [&] {
+      run_guarded(kSecondsForSymbols, [&] {
         if (clues_.call) add_current_call(report, *clues_.call);
         report.blamed = frame_to_blame(report);
         if (may_read_records_) add_pending(report, clues_.call);
@@ -133,34 +133,32 @@ private:
   bool may_read_records_ = !SpinLock::any_held_by_this_thread();
   bool was_reported_ = false;
   bool is_in_allocator_ = false;
-  alignas(report::Turn) std::byte turn_[sizeof(report::Turn)]{};
+  alignas(report::ReportLock) std::byte report_lock_[sizeof(report::ReportLock)]{};
 };
 
 void handle(int /*number*/, siginfo_t *signal, void *context) {
-  os::give_up_any_attempt();
+  leave_guarded_work();
   bool was_reported = false;
   bool may_run_next_handler = true;
   auto inquire = [&] {
-    os::disable_signal_stack();
+    disable_signal_stack();
     Inquiry inquiry(*signal, *static_cast<const ucontext_t *>(context));
     inquiry.run();
     was_reported = inquiry.was_reported();
     may_run_next_handler = inquiry.may_run_next_handler();
   };
-  if (os::is_original_process()) os::run_on_side_stack(inquire);
+  if (is_original_process()) run_on_side_stack(inquire);
   if (was_reported && options.on_error != OnError::Exit) {
-    if (options.on_error == OnError::Abort) os::allow_core_dump();
+    if (options.on_error == OnError::Abort) allow_core_dump();
     report::wait_if_asked();
   } else if (may_run_next_handler) {
-    os::pass_to_next_handler(*signal, context);
+    pass_to_next_handler(*signal, context);
   }
-  os::take_default_course(*signal);
+  take_default_course(*signal);
 }
 
 } // namespace
 
-void watch_for_crashes() { os::watch_fatal_signals(handle); }
-
-void expect_abort() { is_abort_expected = true; }
+void watch_for_crashes() { watch_fatal_signals(handle); }
 
 } // namespace reqsan::incidents

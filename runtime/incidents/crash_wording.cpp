@@ -1,6 +1,5 @@
 #include "incidents/clues.h"
 
-#include "checks/late_writes/late_writes.h"
 #include "common/support/output.h"
 #include "platform/loader/modules.h"
 #include "report/naming.h"
@@ -11,8 +10,6 @@
 
 namespace reqsan::incidents {
 namespace {
-
-using os::FaultCause;
 
 /// A sentence on the evidence, with its word in JSON and what to do about it.
 struct Verdict {
@@ -26,7 +23,7 @@ constexpr const char *kCauses[] = {
     "instruction", "integer-division", "floating-point",  "raised",     "sent"};
 constexpr const char *kAccesses[] = {"", "read", "write", "execute"};
 
-std::string what_happened(const os::Fault &fault) {
+std::string what_happened(const Fault &fault) {
   constexpr const char *kActs[] = {"an access to", "a read of", "a write to", "a jump to"};
   const Address address = fault.address.value_or(0);
   const std::string act =
@@ -61,7 +58,7 @@ std::string what_happened(const os::Fault &fault) {
   return format("it was sent by process %d", fault.sender);
 }
 
-std::string general_hint(const os::Fault &fault) {
+std::string general_hint(const Fault &fault) {
   switch (fault.cause) {
   case FaultCause::StackExhausted:
     return "look for endless recursion or a large local array, or raise the limit (ulimit -s, "
@@ -82,7 +79,7 @@ std::string general_hint(const os::Fault &fault) {
   }
 }
 
-Verdict verdict_on(const HitBuffer &hit, const os::Fault &fault) {
+Verdict verdict_on(const HitBuffer &hit, const Fault &fault) {
   const std::string buffer = format("The address lies in the %s of %s %s", hit.argument,
                                     hit.is_current ? "this" : "a pending", hit.call->name);
   if (hit.death)
@@ -99,16 +96,16 @@ Verdict verdict_on(const HitBuffer &hit, const os::Fault &fault) {
 /// Whether the program's own code lies between the fault and the call's entry point.
 bool is_in_callback(const Clues &clues, const CurrentCall &call) {
   const auto &stack = clues.fault.stack;
-  const auto entry = std::ranges::find(stack, os::Frame::above(call.frame).return_address);
-  return std::any_of(stack.begin(), entry, os::is_in_program);
+  const auto entry = std::ranges::find(stack, MachineFrame::above(call.frame).return_address);
+  return std::any_of(stack.begin(), entry, is_in_program);
 }
 
 Verdict verdict_on_call(const Clues &clues, const CurrentCall &call) {
   if (is_in_callback(clues, call))
     return {"callback", "The fault is in the program's own code, which ran inside that call.",
             general_hint(clues.fault)};
-  std::string sentence = mpi::callbacks_exist ? "The fault is in the library or in a callback"
-                                              : "The fault is in the library";
+  std::string sentence = callbacks_exist ? "The fault is in the library or in a callback"
+                                         : "The fault is in the library";
   if (report::errors_so_far() == 0) sentence += ", and ReqSan saw no misuse";
   if (clues.fault.address && !clues.were_buffers_searched)
     sentence += ", but could not compare the address with every buffer";
@@ -123,7 +120,7 @@ Verdict verdict_on_call(const Clues &clues, const CurrentCall &call) {
 }
 
 Verdict verdict_on(const Clues &clues, const report::Trace &stack) {
-  const os::Fault &fault = clues.fault;
+  const Fault &fault = clues.fault;
   if (fault.cause == FaultCause::Sent || fault.cause == FaultCause::StackExhausted)
     return {"", "", general_hint(fault)};
   // The first fault's address is lost, so nothing can be said of whose it was.
@@ -135,7 +132,7 @@ Verdict verdict_on(const Clues &clues, const report::Trace &stack) {
     return {"allocator", "The fault is in the allocator, so the heap may be corrupt.",
             "look for an earlier write past a block, a use after free, or a bad free. "
             "-fsanitize=address finds those."};
-  if (!fault.stack.empty() && os::runtime_extent().contains(fault.stack[0]))
+  if (!fault.stack.empty() && runtime_extent().contains(fault.stack[0]))
     return {
         "runtime", "The fault is in ReqSan's runtime.",
         "check the pointers that frame #0 passes. If they are sound, this is a defect of ReqSan."};
@@ -158,7 +155,7 @@ bool is_in_allocator(const report::Trace &stack) {
 }
 
 void put_into_words(const Clues &clues, report::Report &report) {
-  const os::Fault &fault = clues.fault;
+  const Fault &fault = clues.fault;
   const Verdict verdict = verdict_on(clues, report.traces[0].trace);
   report.message = signal_name(fault.number);
   if (clues.call) report.message += format(" during %s", clues.call->binding->name);

@@ -1,11 +1,13 @@
 #include "incidents/early_exit.h"
 
 #include "base/spin_lock.h"
+#include "common/reports/kinds.h"
 #include "common/support/output.h"
-#include "entry/libc/threads.h"
 #include "incidents/situation.h"
 #include "mpi/library_state.h"
 #include "platform/loader/modules.h"
+#include "platform/loader/mpi_libraries.h"
+#include "platform/threads/concurrency.h"
 #include "platform/threads/side_stack.h"
 #include "report/halting.h"
 #include "report/job.h"
@@ -20,36 +22,27 @@
 namespace reqsan::incidents {
 namespace {
 
-// What the MPI libraries, their plugins and their links to the launcher are called.
-constexpr std::string_view kPartsOfMpi[] = {
-    "libmpi.",     "libmpich",     "libmpifort.",  "libmpicxx.", "libmpi_mpifh.", "libmpi_usempi",
-    "libmpi_cxx.", "libopen-pal.", "libopen-rte.", "mca_",       "libmca_",       "libpmi.",
-    "libpmi2.",    "libpmix.",     "libucp.",      "libucs.",    "libuct.",       "libuct_",
-    "libucc.",     "libslurm",     "libfabric."};
-
 bool is_part_of_mpi(Address code) {
-  const std::string_view library = os::file_name_at(code);
-  return mpi::is_library_code(code) ||
-         std::ranges::any_of(kPartsOfMpi, [&](auto name) { return library.starts_with(name); });
+  return mpi::is_library_code(code) || is_in_library(code, kPartOfMpi);
 }
 
-[[gnu::noinline]] std::vector<Address> own_stack() {
+[[gnu::noinline]] std::vector<Address> return_addresses_here() {
   std::vector<Address> stack;
-  os::walk_stack(REQSAN_CALLER,
-                 [&](const os::Frame &frame) { stack.push_back(frame.return_address); });
+  walk_stack(REQSAN_CALLER,
+             [&](const MachineFrame &frame) { stack.push_back(frame.return_address); });
   return stack;
 }
 
 /// A signal handler ends the process for its signal, and a thread of the library's for its error.
 bool runs_unasked(const std::vector<Address> &stack) {
-  return os::is_library_thread() || std::ranges::any_of(stack, [](Address code) {
-           return os::rule_for_return_to(code).end == os::FrameRule::End::InSignalContext;
+  return is_library_thread() || std::ranges::any_of(stack, [](Address code) {
+           return rule_for_return_to(code).cfa == FrameRule::Cfa::InSignalContext;
          });
 }
 
 bool is_decided_by_library(const std::vector<Address> &stack) {
   const auto decider = std::ranges::find_if(
-      stack, [](Address code) { return os::is_in_program(code) || is_part_of_mpi(code); });
+      stack, [](Address code) { return is_in_program(code) || is_part_of_mpi(code); });
   return decider != stack.end() && is_part_of_mpi(*decider);
 }
 
@@ -63,7 +56,7 @@ report::Report put_into_words(int status, const std::vector<Address> &stack) {
   });
 
   report::Report report;
-  report.kind = "exit-without-finalize";
+  report.kind = report::kExitWithoutFinalize;
   report.message = has_returned && gettid() == getpid()
                        ? format("The main program returned %d", status)
                        : format("The process exited with status %d", status);
@@ -73,7 +66,7 @@ report::Report put_into_words(int status, const std::vector<Address> &stack) {
   report.numbers = {{"status", status}};
   report.blamed = own != trace.end() ? *own : report::SourceFrame{};
   if (has_returned)
-    report.blamed = {.function = "main", .file = os::loaded_modules()[0].path, .module = {}};
+    report.blamed = {.function = "main", .file = loaded_modules()[0].path, .module = {}};
   report.traces.push_back({"stack", has_returned ? "" : "It exited here:", std::move(trace)});
   add_pending(report, std::nullopt);
   return report;
@@ -82,35 +75,34 @@ report::Report put_into_words(int status, const std::vector<Address> &stack) {
 } // namespace
 
 report::End judge_exit(int status) {
-  using report::End;
-  const std::vector<Address> stack = own_stack();
+  const std::vector<Address> stack = return_addresses_here();
   // Those have told of their cause themselves.
-  if (runs_unasked(stack) || is_decided_by_library(stack)) return End::Unfinalized;
-  if (!mpi::has_world()) return mpi::awaits_finalize() ? End::Unfinalized : End::Finalize;
-  const report::Turn turn;
-  if (report::is_halting()) return End::Unfinalized;
-  if (!mpi::library_is_up()) return End::Finalize; // by a call that passed ReqSan by
+  if (runs_unasked(stack) || is_decided_by_library(stack)) return report::kUnfinalized;
+  if (!mpi::has_world()) return mpi::awaits_finalize() ? report::kUnfinalized : report::kFinalized;
+  const report::ReportLock report_lock;
+  if (report::is_halting()) return report::kUnfinalized;
+  if (!mpi::library_is_up()) return report::kFinalized; // by a call that passed ReqSan by
   bool is_error = false;
   auto tell = [&] { is_error = report::publish(put_into_words(status, stack)); };
-  os::run_on_side_stack(tell);
-  if (!is_error) return End::SuppressedExit;
+  run_on_side_stack(tell);
+  if (!is_error) return report::kSuppressedExit;
   report::begin_halting();
   report::offer_to_debugger();
 #ifndef OPEN_MPI // its launcher gives this rank's code anyway, and its destructors may have run
   report::take_job_along_at_exit();
 #endif
-  return End::Unfinalized;
+  return report::kUnfinalized;
 }
 
 int abort_job(const mpi::Call &call) {
   if (!SpinLock::any_held_by_this_thread() && report::is_part_of_job()) {
-    const std::vector<Address> stack = own_stack();
+    const std::vector<Address> stack = return_addresses_here();
     // A language binding is part of MPI too, but it is not inside another call.
     const Address caller = call.caller().return_address;
     const bool is_librarys =
         call.is_nested() ? is_part_of_mpi(caller) : mpi::is_library_code(caller);
-    report::finish_process(runs_unasked(stack) || is_librarys ? report::End::Unfinalized
-                                                              : report::End::Abort);
+    report::finish_process(runs_unasked(stack) || is_librarys ? report::kUnfinalized
+                                                              : report::kAborted);
   }
   if (report::errors_so_far() != 0) call[mpi::Parameter::errorcode] = report::kErrorExitCode;
   return call.forward();

@@ -1,6 +1,7 @@
 #include "incidents/hang.h"
 
 #include "common/job/options.h"
+#include "common/reports/kinds.h"
 #include "common/support/output.h"
 
 namespace reqsan::incidents {
@@ -42,7 +43,7 @@ std::string summary_of(const report::OperationReport &operation) {
 
 report::Report describe_hang(const CurrentCall &call) {
   report::Report report;
-  report.kind = "hang";
+  report.kind = report::kHang;
   add_current_call(report, call);
   const std::size_t awaited = add_pending(report, call);
   const report::OperationReport &current = report.operations[0];

@@ -4,7 +4,7 @@
 
 namespace reqsan::incidents {
 
-/// For the thread whose turn it is to report.
+/// For the thread that holds the ReportLock.
 report::Report describe_hang(const CurrentCall &call);
 
 } // namespace reqsan::incidents

@@ -20,12 +20,16 @@ constexpr std::size_t kMostShown = 4;
 constexpr std::size_t kMostAwaitedShown = 64; // a halo in three dimensions has 52
 
 /// In the order in which a report shows them.
-enum class Interest : std::uint8_t { AwaitedReceive, Awaited, Transfer, LastingLoan };
+enum class Interest : std::uint8_t { AwaitedReceive, Awaited, Transfer, Attachment };
 
-struct Sighting {
+struct PendingCopy {
   Interest interest;
   core::Posting posting;
   core::Word handle;
+
+  [[nodiscard]] bool is_awaited() const {
+    return interest == Interest::AwaitedReceive || interest == Interest::Awaited;
+  }
 };
 
 std::vector<core::Word> requests_of(const CurrentCall &call) {
@@ -36,16 +40,10 @@ std::vector<core::Word> requests_of(const CurrentCall &call) {
   const core::Word count = is_single ? 1 : call.arguments[0];
   std::vector<core::Word> words;
   // A bad array may be the very cause of a crash.
-  for (core::Word i = 0; i < count && os::is_readable(address_of(handles + i)); ++i)
+  for (core::Word i = 0; i < count && is_readable(address_of(handles + i)); ++i)
     words.push_back(mpi::to_word(handles[i]));
   std::ranges::sort(words);
   return words;
-}
-
-const mpi::CallSpec *spec_of(const core::Provenance &posting) {
-  return posting.call->library == &mpi::library
-             ? &static_cast<const mpi::Binding *>(posting.call)->spec
-             : nullptr;
 }
 
 std::string name_of(MPI_Comm comm) {
@@ -60,7 +58,7 @@ std::string name_of(MPI_Comm comm) {
 
 report::Involvement involvement_of(const core::Posting &posting, const char *role) {
   report::Involvement involvement{role};
-  const mpi::CallSpec *spec = spec_of(posting);
+  const mpi::CallSpec *spec = posting.call->row;
   if (spec == nullptr || !spec->has(Parameter::comm)) return involvement;
   const auto value = [&](Parameter parameter) {
     return posting.arguments[spec->position(parameter)];
@@ -95,32 +93,30 @@ void add(report::Report &report, const core::Posting &posting, const char *label
 Interest interest_of(const core::Operation &operation, const std::vector<core::Word> &awaited) {
   if (operation.handle != 0 && std::ranges::binary_search(awaited, operation.handle))
     return operation.posting.call->is_receive ? Interest::AwaitedReceive : Interest::Awaited;
-  const mpi::CallSpec *spec = spec_of(operation.posting);
-  return spec != nullptr && spec->effect >= mpi::Effect::CreatesWindow ? Interest::LastingLoan
-                                                                       : Interest::Transfer;
+  const mpi::CallSpec *spec = operation.posting.call->row;
+  return spec != nullptr && spec->attaches_memory() ? Interest::Attachment : Interest::Transfer;
 }
 
 /// Operations that share a handle were over as soon as they were posted.
-void demote_finished(std::vector<Sighting> &sightings) {
-  std::ranges::sort(sightings, {}, &Sighting::handle);
-  for (std::size_t i = 1; i < sightings.size(); ++i)
-    if (sightings[i].handle == sightings[i - 1].handle &&
-        sightings[i].interest < Interest::Transfer)
-      sightings[i].interest = sightings[i - 1].interest = Interest::Transfer;
+void demote_finished(std::vector<PendingCopy> &copies) {
+  std::ranges::sort(copies, {}, &PendingCopy::handle);
+  for (std::size_t i = 1; i < copies.size(); ++i)
+    if (copies[i].handle == copies[i - 1].handle && copies[i].is_awaited())
+      copies[i].interest = copies[i - 1].interest = Interest::Transfer;
 }
 
 } // namespace
 
-std::optional<CurrentCall> current_call_of(const volatile os::ThreadCalls &calls) {
+std::optional<CurrentCall> current_call_of(const volatile ThreadCalls &calls) {
   const std::uint64_t number = calls.begun;
-  const os::LibraryCall *const innermost = calls.innermost;
+  const LibraryCall *const innermost = calls.innermost;
   // Another thread's call may end at any moment, and then what was read from its stack is garbage.
   const auto has_ended = [&] {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     return calls.innermost != innermost || calls.begun != number;
   };
-  os::CallSite site;
-  for (const os::LibraryCall *scope = innermost; site.frame == nullptr;) {
+  CallSite site;
+  for (const LibraryCall *scope = innermost; site.frame == nullptr;) {
     if (scope == nullptr) return std::nullopt;
     site = scope->site();
     scope = scope->outer();
@@ -128,7 +124,7 @@ std::optional<CurrentCall> current_call_of(const volatile os::ThreadCalls &calls
   }
   CurrentCall call{.binding = static_cast<const mpi::Binding *>(site.function),
                    .frame = site.frame,
-                   .stack = os::capture_stack_above(site.frame)};
+                   .stack = capture_stack_above(site.frame)};
   std::copy_n(site.arguments, call.binding->spec.arity, call.arguments.begin());
   if (has_ended()) return std::nullopt;
   call.awaited = requests_of(call);
@@ -143,13 +139,14 @@ void for_each_pending(FunctionRef<void(const core::Operation &)> visit) {
     if (record.handle == 0) visit(record);
   });
   // Freed requests and annotated operations are in neither.
-  core::buffer_index.for_each_over(kAddressSpace, core::kAnyUse, [&](const core::Buffer &buffer) {
-    const core::Operation &operation = buffer.operation();
-    if (&buffer == operation.buffers.data() &&
-        (operation.abandoned || spec_of(operation.posting) == nullptr))
-      visit(operation);
-    return true;
-  });
+  core::buffer_index.for_each_over(
+      kAddressSpace, core::kAnyActivity, [&](const core::Buffer &buffer) {
+        const core::Operation &operation = buffer.operation();
+        if (&buffer == operation.buffers.data() &&
+            (operation.abandoned || operation.posting.call->row == nullptr))
+          visit(operation);
+        return true;
+      });
 }
 
 void add_current_call(report::Report &report, const CurrentCall &call) {
@@ -160,26 +157,24 @@ void add_current_call(report::Report &report, const CurrentCall &call) {
 
 std::size_t add_pending(report::Report &report, const std::optional<CurrentCall> &call) {
   const std::vector<core::Word> awaited = call ? call->awaited : std::vector<core::Word>{};
-  std::vector<Sighting> sightings;
+  std::vector<PendingCopy> copies;
   for_each_pending([&](const core::Operation &operation) {
-    sightings.push_back(
+    copies.push_back(
         {interest_of(operation, awaited), operation.posting_in_full(), operation.handle});
   });
-  demote_finished(sightings);
+  demote_finished(copies);
   // Stacks are made as they are first seen, so this is roughly the order of the program.
-  std::ranges::sort(sightings, {}, [](const Sighting &sighting) {
-    return std::tuple(sighting.interest, address_of(sighting.posting.origin),
-                      sighting.posting.arguments[0]);
+  std::ranges::sort(copies, {}, [](const PendingCopy &copy) {
+    return std::tuple(copy.interest, address_of(copy.posting.origin), copy.posting.arguments[0]);
   });
-  const auto is_awaited = [](const Sighting &each) { return each.interest < Interest::Transfer; };
-  const std::size_t awaited_count = std::ranges::count_if(sightings, is_awaited);
+  const std::size_t awaited_count = std::ranges::count_if(copies, &PendingCopy::is_awaited);
   const std::size_t shown =
-      std::min(sightings.size(), std::clamp(awaited_count, kMostShown, kMostAwaitedShown));
-  for (const Sighting &sighting : std::span(sightings).first(shown))
-    add(report, sighting.posting, is_awaited(sighting) ? "Waiting for" : "Pending",
-        is_awaited(sighting) ? report::kAwaitedRole : "pending");
-  report.more_operations = sightings.size() - shown;
-  report.numbers.emplace_back("pending", sightings.size());
+      std::min(copies.size(), std::clamp(awaited_count, kMostShown, kMostAwaitedShown));
+  for (const PendingCopy &copy : std::span(copies).first(shown))
+    add(report, copy.posting, copy.is_awaited() ? "Waiting for" : "Pending",
+        copy.is_awaited() ? report::kAwaitedRole : "pending");
+  report.more_operations = copies.size() - shown;
+  report.numbers.emplace_back("pending", copies.size());
   return awaited_count;
 }
 

@@ -14,17 +14,17 @@ struct CurrentCall {
   const mpi::Binding *binding = nullptr;
   mpi::Arguments arguments{};
   const void *frame = nullptr;
-  const core::Stack *stack = nullptr;
+  const Stack *stack = nullptr;
   std::vector<core::Word> awaited{}; // the handles of the requests that it is to complete, sorted
 };
 
 /// The program's innermost call. The thread may be another, but must not end meanwhile.
-std::optional<CurrentCall> current_call_of(const volatile os::ThreadCalls &calls);
+std::optional<CurrentCall> current_call_of(const volatile ThreadCalls &calls);
 
 /// It may be called under a lock, and keeps no reference.
 void for_each_pending(FunctionRef<void(const core::Operation &)> visit);
 
-// These are for the thread whose turn it is to report.
+// These are for the thread that holds the ReportLock.
 
 void add_current_call(report::Report &report, const CurrentCall &call);
 

@@ -1,4 +1,4 @@
-#include "common/job/status_page.h"
+#include "incidents/status_page.h"
 
 #include "common/job/options.h"
 #include "common/support/keep_errno.h"
@@ -14,14 +14,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan::incidents {
 namespace {
 
 static_assert(offsetof(ThreadCalls, innermost) == 0 && offsetof(CallSite, function) == 0 &&
               offsetof(core::CallInfo, name) == 0);
 
-Board *map_board() {
-  const int file = memfd_create(kBoardName, MFD_CLOEXEC);
+RankStatusPage *map_status_page() {
+  const int file = memfd_create(kStatusPageName, MFD_CLOEXEC);
   if (file < 0) return nullptr;
   void *page = ftruncate(file, kPageSize) == 0
                    ? mmap(nullptr, kPageSize, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 0)
@@ -29,36 +29,36 @@ Board *map_board() {
   close(file);
   if (page == MAP_FAILED) return nullptr;
   madvise(page, kPageSize, MADV_DONTFORK);
-  return static_cast<Board *>(page);
+  return static_cast<RankStatusPage *>(page);
 }
 
 } // namespace
 
 bool descends_from_rank() {
-  const std::string board = path_of_memfd(kBoardName);
+  const std::string status_page = path_of_memfd(kStatusPageName);
   for (int pid = getppid(); pid > 1; pid = parent_of(pid))
-    if (file_of_process(pid, "maps").find(board) != std::string::npos) return true;
+    if (file_of_process(pid, "maps").find(status_page) != std::string::npos) return true;
   return false;
 }
 
-void show_board() {
+void publish_status_page() {
   static constinit report::OneTimeNote note(
       "this system has no memfd_create, so 'reqsan ps' and 'reqsan stacks' do not see this rank.");
-  static constinit Board *board = nullptr;
+  static constinit RankStatusPage *status_page = nullptr;
   const KeepErrno keep_errno;
   if (options.allow_ptrace) admit_debuggers();
-  if (board == nullptr) board = map_board();
-  if (board == nullptr) {
+  if (status_page == nullptr) status_page = map_status_page();
+  if (status_page == nullptr) {
     note.say_once();
     return;
   }
-  *board = {.pid = getpid(),
-            .rank = report::rank().value_or(-1),
-            .rank_count = report::rank_count().value_or(-1),
-            .runtime = runtime_extent().begin,
-            .threads = address_of_known_threads(),
-            .pending_count = address_of(&core::tally.pending),
-            .pending_bits = core::buffer_index.recent().address_of_used()};
+  *status_page = {.pid = getpid(),
+                  .rank = report::rank().value_or(-1),
+                  .rank_count = report::rank_count().value_or(-1),
+                  .runtime = runtime_extent().begin,
+                  .threads = address_of_known_threads(),
+                  .pending_count = address_of(&core::tally.pending),
+                  .pending_bits = core::buffer_index.recent().address_of_used()};
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::incidents

@@ -34,7 +34,7 @@ struct Stay {
   bool was_reported = false;
 };
 
-bool is_still_in(const volatile os::ThreadCalls &calls, std::uint64_t call) {
+bool is_still_in(const volatile ThreadCalls &calls, std::uint64_t call) {
   return calls.innermost != nullptr && calls.begun == call;
 }
 
@@ -55,7 +55,7 @@ public:
 private:
   std::vector<CurrentCall> look() {
     std::vector<CurrentCall> stuck;
-    os::for_each_known_thread([&](std::size_t place, int thread, const os::ThreadCalls &calls) {
+    for_each_known_thread([&](std::size_t place, int thread, const ThreadCalls &calls) {
       Stay &stay = stays_[place];
       if (stay.thread != thread || !is_still_in(calls, stay.call))
         stay = {thread, calls.begun};
@@ -70,7 +70,7 @@ private:
   }
 
   void tell_of(const CurrentCall &call) {
-    const report::Turn turn;
+    const report::ReportLock report_lock;
     if (report::is_halting() || !report::publish(describe_hang(call))) return;
     if (options.on_error != OnError::Abort) report::offer_to_debugger();
     // Any rank that is stuck by now will have reported by then.
@@ -83,7 +83,7 @@ private:
   }
 
   [[noreturn]] static void end_job() {
-    const report::Turn turn;
+    const report::ReportLock report_lock;
     if (options.on_error == OnError::Abort) report::offer_to_debugger();
     report::begin_halting();
     report::end_job();
@@ -91,7 +91,7 @@ private:
 
   Seconds pause_ = std::clamp(options.hang_timeout / 10, kShortestPause, kLongestPause);
   std::optional<Seconds> end_in_;
-  std::vector<Stay> stays_ = std::vector<Stay>(os::Board::kMostThreads);
+  std::vector<Stay> stays_ = std::vector<Stay>(RankStatusPage::kMostThreads);
 };
 
 void *watch(void * /*unused*/) {

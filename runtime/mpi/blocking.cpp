@@ -3,7 +3,6 @@
 #include "checks/frames/frame_records.h"
 #include "checks/frames/stack_protector.h"
 #include "core/index/buffer_index.h"
-#include "core/index/thread_stacks.h"
 #include "core/passed_objects.h"
 #include "mpi/buffers_of_call.h"
 #include "mpi/datatypes/datatypes.h"
@@ -22,14 +21,15 @@ bool is_harmless_word(const Call &call, const BufferRule &rule) {
   if (rule.extent != Extent::Elements || rule.count == Parameter::none || call[rule.count] > 8)
     return false;
   const LayoutPointer layout = known_layout_of(call.get<MPI_Datatype>(rule.type));
-  if (layout == nullptr || !layout->is_dense || layout->element.begin() != 0) return false;
-  const Range bytes{call[rule.address], call[rule.address] + call[rule.count] * layout->extent};
-  return bytes.size() <= 8 && core::own_stack().contains(bytes) && !os::may_touch_canary(bytes);
+  if (layout == nullptr) return false;
+  const Range bytes = layout->run_at(call[rule.address], call[rule.count]);
+  if (bytes.begin == 0) return false;
+  return bytes.size() <= 8 && this_thread.stack.contains(bytes) && !frames::may_touch_canary(bytes);
 }
 
 bool may_overrun_a_frame(const Call &call) {
   return std::ranges::any_of(call.spec().buffers, [&](const BufferRule &rule) {
-    return rule.writes && os::may_be_in_live_frame(call[rule.address], call.caller()) &&
+    return rule.writes && may_be_in_live_frame(call[rule.address], call.caller()) &&
            !is_harmless_word(call, rule);
   });
 }
@@ -41,7 +41,7 @@ int use_buffers(const Call &call) {
     judge_exposed_dead_memory(call);
   if (call.spec().most_buffers == 0 || call.is_nested()) return call.forward();
   const bool can_find_nothing =
-      core::buffer_index.empty() && !os::any_objects_passed() && !options.heap_bounds;
+      core::buffer_index.empty() && !core::any_objects_passed() && !options.heap_bounds;
   if (can_find_nothing && !may_overrun_a_frame(call)) return call.forward();
   if (has_doubtful_communicator(call)) [[unlikely]] {
     const int result = call.forward();
@@ -49,11 +49,11 @@ int use_buffers(const Call &call) {
     return result;
   }
   const RecordPointer record = record_of(call);
-  record->posting.origin = os::capture_stack(call.caller());
-  os::judge_frames_of(*record, call.caller(), os::Loan::ForTheCall);
+  record->posting.origin = capture_stack(call.caller());
+  frames::judge_frames_of(*record, call.caller(), frames::UseEnds::WithCall);
   before_entering_library(call, [&] { core::judge_post(*record, core::BufferState::InFlight); });
   const int result = call.forward();
-  core::judge_completion(*record, call.whereabouts());
+  core::judge_completion(*record, call.lazy_stack());
   return result;
 }
 

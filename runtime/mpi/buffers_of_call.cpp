@@ -30,9 +30,10 @@ Word entry_of(const Call &call, Parameter array, int index) {
 }
 
 /// Works out one call's footprints by the rules of its row.
-class Lendings {
+class BuffersOfCall {
 public:
-  Lendings(const Call &call, core::Operation &operation) : call_(call), operation_(operation) {}
+  BuffersOfCall(const Call &call, core::Operation &operation)
+      : call_(call), operation_(operation) {}
 
   void add_by_rules();
 
@@ -64,12 +65,12 @@ private:
   bool may_join_objects_ = false;
 };
 
-void Lendings::add_by_rules() {
+void BuffersOfCall::add_by_rules() {
   if (has_doubtful_communicator(call_)) return;
   for (const BufferRule &rule : call_.spec().buffers) {
     if (rule.extent == Extent::None) break;
     if (!applies(rule)) continue;
-    object_ = os::object_at(call_[rule.address]);
+    object_ = core::object_at(call_[rule.address]);
     may_join_objects_ = false;
     if (keeps_own_block_in_place(rule)) {
       add_blocks_in_place(rule);
@@ -83,7 +84,7 @@ void Lendings::add_by_rules() {
   }
 }
 
-bool Lendings::applies(const BufferRule &rule) const {
+bool BuffersOfCall::applies(const BufferRule &rule) const {
   if (call_.get<void *>(rule.address) == MPI_IN_PLACE || includes(rule.address) ||
       is_copied_by_fortran_binding(call_, rule.address))
     return false;
@@ -96,38 +97,38 @@ bool Lendings::applies(const BufferRule &rule) const {
   return rule.when == When::Always || is_significant(call_, rule.when);
 }
 
-bool Lendings::includes(Parameter parameter) const {
+bool BuffersOfCall::includes(Parameter parameter) const {
   return std::ranges::any_of(operation_.buffers, [&](const core::Buffer &buffer) {
-    return buffer.lending.argument == info_of(parameter).name;
+    return buffer.use.argument == info_of(parameter).name;
   });
 }
 
-void Lendings::add_buffer(const BufferRule &rule, Footprint footprint, bool stays_in_place) {
+void BuffersOfCall::add_buffer(const BufferRule &rule, Footprint footprint, bool stays_in_place) {
   if (footprint.empty()) return;
-  core::Lending &lending =
-      operation_.add_buffer(std::move(footprint), info_of(rule.address).name, rule.writes).lending;
-  lending.object = object_;
-  lending.stays_in_place = stays_in_place;
+  core::BufferUse &use =
+      operation_.add_buffer(std::move(footprint), info_of(rule.address).name, rule.writes).use;
+  use.object = object_;
+  use.stays_in_place = stays_in_place;
   // Displacements may lead from a shifted base into the object that is really meant.
-  if (object_.info != nullptr && !object_.bytes.overlaps(lending.footprint.hull())) {
-    const core::Object meant = os::object_at(lending.footprint.begin());
-    if (meant.info != nullptr || object_.info == &core::kHeapBlock) lending.object = meant;
+  if (object_.info != nullptr && !object_.bytes.overlaps(use.footprint.hull())) {
+    const core::Object meant = core::object_at(use.footprint.begin());
+    if (meant.info != nullptr || object_.info == &core::kHeapBlock) use.object = meant;
   }
-  lending.may_join_objects = may_join_objects_;
+  use.may_join_objects = may_join_objects_;
 }
 
-bool Lendings::add_array(Parameter parameter, int length) {
+bool BuffersOfCall::add_array(Parameter parameter, int length) {
   const auto *array = call_.get<const void *>(parameter);
   if (array != nullptr && length > 0 && !includes(parameter) &&
       !is_copied_by_fortran_binding(call_, parameter)) {
     const Footprint bytes(Range::of(array, length * call_.pointee_size(parameter)));
-    operation_.add_buffer(bytes, info_of(parameter).name, false).lending.object =
-        os::object_at(bytes.begin());
+    operation_.add_buffer(bytes, info_of(parameter).name, false).use.object =
+        core::object_at(bytes.begin());
   }
   return array != nullptr;
 }
 
-Footprint Lendings::elements(Address base, MPI_Datatype type, Word count, Word skipped) {
+Footprint BuffersOfCall::elements(Address base, MPI_Datatype type, Word count, Word skipped) {
   const LayoutPointer found = count > 0 ? layout_of(type) : nullptr;
   if (found == nullptr) return {};
   const Layout &layout = *found;
@@ -136,11 +137,10 @@ Footprint Lendings::elements(Address base, MPI_Datatype type, Word count, Word s
   if (layout.may_join_objects_with(count) &&
       !object_.bytes.contains(layout.element.shifted(base).hull()))
     may_join_objects_ = true;
-  if (count == 1) return layout.element.shifted(base + skipped * layout.extent);
-  return layout.element.repeated(count, layout.extent).shifted(base + skipped * layout.extent);
+  return layout.footprint_at(base + skipped * layout.extent, count);
 }
 
-Footprint Lendings::footprint_of(const BufferRule &rule) {
+Footprint BuffersOfCall::footprint_of(const BufferRule &rule) {
   const Address base = call_[rule.address];
   if (rule.extent == Extent::Pointee)
     return Footprint(Range::of(pointer_to(base), call_.pointee_size(rule.address)));
@@ -153,7 +153,7 @@ Footprint Lendings::footprint_of(const BufferRule &rule) {
   return collective_footprint(rule);
 }
 
-Footprint Lendings::collective_footprint(const BufferRule &rule) {
+Footprint BuffersOfCall::collective_footprint(const BufferRule &rule) {
   const auto comm = call_.get<MPI_Comm>(Parameter::comm);
   const PeerList peers = peers_of(comm, rule.peers);
   if (rule.extent == Extent::Displaced) return displaced_blocks(rule, peers, {0, peers.count});
@@ -172,7 +172,7 @@ Footprint Lendings::collective_footprint(const BufferRule &rule) {
   return equal_blocks(rule, peers, {0, peers.count});
 }
 
-Footprint Lendings::equal_blocks(const BufferRule &rule, const PeerList &peers, Range chosen) {
+Footprint BuffersOfCall::equal_blocks(const BufferRule &rule, const PeerList &peers, Range chosen) {
   const Address base = call_[rule.address];
   const auto type = call_.get<MPI_Datatype>(rule.type);
   const Word count = call_[rule.count];
@@ -185,7 +185,8 @@ Footprint Lendings::equal_blocks(const BufferRule &rule, const PeerList &peers, 
   return Footprint::union_of(std::move(blocks));
 }
 
-Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &peers, Range chosen) {
+Footprint BuffersOfCall::displaced_blocks(const BufferRule &rule, const PeerList &peers,
+                                          Range chosen) {
   const Address base = call_[rule.address];
   const bool has_many_types = info_of(rule.type).role == Role::Array;
   may_join_objects_ = may_join_objects_ || has_many_types;
@@ -206,7 +207,7 @@ Footprint Lendings::displaced_blocks(const BufferRule &rule, const PeerList &pee
 }
 
 /// Whether this buffer has a block for each rank, and the call's other buffer is MPI_IN_PLACE.
-bool Lendings::keeps_own_block_in_place(const BufferRule &rule) const {
+bool BuffersOfCall::keeps_own_block_in_place(const BufferRule &rule) const {
   if (rule.peers != Peers::Remote ||
       (rule.extent != Extent::PerPeer && rule.extent != Extent::Displaced))
     return false;
@@ -215,7 +216,7 @@ bool Lendings::keeps_own_block_in_place(const BufferRule &rule) const {
 
 /// An allgather reads the rank's own block. A gather, a scatter and an alltoall do not move it,
 /// but it is part of their buffer, and must stay alive.
-void Lendings::add_blocks_in_place(const BufferRule &rule) {
+void BuffersOfCall::add_blocks_in_place(const BufferRule &rule) {
   const auto comm = call_.get<MPI_Comm>(Parameter::comm);
   const PeerList peers = peers_of(comm, rule.peers);
   const auto blocks = [&](Address first, Address end) {
@@ -258,9 +259,9 @@ RecordPointer record_of(const Call &call) {
                              : core::make_operation<Record>(arguments, buffers);
   record->posting.call = &call.binding;
   std::copy_n(call.arguments, arguments, record->arguments().begin());
-  Lendings lendings(call, *record);
-  lendings.add_by_rules();
-  if (!lendings.are_complete() && call.spec().posts()) core::tally.count_unchecked();
+  BuffersOfCall found(call, *record);
+  found.add_by_rules();
+  if (!found.are_complete() && call.spec().posts()) core::tally.count_unchecked();
   return record;
 }
 

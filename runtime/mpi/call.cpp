@@ -1,9 +1,12 @@
-// What core/ and report/ may ask about an MPI operation.
+// What the layers below may ask about an MPI call.
 #include "mpi/call.h"
 
+#include "checks/late_writes/late_writes.h"
 #include "common/support/output.h"
+#include "mpi/buffers_of_call.h"
 #include "mpi/datatypes/datatypes.h"
 #include "mpi/requests/freed_requests.h"
+#include "platform/loader/next_symbol.h"
 
 namespace reqsan::mpi {
 namespace {
@@ -46,7 +49,34 @@ std::vector<core::Argument> describe(const core::Posting &posting) {
   return arguments;
 }
 
+late_writes::Progress progress_of(Word request) {
+  using late_writes::Progress;
+  int is_over = 0;
+  int was_cancelled = 0;
+  MPI_Status status{};
+  if (REQSAN_NEXT(PMPI_Request_get_status)(from_word<MPI_Request>(request), &is_over, &status) !=
+      MPI_SUCCESS)
+    return Progress::Finished;
+  if (is_over == 0) return Progress::Pending;
+  REQSAN_NEXT(PMPI_Test_cancelled)(&status, &was_cancelled);
+  return was_cancelled != 0 ? Progress::Cancelled : Progress::Finished;
+}
+
 } // namespace
+
+int forward_over_dead_buffers(const Call call) {
+  const auto own_writes = [&] {
+    std::vector<core::Footprint> footprints;
+    const RecordPointer record = record_of(call);
+    for (const core::Buffer &buffer : record->buffers)
+      if (buffer.use.writes) footprints.push_back(buffer.use.footprint);
+    return footprints;
+  };
+  const Binding &binding = call.binding;
+  return late_writes::watch_call({binding, binding.invoke, call.function, call.arguments,
+                                  binding.pointee_sizes.data(), call.frame, call.is_nested(),
+                                  own_writes, to_word(MPI_REQUEST_NULL), progress_of});
+}
 
 constinit const core::Library library{"MPI", describe, confirm_freed_request_pending};
 

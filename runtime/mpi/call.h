@@ -1,10 +1,12 @@
 // One call of the program's, with its arguments as words, so that one engine serves every row.
 #pragma once
 
+#include "base/check.h"
 #include "common/calls/call_spec.h"
 #include "core/dead_buffers.h"
 #include "core/lifecycle.h"
 #include "mpi/header.h"
+#include "platform/threads/concurrency.h"
 #include "platform/threads/library_call.h"
 #include "platform/unwind/stack_depot.h"
 
@@ -38,13 +40,11 @@ struct Binding : core::CallInfo {
 };
 
 /// `frame` is an entry point's.
-inline core::Whereabouts whereabouts_of(const void *frame) {
-  return {os::capture_stack_above, frame};
-}
+inline core::LazyStack lazy_stack_above(const void *frame) { return {capture_stack_above, frame}; }
 
 struct Call;
 
-/// See late_writes.h.
+/// See checks/late_writes/late_writes.h.
 int forward_over_dead_buffers(Call call);
 
 /// Rare paths take it by value, so that the compiler can keep it in registers on the others.
@@ -53,23 +53,24 @@ struct Call {
   void *function;    // the library's, or the next tool's
   Word *arguments;   // all kMaxArguments can be read
   const void *frame; // the entry point's
-  os::LibraryCall &scope;
+  LibraryCall &scope;
 
-  [[nodiscard]] os::Frame caller() const { return os::Frame::above(frame); }
-  [[nodiscard]] core::Whereabouts whereabouts() const { return whereabouts_of(frame); }
+  [[nodiscard]] MachineFrame caller() const { return MachineFrame::above(frame); }
+  [[nodiscard]] core::LazyStack lazy_stack() const { return lazy_stack_above(frame); }
   [[nodiscard]] const CallSpec &spec() const { return binding.spec; }
   [[nodiscard]] bool has(Parameter parameter) const { return spec().has(parameter); }
   /// It comes from a callback, or from a layer of the library.
   [[nodiscard]] bool is_nested() const { return scope.outer() != nullptr; }
 
-  // The call has these parameters.
   [[nodiscard]] Word &operator[](Parameter parameter) const {
+    CHECK(has(parameter));
     return arguments[spec().position(parameter)];
   }
   template <typename T> [[nodiscard]] T get(Parameter parameter) const {
     return from_word<T>((*this)[parameter]);
   }
   [[nodiscard]] std::size_t pointee_size(Parameter parameter) const {
+    CHECK(has(parameter));
     return binding.pointee_sizes[spec().position(parameter)];
   }
 
@@ -81,6 +82,5 @@ struct Call {
 };
 
 extern const core::Library library;
-extern const Binding &get_status_binding;
 
 } // namespace reqsan::mpi

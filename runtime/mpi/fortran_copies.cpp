@@ -9,18 +9,20 @@ namespace {
 enum class Converts : std::uint8_t { Nothing, Handles, HandlesAndIntegers };
 constexpr Address kConvertsMask = 3;
 
-Converts find_conversions(const core::Stack *stack) {
+Converts find_conversions(const Stack *stack) {
   Converts converts = Converts::Nothing;
   for (; stack != nullptr; stack = stack->callee) {
-    if (is_wide_fortran_binding(stack->return_address)) return Converts::HandlesAndIntegers;
-    if (is_fortran_binding(stack->return_address)) converts = Converts::Handles;
+    if (is_in_library(stack->return_address,
+                      sizeof(MPI_Fint) != sizeof(int) ? kFortranBinding : kWideIntegers))
+      return Converts::HandlesAndIntegers;
+    if (is_in_library(stack->return_address, kFortranBinding)) converts = Converts::Handles;
   }
   return converts;
 }
 
 /// Finding each frame's library is slow, so the answer is kept in the low bits of a stack's
 /// address.
-Converts conversions_of(const core::Stack *stack) {
+Converts conversions_of(const Stack *stack) {
   constexpr unsigned kCacheBits = 8;
   static constinit std::array<std::atomic<Address>, std::size_t{1} << kCacheBits> cache{};
   std::atomic<Address> &place = cache[hash_to_bits(address_of(stack), kCacheBits)];
@@ -36,10 +38,10 @@ Converts conversions_of(const core::Stack *stack) {
 bool is_in_frame_of_binding(const Call &call, Address byte) {
   bool is_in_inner_frame = false;
   bool is_found = false;
-  os::Frame callee = call.caller();
-  os::walk_stack(callee, [&](const os::Frame &frame) {
+  MachineFrame callee = call.caller();
+  walk_stack(callee, [&](const MachineFrame &frame) {
     if (Range{callee.stack_pointer, frame.stack_pointer}.contains(byte)) is_in_inner_frame = true;
-    if (is_in_inner_frame && is_fortran_binding(callee.return_address)) is_found = true;
+    if (is_in_inner_frame && is_in_library(callee.return_address, kFortranBinding)) is_found = true;
     callee = frame;
   });
   return is_found;
@@ -53,7 +55,7 @@ bool is_copied_by_fortran_binding(const Call &call, Parameter parameter) {
   if (!holds_handles && info_of(parameter).role != Role::Array) return false;
   // A copy lives as long as a blocking call does.
   if (!call.spec().posts()) return false;
-  const Converts converts = conversions_of(os::capture_stack(call.caller()));
+  const Converts converts = conversions_of(capture_stack(call.caller()));
   if (converts == Converts::Nothing) return false;
   return holds_handles || converts == Converts::HandlesAndIntegers ||
          is_in_frame_of_binding(call, call[parameter]);

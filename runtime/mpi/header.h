@@ -27,7 +27,7 @@ template <std::size_t kSize> struct SymbolName {
                                                       std::atomic<void *> &cache) {
   // The executable may hold a copy, which the library then uses in place of its own.
   void *address = dlsym(RTLD_DEFAULT, name);
-  if (address == nullptr) address = os::try_find_next(name);
+  if (address == nullptr) address = try_find_next(name);
   cache.store(address, std::memory_order_relaxed);
   return address;
 }

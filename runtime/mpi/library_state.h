@@ -1,19 +1,30 @@
-// MPI's start and end, and what the runtime knows of it in between.
+// What the runtime knows of the MPI library: where it is, and whether it is running.
 #pragma once
 
-#include "mpi/call.h"
+#include "common/support/range.h"
+#include "mpi/header.h"
+
+#include <atomic>
+
+#include <sys/types.h>
 
 namespace reqsan::mpi {
 
-int initialise(const Call &call);
-int finalise(const Call &call);
-int disconnect(const Call &call);
+/// Only entry/mpi/start_and_end.cpp writes to this.
+struct LibraryState {
+  std::atomic<int> thread_level{MPI_THREAD_SINGLE};
+  std::atomic<bool> world_is_up{false};
+  std::atomic<pid_t> finalising_thread{0};
+  std::atomic<int> open_sessions{0};
+};
+
+inline constinit LibraryState library_state;
 
 /// Whether the runtime has seen MPI_Init, and not yet MPI_Finalize.
-bool has_world();
-bool has_begun_to_finalise();
+inline bool has_world() { return library_state.world_is_up; }
+inline bool has_begun_to_finalise() { return library_state.finalising_thread != 0; }
 /// Whether the world or a session is still open. A signal handler may call it.
-bool awaits_finalize();
+inline bool awaits_finalize() { return has_world() || library_state.open_sessions != 0; }
 
 /// Whether the world is up, as the library tells it. It takes no lock.
 bool library_is_up();

@@ -3,30 +3,23 @@
 #include "mpi/library_state.h"
 
 namespace reqsan::mpi {
-namespace {
 
-struct Showing {
-  const Binding *binding = nullptr; // null once it has come back
-  Word subject = 0;
-};
-
-constinit thread_local Showing showing;
-
-} // namespace
-
-HeldCall show_to_later_tools(const Call &call, Word subject) {
+HeldCall pass_down_pmpi_chain(const Call &call, Word subject) {
   if (is_library_code(address_of(call.function))) return {};
   // Directly inside a call of the same function, the tool's would pass the runtime unseen.
-  os::LibraryCall scope;
-  const os::UnlessFinished at_end(scope, [](const void * /*unused*/) { showing = {}; }, nullptr);
-  showing = {&call.binding, subject};
+  LibraryCall scope;
+  const UnlessFinished at_end(
+      scope, [](const void * /*unused*/) { this_thread.call_in_chain = {}; }, nullptr);
+  this_thread.call_in_chain = {&call.binding, subject};
   const int result = call.binding.invoke(call.function, call.arguments);
-  return {result, showing.binding == nullptr};
+  return {result, this_thread.call_in_chain.binding == nullptr};
 }
 
 bool stop_held_call(const Call &call, Word subject) {
-  if (showing.binding != &call.binding || showing.subject != subject) return false;
-  showing = {};
+  if (this_thread.call_in_chain.binding != &call.binding ||
+      this_thread.call_in_chain.subject != subject)
+    return false;
+  this_thread.call_in_chain = {};
   return true;
 }
 

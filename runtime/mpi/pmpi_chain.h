@@ -13,7 +13,7 @@ struct HeldCall {
 };
 
 /// `subject` is the handle or the address that the call frees.
-HeldCall show_to_later_tools(const Call &call, Word subject);
+HeldCall pass_down_pmpi_chain(const Call &call, Word subject);
 
 /// Whether this is such a call, passed on by a tool. If so, it must go no further.
 bool stop_held_call(const Call &call, Word subject);

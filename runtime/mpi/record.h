@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/check.h"
 #include "common/job/options.h"
 #include "common/support/function_ref.h"
 #include "core/lifecycle.h"
@@ -18,10 +19,10 @@ struct Record : core::Operation {
 
   /// In a bucket of the request table, or in the list of freed requests.
   Record *next = nullptr;
-  /// Further requests with the same handle, for which no stand-in was left.
-  Record *twin = nullptr;
+  /// Further requests with the same handle, for which no proxy was left.
+  Record *same_handle = nullptr;
 
-  /// The library's own handle, which the program may know by a stand-in.
+  /// The library's own handle, which the program may know by a proxy.
   [[nodiscard]] MPI_Request request() const { return from_word<MPI_Request>(handle); }
   [[nodiscard]] const CallSpec &spec() const {
     return static_cast<const Binding *>(posting.call)->spec;
@@ -43,9 +44,7 @@ using RecordVisitor = FunctionRef<void(const Record &)>;
 using RecordFilter = FunctionRef<bool(const Record &)>;
 
 /// Whether another thread may look at the requests meanwhile, so that a change needs their lock.
-inline bool requests_are_shared() {
-  return core::calls_may_overlap.load(std::memory_order_relaxed) || options.hang_timeout > 0;
-}
+inline bool requests_are_shared() { return requests_need_locks() || options.hang_timeout > 0; }
 
 /// Just before the library is given the operation, which has its origin.
 inline void judge_before_post(Record &record) {
@@ -56,13 +55,14 @@ inline void judge_before_post(Record &record) {
 /// Runs `judge()` so that it may ask the library about a freed request that is in the way.
 template <typename Judge> void before_entering_library(const Call &call, Judge judge) {
   if (call.is_nested()) return judge();
-  const os::OutsideLibraryCalls outside;
+  const OutsideLibraryCalls outside;
   judge();
 }
 
 /// Ends the operation, on behalf of one of its owners.
-inline void disown(Record *record, core::Whereabouts whereabouts = {}) {
-  core::retire(*record, whereabouts);
+inline void disown(Record *record, core::LazyStack stack = {}) {
+  CHECK(record->owners != 0);
+  core::retire(*record, stack);
   if (record->owners.load(std::memory_order_acquire) == 1 || record->owners.fetch_sub(1) == 1)
     core::DestroyOperation()(record);
 }

@@ -51,13 +51,13 @@ Copy copy_in(const core::Finding &finding, const Report &report) {
   case core::Kind::OutlivesHeap:
     return copy_on_heap(report.traces[0].trace, post,
                         finding.operations[0].posting.call_number ==
-                            static_cast<std::uint32_t>(os::thread_calls.begun));
+                            static_cast<std::uint32_t>(this_thread.calls.begun));
   case core::Kind::OutlivesStack:
     return Copy::Perhaps;
   // A copy on the stack dies unseen, and shows only when the next one takes its place.
   case core::Kind::BufferOverlap:
   case core::Kind::BufferInFlight:
-    return finding.operations.back().lending.witness != 0 ? Copy::Perhaps : Copy::No;
+    return finding.operations.back().use.frame_record != 0 ? Copy::Perhaps : Copy::No;
   default:
     return Copy::No;
   }
@@ -65,8 +65,9 @@ Copy copy_in(const core::Finding &finding, const Report &report) {
 
 } // namespace
 
-bool came_from_fortran(const core::Stack *stack) {
-  while (stack != nullptr && !mpi::is_fortran_binding(stack->return_address)) stack = stack->callee;
+bool came_from_fortran(const Stack *stack) {
+  while (stack != nullptr && !is_in_library(stack->return_address, kFortranBinding))
+    stack = stack->callee;
   return stack != nullptr;
 }
 

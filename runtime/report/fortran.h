@@ -6,7 +6,7 @@
 
 namespace reqsan::report {
 
-bool came_from_fortran(const core::Stack *stack);
+bool came_from_fortran(const Stack *stack);
 
 /// Changes the hint of a finished report whose buffer may be a Fortran compiler's copy of an
 /// argument.

@@ -4,18 +4,33 @@
 #include "common/job/names.h"
 #include "common/job/options.h"
 #include "common/support/output.h"
+#include "common/support/text.h"
+#include "core/upcalls.h"
 #include "platform/signals/debugger.h"
 #include "platform/signals/fatal_signals.h"
 #include "platform/threads/side_stack.h"
 #include "report/job.h"
 #include "report/reporter.h"
 
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
 #include <unistd.h>
 
 namespace reqsan::report {
 namespace {
 
 constinit bool halting = false;
+constinit std::atomic<bool> takes_job_along{false};
+constinit std::atomic<bool> has_tried_to_abort{false};
+
+// If Hydra reaps a rank before it sees the rank's connection close, it replaces the exit code by 1.
+// It reaps only after other events, so it is given time to be done with those.
+[[noreturn]] void exit_with_error_code() {
+  let_launcher_read_stderr();
+  usleep(20'000);
+  exit_now(kErrorExitCode);
+}
 
 } // namespace
 
@@ -26,23 +41,57 @@ void wait_if_asked() {
     print_note(format("%s waits for a debugger. On host %s, run: gdb -p %d", who.c_str(),
                       host_name().c_str(), getpid()));
   };
-  os::run_on_side_stack(invite);
-  os::wait_for_debugger();
+  run_on_side_stack(invite);
+  wait_for_debugger();
 }
 
 void offer_to_debugger() {
   if (options.on_error == OnError::Abort) {
     begin_halting();
     flush_stdout();
-    os::allow_core_dump();
-    os::write_to_receipt(SIGABRT);
-    os::abort_past_all_handlers();
+    allow_core_dump();
+    write_to_activation_file(SIGABRT);
+    abort_past_all_handlers();
   }
   wait_if_asked();
-  os::break_into_debugger();
+  break_into_debugger();
 }
 
 void begin_halting() { halting = true; }
 bool is_halting() { return halting; }
+
+void refuse_to_run(const std::string &cause) {
+  write_to_stderr(format("==%d==ReqSan cannot run: %s\n", getpid(), printable(cause).c_str()));
+  store_refusal(cause);
+  let_launcher_read_stderr();
+  exit_now(1);
+}
+
+void flush_stdout() {
+  if (ftrylockfile(stdout) != 0) return;
+  std::fflush(stdout);
+  funlockfile(stdout);
+}
+
+void end_job() {
+  flush_stdout();
+  let_launcher_read_stderr();
+  // MPI_Abort may call exit, where LeakSanitizer or the program's handlers would change the code.
+  std::atexit(exit_with_error_code);
+  // After a plain exit, a launcher may return the code of a rank that it killed.
+  if (!has_tried_to_abort.exchange(true)) core::abort_all_ranks(kErrorExitCode);
+  exit_with_error_code();
+}
+
+void take_job_along_at_exit() { takes_job_along = true; }
+
+void exit_after_errors() {
+  // Open MPI kills the other ranks at this exit code, and they may have yet to report their leaks.
+  if (rank_count().value_or(1) > 1) {
+    sleep(1);
+    if (takes_job_along) end_job();
+  }
+  exit_with_error_code();
+}
 
 } // namespace reqsan::report

@@ -1,8 +1,6 @@
 #include "report/hints.h"
 
 #include "common/support/output.h"
-#include "mpi/call.h"
-#include "mpi/library_state.h"
 #include "report/fortran.h"
 #include "report/naming.h"
 
@@ -18,10 +16,7 @@ using mpi::Effect;
 using mpi::Extent;
 
 /// Null for an annotation.
-const mpi::CallSpec *spec_of(const Evidence &evidence) {
-  const core::CallInfo *call = evidence.posting.call;
-  return call->library == &mpi::library ? &static_cast<const mpi::Binding *>(call)->spec : nullptr;
-}
+const mpi::CallSpec *spec_of(const Evidence &evidence) { return evidence.posting.call->row; }
 
 bool has_effect(const Evidence &evidence, Effect effect) {
   return spec_of(evidence) != nullptr && spec_of(evidence)->effect == effect;
@@ -55,7 +50,7 @@ const char *how_to_complete(const Evidence &evidence) {
 std::string reminder_for(const Evidence &evidence) {
   if (!is_array_of_counts(evidence)) return {};
   return format(" MPI may read %s for as long as the operation is pending, like its buffers.",
-                evidence.lending.argument);
+                evidence.use.argument);
 }
 
 std::string end_of(const core::Death &death) {
@@ -93,15 +88,15 @@ std::string lifetime_hint(const core::Death &death, const Evidence &evidence) {
 
 /// A displacement that is an address leads about as far again as the buffer lies from 0.
 bool has_absolute_displacement(const Finding &finding) {
-  const core::Lending &lending = finding.operations[0].lending;
+  const core::BufferUse &use = finding.operations[0].use;
   const Address start = finding.object.bytes.begin;
-  return lending.may_join_objects && lending.footprint.end() - start > start / 2;
+  return use.may_join_objects && use.footprint.end() - start > start / 2;
 }
 
 std::string overflow_hint(const Finding &finding) {
   const Evidence &evidence = finding.operations[0];
   const std::string object = refer_to(finding.object);
-  const char *argument = evidence.lending.argument;
+  const char *argument = evidence.use.argument;
   if (has_absolute_displacement(finding))
     return "a displacement counts from the buffer argument. Subtract the buffer's address from "
            "each "
@@ -110,7 +105,7 @@ std::string overflow_hint(const Finding &finding) {
   if (is_array_of_counts(evidence))
     return format("%s needs an entry for each rank, or for each neighbour. Make %s larger.",
                   argument, object.c_str());
-  if (evidence.lending.footprint.begin() < finding.object.bytes.begin)
+  if (evidence.use.footprint.begin() < finding.object.bytes.begin)
     return format("check the address that is given as %s, and any displacements.", argument);
 
   const mpi::BufferRule *rule = rule_of(evidence);
@@ -157,9 +152,9 @@ std::string overlap_hint(const Evidence &pending) {
 std::string in_flight_hint(const Finding &finding) {
   const Evidence &evidence = finding.operations[0];
   std::string hint = format("%s before the program %s the buffer.", how_to_complete(evidence),
-                            evidence.lending.writes ? "uses" : "changes");
+                            evidence.use.writes ? "uses" : "changes");
   if (has_effect(evidence, Effect::PostsPartitioned))
-    hint = evidence.lending.writes
+    hint = evidence.use.writes
                ? "use a partition only once MPI_Parrived has said that it is there, or the request "
                  "is complete."
                : "fill a partition before it is marked ready, and leave it alone until the request "
@@ -171,9 +166,8 @@ std::string in_flight_hint(const Finding &finding) {
   return hint;
 }
 
-std::string leak_hint(const Evidence &evidence) {
-  std::string hint = format("%s before %s.", how_to_complete(evidence),
-                            mpi::has_begun_to_finalise() ? "MPI_Finalize" : "MPI_Session_finalize");
+std::string leak_hint(const Evidence &evidence, const char *ending_call) {
+  std::string hint = format("%s before %s.", how_to_complete(evidence), ending_call);
   if (evidence.posting.is_persistent()) return hint + " Each start needs a wait of its own.";
   if (spec_of(evidence) != nullptr && spec_of(evidence)->has(mpi::Parameter::request))
     hint += " Its handle may have been overwritten or dropped.";
@@ -197,7 +191,7 @@ std::string hint_for(const Finding &finding) {
   case core::Kind::MovedWindow:
     return format("this is a fault of the library, whose accesses miss the variable. Align the %s "
                   "of %s to 16 bytes, or use MPI_Win_allocate.",
-                  evidence.lending.argument, evidence.posting.call->name);
+                  evidence.use.argument, evidence.posting.call->name);
   case core::Kind::BufferOverflow:
     return overflow_hint(finding);
   case core::Kind::BufferOverlap:
@@ -208,7 +202,7 @@ std::string hint_for(const Finding &finding) {
   case core::Kind::BufferInFlight:
     return in_flight_hint(finding);
   case core::Kind::RequestLeak:
-    return leak_hint(evidence);
+    return leak_hint(evidence, finding.ending_call);
   default:
     return lifetime_hint(death, evidence);
   }
@@ -221,10 +215,9 @@ bool is_window_memory(const Evidence &evidence) {
 
 std::optional<std::size_t> position_of_argument(const Evidence &evidence) {
   const mpi::CallSpec *spec = spec_of(evidence);
-  if (spec == nullptr || evidence.lending.argument == nullptr) return std::nullopt;
+  if (spec == nullptr || evidence.use.argument == nullptr) return std::nullopt;
   for (std::size_t i = 0; i < spec->arity; ++i)
-    if (std::string_view(mpi::info_of(spec->parameters[i]).name) == evidence.lending.argument)
-      return i;
+    if (std::string_view(mpi::info_of(spec->parameters[i]).name) == evidence.use.argument) return i;
   return std::nullopt;
 }
 

@@ -132,7 +132,7 @@ OperationReport describe(const core::Evidence &evidence, const core::Object &obj
   const bool was_started = posting.is_persistent() && posting.creation != posting.origin;
   return {label,
           posting.call->name,
-          evidence.lending.argument != nullptr ? evidence.lending.argument : "",
+          evidence.use.argument != nullptr ? evidence.use.argument : "",
           arguments,
           origin_of(posting),
           was_started ? symbolize(posting.creation) : Trace{}};

@@ -73,13 +73,13 @@ constinit ReportFile in_check_folder;
 
 } // namespace
 
-bool has_report_files() { return options.report_dir[0] != '\0' || os::check_folder() != nullptr; }
+bool has_report_files() { return options.report_dir[0] != '\0' || check_folder() != nullptr; }
 
 void store(const std::string &line) {
   // That folder is never made here: on a host that does not share it, nobody would look.
-  const char *check_folder = os::check_folder();
-  if (check_folder != nullptr)
-    in_check_folder.append(check_folder, "the folder of 'reqsan check',", line);
+  const char *run_folder = check_folder();
+  if (run_folder != nullptr)
+    in_check_folder.append(run_folder, "the folder of 'reqsan check',", line);
   if (options.report_dir[0] == '\0') return;
   const std::string folder = from_starting_folder(options.report_dir.data());
   make_folders(folder);

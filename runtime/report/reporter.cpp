@@ -1,5 +1,7 @@
 #include "report/reporter.h"
 
+#include "base/check.h"
+#include "base/spin_lock.h"
 #include "common/job/activation_file.h"
 #include "common/job/launchers.h"
 #include "common/job/names.h"
@@ -105,12 +107,11 @@ void print_uses(const std::vector<SuppressionUse> &uses) {
 }
 
 void write_summary(End end) {
-  constexpr const char *kEnds[] = {"finalize", "abort", "suppressed-exit", "unfinalized"};
   Report summary = note_of("summary");
   summary.numbers = {{"posted", core::tally.all_posted()},
                      {"unchecked", core::tally.unchecked.load()},
                      {"errors", errors}};
-  summary.texts = {{"end", kEnds[static_cast<int>(end)]}};
+  summary.texts = {{"end", std::string(end)}};
   summary.suppressions = uses_of_suppressions();
   if (options.print_suppressions && !summary.suppressions.empty()) print_uses(summary.suppressions);
   // One rank is enough to tell of the rules that none used.
@@ -153,12 +154,12 @@ void write_start() {
 
 } // namespace
 
-Turn::Turn() {
+ReportLock::ReportLock() {
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
   pthread_mutex_lock(&mutex);
 }
 
-Turn::~Turn() {
+ReportLock::~ReportLock() {
   pthread_mutex_unlock(&mutex);
   pthread_setcancelstate(cancel_state_, nullptr);
 }
@@ -179,7 +180,7 @@ bool publish(Report report) {
   write_to_stderr(as_text(report, wants_colour()));
   if (report.severity != Severity::Error) return false;
   ++errors;
-  os::write_to_receipt(os::kRankHadError);
+  write_to_activation_file(kRankHadError);
   let_launcher_read_stderr(); // the process may well end next
   return true;
 }
@@ -191,7 +192,7 @@ void print_note(const std::string &message) {
 }
 
 void start_rank() {
-  const Turn turn;
+  const ReportLock report_lock;
   load_suppressions();
   if (!is_rank.exchange(true) && has_report_files()) write_start();
   say_waiting_notes();
@@ -206,49 +207,50 @@ void start_afresh() {
 bool is_part_of_job() { return is_rank || core::tally.all_posted() != 0; }
 
 void finish_process(End end) {
-  const Turn turn;
+  const ReportLock report_lock;
   say_waiting_notes();
   // The library may have ended the process inside MPI_Init.
-  if (end == End::Finalize && is_rank && !has_joined_job()) end = End::Unfinalized;
+  if (end == kFinalized && is_rank && !has_joined_job()) end = kUnfinalized;
   if (!std::exchange(finished, true) && !is_halting()) write_summary(end);
 }
 
 void say(const std::string &message) {
-  const Turn turn;
+  const ReportLock report_lock;
   if (waiting_notes == nullptr) waiting_notes = new std::vector<std::string>;
   waiting_notes->push_back(message);
   if (is_part_of_job()) say_waiting_notes();
 }
 
 void say_inactive(const std::string &message) {
-  const Turn turn;
+  const ReportLock report_lock;
   tell_of_limitation(message, "inactive");
 }
 
 void store_refusal(const std::string &cause) {
-  const Turn turn;
+  const ReportLock report_lock;
   store_limitation("a process could not run: " + cause, "incomplete");
 }
 
 void say_incomplete(const std::string &message) {
-  const Turn turn;
+  const ReportLock report_lock;
   tell_of_limitation(message, "incomplete");
 }
 
 } // namespace reqsan::report
 
 void reqsan::core::raise(const Finding &finding) {
+  CHECK(!SpinLock::any_held_by_this_thread());
   using namespace report;
-  const Turn turn;
+  const ReportLock report_lock;
   bool is_new_error = false;
   auto tell = [&] {
     is_new_error = !is_halting() && publish(put_into_words(without_suppressed_operations(finding)));
   };
-  os::run_on_side_stack(tell);
+  run_on_side_stack(tell);
   if (!is_new_error) return;
   offer_to_debugger();
   if (!options.halt_on_error) return;
   begin_halting();
   auto end = [] { end_job(); };
-  os::run_on_side_stack(end);
+  run_on_side_stack(end);
 }

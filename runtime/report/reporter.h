@@ -9,9 +9,6 @@
 
 namespace reqsan::report {
 
-/// How a process has left, as its summary tells.
-enum class End : std::uint8_t { Finalize, Abort, SuppressedExit, Unfinalized };
-
 /// Before MPI is initialised. The rank's file is made now, so that one that is killed leaves a
 /// trace.
 void start_rank();
@@ -26,20 +23,20 @@ bool is_part_of_job();
 /// Writes the summary, unless there is one already or an error is ending the process.
 void finish_process(End end);
 
-/// One thread at a time has the turn to word and to publish reports. It may take it again. It is
-/// not cancelled meanwhile, although it writes.
-class Turn {
+/// One thread at a time holds this lock, to word and to publish reports. It may take it again. It
+/// is not cancelled meanwhile, although it writes.
+class ReportLock {
 public:
-  Turn();
-  Turn(const Turn &) = delete;
-  Turn &operator=(const Turn &) = delete;
-  ~Turn();
+  ReportLock();
+  ReportLock(const ReportLock &) = delete;
+  ReportLock &operator=(const ReportLock &) = delete;
+  ~ReportLock();
 
 private:
   int cancel_state_ = 0;
 };
 
-// These are for the thread whose turn it is.
+// These are for the thread that holds the ReportLock.
 
 /// Fills in the process, prints and stores. False for a warning, for what is suppressed, and for
 /// what has been said before.
@@ -51,7 +48,7 @@ void print_note(const std::string &message);
 /// A signal handler may call it.
 std::int64_t errors_so_far();
 
-// These take the turn themselves.
+// These take the ReportLock themselves.
 
 /// A note for the user, such as that something cannot be checked. It waits until the process is
 /// part of a job.

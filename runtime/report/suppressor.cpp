@@ -5,6 +5,7 @@
 #include "common/reports/suppressions.h"
 #include "common/support/input.h"
 #include "common/support/output.h"
+#include "report/halting.h"
 #include "report/job.h"
 #include "report/reporter.h"
 #include "report/wording.h"
@@ -17,7 +18,7 @@ namespace reqsan::report {
 namespace {
 
 /// An operation whose report was suppressed.
-struct Pardon {
+struct SuppressedOrigin {
   Trace origin;
   std::size_t rule;
 };
@@ -25,13 +26,14 @@ struct Pardon {
 struct Suppressor {
   std::vector<Suppression> rules;
   std::vector<std::int64_t> counts;
-  std::vector<Pardon> pardons;
+  std::vector<SuppressedOrigin> suppressed_origins;
 
   [[nodiscard]] std::vector<std::size_t> rules_for(const Report &report) const {
     std::vector<std::size_t> found = rules_covering(report, rules);
     if (!found.empty() || !is_damage(report.kind) || report.operations.empty()) return found;
-    const auto cause = std::ranges::find(pardons, report.operations[0].origin, &Pardon::origin);
-    if (cause != pardons.end()) found.push_back(cause->rule);
+    const auto cause = std::ranges::find(suppressed_origins, report.operations[0].origin,
+                                         &SuppressedOrigin::origin);
+    if (cause != suppressed_origins.end()) found.push_back(cause->rule);
     return found;
   }
 };
@@ -56,16 +58,15 @@ void load_suppressions() {
 }
 
 bool is_suppressed(const Report &report) {
-  if (report.kind == "crash") return false;
+  if (report.kind == kCrash) return false;
   load_suppressions();
   if (suppressor == nullptr) return false;
   const std::vector<std::size_t> rules = suppressor->rules_for(report);
   if (rules.empty()) return false;
   for (const std::size_t rule : rules) ++suppressor->counts[rule];
-  if (report.kind == "request-outlives-stack" || report.kind == "dead-buffer-posted" ||
-      report.kind == "buffer-overflow")
+  if (causes_damage(report.kind))
     for (const OperationReport &operation : report.operations)
-      suppressor->pardons.push_back({operation.origin, rules[0]});
+      suppressor->suppressed_origins.push_back({operation.origin, rules[0]});
   return true;
 }
 

@@ -1,5 +1,5 @@
-// Applies the file of the option `suppressions` in this process. It is for the thread whose turn
-// it is to report.
+// Applies the file of the option `suppressions` in this process. It is for the thread that holds
+// the ReportLock.
 #pragma once
 
 #include "common/reports/report.h"

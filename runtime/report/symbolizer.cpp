@@ -23,11 +23,11 @@ constinit std::map<Address, Trace> *remembered = nullptr;
 void ignore_error(void * /*context*/, const char * /*message*/, int /*number*/) {}
 
 /// libbacktrace lists the modules only once, so each new library needs a new state.
-backtrace_state *state_for(const std::vector<os::Module> &modules) {
+backtrace_state *state_for(const std::vector<Module> &modules) {
   static constinit backtrace_state *state = nullptr;
   static constinit std::uint64_t modules_known = 0;
   std::uint64_t modules_now = 0;
-  for (const os::Module &module : modules) modules_now += hash_to_bits(module.extent.end, 48);
+  for (const Module &module : modules) modules_now += hash_to_bits(module.extent.end, 48);
   if (state == nullptr || modules_now != modules_known)
     state = backtrace_create_state("/proc/self/exe", /*threaded=*/0, ignore_error, nullptr);
   modules_known = modules_now;
@@ -65,10 +65,10 @@ void name_frame(void *frame, std::uintptr_t /*address*/, const char *symbol,
   static_cast<SourceFrame *>(frame)->function = demangled(symbol);
 }
 
-Trace frames_at(Address return_address, const std::vector<os::Module> &modules) {
+Trace frames_at(Address return_address, const std::vector<Module> &modules) {
   const Address call = return_address - 1;
   const auto module = std::ranges::find_if(
-      modules, [&](const os::Module &candidate) { return candidate.extent.contains(call); });
+      modules, [&](const Module &candidate) { return candidate.extent.contains(call); });
   if (module == modules.end())
     return remembered != nullptr && remembered->contains(return_address)
                ? (*remembered)[return_address]
@@ -90,10 +90,10 @@ Trace frames_at(Address return_address, const std::vector<os::Module> &modules) 
 } // namespace
 
 Trace symbolize(std::span<const Address> return_addresses) {
-  const std::vector<os::Module> modules = os::loaded_modules();
+  const std::vector<Module> modules = loaded_modules();
   Trace trace;
   for (const Address return_address : return_addresses) {
-    if (os::runtime_extent().contains(return_address)) continue;
+    if (runtime_extent().contains(return_address)) continue;
     const Trace frames = frames_at(return_address, modules);
     trace.insert(trace.end(), frames.begin(), frames.end());
   }
@@ -106,19 +106,19 @@ Trace symbolize_whole(std::span<const Address> return_addresses) {
   return trace;
 }
 
-Trace symbolize(const core::Stack *stack) {
+Trace symbolize(const Stack *stack) {
   std::vector<Address> return_addresses;
   for (; stack != nullptr; stack = stack->callee) return_addresses.push_back(stack->return_address);
-  while (return_addresses.size() > 1 && mpi::is_fortran_binding(return_addresses.back()))
+  while (return_addresses.size() > 1 && is_in_library(return_addresses.back(), kFortranBinding))
     return_addresses.pop_back();
   std::ranges::reverse(return_addresses);
   return symbolize_whole(return_addresses);
 }
 
-Trace symbolize(Address return_address) { return frames_at(return_address, os::loaded_modules()); }
+Trace symbolize(Address return_address) { return frames_at(return_address, loaded_modules()); }
 
-void remember_frames_of(const core::Stack *stack) {
-  const std::vector<os::Module> modules = os::loaded_modules();
+void remember_frames_of(const Stack *stack) {
+  const std::vector<Module> modules = loaded_modules();
   if (remembered == nullptr) remembered = new std::map<Address, Trace>;
   for (; stack != nullptr; stack = stack->callee)
     remembered->insert_or_assign(stack->return_address, frames_at(stack->return_address, modules));

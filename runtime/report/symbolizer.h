@@ -10,7 +10,7 @@ namespace reqsan::report {
 
 /// Without ReqSan's own frames, a Fortran binding's innermost ones, and the C library's below main.
 /// Empty for null.
-Trace symbolize(const core::Stack *stack);
+Trace symbolize(const Stack *stack);
 
 /// From the innermost return address outwards, without ReqSan's own frames.
 Trace symbolize(std::span<const Address> return_addresses);
@@ -22,6 +22,6 @@ Trace symbolize_whole(std::span<const Address> return_addresses);
 Trace symbolize(Address return_address);
 
 /// Keeps the frames of this stack for the time when its code has been unloaded.
-void remember_frames_of(const core::Stack *stack);
+void remember_frames_of(const Stack *stack);
 
 } // namespace reqsan::report

@@ -1,5 +1,6 @@
 #include "report/wording.h"
 
+#include "common/reports/kinds.h"
 #include "common/support/output.h"
 #include "report/fortran.h"
 #include "report/hints.h"
@@ -14,36 +15,35 @@ using core::Finding;
 /// Such as "MPI will still write to it".
 std::string future_use(const core::Evidence &evidence) {
   return format("%s will still %s it", evidence.posting.call->library->name,
-                evidence.lending.writes ? "write to" : "read");
+                evidence.use.writes ? "write to" : "read");
 }
 
 const char *title_of(const core::Death &death) {
-  if (death.witness != 0) return "That was noticed at the next MPI call:";
+  if (death.frame_record != 0) return "That was noticed at the next MPI call:";
   return death.is_on_heap() ? "It was released here:" : "It died here:";
 }
 
 void word_outlives(const Finding &finding, const core::Death &death, Report &report) {
-  report.kind = death.is_on_heap() ? "request-outlives-heap" : "request-outlives-stack";
+  report.kind = death.is_on_heap() ? kRequestOutlivesHeap : kRequestOutlivesStack;
   report.message = tell_of(death) + ", but " + future_use(finding.operations[0]) + ".";
   report.traces[0].title = title_of(death);
   if (finding.later_use != nullptr)
     report.traces.push_back(
         {"use", "Its window was still open to access here:", symbolize(finding.later_use)});
-  if (death.witness != 0) report.texts = {{"returned", function_of_frame(death.frame_code)}};
+  if (death.frame_record != 0) report.texts = {{"returned", function_of_frame(death.frame_code)}};
 }
 
 void word_tolerated_death(const Finding &finding, const core::Death &death, Report &report) {
   word_outlives(finding, death, report);
   report.severity = Severity::Warning;
-  report.message =
-      tell_of(death) + ", after the last epoch of its window but before " +
-      (std::string_view(finding.operations[0].posting.call->name).starts_with("MPI_Win_create")
-           ? "the window was freed."
-           : "it was detached.");
+  report.message = tell_of(death) + ", after the last epoch of its window but before " +
+                   (finding.operations[0].posting.call->row->effect == mpi::Effect::CreatesWindow
+                        ? "the window was freed."
+                        : "it was detached.");
 }
 
 void word_dead_buffer_posted(const core::Death &death, Report &report) {
-  report.kind = "dead-buffer-posted";
+  report.kind = kDeadBufferPosted;
   report.message = tell_of(death) + ", but a persistent request on it is started now.";
   report.traces.push_back({"death", title_of(death), symbolize(death.stack)});
   report.operations[0].label = "Persistent";
@@ -52,7 +52,7 @@ void word_dead_buffer_posted(const core::Death &death, Report &report) {
 void word_dead_frame_write(const Finding &finding, const core::Death &death, Report &report) {
   const core::LateWrite &write = finding.write;
   const std::string victim = write.victim_code != 0 ? function_of_frame(write.victim_code) : "";
-  report.kind = "dead-frame-write";
+  report.kind = kDeadFrameWrite;
   report.message =
       tell_of(death) +
       format(", and %s wrote to it during %s. ", finding.operations[0].posting.call->library->name,
@@ -82,11 +82,11 @@ void word_stack_protector(const Finding &finding, Report &report) {
   const bool is_pending = finding.moment == core::Moment::DeathWhilePending;
   const std::string found = in_hexadecimal(finding.damage.found);
   const std::string victim = function_of_frame(finding.frame_code);
-  report.kind = "canary-clobbered";
+  report.kind = kCanaryClobbered;
   report.message =
       format("the stack protector's canary in %s had changed. It lies at offset %ld in the %s of a "
              "%s %s, and holds %s.",
-             victim.c_str(), finding.damage.offset, evidence.lending.argument,
+             victim.c_str(), finding.damage.offset, evidence.use.argument,
              is_pending ? "pending" : "recent", evidence.posting.call->name, found.c_str());
   report.traces[0].title = "That was noticed here:";
   report.operations[0].label = is_pending ? "Pending" : "Completed";
@@ -96,9 +96,9 @@ void word_stack_protector(const Finding &finding, Report &report) {
 
 void word_frame_overflow(const Finding &finding, Report &report) {
   const core::Evidence &evidence = finding.operations[0];
-  const Address size = evidence.lending.footprint.hull().size();
+  const Address size = evidence.use.footprint.hull().size();
   const std::string victim = function_of_frame(finding.frame_code);
-  report.kind = "buffer-overflow";
+  report.kind = kBufferOverflow;
   report.message = format("%s may write %s to a buffer on the stack, but the return address of %s "
                           "lies %s after its start.",
                           evidence.posting.call->name, byte_count(size).c_str(), victim.c_str(),
@@ -117,7 +117,7 @@ void word_canary_clobbered(const Finding &finding, Report &report) {
   const core::GuardDamage &damage = finding.damage;
   const char *side = damage.offset < 0 ? "before" : "after";
   const std::string found = in_hexadecimal(damage.found);
-  report.kind = "canary-clobbered";
+  report.kind = kCanaryClobbered;
   report.message =
       format("the guard bytes %s %s had changed %s. At offset %ld they hold %s.", side,
              introduce(finding.object).c_str(), kMoments[moment], damage.offset, found.c_str());
@@ -140,25 +140,25 @@ void word_moved_window(const Finding &finding, Report &report) {
 /// No object is known, but the footprint ends where there can be none.
 void word_unmapped_footprint(const Finding &finding, Report &report) {
   const core::Evidence &evidence = finding.operations[0];
-  const Range hull = evidence.lending.footprint.hull();
-  report.kind = "buffer-overflow";
+  const Range hull = evidence.use.footprint.hull();
+  report.kind = kBufferOverflow;
   report.message =
       format("%s may %s up to address %#lx, which lies outside the process's memory.",
-             evidence.posting.call->name, evidence.lending.writes ? "write" : "read", hull.end - 1);
+             evidence.posting.call->name, evidence.use.writes ? "write" : "read", hull.end - 1);
   report.operations[0].label = "Operation";
   report.numbers = {{"footprint_size", hull.size()}, {"footprint_offset", 0}};
 }
 
 void word_buffer_overflow(const Finding &finding, Report &report) {
   const core::Evidence &evidence = finding.operations[0];
-  const Range hull = evidence.lending.footprint.hull();
+  const Range hull = evidence.use.footprint.hull();
   const Range object = finding.object.bytes;
   const Address offset = hull.begin - object.begin;
-  report.kind = "buffer-overflow";
+  report.kind = kBufferOverflow;
   report.message = format(
       "%s may %s %s%s%s of %s, which is %s.", evidence.posting.call->name,
-      evidence.lending.writes ? "write" : "read",
-      evidence.lending.footprint.is_contiguous() ? "" : "within ", byte_count(hull.size()).c_str(),
+      evidence.use.writes ? "write" : "read",
+      evidence.use.footprint.is_contiguous() ? "" : "within ", byte_count(hull.size()).c_str(),
       offset == 0 ? " from the start" : format(" at offset %ld", offset).c_str(),
       introduce(finding.object).c_str(),
       (offset < 0 ? byte_count(-offset) + " before its start"
@@ -170,7 +170,7 @@ void word_buffer_overflow(const Finding &finding, Report &report) {
 
 /// Such as "the buf of MPI_Irecv".
 std::string argument_of(const core::Evidence &evidence) {
-  return format("the %s of %s", evidence.lending.argument, evidence.posting.call->name);
+  return format("the %s of %s", evidence.use.argument, evidence.posting.call->name);
 }
 
 std::string whose_bytes(const Finding &finding) {
@@ -180,12 +180,11 @@ std::string whose_bytes(const Finding &finding) {
 void word_buffer_overlap(const Finding &finding, Report &report) {
   const core::Evidence &newer = finding.operations[0];
   const core::Evidence &older = finding.operations[1];
-  const char *writer = newer.lending.writes ? "the first writes" : "the second writes";
-  report.kind = "buffer-overlap";
-  report.message = argument_of(newer) + " shares bytes with the " + older.lending.argument +
+  const char *writer = newer.use.writes ? "the first writes" : "the second writes";
+  report.kind = kBufferOverlap;
+  report.message = argument_of(newer) + " shares bytes with the " + older.use.argument +
                    " of a pending " + older.posting.call->name + whose_bytes(finding) + ", and " +
-                   (newer.lending.writes && older.lending.writes ? "both write" : writer) +
-                   " them.";
+                   (newer.use.writes && older.use.writes ? "both write" : writer) + " them.";
   report.operations[0].label = "Operation";
   if (finding.kind == core::Kind::ToleratedOverlap) report.severity = Severity::Warning;
 }
@@ -194,7 +193,7 @@ void word_buffer_in_flight(const Finding &finding, Report &report) {
   const core::Evidence &evidence = finding.operations[0];
   const std::string buffer =
       argument_of(evidence) + whose_bytes(finding) + (finding.object.info != nullptr ? "," : "");
-  report.kind = "buffer-in-flight";
+  report.kind = kBufferInFlight;
   if (finding.touch == core::Touch::Change) {
     report.message = buffer + " changed while the operation was pending.";
     report.traces[0].title = "That was noticed at its completion:";
@@ -212,7 +211,7 @@ void word_buffer_in_flight(const Finding &finding, Report &report) {
 
 void word_request_leak(const Finding &finding, Report &report) {
   const core::CallInfo &call = *finding.operations[0].posting.call;
-  report.kind = "request-leak";
+  report.kind = kRequestLeak;
   report.message = format("an operation of %s was never completed.", call.name);
   report.traces[0].title = format("%s ended here:", call.library->name);
 }

@@ -1,5 +1,5 @@
 add_executable(reqsan_list_rows list_rows.cpp)
-target_link_libraries(reqsan_list_rows PRIVATE reqsan_runtime_archive reqsan_mpi_headers)
+target_link_libraries(reqsan_list_rows PRIVATE reqsan_build_options reqsan_runtime_headers reqsan_mpi_headers)
 
 reqsan_configure_lit_suite()
 reqsan_add_lit_folder(operations.calls "")

@@ -22,28 +22,29 @@ Range random_range(Random &random) {
   return {begin, begin + size};
 }
 
-std::set<const Buffer *> found_over(Range range, unsigned uses) {
+std::set<const Buffer *> found_over(Range range, unsigned activities) {
   std::set<const Buffer *> found;
-  buffer_index.for_each_over(range, uses,
+  buffer_index.for_each_over(range, activities,
                              [&](const Buffer &buffer) { return found.insert(&buffer).second; });
   return found;
 }
 
-void expect_to_match(const std::vector<core::Operation *> &pending, Range range, unsigned uses) {
+void expect_to_match(const std::vector<core::Operation *> &pending, Range range,
+                     unsigned activities) {
   std::set<const Buffer *> expected;
   Address lowest = range.end;
   bool any_starts = false;
   for (const core::Operation *operation : pending) {
     const Buffer &buffer = operation->buffers[0];
     if (!buffer.hull.overlaps(range)) continue;
-    if ((buffer.use() & uses) != 0) expected.insert(&buffer);
+    if ((buffer.activity() & activities) != 0) expected.insert(&buffer);
     lowest = std::min(lowest, std::max(range.begin, buffer.hull.begin));
     any_starts = any_starts || range.contains(buffer.hull.begin);
   }
-  EXPECT_EQ(found_over(range, uses), expected);
+  EXPECT_EQ(found_over(range, activities), expected);
   EXPECT_EQ(buffer_index.clear_up_to(range), lowest);
-  EXPECT_EQ(core::is_lent(range), any_starts);
-  EXPECT_FALSE(any_starts && buffer_index.plainly_has_none_in(range));
+  EXPECT_EQ(core::has_pending_buffer(range), any_starts);
+  EXPECT_FALSE(any_starts && !buffer_index.may_contain_small(range));
 }
 
 TEST_F(BufferIndex, AgreesWithAList) {
@@ -59,7 +60,7 @@ TEST_F(BufferIndex, AgreesWithAList) {
       core::complete(**chosen);
       pending.erase(chosen);
     }
-    expect_to_match(pending, random_range(random), random.between(1, core::kAnyUse));
+    expect_to_match(pending, random_range(random), random.between(1, core::kAnyActivity));
   }
 }
 
@@ -68,7 +69,7 @@ TEST_F(BufferIndex, QuickFilterIsExactForSmallBlocks) {
     core::Operation &operation = post({start + 4, start + 8});
     for (Address begin = 4096 - 128; begin < 4096 + 384; begin += 16)
       for (Address size = 8; size <= 128; size += 16)
-        EXPECT_NE(buffer_index.plainly_has_none_in({begin, begin + size}),
+        EXPECT_NE(!buffer_index.may_contain_small({begin, begin + size}),
                   (Range{begin, begin + size}.contains(start)));
     core::complete(operation);
   }
@@ -78,10 +79,10 @@ TEST_F(BufferIndex, FindsMoreBuffersAtOneAddressThanItsFilterCounts) {
   std::vector<core::Operation *> pending(1000);
   for (core::Operation *&operation : pending) operation = &post({4096, 4100}, false);
   for (core::Operation *operation : pending) {
-    ASSERT_TRUE(core::is_lent({4096, 4100}));
+    ASSERT_TRUE(core::has_pending_buffer({4096, 4100}));
     core::complete(*operation);
   }
-  EXPECT_FALSE(buffer_index.may_have_any_in({4096, 4100}));
+  EXPECT_FALSE(buffer_index.may_contain({4096, 4100}));
 }
 
 TEST_F(BufferIndex, NeverLosesSightOfABufferThatLeavesTheRecentOnes) {
@@ -93,7 +94,7 @@ TEST_F(BufferIndex, NeverLosesSightOfABufferThatLeavesTheRecentOnes) {
     std::atomic<int> searches{0};
     std::atomic<bool> done{false};
     std::thread searcher([&] {
-      for (; !done; ++searches) EXPECT_TRUE(core::is_lent({8192, 8196}));
+      for (; !done; ++searches) EXPECT_TRUE(core::has_pending_buffer({8192, 8196}));
     });
     while (searches == 0) std::this_thread::yield();
     buffer_index.recent().vacate(1, [&] { buffer_index.put(buffer, core::BufferState::InFlight); });
@@ -107,9 +108,9 @@ TEST_F(BufferIndex, ThreadsShareAShard) {
   const auto churn = [](core::Operation *operation) {
     for (int i = 0; i < 50000; ++i) {
       core::post(*operation, core::BufferState::InFlight);
-      ASSERT_TRUE(core::is_lent(operation->buffers[0].hull));
+      ASSERT_TRUE(core::has_pending_buffer(operation->buffers[0].hull));
       core::complete(*operation);
-      ASSERT_FALSE(core::is_lent(operation->buffers[0].hull));
+      ASSERT_FALSE(core::has_pending_buffer(operation->buffers[0].hull));
     }
   };
   std::vector<std::jthread> threads;

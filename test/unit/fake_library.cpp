@@ -5,9 +5,13 @@
 
 void reqsan::core::raise(const Finding &finding) { test::CoreTest::findings.push_back(finding); }
 
-bool reqsan::core::can_read(Address byte) { return test::CoreTest::readable.contains(byte); }
-bool reqsan::core::is_mapped(Range bytes) { return !bytes.overlaps(test::CoreTest::unmapped); }
-bool reqsan::core::stays_readable(Range bytes) { return test::CoreTest::readable.contains(bytes); }
+void reqsan::core::end_released_operations_in(Range /*object*/) {}
+bool reqsan::core::defers_verdict(const Operation & /*operation*/) { return false; }
+void reqsan::core::report_every_allocation() {}
+
+bool reqsan::can_read(Address byte) { return test::CoreTest::readable.contains(byte); }
+bool reqsan::is_mapped(Range bytes) { return !bytes.overlaps(test::CoreTest::unmapped); }
+bool reqsan::stays_readable(Range bytes) { return test::CoreTest::readable.contains(bytes); }
 
 namespace reqsan::test {
 namespace {
@@ -22,7 +26,7 @@ void CoreTest::SetUp() {
   findings.clear();
   abandoned_are_pending = true;
   readable = unmapped = {};
-  core::pages_were_closed = false;
+  pages_were_closed = false;
 }
 
 void CoreTest::TearDown() {
@@ -45,7 +49,7 @@ core::Operation &CoreTest::post(const core::Footprint &footprint, bool writes) {
 }
 
 void CoreTest::kill(Range object, core::Cause cause) {
-  if (core::is_lent(object))
+  if (core::has_pending_buffer(object))
     core::judge_death({.object = {object}, .cause = cause, .stack = new_stack()});
 }
 

@@ -29,13 +29,13 @@ protected:
   core::Operation &post(Range bytes, bool writes = true) {
     return post(core::Footprint(bytes), writes);
   }
-  const core::Stack *new_stack() { return &stacks_.emplace_back(); }
+  const Stack *new_stack() { return &stacks_.emplace_back(); }
 
   /// As the runtime's entry points do it.
   void kill(Range object, core::Cause cause = core::Cause::Return);
 
 private:
-  std::deque<core::Stack> stacks_;
+  std::deque<Stack> stacks_;
   std::vector<core::OperationPointer<core::Operation>> operations_;
 };
 

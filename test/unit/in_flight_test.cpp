@@ -40,8 +40,8 @@ protected:
     return judge_and_post(make(footprint, true));
   }
 
-  core::Whereabouts here() {
-    return {[](const void *stack) { return static_cast<const core::Stack *>(stack); }, new_stack()};
+  core::LazyStack here() {
+    return {[](const void *stack) { return static_cast<const Stack *>(stack); }, new_stack()};
   }
 
   /// Bytes 100 to 116, between guards.
@@ -51,7 +51,7 @@ protected:
       for (std::size_t i = 0; i < abi::kGuardSize; i += 8)
         std::memcpy(&memory[guard + i], &abi::kGuardWord, 8);
     core::Operation &operation = make(footprint);
-    operation.buffers[0].lending.object = {bytes(100, 116).hull(), &info_};
+    operation.buffers[0].use.object = {bytes(100, 116).hull(), &info_};
     return operation;
   }
 
@@ -126,7 +126,7 @@ TEST_F(InFlight, UnreadableSendIsLeftAlone) {
   core::complete(send(Footprint(Range{8, 16})), here());
   core::Operation &operation = send(bytes(0, 100));
   readable = {};
-  core::pages_were_closed = true;
+  pages_were_closed = true;
   ++memory[0];
   core::complete(operation, here());
   EXPECT_TRUE(findings.empty());
@@ -148,7 +148,7 @@ TEST_F(InFlight, ChangedGuardIsReportedOnceWithItsBytes) {
   ASSERT_EQ(kinds(), std::vector{Kind::CanaryClobbered});
   EXPECT_EQ(findings[0].damage.offset, 18);
   EXPECT_EQ(findings[0].damage.found, (std::vector<std::uint8_t>{1, 2}));
-  EXPECT_TRUE(core::guards_are_intact(operation.buffers[0].lending.object));
+  EXPECT_TRUE(core::guards_are_intact(operation.buffers[0].use.object));
 }
 
 TEST_F(InFlight, GuardIsTheLibrarysFaultOnlyFromWhereItMovedTheWindow) {
@@ -177,15 +177,14 @@ TEST_F(InFlight, ChangeCountsOnlyUntilTheChecksumsAreSettled) {
 TEST_F(InFlight, SecondThreadToCompleteWaitsForTheFirstsVerdict) {
   struct Race {
     core::Operation &operation;
-    const core::Stack *stack;
+    const Stack *stack;
     mutable std::future<bool> second{};
   };
   const Race race{send(bytes(0, 100)), new_stack()};
   memory[0] = 1; // so that the first asks where it is, in the middle of its verdict
   const auto let_second_begin = [](const void *context) {
     const auto &[operation, stack, second] = *static_cast<const Race *>(context);
-    second =
-        std::async(std::launch::async, core::complete, std::ref(operation), core::Whereabouts{});
+    second = std::async(std::launch::async, core::complete, std::ref(operation), core::LazyStack{});
     EXPECT_EQ(second.wait_for(std::chrono::milliseconds(20)), std::future_status::timeout);
     return stack;
   };
@@ -205,7 +204,7 @@ TEST_F(InFlight, SnapshotRestoresExactlyItsOwnBytes) {
     const std::array rightful{random_footprint(), random_footprint()};
     const Range window = bytes(20, 200).hull();
     std::memset(memory.data(), 0, 300);
-    const core::Snapshot snapshot(dead, window, rightful);
+    const late_writes::Snapshot snapshot(dead, window, rightful);
     std::memset(memory.data(), 1, 300);
     EXPECT_EQ(snapshot.changes(), snapshot.empty() ? Range{} : snapshot.hull());
     snapshot.restore();

@@ -45,7 +45,7 @@ TEST_F(Lifetimes, RunThatJoinsTwoObjectsDiesWithEither) {
   EXPECT_TRUE(findings.empty());
 
   core::Operation &joined = make(Footprint(Range{2000, 2064}));
-  joined.buffers[0].lending.may_join_objects = true;
+  joined.buffers[0].use.may_join_objects = true;
   core::post(joined, core::BufferState::InFlight);
   kill({2032, 2064});
   EXPECT_EQ(findings.size(), 1U);
@@ -59,7 +59,7 @@ TEST_F(Lifetimes, NextObjectAtTheSameAddressIsNotBlamed) {
 }
 
 TEST_F(Lifetimes, OriginIsReportedOnce) {
-  const core::Stack *origin = post({1000, 1004}).posting.origin;
+  const Stack *origin = post({1000, 1004}).posting.origin;
   kill({1000, 1004});
   post({2000, 2004}).posting.origin = origin;
   kill({2000, 2004});
@@ -77,7 +77,7 @@ TEST_F(Lifetimes, OperationWithTwoDeadBuffersIsReportedOnce) {
 
 TEST_F(Lifetimes, EachOriginOnOneObjectIsNamedAndRepeatsAreCounted) {
   for (Address i = 0; i < 10; ++i) post({1000 + i, 1001 + i});
-  const core::Stack *loop = new_stack();
+  const Stack *loop = new_stack();
   for (Address i = 10; i < 15; ++i) post({1000 + i, 1001 + i}).posting.origin = loop;
   kill({1000, 1020});
   ASSERT_EQ(findings.size(), 1U);

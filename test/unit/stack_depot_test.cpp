@@ -15,14 +15,14 @@ namespace reqsan::test {
 namespace {
 
 struct Taken {
-  const core::Stack *stack = nullptr;
+  const Stack *stack = nullptr;
   std::vector<Address> expected;
 };
 
 Taken taken;
 
 [[gnu::noinline]] void take() {
-  taken.stack = os::capture_stack(REQSAN_CALLER);
+  taken.stack = capture_stack(REQSAN_CALLER);
   std::array<void *, 1000> frames{};
   const int count = backtrace(frames.data(), frames.size());
   taken.expected.clear();
@@ -33,7 +33,7 @@ Taken taken;
 
 std::vector<Address> frames_taken() {
   std::vector<Address> frames;
-  for (const core::Stack *stack = taken.stack; stack != nullptr; stack = stack->callee)
+  for (const Stack *stack = taken.stack; stack != nullptr; stack = stack->callee)
     frames.insert(frames.begin(), stack->return_address);
   return frames;
 }
@@ -61,7 +61,7 @@ void keep(const void *pointer) { asm volatile("" : : "r"(pointer) : "memory"); }
 }
 
 TEST(StackDepot, EqualStacksAreOneObjectWhateverTheirFramesSizes) {
-  std::vector<const core::Stack *> stacks;
+  std::vector<const Stack *> stacks;
   const std::vector<std::size_t> sizes{16, 100000, 800, 5000};
 #pragma GCC unroll 1
   for (const std::size_t size : sizes) {
@@ -109,7 +109,7 @@ TEST(StackDepot, PassesSignalHandlers) {
 
 TEST(StackDepot, KeepsTheInnermostFramesOfAVeryDeepStack) {
   descend(400, 16);
-  taken.expected.resize(os::kDeepestStack);
+  taken.expected.resize(kDeepestStack);
   EXPECT_EQ(frames_taken(), taken.expected);
 }
 
@@ -120,7 +120,7 @@ TEST(StackDepot, StopsWhereAFibersStackEnds) {
   descend(0, 16);
   const Address end = address_of(pages + kPageSize);
   const Address return_address = frames_taken()[0];
-  const core::Stack *stack = os::capture_stack({return_address, end, end + 32});
+  const Stack *stack = capture_stack({return_address, end, end + 32});
   EXPECT_EQ(stack->return_address, return_address);
   EXPECT_EQ(stack->callee, nullptr);
   munmap(pages, 2 * kPageSize);

@@ -24,10 +24,10 @@ constexpr Address kThread = 0x900000;
 
 /// Register n holds 0x1000 * (n + 1).
 std::optional<Range> operand_of(Code code) {
-  os::Registers registers{.instruction = kInstruction, .thread = kThread};
+  Registers registers{.instruction = kInstruction, .thread = kThread};
   Address value = 0;
   for (Address &general : registers.general) general = value += 0x1000;
-  return os::vector_operand_of(code, registers);
+  return vector_operand_of(code, registers);
 }
 
 Range bytes(Address begin, Address size) { return {begin, begin + size}; }

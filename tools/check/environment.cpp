@@ -1,10 +1,9 @@
 #include "check/environment.h"
 
+#include "common/job/check_layout.h"
 #include "common/job/options.h"
 #include "common/job/preload.h"
 #include "launch/environment.h"
-#include "platform/process/check_folder.h"
-#include "platform/process/open_mpi_variables.h"
 #include "toolchain/installation.h"
 #include "toolchain/words.h"
 
@@ -49,7 +48,7 @@ void pass_options_on(bool takes_report_dir) {
     std::cerr << describe_options();
     text += ":help=0";
   }
-  for (const char *variable : {kOptionsVariable, os::kCheckOptionsVariable})
+  for (const char *variable : {kOptionsVariable, kCheckOptionsVariable})
     setenv(variable, text.c_str(), 1);
 }
 
@@ -61,18 +60,18 @@ void append_to_list(const char *variable, const std::string &initial, const std:
 // Hydra and srun pass the whole environment on. Open MPI's mca_base_env_list would not do, since
 // version 4 refuses it beside the user's own -x.
 void have_open_mpi_pass_variables_on(const std::filesystem::path &list_file) {
-  Words names = {os::kCheckVariable, os::kLaunchVariable};
+  Words names = {kCheckVariable, kLaunchVariable};
   for (const std::string list : {"LD_PRELOAD", "LD_LIBRARY_PATH"})
-    if (std::getenv((os::kAddedToPrefix + list).c_str()) != nullptr)
-      names.insert(names.end(), {list, os::kAddedToPrefix + list});
+    if (std::getenv((kAddedToPrefix + list).c_str()) != nullptr)
+      names.insert(names.end(), {list, kAddedToPrefix + list});
   std::ofstream file(list_file);
   for (const std::string &name : names) {
     file << "-x " << name << '\n';
-    append_to_list(os::kOpenMpi5Variable, "OMPI_*,OPAL_*", name);
+    append_to_list(kOpenMpi5Variable, "OMPI_*,OPAL_*", name);
   }
   // A comma would split the path in two, and Open MPI would warn of each half.
   if (list_file.native().find(',') == std::string::npos)
-    append_to_list(os::kOpenMpi4Variable, "", list_file);
+    append_to_list(kOpenMpi4Variable, "", list_file);
 }
 
 } // namespace
@@ -82,9 +81,9 @@ std::filesystem::path callers_report_dir() { return callers_options().report_dir
 void prepare_environment(const RunFolder &folder, bool takes_report_dir) {
   pass_options_on(takes_report_dir);
   preload(runtime_path());
-  setenv(os::kCheckVariable, folder.path().c_str(), 1);
-  setenv(os::kLaunchVariable, "", 1);
-  have_open_mpi_pass_variables_on(folder.path() / os::kOpenMpiListFile);
+  setenv(kCheckVariable, folder.path().c_str(), 1);
+  setenv(kLaunchVariable, "", 1);
+  have_open_mpi_pass_variables_on(folder.path() / kOpenMpiListFile);
 }
 
 } // namespace reqsan::tools

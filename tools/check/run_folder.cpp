@@ -1,11 +1,11 @@
 #include "check/run_folder.h"
 
+#include "common/job/check_layout.h"
 #include "common/job/lost_reports.h"
 #include "common/job/names.h"
 #include "common/reports/report.h"
 #include "common/support/input.h"
 #include "launch/fitness.h"
-#include "platform/process/check_folder.h"
 
 #include <algorithm>
 #include <array>
@@ -22,8 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char *kScratchFolder = "scratch";
-constexpr const char *kWorkingFolders[] = {os::kLaunchesFolder, os::kLoadersFolder,
-                                           os::kProgramsFolder, kScratchFolder};
+constexpr const char *kWorkingFolders[] = {kLaunchesFolder, kLoadersFolder, kProgramsFolder,
+                                           kScratchFolder};
 
 // Other hosts are more likely to share the working folder than /tmp.
 fs::path start_of_name(const fs::path &report_dir) {
@@ -78,7 +78,7 @@ void RunFolder::examine(const fs::path &program) {
 }
 
 void RunFolder::examine_new_programs() {
-  for (const fs::path &link : files_in(path_ / os::kProgramsFolder)) {
+  for (const fs::path &link : files_in(path_ / kProgramsFolder)) {
     std::error_code error;
     if (examined_.insert(link.filename()).second) examine(fs::read_symlink(link, error));
   }
@@ -104,12 +104,12 @@ void RunFolder::close() {
   if (!fs::exists(path_ / kScratchFolder))
     add_gap("the command has removed the folder of the reports, '" + path_.native() +
             "'. Give --report-dir a folder that it leaves alone.");
-  for (const fs::path &launch : files_in(path_ / os::kLaunchesFolder))
+  for (const fs::path &launch : files_in(path_ / kLaunchesFolder))
     add_gap(
         "no rank of a launch was seen. ReqSan and the folder of the reports must be at the same "
         "paths on all hosts and in containers, and the launcher must pass the environment on.",
         read_file(launch, kLongestLaunch).value_or(""));
-  for (const fs::path &loader : files_in(path_ / os::kLoadersFolder))
+  for (const fs::path &loader : files_in(path_ / kLoadersFolder))
     add_gap("a process opened MPI with dlopen, and none of its calls reached ReqSan. Calls through "
             "dlsym, as from ctypes, cannot be checked.",
             read_file(loader, kLongestLaunch).value_or(""));

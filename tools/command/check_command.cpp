@@ -2,9 +2,9 @@
 #include "check/environment.h"
 #include "command/subcommands.h"
 #include "command/verdict.h"
+#include "common/reports/report.h"
 #include "common/support/input.h"
 #include "launch/program.h"
-#include "report/job.h"
 
 #include <algorithm>
 #include <iostream>

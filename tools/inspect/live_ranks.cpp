@@ -24,7 +24,7 @@ std::optional<int> if_known(int number) {
 }
 
 /// The thread runs on meanwhile, so its pointers may lead anywhere.
-std::string call_of(const os::BoardThread &thread, Memory &memory) {
+std::string call_of(const ThreadStatus &thread, Memory &memory) {
   Address address = thread.calls;
   for (int step = 0; step < 3; ++step) address = memory.read<Address>(address).value_or(0);
   const auto text = memory.read<std::array<char, 48>>(address).value_or(std::array<char, 48>{});
@@ -40,14 +40,14 @@ long own_id_of(int thread) {
   return ids.empty() ? thread : ids.back();
 }
 
-std::vector<Thread> threads_on(const os::Board &board, int pid, Memory &memory, Depth depth) {
-  using List = std::array<os::BoardThread, os::Board::kMostThreads>;
-  std::map<long, os::BoardThread> listed;
-  for (const os::BoardThread &thread : memory.read<List>(board.threads).value_or(List{}))
+std::vector<Thread> threads_on(const RankStatusPage &page, int pid, Memory &memory, Depth depth) {
+  using List = std::array<ThreadStatus, RankStatusPage::kMostThreads>;
+  std::map<long, ThreadStatus> listed;
+  for (const ThreadStatus &thread : memory.read<List>(page.threads).value_or(List{}))
     listed[thread.id] = thread;
   std::vector<Thread> threads;
   for (const int id : threads_of(pid)) {
-    const os::BoardThread &thread = listed[own_id_of(id)];
+    const ThreadStatus &thread = listed[own_id_of(id)];
     if (thread.is_programs || depth == Depth::FullStacks)
       threads.push_back({id, call_of(thread, memory)});
   }
@@ -65,25 +65,25 @@ std::string why_unreadable(int error) {
 }
 
 /// False if the process turns out to be no rank.
-bool read_board(Rank &rank, Address address, Depth depth, Unwinder &unwinder) {
+bool read_status_page(Rank &rank, Address address, Depth depth, Unwinder &unwinder) {
   Memory memory(rank.pid);
   if (!memory.is_open()) {
     rank.problem = why_unreadable(errno);
-    return address_of_memfd(rank.pid, os::kBoardName).has_value();
+    return address_of_memfd(rank.pid, kStatusPageName).has_value();
   }
-  const std::optional<os::Board> board = memory.read<os::Board>(address);
-  if (!board || board->layout == 0) return false;
-  if (board->layout != os::Board::kLayout) {
+  const std::optional<RankStatusPage> page = memory.read<RankStatusPage>(address);
+  if (!page || page->layout == 0) return false;
+  if (page->layout != RankStatusPage::kLayout) {
     rank.problem = "it runs another version of ReqSan";
     return true;
   }
-  if (board->pid != own_id_of(rank.pid)) return false; // a child of vfork
-  rank.rank = if_known(board->rank);
-  rank.rank_count = if_known(board->rank_count);
-  rank.pending = memory.read<std::int64_t>(board->pending_count).value_or(0) +
-                 std::popcount(memory.read<unsigned>(board->pending_bits).value_or(0));
-  rank.threads = threads_on(*board, rank.pid, memory, depth);
-  if (depth != Depth::Calls) unwinder.add_stacks(rank, board->runtime, depth);
+  if (page->pid != own_id_of(rank.pid)) return false; // a child of vfork
+  rank.rank = if_known(page->rank);
+  rank.rank_count = if_known(page->rank_count);
+  rank.pending = memory.read<std::int64_t>(page->pending_count).value_or(0) +
+                 std::popcount(memory.read<unsigned>(page->pending_bits).value_or(0));
+  rank.threads = threads_on(*page, rank.pid, memory, depth);
+  if (depth != Depth::Calls) unwinder.add_stacks(rank, page->runtime, depth);
   return true;
 }
 
@@ -96,14 +96,14 @@ Ranks live_ranks(Depth depth, const std::string &job) {
   for (const int pid : all_processes()) {
     const std::vector<long> users = status_of(pid, "Uid");
     if (users.empty() || users[0] != getuid()) continue;
-    const std::optional<Address> board = address_of_memfd(pid, os::kBoardName);
-    if (!board) continue;
+    const std::optional<Address> page = address_of_memfd(pid, kStatusPageName);
+    if (!page) continue;
     const Words name = proc_lines(pid, "comm");
     Rank rank{.job = job_name_of(pid).value_or(host + '.' + std::to_string(pid)),
               .program = name.empty() ? "" : name[0],
               .host = host,
               .pid = pid};
-    if ((job.empty() || job == rank.job) && read_board(rank, *board, depth, unwinder))
+    if ((job.empty() || job == rank.job) && read_status_page(rank, *page, depth, unwinder))
       ranks.push_back(std::move(rank));
   }
   return ranks;

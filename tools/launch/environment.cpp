@@ -15,10 +15,10 @@ void prepend(const std::string &variable, const std::string &item) {
   setenv(variable.c_str(), list.c_str(), 1);
 }
 
-// os::take_back_additions takes the item out again.
+// take_back_additions takes the item out again.
 void put_first(const std::string &variable, const std::string &item) {
   prepend(variable, item);
-  setenv((os::kAddedToPrefix + variable).c_str(), item.c_str(), 1);
+  setenv((kAddedToPrefix + variable).c_str(), item.c_str(), 1);
 }
 
 // The dynamic linker has no way of quoting.
@@ -32,7 +32,7 @@ void refuse_if_it_holds(const std::string &runtime, const std::string &text) {
 
 void preload(const std::filesystem::path &runtime) {
   // Under another 'reqsan run', this one takes over, and may bring another runtime.
-  os::take_back_additions();
+  take_back_additions();
 
   for (const char *special : {":", "$ORIGIN", "$LIB", "$PLATFORM", "${"})
     refuse_if_it_holds(runtime, special);
@@ -51,7 +51,7 @@ void preload(const std::filesystem::path &runtime) {
 
 void preload_asan(const std::string &library) {
   prepend("LD_PRELOAD", library);
-  setenv(os::kAsanVariable, library.c_str(), 1);
+  setenv(kAsanVariable, library.c_str(), 1);
 }
 
 } // namespace reqsan::tools

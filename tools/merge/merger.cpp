@@ -1,7 +1,7 @@
 #include "merge/merger.h"
 
+#include "common/reports/report.h"
 #include "merge/identity.h"
-#include "report/job.h"
 
 #include <algorithm>
 #include <climits>

@@ -1,6 +1,6 @@
 #include "merge/waits.h"
 
-#include "common/support/spelling.h"
+#include "common/calls/lookup.h"
 
 #include <algorithm>
 
@@ -11,27 +11,9 @@ using tools::RankSet;
 
 constexpr std::string_view kWorld = "MPI_COMM_WORLD";
 
-bool name_has(const std::string &call, std::initializer_list<std::string_view> parts) {
-  const std::string name = folded(call);
-  return std::ranges::any_of(parts,
-                             [&](auto part) { return name.find(part) != std::string::npos; });
-}
-
 /// The forms for large counts match the plain ones.
 std::string collective_of(const std::string &call) {
   return call.ends_with("_c") ? call.substr(0, call.size() - 2) : call;
-}
-
-/// In the others, a rank may leave before all have come: its counts for some may be 0, or the call
-/// may be local in practice.
-bool needs_every_rank(const std::string &collective) {
-  constexpr std::string_view kCalls[] = {"MPI_Barrier",     "MPI_Allreduce",
-                                         "MPI_Allgather",   "MPI_Alltoall",
-                                         "MPI_Comm_dup",    "MPI_Comm_dup_with_info",
-                                         "MPI_Comm_split",  "MPI_Comm_split_type",
-                                         "MPI_Comm_create", "MPI_Reduce_scatter_block",
-                                         "MPI_Finalize"};
-  return std::ranges::find(kCalls, collective) != std::end(kCalls);
 }
 
 void add_peers(const Operation &operation, Wait &wait) {
@@ -44,10 +26,13 @@ void add_peers(const Operation &operation, Wait &wait) {
       wait.other_peers =
           peer.rank ? "rank " + std::to_string(*peer.rank) + " of " + communicator : "any rank";
   }
-  if (name_has(operation.call, {"send", "recv", "probe", "start"})) return;
-  if (operation.call == "MPI_Comm_create_group")
+  const mpi::CallSpec *call = mpi::find_call(operation.call);
+  if (call == nullptr || call->has(mpi::Parameter::source) || call->has(mpi::Parameter::dest))
+    return;
+  // Only where a part of a communicator makes a call does that need a tag.
+  if (call->has(mpi::Parameter::group) && call->has(mpi::Parameter::tag))
     wait.other_peers = "the other ranks of its group";
-  else if (communicator == kWorld || operation.call == "MPI_Finalize")
+  else if (communicator == kWorld || call->effect == mpi::Effect::Finalises)
     wait.collective = collective_of(operation.call);
   else if (!communicator.empty())
     wait.other_peers = "the other ranks of " + communicator;
@@ -130,8 +115,9 @@ Wait wait_in(const Record &hang) {
   }
   wait.is_certain =
       wait.other_peers.empty() &&
-      (wait.collective.empty() ? wait.peers.size() == 1
-                               : wait.peers.empty() && needs_every_rank(wait.collective));
+      (wait.collective.empty()
+           ? wait.peers.size() == 1
+           : wait.peers.empty() && needs_every_rank(*mpi::find_call(wait.collective)));
   return wait;
 }
 

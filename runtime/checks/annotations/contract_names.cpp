@@ -1,9 +1,7 @@
 #include "checks/annotations/contract_names.h"
 
 #include "base/spin_lock.h"
-#include "common/support/keep_errno.h"
 #include "report/reporter.h"
-#include "reqsan/abi.h"
 
 #include <dlfcn.h>
 #include <map>
@@ -41,7 +39,9 @@ std::map<std::string, std::string> take_doubts() {
   return open;
 }
 
-[[gnu::destructor]] void review_at_exit() {
+} // namespace
+
+void review_contract_names_at_exit() {
   if (names == nullptr || names->owner != getpid() || SpinLock::any_held_by_this_thread()) return;
   review_contract_names();
   // Notes wait for a job. A program with no MPI and a misspelt `post` never becomes part of one.
@@ -49,8 +49,6 @@ std::map<std::string, std::string> take_doubts() {
   const std::lock_guard guard(lock);
   for (const std::string &doubt : names->told) report::print_note(doubt);
 }
-
-} // namespace
 
 void review_doubts() {
   if (!has_doubts_to_review.exchange(false)) return;
@@ -63,11 +61,7 @@ void review_doubts() {
   }
 }
 
-} // namespace reqsan::annotations
-
-void __reqsan_contract_function(const char *name, const char *doubt) noexcept {
-  using namespace reqsan::annotations;
-  const reqsan::KeepErrno keep_errno;
+void note_contract_name(const char *name, const char *doubt) {
   const std::lock_guard guard(lock);
   if (names == nullptr) names = new Names;
   if (doubt == nullptr)
@@ -75,3 +69,5 @@ void __reqsan_contract_function(const char *name, const char *doubt) noexcept {
   else if (names->doubts.try_emplace(name, doubt).second)
     has_doubts_to_review = true;
 }
+
+} // namespace reqsan::annotations

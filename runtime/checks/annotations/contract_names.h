@@ -8,7 +8,12 @@ namespace reqsan::annotations {
 
 inline constinit std::atomic<bool> has_doubts_to_review{false};
 
+/// An object file has a function of this name, or with a `doubt`, suspects that the name is
+/// misspelt.
+void note_contract_name(const char *name, const char *doubt);
+
 void review_doubts();
+void review_contract_names_at_exit();
 
 /// Tells the user of each name that no code has. This waits for the first use of a contract, or for
 /// the end of the process, since by then the libraries that belong together have all been loaded.

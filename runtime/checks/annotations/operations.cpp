@@ -3,7 +3,6 @@
 #include "core/lifecycle.h"
 #include "core/lifetimes.h"
 #include "core/tally.h"
-#include "entry/annotations/sites.h"
 
 #include <map>
 
@@ -53,37 +52,25 @@ struct Ledger {
     core::buffer_index.for_each_over(range, core::kResting, [&](core::Buffer &buffer) {
       if (buffer.operation().posting.call->library->is_intercepted) return true;
       auto &record = static_cast<Record &>(buffer.operation());
-      if (buffer.lending.footprint.intersects(range) && choose(record))
-        chosen.push_back(record.place);
+      if (buffer.use.footprint.intersects(range) && choose(record)) chosen.push_back(record.place);
       return true;
     });
     for (const auto place : chosen) end(place, ended);
   }
 };
 
-constinit SpinLock lock;
+constinit SpinLock lock{LockRank::Annotations};
 constinit Ledger *ledger = nullptr;
-
-void end_released_in(Range object) {
-  Ended ended;
-  const std::lock_guard guard(lock);
-  const auto first = ledger->releases.lower_bound(object.begin);
-  const auto last = ledger->releases.lower_bound(object.end);
-  if (first == last) return;
-  Serial latest = 0;
-  for (auto release = first; release != last; ++release) latest = std::max(latest, release->second);
-  ledger->releases.erase(first, last);
-  ledger->end_over(object, ended, [&](const Record &record) { return record.serial <= latest; });
-}
+constinit std::atomic<bool> has_had_releases{false};
 
 } // namespace
 
-void post(core::Word token, const core::Posting &posting, core::Lending lending) {
+void post(core::Word token, const core::Posting &posting, core::BufferUse use) {
   RecordPointer record = core::make_operation<Record>(kArgumentCount, 1);
   record->posting = static_cast<const core::Provenance &>(posting);
   std::copy_n(posting.arguments.begin(), kArgumentCount, record->arguments().begin());
-  record->add_buffer(std::move(lending.footprint), lending.argument, lending.writes)
-      .lending.may_join_objects = lending.may_join_objects;
+  record->add_buffer(std::move(use.footprint), use.argument, use.writes).use.may_join_objects =
+      use.may_join_objects;
 
   const std::lock_guard guard(lock);
   if (ledger == nullptr) ledger = new Ledger;
@@ -114,7 +101,7 @@ void release(Address byte) {
   ledger->end_over({byte, byte + 1}, ended, [](const Record & /*record*/) { return true; });
   if (ledger->records.empty()) return;
   ledger->releases[byte] = latest_post();
-  core::before_death = end_released_in;
+  has_had_releases = true;
 }
 
 void detail::leave_steps_to(const core::Operation &outer, Serial serial) {
@@ -123,8 +110,22 @@ void detail::leave_steps_to(const core::Operation &outer, Serial serial) {
   for (const core::Buffer &buffer : outer.buffers)
     ledger->end_over(buffer.hull, ended, [&](const Record &record) {
       return record.serial > serial &&
-             record.buffers[0].lending.footprint.intersects(buffer.lending.footprint);
+             record.buffers[0].use.footprint.intersects(buffer.use.footprint);
     });
 }
 
 } // namespace reqsan::annotations
+
+void reqsan::core::end_released_operations_in(Range object) {
+  using namespace annotations;
+  if (!has_had_releases) return;
+  Ended ended;
+  const std::lock_guard guard(lock);
+  const auto first = ledger->releases.lower_bound(object.begin);
+  const auto last = ledger->releases.lower_bound(object.end);
+  if (first == last) return;
+  Serial latest = 0;
+  for (auto release = first; release != last; ++release) latest = std::max(latest, release->second);
+  ledger->releases.erase(first, last);
+  ledger->end_over(object, ended, [&](const Record &record) { return record.serial <= latest; });
+}

@@ -8,7 +8,10 @@
 
 namespace reqsan::annotations {
 
-void post(core::Word token, const core::Posting &posting, core::Lending lending);
+/// The places of a Posting's arguments.
+enum Position : std::uint8_t { kAddress, kSize, kDatatype, kArgumentCount };
+
+void post(core::Word token, const core::Posting &posting, core::BufferUse use);
 
 void complete(core::Word token);
 void complete_all();

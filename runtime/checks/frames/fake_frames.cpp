@@ -4,7 +4,7 @@
 #include "core/index/buffer_index.h"
 #include "platform/unwind/frame_rule.h"
 
-namespace reqsan::os {
+namespace reqsan::frames {
 namespace {
 
 // More than the frame of ASan's function that hands out a fake frame.
@@ -21,12 +21,12 @@ bool FakeFrame::goes_with(Range frame, Address code) const {
          function == function_at(code - 1);
 }
 
-std::vector<FakeFrame> lent_fake_frames() {
+std::vector<FakeFrame> fake_frames_with_buffers() {
   std::vector<FakeFrame> frames;
   if (&__asan_get_current_fake_stack == nullptr || core::buffer_index.empty()) return frames;
   void *fake_stack = __asan_get_current_fake_stack();
   if (fake_stack == nullptr) return frames;
-  core::buffer_index.for_each_over(kAddressSpace, core::kAnyUse, [&](const core::Buffer &buffer) {
+  core::buffer_index.for_each_over(kAddressSpace, core::kAnyActivity, [&](const core::Buffer &buffer) {
     void *begin = nullptr;
     void *end = nullptr;
     const void *depth =
@@ -39,4 +39,4 @@ std::vector<FakeFrame> lent_fake_frames() {
   return frames;
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::frames

@@ -6,7 +6,7 @@
 
 #include <vector>
 
-namespace reqsan::os {
+namespace reqsan::frames {
 
 struct FakeFrame {
   Range bytes;
@@ -19,6 +19,6 @@ struct FakeFrame {
 };
 
 /// Those of this thread in which a buffer starts. None without ASan.
-std::vector<FakeFrame> lent_fake_frames();
+std::vector<FakeFrame> fake_frames_with_buffers();
 
-} // namespace reqsan::os
+} // namespace reqsan::frames

@@ -12,11 +12,11 @@
 
 #include <algorithm>
 
-namespace reqsan::os {
+namespace reqsan::frames {
 namespace {
 
-// A frame that lends nothing now will often lend again soon, so it is not dismissed at once.
-constexpr unsigned kQuestionsBetweenDismissals = 64;
+// A frame that lends nothing now will often lend again soon, so it is not dropped at once.
+constexpr unsigned kChecksBetweenDrops = 64;
 
 [[gnu::no_sanitize("address", "alignment")]] bool is_ignored_code(Address return_address) {
   const Address mark = function_at(return_address - 1) - Address{abi::kIgnoredMarkSize};
@@ -27,47 +27,9 @@ constexpr unsigned kQuestionsBetweenDismissals = 64;
          *pointer_to<const std::uint64_t>(farther) == abi::kIgnoredMark;
 }
 
-struct Witness {
-  Activation activation;
-  std::uint32_t number;
-};
-
-struct Witnesses {
-  std::vector<Witness> all;
-  unsigned questions = 0;
-  LiveFrames frames;
-
-  std::uint32_t number_of(const Activation &activation) {
-    static constinit std::atomic<std::uint32_t> latest{0};
-    for (Witness &witness : all) {
-      if (!witness.activation.is_same_as(activation)) continue;
-      // A frame grows with alloca.
-      witness.activation.bytes = witness.activation.bytes.joined(activation.bytes);
-      witness.activation.code = activation.code;
-      return witness.number;
-    }
-    // With nothing pending they are never questioned.
-    if (all.size() % kQuestionsBetweenDismissals == kQuestionsBetweenDismissals - 1) dismiss_idle();
-    detail::has_witnesses = true;
-    const std::uint32_t excuse = is_ignored_code(activation.code) ? core::kExcusedWitness : 0;
-    return all.emplace_back(Witness{activation, latest.fetch_add(4) + 1 + excuse})
-        .number; // never 0
-  }
-
-  template <typename Choose> void dismiss(Choose choose) {
-    if (std::erase_if(all, choose) == 0) return;
-    detail::has_witnesses = !all.empty();
-    if (void (*hook)() = witness_dismissal_hook.load(std::memory_order_relaxed)) hook();
-  }
-
-  void dismiss_idle() {
-    dismiss([](const Witness &witness) { return !core::is_lent(witness.activation.bytes); });
-  }
-};
-
 void report_overflow(const core::Buffer &buffer, const Activation &owner) {
   core::Operation &operation = buffer.operation();
-  const core::Stack *origin = operation.posting.origin;
+  const Stack *origin = operation.posting.origin;
   if (operation.reported.exchange(true) || !core::claim(origin, core::Kind::BufferOverflow)) return;
   core::raise({.kind = core::Kind::BufferOverflow,
                .stack = origin,
@@ -78,44 +40,83 @@ void report_overflow(const core::Buffer &buffer, const Activation &owner) {
 
 } // namespace
 
-void judge_frames_of(core::Operation &operation, const Frame &caller, Loan loan) {
-  Witnesses *witnesses = nullptr;
-  for (core::Buffer &buffer : operation.buffers) {
-    core::Lending &lending = buffer.lending;
-    lending.witness = 0;
-    if (lending.object.info != nullptr || !may_be_in_live_frame(buffer.hull.begin, caller))
-      continue;
-    if (witnesses == nullptr) {
-      witnesses = &PerThread<Witnesses>::get();
-      witnesses->frames.take(caller);
+struct FrameRecord {
+  Activation activation;
+  std::uint32_t number;
+};
+
+struct FrameRecords {
+  std::vector<FrameRecord> all;
+  unsigned checks = 0;
+  LiveFrames frames;
+
+  std::uint32_t number_of(const Activation &activation) {
+    static constinit std::atomic<std::uint32_t> latest{0};
+    for (FrameRecord &record : all) {
+      if (!record.activation.is_same_as(activation)) continue;
+      // A frame grows with alloca.
+      record.activation.bytes = record.activation.bytes.joined(activation.bytes);
+      record.activation.code = activation.code;
+      return record.number;
     }
-    const std::optional<Activation> owner = witnesses->frames.holding(buffer.hull.begin);
+    // With nothing pending they are never checked, and so never dropped.
+    if (all.size() % kChecksBetweenDrops == kChecksBetweenDrops - 1) drop_idle();
+    this_thread.has_frame_records = true;
+    const std::uint32_t ignored = is_ignored_code(activation.code) ? core::kIgnoredFrame : 0;
+    return all.emplace_back(FrameRecord{activation, latest.fetch_add(4) + 1 + ignored})
+        .number; // never 0
+  }
+
+  template <typename Choose> void drop(Choose choose) {
+    if (std::erase_if(all, choose) == 0) return;
+    this_thread.has_frame_records = !all.empty();
+    core::forget_frame_records();
+  }
+
+  void drop_idle() {
+    drop([](const FrameRecord &record) {
+      return !core::has_pending_buffer(record.activation.bytes);
+    });
+  }
+};
+
+void judge_frames_of(core::Operation &operation, const MachineFrame &caller, UseEnds use_ends) {
+  FrameRecords *records = nullptr;
+  for (core::Buffer &buffer : operation.buffers) {
+    core::BufferUse &use = buffer.use;
+    use.frame_record = 0;
+    if (use.object.info != nullptr || !may_be_in_live_frame(buffer.hull.begin, caller)) continue;
+    if (records == nullptr) {
+      records = &made_on_demand(this_thread.frame_records);
+      records->frames.take(caller);
+    }
+    const std::optional<Activation> owner = records->frames.holding(buffer.hull.begin);
     if (!owner) continue;
-    if (loan == Loan::PastTheCall) lending.witness = witnesses->number_of(*owner);
-    if (!lending.writes) continue;
+    if (use_ends == UseEnds::AfterCall) use.frame_record = records->number_of(*owner);
+    if (!use.writes) continue;
     remember_receive_into(*owner, buffer);
-    if (lending.footprint.intersects(owner->return_slot())) report_overflow(buffer, *owner);
+    if (use.footprint.intersects(owner->return_slot())) report_overflow(buffer, *owner);
   }
 }
 
-void detail::question_witnesses(const void *frame) {
+void detail::check_frame_records(const void *frame) {
   if (core::buffer_index.empty() || LibraryCall::current() != nullptr || is_forked_child()) return;
   const KeepErrno keep_errno;
-  Witnesses &witnesses = PerThread<Witnesses>::get();
-  witnesses.frames.take(Frame::above(frame));
-  std::vector<Witness> gone;
-  witnesses.dismiss([&](const Witness &witness) {
-    const bool is_gone = witnesses.frames.show_the_end_of(witness.activation);
-    if (is_gone && core::is_lent(witness.activation.bytes)) gone.push_back(witness);
+  FrameRecords &records = made_on_demand(this_thread.frame_records);
+  records.frames.take(MachineFrame::above(frame));
+  std::vector<FrameRecord> gone;
+  records.drop([&](const FrameRecord &record) {
+    const bool is_gone = records.frames.show_the_end_of(record.activation);
+    if (is_gone && core::has_pending_buffer(record.activation.bytes)) gone.push_back(record);
     return is_gone;
   });
-  if (++witnesses.questions % kQuestionsBetweenDismissals == 0) witnesses.dismiss_idle();
-  for (const Witness &witness : gone)
-    core::judge_death({.object = {witness.activation.bytes},
+  if (++records.checks % kChecksBetweenDrops == 0) records.drop_idle();
+  for (const FrameRecord &record : gone)
+    core::judge_death({.object = {record.activation.bytes},
                        .cause = core::Cause::Return,
                        .stack = capture_stack_above(frame),
-                       .frame_code = witness.activation.code,
-                       .witness = witness.number});
+                       .frame_code = record.activation.code,
+                       .frame_record = record.number});
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::frames

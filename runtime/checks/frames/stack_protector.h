@@ -4,12 +4,15 @@
 #include "core/operation.h"
 #include "platform/unwind/live_frames.h"
 
-namespace reqsan::os {
+namespace reqsan::frames {
 
 /// The library may write to this buffer, which starts in this frame of the calling thread.
 void remember_receive_into(const Activation &owner, const core::Buffer &buffer);
 
+/// The stack protector has fired in this frame. Raises a finding if a receive covers the canary.
+void explain_changed_canary(const MachineFrame &frame);
+
 /// Whether these few bytes, which are on the stack, overlap a word with the canary's value.
 bool may_touch_canary(Range bytes);
 
-} // namespace reqsan::os
+} // namespace reqsan::frames

@@ -1,13 +1,12 @@
 #include "checks/late_writes/dead_frame_watch.h"
 
-#include "checks/late_writes/late_writes.h"
-#include "platform/loader/next_symbol.h"
+#include "platform/threads/concurrency.h"
 
 #include <algorithm>
 
 #include <unistd.h>
 
-namespace reqsan::mpi {
+namespace reqsan::late_writes {
 namespace {
 
 // A message whose first bytes have come is usually whole after this long.
@@ -20,7 +19,7 @@ DeadFrameWatch::DeadFrameWatch(const std::vector<core::DeadBuffer> &dead,
                                std::span<const core::Footprint> rightful, bool others_may_write)
     : others_may_write_(others_may_write) {
   for (const core::DeadBuffer &buffer : dead) {
-    core::Snapshot snapshot(buffer.evidence.lending.footprint, buffer.watched, rightful);
+    Snapshot snapshot(buffer.evidence.use.footprint, buffer.watched, rightful);
     if (!snapshot.empty()) watched_.push_back({&buffer, std::move(snapshot)});
   }
   for (Watched &watched : watched_) {
@@ -41,30 +40,23 @@ bool DeadFrameWatch::has_doubts() const {
   return others_may_write_ || std::ranges::any_of(watched_, &Watched::shares_bytes);
 }
 
-bool DeadFrameWatch::poll_all() {
+bool DeadFrameWatch::poll_all(const WatchedCall &call) {
   bool any_news = false;
   for (Watched &watched : watched_) {
     if (watched.progress != Progress::Pending || watched.dead->handle == 0) continue;
-    int is_over = 0;
-    int was_cancelled = 0;
-    MPI_Status status{};
-    if (core::has_dead_buffers(watched.dead->operation) &&
-        REQSAN_NEXT(PMPI_Request_get_status)(from_word<MPI_Request>(watched.dead->handle), &is_over,
-                                             &status) == MPI_SUCCESS) {
-      if (is_over == 0) continue;
-      REQSAN_NEXT(PMPI_Test_cancelled)(&status, &was_cancelled);
-    }
-    watched.progress = was_cancelled != 0 ? Progress::Cancelled : Progress::Finished;
-    any_news = true;
+    watched.progress = core::has_dead_buffers(watched.dead->operation)
+                           ? call.progress_of(watched.dead->handle)
+                           : Progress::Finished;
+    any_news = any_news || watched.progress != Progress::Pending;
   }
   return any_news;
 }
 
-void DeadFrameWatch::ask_library(const MovedResults *results, bool epoch_has_ended) {
+void DeadFrameWatch::ask_library(const WatchedCall &call, const MovedResults *results,
+                                 bool epoch_has_ended) {
   for (Watched &watched : watched_) {
-    const Word handle = watched.dead->handle;
-    if (handle == 0 ? epoch_has_ended
-                    : results != nullptr && results->has_freed(from_word<MPI_Request>(handle)))
+    const core::Word handle = watched.dead->handle;
+    if (handle == 0 ? epoch_has_ended : results != nullptr && results->has_freed(handle))
       watched.progress = Progress::Finished;
   }
   const auto is_half_written = [](const Watched &watched) {
@@ -73,7 +65,7 @@ void DeadFrameWatch::ask_library(const MovedResults *results, bool epoch_has_end
   };
   for (int polls = 0; polls < kPollsForTheRest; ++polls) {
     // Asking about one may finish another.
-    while (poll_all()) continue;
+    while (poll_all(call)) continue;
     if (!others_may_write_ || std::ranges::none_of(watched_, is_half_written)) break;
     if (polls + 1 < kPollsForTheRest) usleep(kMicrosecondsBetweenPolls);
   }
@@ -102,7 +94,7 @@ bool DeadFrameWatch::is_to_blame(const Watched &watched) const {
 
 void DeadFrameWatch::settle(std::vector<core::Finding> &findings) {
   watchpoints_.stop();
-  std::vector<const core::Snapshot *> to_restore;
+  std::vector<const Snapshot *> to_restore;
   for (const Watched &watched : watched_) {
     const core::DeadBuffer &dead = *watched.dead;
     if (watched.progress != Progress::Pending) core::forget_dead_buffers(dead.operation);
@@ -121,8 +113,8 @@ void DeadFrameWatch::settle(std::vector<core::Finding> &findings) {
                         .write = {.bytes = changes.empty() ? Range{first, first + 1} : changes,
                                   .writer = {writer.begin(), writer.end()}}});
   }
-  for (const core::Snapshot *snapshot : to_restore) snapshot->restore();
+  for (const Snapshot *snapshot : to_restore) snapshot->restore();
   watched_.clear();
 }
 
-} // namespace reqsan::mpi
+} // namespace reqsan::late_writes

@@ -5,7 +5,7 @@
 #include "checks/late_writes/watchpoints.h"
 #include "core/dead_buffers.h"
 
-namespace reqsan::mpi {
+namespace reqsan::late_writes {
 
 /// Watches dead buffers during one stretch of the library's work. It lives on the side stack.
 class DeadFrameWatch {
@@ -22,17 +22,15 @@ public:
   [[nodiscard]] bool has_doubts() const;
 
   /// Finds out which operations are over. `results` are those of the call just made, if any.
-  void ask_library(const MovedResults *results, bool epoch_has_ended);
+  void ask_library(const WatchedCall &call, const MovedResults *results, bool epoch_has_ended);
 
   /// Undoes the library's writes, and adds a finding for each, as yet without a stack.
   void settle(std::vector<core::Finding> &findings);
 
 private:
-  enum class Progress : std::uint8_t { Pending, Finished, Cancelled };
-
   struct Watched {
     const core::DeadBuffer *dead;
-    core::Snapshot snapshot;
+    Snapshot snapshot;
     bool shares_bytes = false; // with another of them
     Progress progress = Progress::Pending;
   };
@@ -40,11 +38,11 @@ private:
   [[nodiscard]] std::span<const Address> writer_of(const Watched &watched) const;
   [[nodiscard]] bool library_wrote_to(const Watched &watched) const;
   [[nodiscard]] bool is_to_blame(const Watched &watched) const;
-  bool poll_all();
+  bool poll_all(const WatchedCall &call);
 
   std::vector<Watched> watched_;
-  os::Watchpoints watchpoints_;
+  Watchpoints watchpoints_;
   bool others_may_write_;
 };
 
-} // namespace reqsan::mpi
+} // namespace reqsan::late_writes

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "mpi/call.h"
+#include "checks/late_writes/late_writes.h"
 
-namespace reqsan::mpi {
+namespace reqsan::late_writes {
 
 /// A call's arguments, with its requests, statuses and other results moved off the program's stack.
 /// There a late write could garble them, and undoing it would undo them too.
 class MovedResults {
 public:
   /// Only results that overlap `danger` are moved.
-  MovedResults(const Call &call, Range danger);
+  MovedResults(const WatchedCall &call, Range danger);
 
-  [[nodiscard]] const Word *arguments() const { return arguments_.data(); }
+  [[nodiscard]] const core::Word *arguments() const { return arguments_.data(); }
 
   /// Whether the call was given this request, and has freed it.
-  [[nodiscard]] bool has_freed(MPI_Request handle) const;
+  [[nodiscard]] bool has_freed(core::Word request) const;
 
   void copy_back() const;
 
@@ -24,10 +24,14 @@ private:
     std::vector<std::byte> bytes;
   };
 
-  Arguments arguments_{};
+  [[nodiscard]] core::Word request_at(std::size_t index) const;
+
+  std::array<core::Word, mpi::kMaxArguments> arguments_{};
   std::vector<Moved> moved_;
-  std::vector<MPI_Request> requests_before_;
-  const MPI_Request *requests_ = nullptr;
+  std::vector<core::Word> requests_before_;
+  Address requests_ = 0;
+  bool requests_are_ints_ = false; // as in MPICH; otherwise they are pointers
+  core::Word null_request_;
 };
 
-} // namespace reqsan::mpi
+} // namespace reqsan::late_writes

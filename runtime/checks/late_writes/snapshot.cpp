@@ -1,13 +1,15 @@
 #include "checks/late_writes/snapshot.h"
 
+#include "platform/arch/x86_64/bytes.h"
+
 #include <algorithm>
 
-namespace reqsan::core {
+namespace reqsan::late_writes {
 namespace {
 
-std::vector<Range> sorted_runs(std::span<const Footprint> footprints, Range window) {
+std::vector<Range> sorted_runs(std::span<const core::Footprint> footprints, Range window) {
   std::vector<Range> runs;
-  for (const Footprint &footprint : footprints) {
+  for (const core::Footprint &footprint : footprints) {
     footprint.for_each_run(window, [&](Range run) {
       runs.push_back(run);
       return true;
@@ -17,12 +19,7 @@ std::vector<Range> sorted_runs(std::span<const Footprint> footprints, Range wind
   return runs;
 }
 
-// These bytes cross the red zones of ASan's frames, so they must not go through memcpy and memcmp,
-// which it intercepts.
-void copy(void *to, const void *from, std::size_t size) {
-  asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
-}
-
+// These bytes cross the red zones of ASan's frames, so they must not go through memcmp.
 [[gnu::no_sanitize_address]] Range difference(const std::byte *saved, Range run) {
   using Word = std::uint64_t __attribute__((aligned(1), may_alias));
   const auto *now = pointer_to<const std::byte>(run.begin);
@@ -37,7 +34,8 @@ void copy(void *to, const void *from, std::size_t size) {
 
 } // namespace
 
-Snapshot::Snapshot(const Footprint &footprint, Range window, std::span<const Footprint> excluded) {
+Snapshot::Snapshot(const core::Footprint &footprint, Range window,
+                   std::span<const core::Footprint> excluded) {
   const std::vector<Range> holes = sorted_runs(excluded, window);
   auto hole = holes.begin();
   Address next = window.begin;
@@ -56,7 +54,7 @@ Snapshot::Snapshot(const Footprint &footprint, Range window, std::span<const Foo
   bytes_.resize(size);
   std::byte *saved = bytes_.data();
   for (const Range run : runs_) {
-    copy(saved, pointer_to(run.begin), run.size());
+    copy_unchecked(saved, pointer_to(run.begin), run.size());
     saved += run.size();
   }
 }
@@ -75,9 +73,9 @@ Range Snapshot::changes() const {
 void Snapshot::restore() const {
   const std::byte *saved = bytes_.data();
   for (const Range run : runs_) {
-    copy(pointer_to(run.begin), saved, run.size());
+    copy_unchecked(pointer_to(run.begin), saved, run.size());
     saved += run.size();
   }
 }
 
-} // namespace reqsan::core
+} // namespace reqsan::late_writes

@@ -1,20 +1,25 @@
 #pragma once
 
+#include "base/check.h"
 #include "core/footprints/footprint.h"
 
 #include <span>
 
-namespace reqsan::core {
+namespace reqsan::late_writes {
 
 /// A copy of some bytes of the program's, to find out whether they change and to put them back.
 class Snapshot {
 public:
   /// Of the footprint's bytes within `window`, less those that any of `excluded` has.
-  Snapshot(const Footprint &footprint, Range window, std::span<const Footprint> excluded);
+  Snapshot(const core::Footprint &footprint, Range window,
+           std::span<const core::Footprint> excluded);
 
   [[nodiscard]] bool empty() const { return runs_.empty(); }
-  /// It is not empty.
-  [[nodiscard]] Range hull() const { return {runs_.front().begin, runs_.back().end}; }
+
+  [[nodiscard]] Range hull() const {
+    CHECK(!empty());
+    return {runs_.front().begin, runs_.back().end};
+  }
 
   /// From the first byte that has changed to the last; empty if none has.
   [[nodiscard]] Range changes() const;
@@ -26,4 +31,4 @@ private:
   std::vector<std::byte> bytes_;
 };
 
-} // namespace reqsan::core
+} // namespace reqsan::late_writes

@@ -1,5 +1,6 @@
 #include "checks/late_writes/watchpoints.h"
 
+#include "base/thread_state.h"
 #include "common/job/options.h"
 #include "common/support/keep_errno.h"
 #include "platform/loader/modules.h"
@@ -14,12 +15,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan::late_writes {
 namespace {
 
 constexpr int kTrapFromPerfEvent = 6; // the kernel's TRAP_PERF, which glibc does not define
 
-constinit thread_local Watchpoints *active = nullptr;
 constinit struct sigaction previous_action{};
 constinit std::atomic<bool> denied{false};
 
@@ -59,16 +59,17 @@ struct TrapHandler {
       pass_on(number, info, context);
       return;
     }
-    if (active == nullptr) return;
+    if (this_thread.watchpoints == nullptr) return;
     const KeepErrno keep_errno;
-    for (Watchpoints::Watchpoint &point : std::span(active->points_).first(active->count_))
+    for (Watchpoints::Watchpoint &point :
+         std::span(this_thread.watchpoints->points_).first(this_thread.watchpoints->count_))
       if (point.byte == address_of(info->si_addr) && point.depth == 0)
         record(point, *static_cast<const ucontext_t *>(context));
   }
 
   /// Beyond ReqSan's frames lie those that are just being overwritten.
   static void record(Watchpoints::Watchpoint &point, const ucontext_t &context) {
-    StackWalker walker(Frame::interrupted_in(context), {});
+    StackWalker walker(MachineFrame::interrupted_in(context), {});
     do {
       const Address return_address = walker.frame().return_address;
       // The trap comes after the write, so the last byte of the instruction stands for it.
@@ -106,13 +107,13 @@ void Watchpoints::watch(Address byte) {
     return;
   }
   points_[count_++] = {.byte = byte, .descriptor = descriptor};
-  active = this;
+  this_thread.watchpoints = this;
 }
 
 void Watchpoints::stop() {
   for (Watchpoint &point : std::span(points_).first(count_))
     if (point.descriptor >= 0) close(std::exchange(point.descriptor, -1));
-  if (active == this) active = nullptr;
+  if (this_thread.watchpoints == this) this_thread.watchpoints = nullptr;
 }
 
 std::span<const Address> Watchpoints::writer_of(Address byte) const {
@@ -121,4 +122,4 @@ std::span<const Address> Watchpoints::writer_of(Address byte) const {
   return {};
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::late_writes

@@ -5,7 +5,7 @@
 #include <array>
 #include <span>
 
-namespace reqsan::os {
+namespace reqsan::late_writes {
 
 /// Hardware watchpoints on this thread's writes to single bytes, for as long as this lives. They do
 /// not see what the kernel, another thread or a device writes. A thread has one set at a time.
@@ -40,4 +40,4 @@ private:
   std::size_t count_ = 0;
 };
 
-} // namespace reqsan::os
+} // namespace reqsan::late_writes

@@ -1,5 +1,6 @@
 #include "core/heap/heap_blocks.h"
 
+#include "base/check.h"
 #include "base/memory.h"
 #include "base/spin_lock.h"
 #include "core/index/interval_tree.h"
@@ -7,7 +8,7 @@
 #include <array>
 #include <mutex>
 
-namespace reqsan::os {
+namespace reqsan::core {
 namespace {
 
 // One region is one of malloc's arenas, so threads rarely meet. Blocks that cross from one region
@@ -17,19 +18,19 @@ constexpr std::size_t kRegionShards = 61;
 
 struct alignas(kCacheLineSize) Shard {
   SpinLock lock;
-  core::IntervalTree blocks;
+  IntervalTree blocks;
 
-  /// The lock is held.
-  [[nodiscard]] core::IntervalNode *first_over(Range bytes) const {
-    core::IntervalNode *found = nullptr;
-    blocks.for_each_over(bytes, [&](core::IntervalNode &node) {
+  [[nodiscard]] IntervalNode *first_over(Range bytes) const {
+    CHECK(lock.is_held_by_this_thread());
+    IntervalNode *found = nullptr;
+    blocks.for_each_over(bytes, [&](IntervalNode &node) {
       found = &node;
       return false;
     });
     return found;
   }
 
-  void erase(core::IntervalNode *node) {
+  void erase(IntervalNode *node) {
     blocks.erase(*node);
     memory::release(node, sizeof *node);
   }
@@ -51,15 +52,15 @@ void add_heap_block(Range block) {
       *shards_for(block.begin)[region_of(block.begin) == region_of(block.end - 1) ? 0 : 1];
   const std::lock_guard guard(shard.lock);
   // What is there was freed out of the runtime's sight, or is this block as a lower layer saw it.
-  while (core::IntervalNode *stale = shard.first_over(block)) shard.erase(stale);
-  shard.blocks.insert(*new (memory::allocate(sizeof(core::IntervalNode)))
-                          core::IntervalNode{block, 0, nullptr, nullptr});
+  while (IntervalNode *stale = shard.first_over(block)) shard.erase(stale);
+  shard.blocks.insert(*new (memory::allocate(sizeof(IntervalNode)))
+                          IntervalNode{block, 0, nullptr, nullptr});
 }
 
 Range take_heap_block(Address begin) {
   for (Shard *shard : shards_for(begin)) {
     const std::lock_guard guard(shard->lock);
-    core::IntervalNode *node = shard->first_over({begin, begin + 1});
+    IntervalNode *node = shard->first_over({begin, begin + 1});
     if (node == nullptr || node->hull.begin != begin) continue;
     const Range block = node->hull;
     shard->erase(node);
@@ -68,13 +69,13 @@ Range take_heap_block(Address begin) {
   return {};
 }
 
-core::Object heap_block_at(Address byte) {
+Object heap_block_at(Address byte) {
   for (Shard *shard : shards_for(byte)) {
     const std::lock_guard guard(shard->lock);
-    if (const core::IntervalNode *node = shard->first_over({byte, byte + 1}))
-      return {node->hull, &core::kHeapBlock};
+    if (const IntervalNode *node = shard->first_over({byte, byte + 1}))
+      return {node->hull, &kHeapBlock};
   }
   return {};
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::core

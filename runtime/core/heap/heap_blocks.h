@@ -4,7 +4,7 @@
 
 #include "core/object.h"
 
-namespace reqsan::os {
+namespace reqsan::core {
 
 void add_heap_block(Range block);
 
@@ -12,6 +12,6 @@ void add_heap_block(Range block);
 Range take_heap_block(Address begin);
 
 /// Empty if the byte is in no known block.
-core::Object heap_block_at(Address byte);
+Object heap_block_at(Address byte);
 
-} // namespace reqsan::os
+} // namespace reqsan::core

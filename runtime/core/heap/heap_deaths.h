@@ -8,14 +8,14 @@
 #include "platform/process/process.h"
 #include "platform/threads/library_call.h"
 
-namespace reqsan::os {
+namespace reqsan::core {
 
 inline bool tracks_every_block() { return options.heap_bounds && !is_forked_child(); }
 
 /// Inside an MPI call, only annotated operations can be judged.
 inline bool may_judge_release() {
   return (LibraryCall::current() == nullptr ||
-          core::tally.annotated.load(std::memory_order_relaxed) != 0) &&
+          tally.annotated.load(std::memory_order_relaxed) != 0) &&
          !is_forked_child() && !SpinLock::any_held_by_this_thread();
 }
 
@@ -23,17 +23,17 @@ inline bool may_judge_release() {
 inline constinit bool allocations_are_seen = false;
 
 inline bool may_be_reused(Range block) {
-  return core::may_hold_watched_byte(block) && !is_forked_child() &&
+  return may_hold_watched_byte(block) && !is_forked_child() &&
          !SpinLock::any_held_by_this_thread();
 }
 
 inline void note_possible_reuse(Range block) {
-  if (may_be_reused(block)) core::note_allocation({block, LibraryCall::current() != nullptr});
+  if (may_be_reused(block)) note_allocation({block, LibraryCall::current() != nullptr});
 }
 
-inline void judge_release(core::Death death) {
+inline void judge_release(Death death) {
   death.is_inside_library_call = LibraryCall::current() != nullptr;
-  core::judge_death(death);
+  judge_death(death);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::core

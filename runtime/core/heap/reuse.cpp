@@ -2,6 +2,7 @@
 
 #include "base/spin_lock.h"
 #include "core/index/start_filter.h"
+#include "core/upcalls.h"
 
 #include <map>
 #include <mutex>
@@ -71,7 +72,7 @@ std::shared_ptr<void> watch_for_reuse(Address byte) {
   const std::lock_guard guard(lock);
   if (ledger == nullptr) {
     ledger = new Ledger;
-    if (void (*hook)() = before_first_watch.load()) hook();
+    report_every_allocation();
   }
   ledger->erase_blocks_over({byte, byte + 1});
   if (Ledger::Watch &watch = ledger->watches[byte]; watch.count++ == 0) {
@@ -92,8 +93,8 @@ std::optional<Allocation> allocation_at(Address byte) {
 bool may_hold_watched_byte(Range block) {
   if (watched_bytes.load(std::memory_order_acquire) == 0 || block.empty()) return false;
   return unfiltered_bytes.load(std::memory_order_relaxed) != 0 ||
-         (fine_filter.may_have_any_in(block) &&
-          coarse_filter.may_have_any_in(
+         (fine_filter.may_contain(block) &&
+          coarse_filter.may_contain(
               {block.begin / kCoarseScale, (block.end - 1) / kCoarseScale + 1}));
 }
 

@@ -15,10 +15,6 @@ struct Allocation {
   bool is_inside_library_call = false;
 };
 
-/// The allocator's hooks leave their fast paths when this is called, and from then on they report
-/// every block. It is called before the first watched block is released.
-inline constinit std::atomic<void (*)()> before_first_watch{nullptr};
-
 /// Keeps track of the block that holds this byte, until the last copy of the result is gone. The
 /// byte's present block is about to be released.
 std::shared_ptr<void> watch_for_reuse(Address byte);

@@ -1,5 +1,6 @@
 #include "core/index/access_filter.h"
 
+#include "base/thread_state.h"
 #include "core/index/buffer_index.h"
 
 #include <algorithm>
@@ -95,25 +96,16 @@ private:
 constinit KeptMarks *kept_marks = nullptr;
 constinit std::atomic<std::uint64_t> epoch{1};
 
-/// Which bytes of one granule an access of each kind must not touch, as of an epoch.
-struct Granule {
-  Address index = 0;
-  std::uint64_t epoch = 0;
-  std::array<std::uint64_t, 2> forbidden{};
-};
-
-constinit thread_local std::array<Granule, 4> granules_seen{};
-
 std::uint64_t bits_of(Range bytes) {
   return ~std::uint64_t{0} >> (kGranule - bytes.size()) << (bytes.begin % kGranule);
 }
 
-[[gnu::noinline]] Granule look_at(Address index, std::uint64_t now) {
-  Granule granule{index, now};
+[[gnu::noinline]] GranuleMemo look_at(Address index, std::uint64_t now) {
+  GranuleMemo granule{index, now};
   const Range bytes{index * kGranule, (index + 1) * kGranule};
   buffer_index.for_each_over(bytes, kReading | kWriting, [&](const Buffer &buffer) {
-    buffer.lending.footprint.for_each_run(bytes, [&](Range run) {
-      granule.forbidden[0] |= buffer.lending.writes ? bits_of(run) : 0;
+    buffer.use.footprint.for_each_run(bytes, [&](Range run) {
+      granule.forbidden[0] |= buffer.use.writes ? bits_of(run) : 0;
       granule.forbidden[1] |= bits_of(run);
       return true;
     });
@@ -131,17 +123,17 @@ void update_access_filter(Buffer &buffer, bool is_in_flight) {
   const std::lock_guard guard(lock);
   ++epoch;
   if (buffer.hull.size() <= kLargestMarkedEachTime) {
-    count_both(buffer.lending.footprint, buffer.lending.writes, change);
+    count_both(buffer.use.footprint, buffer.use.writes, change);
     return;
   }
   if (kept_marks == nullptr) kept_marks = new KeptMarks;
-  kept_marks->change(buffer.lending.footprint, buffer.lending.writes, change);
+  kept_marks->change(buffer.use.footprint, buffer.use.writes, change);
 }
 
 bool is_plainly_harmless(Range bytes, bool is_write) {
   const Address index = bytes.begin / kGranule;
   if (bytes.begin < 0 || index != (bytes.end - 1) / kGranule) return false;
-  Granule &granule = granules_seen[index % granules_seen.size()];
+  GranuleMemo &granule = this_thread.granules_seen[index % this_thread.granules_seen.size()];
   const std::uint64_t now = epoch.load(std::memory_order_acquire);
   if (granule.index != index || granule.epoch != now) granule = look_at(index, now);
   return (granule.forbidden[is_write ? 1 : 0] & bits_of(bytes)) == 0;

@@ -11,16 +11,6 @@ class BufferIndex {
 public:
   [[nodiscard]] bool empty() const { return recent_.empty() && sharded_.empty(); }
 
-  /// True only if no buffer touches this stack object.
-  [[nodiscard]] bool plainly_spares(Range object) const {
-    return recent_.empty() && sharded_.all_lie_below(object);
-  }
-
-  /// True only if no buffer is on the heap.
-  [[nodiscard]] bool plainly_spares_heap() const {
-    return recent_.all_on_stacks() && sharded_.all_on_stacks();
-  }
-
   RecentBuffers &recent() { return recent_; }
 
   /// Adds a buffer that is not among the recent ones, or changes its state. One that has died stays
@@ -30,36 +20,43 @@ public:
   /// It is not among the recent ones, and may be out already.
   void remove(Buffer &buffer) { sharded_.remove(buffer); }
 
-  /// Takes no lock. False only if no buffer starts in these bytes, and none with gaps touches them.
-  [[nodiscard]] bool may_have_any_in(Range object) const {
-    return recent_.may_have_any_in(object) || sharded_.may_have_any_in(object);
+  // A query that begins with "may" takes no lock. Its no is certain, and its yes is not.
+
+  /// Whether a buffer may start in these bytes, or one with gaps may touch them.
+  [[nodiscard]] bool may_contain(Range object) const {
+    return recent_.may_contain(object) || sharded_.may_contain(object);
   }
 
-  /// The first step of that, which settles it for most small objects.
-  [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range object) const {
-    return recent_.plainly_has_none_in(object) && sharded_.plainly_has_none_in(object);
+  // These four are cheaper first steps of may_contain, each for one sort of object.
+  [[nodiscard]] bool may_contain_on_stack(Range object) const {
+    return !recent_.empty() || sharded_.may_contain_on_stack(object);
+  }
+  [[nodiscard]] bool may_contain_off_stack() const {
+    return recent_.may_contain_off_stack() || sharded_.may_contain_off_stack();
+  }
+  [[gnu::always_inline]] [[nodiscard]] bool may_contain_small(Range object) const {
+    return recent_.may_contain_small(object) || sharded_.may_contain_small(object);
+  }
+  [[gnu::always_inline]] [[nodiscard]] bool may_contain_near(Address block) const {
+    return recent_.may_contain_near(block) || sharded_.may_contain_near(block);
   }
 
-  /// A step before even that, for a small heap block. See StartFilter.
-  [[gnu::always_inline]] [[nodiscard]] bool has_none_near(Address block) const {
-    return recent_.has_none_near(block) && sharded_.has_none_near(block);
-  }
-
-  /// Takes no lock. False only if no buffer's hull overlaps these bytes.
-  [[nodiscard]] bool may_have_any_over(Range bytes) const {
+  /// Whether a buffer's hull may overlap these bytes.
+  [[nodiscard]] bool may_overlap(Range bytes) const {
     return recent_.any_over(bytes) || !sharded_.empty();
   }
 
-  /// Exact, for bytes that are asked about again and again. See ShardedBuffers for `memo`.
-  [[nodiscard]] bool has_none_over(const Range &bytes, std::uint64_t &memo) {
-    return !recent_.any_over(bytes) && sharded_.has_none_over(bytes, memo);
+  /// The exact answer, for bytes that are asked about again and again. See ShardedBuffers for
+  /// `memo`.
+  [[nodiscard]] bool overlaps(const Range &bytes, std::uint64_t &memo) {
+    return recent_.any_over(bytes) || sharded_.overlaps(bytes, memo);
   }
 
-  /// Calls `visit(Buffer &)`, under a lock, for the buffers with one of these uses whose hulls
-  /// overlap `range`, until it returns false, and then returns false too.
-  template <typename Visit> bool for_each_over(Range range, unsigned uses, Visit visit) {
-    return (!recent_.any_over(range) || recent_.for_each_over(range, uses, visit)) &&
-           (sharded_.empty() || sharded_.for_each_over(range, uses, visit));
+  /// Calls `visit(Buffer &)`, under a lock, for the buffers with one of these activities whose
+  /// hulls overlap `range`, until it returns false, and then returns false too.
+  template <typename Visit> bool for_each_over(Range range, unsigned activities, Visit visit) {
+    return (!recent_.any_over(range) || recent_.for_each_over(range, activities, visit)) &&
+           (sharded_.empty() || sharded_.for_each_over(range, activities, visit));
   }
 
   /// Removes those buffers over `range` for which `decide(Buffer &)`, called under a lock, says so.
@@ -71,10 +68,10 @@ public:
   /// No byte of `range` below the result belongs to a buffer.
   Address clear_up_to(Range range) {
     auto narrow = [&](const Buffer &buffer) {
-      range.end = buffer.lending.footprint.first_byte_in(range);
+      range.end = buffer.use.footprint.first_byte_in(range);
       return true;
     };
-    if (recent_.any_over(range)) recent_.for_each_over(range, kAnyUse, narrow);
+    if (recent_.any_over(range)) recent_.for_each_over(range, kAnyActivity, narrow);
     return range.empty() ? range.end : sharded_.clear_up_to(range);
   }
 

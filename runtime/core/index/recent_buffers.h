@@ -17,8 +17,8 @@ public:
   static constexpr unsigned kSlots = 32;
 
   [[nodiscard]] bool empty() const { return used() == 0; }
-  [[nodiscard]] bool all_on_stacks() const {
-    return (used() & off_stack_.load(std::memory_order_relaxed)) == 0;
+  [[nodiscard]] bool may_contain_off_stack() const {
+    return (used() & off_stack_.load(std::memory_order_relaxed)) != 0;
   }
   /// A bit for each slot.
   [[nodiscard]] unsigned used() const { return used_.load(std::memory_order_acquire); }
@@ -52,14 +52,14 @@ public:
     vacate(slot_bits);
   }
 
-  [[gnu::always_inline]] [[nodiscard]] bool has_none_near(Address start) const {
-    return starts_.has_none_near(start);
+  [[gnu::always_inline]] [[nodiscard]] bool may_contain_near(Address start) const {
+    return starts_.may_contain_near(start);
   }
-  [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range object) const {
-    return starts_.plainly_has_none_in(object);
+  [[gnu::always_inline]] [[nodiscard]] bool may_contain_small(Range object) const {
+    return starts_.may_contain_small(object);
   }
-  [[nodiscard]] bool may_have_any_in(Range object) const {
-    return starts_.may_have_any_in(object) && any_over(object);
+  [[nodiscard]] bool may_contain(Range object) const {
+    return starts_.may_contain(object) && any_over(object);
   }
 
   [[nodiscard]] bool any_over(Range range) const {
@@ -69,9 +69,9 @@ public:
   }
 
   template <typename Visit>
-  [[gnu::noinline]] bool for_each_over(Range range, unsigned uses, Visit &visit) {
+  [[gnu::noinline]] bool for_each_over(Range range, unsigned activities, Visit &visit) {
     return for_each_slot_over(range, [&](unsigned slot) {
-      return (buffers_[slot]->use() & uses) == 0 || visit(*buffers_[slot]);
+      return (buffers_[slot]->activity() & activities) == 0 || visit(*buffers_[slot]);
     });
   }
 
@@ -96,7 +96,7 @@ private:
     return true;
   }
 
-  SpinLock lock_;
+  SpinLock lock_{LockRank::RecentBuffers};
   std::atomic<unsigned> used_{0};
   std::atomic<unsigned> off_stack_{0};
   std::array<std::atomic<Address>, kSlots> begins_{};

@@ -1,16 +1,16 @@
 #include "core/index/sharded_buffers.h"
 
 #include "base/atomics.h"
+#include "base/check.h"
 #include "core/index/access_filter.h"
-#include "core/index/thread_stacks.h"
-#include "core/tally.h"
+#include "platform/threads/concurrency.h"
 
 #include <bit>
 
 namespace reqsan::core {
 namespace {
 
-std::size_t tree_of(const Buffer &buffer) { return std::countr_zero(buffer.use()); }
+std::size_t tree_of(const Buffer &buffer) { return std::countr_zero(buffer.activity()); }
 
 void mark_for_accesses(Buffer &buffer) {
   if (accesses_are_checked.load(std::memory_order_relaxed))
@@ -22,9 +22,9 @@ void mark_for_accesses(Buffer &buffer) {
 [[gnu::noinline]] bool ShardedBuffers::search_and_note(const Range &bytes, std::uint64_t &memo) {
   const std::uint64_t additions = additions_.load(std::memory_order_acquire);
   auto stop = [](const Buffer & /*buffer*/) { return false; };
-  if (!empty() && !for_each_over(bytes, kAnyUse, stop)) return false;
+  if (!empty() && !for_each_over(bytes, kAnyActivity, stop)) return true;
   memo = additions;
-  return true;
+  return false;
 }
 
 ShardedBuffers::Shard &ShardedBuffers::shard_of(const Buffer &buffer) {
@@ -37,6 +37,9 @@ ShardedBuffers::Shard &ShardedBuffers::shard_of(const Buffer &buffer) {
 }
 
 void ShardedBuffers::link(Shard &shard, Buffer &buffer) {
+  CHECK(shard.lock.is_held_by_this_thread());
+  CHECK(!buffer.is_in_shard);
+  CHECK(!buffer.hull.empty());
   shard.trees[tree_of(buffer)].insert(buffer);
   const Range hull{shard.begin.load(std::memory_order_relaxed),
                    shard.end.load(std::memory_order_relaxed)};
@@ -45,19 +48,20 @@ void ShardedBuffers::link(Shard &shard, Buffer &buffer) {
   if (hull.empty() || buffer.hull.end > hull.end)
     shard.end.store(buffer.hull.end, std::memory_order_relaxed);
 
-  buffer.is_in_filter = buffer.lending.lies_where_it_starts() && starts_.add(buffer.hull.begin);
+  buffer.is_in_filter = buffer.use.lies_where_it_starts() && starts_.add(buffer.hull.begin);
   if (!buffer.is_in_filter) unfiltered_.fetch_add(1, std::memory_order_relaxed);
-  buffer.is_on_stack = own_stack().contains(buffer.hull);
+  buffer.is_on_stack = this_thread.stack.contains(buffer.hull);
   if (!buffer.is_on_stack) raise_to(highest_off_stack_, buffer.hull.end);
   buffer.is_in_shard = true;
   counts_.fetch_add(buffer.is_on_stack ? kOneOnStack : kOneOffStack, std::memory_order_release);
-  // Memos come only once calls have ceased to overlap, and start as 0.
-  if (!calls_may_overlap.load(std::memory_order_relaxed) || additions_ == 0)
-    additions_.fetch_add(1, std::memory_order_release);
+  // Only the fast lane keeps memos, and they start as 0.
+  if (!fast_lane_is_closed() || additions_ == 0) additions_.fetch_add(1, std::memory_order_release);
   mark_for_accesses(buffer);
 }
 
 void ShardedBuffers::unlink(Shard &shard, Buffer &buffer) {
+  CHECK(shard.lock.is_held_by_this_thread());
+  CHECK(buffer.is_in_shard);
   shard.trees[tree_of(buffer)].erase(buffer);
   if (buffer.hull.begin == shard.begin.load(std::memory_order_relaxed) ||
       buffer.hull.end == shard.end.load(std::memory_order_relaxed)) {
@@ -102,7 +106,7 @@ Address ShardedBuffers::clear_up_to(Range range) {
   for_each_shard_over(range, [&](const Shard &shard) {
     for (const IntervalTree &tree : shard.trees) {
       tree.for_each_over(range, [&](const IntervalNode &node) {
-        range.end = static_cast<const Buffer &>(node).lending.footprint.first_byte_in(range);
+        range.end = static_cast<const Buffer &>(node).use.footprint.first_byte_in(range);
         return node.hull.begin < range.end;
       });
     }

@@ -14,53 +14,53 @@ class ShardedBuffers {
 public:
   [[nodiscard]] bool empty() const { return counts_.load(std::memory_order_relaxed) == 0; }
 
-  [[nodiscard]] bool all_on_stacks() const {
-    return counts_.load(std::memory_order_relaxed) < kOneOffStack;
+  [[nodiscard]] bool may_contain_off_stack() const {
+    return counts_.load(std::memory_order_relaxed) >= kOneOffStack;
   }
 
-  /// True only if no buffer touches these bytes. It settles the main thread's stack however many
+  /// This rules out the main thread's stack however many
   /// buffers the heap holds.
-  [[nodiscard]] bool all_lie_below(Range object) const {
+  [[nodiscard]] bool may_contain_on_stack(Range object) const {
     const std::uint64_t counts = counts_.load(std::memory_order_acquire);
-    return counts == 0 || (counts % kOneOffStack == 0 &&
-                           highest_off_stack_.load(std::memory_order_relaxed) <= object.begin);
+    return counts != 0 && (counts % kOneOffStack != 0 ||
+                           highest_off_stack_.load(std::memory_order_relaxed) > object.begin);
   }
 
   // These are as in BufferIndex.
   void put(Buffer &buffer, BufferState state);
   void remove(Buffer &buffer);
 
-  [[gnu::always_inline]] [[nodiscard]] bool has_none_near(Address start) const {
-    return __builtin_expect(static_cast<long>(empty()), 1) != 0 ||
-           (unfiltered_.load(std::memory_order_relaxed) == 0 && starts_.has_none_near(start));
+  [[gnu::always_inline]] [[nodiscard]] bool may_contain_near(Address start) const {
+    return __builtin_expect(static_cast<long>(empty()), 1) == 0 &&
+           (unfiltered_.load(std::memory_order_relaxed) != 0 || starts_.may_contain_near(start));
   }
-  [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range object) const {
-    return empty() || (unfiltered_.load(std::memory_order_relaxed) == 0 &&
-                       starts_.plainly_has_none_in(object));
-  }
-  [[nodiscard]] bool may_have_any_in(Range object) const {
+  [[gnu::always_inline]] [[nodiscard]] bool may_contain_small(Range object) const {
     return !empty() &&
-           (unfiltered_.load(std::memory_order_relaxed) != 0 || starts_.may_have_any_in(object));
+           (unfiltered_.load(std::memory_order_relaxed) != 0 || starts_.may_contain_small(object));
+  }
+  [[nodiscard]] bool may_contain(Range object) const {
+    return !empty() &&
+           (unfiltered_.load(std::memory_order_relaxed) != 0 || starts_.may_contain(object));
   }
 
-  /// Whether no buffer's hull overlaps these bytes. `memo` starts as 0, belongs to them, and spares
-  /// the search until a buffer is added. It is only for where calls do not overlap.
-  [[nodiscard]] bool has_none_over(const Range &bytes, std::uint64_t &memo) {
+  /// Whether a buffer's hull overlaps these bytes. `memo` starts as 0, belongs to them, and spares
+  /// the search until a buffer is added. Only the fast lane may use it.
+  [[nodiscard]] bool overlaps(const Range &bytes, std::uint64_t &memo) {
     if (memo == additions_.load(std::memory_order_relaxed)) [[likely]]
-      return true;
+      return false;
     return search_and_note(bytes, memo);
   }
 
   template <typename Visit>
-  [[gnu::noinline]] bool for_each_over(Range range, unsigned uses, Visit &visit) {
+  [[gnu::noinline]] bool for_each_over(Range range, unsigned activities, Visit &visit) {
     return for_each_shard_over(
-        range, [&](const Shard &shard) { return visit_shard(shard, range, uses, visit); });
+        range, [&](const Shard &shard) { return visit_shard(shard, range, activities, visit); });
   }
 
   template <typename Decide> void remove_if(Range range, Decide &decide) {
     for_each_shard_over(range, [&](Shard &shard) {
       std::vector<Buffer *> chosen;
-      visit_shard(shard, range, kAnyUse, [&](Buffer &buffer) {
+      visit_shard(shard, range, kAnyActivity, [&](Buffer &buffer) {
         if (decide(buffer)) chosen.push_back(&buffer);
         return true;
       });
@@ -73,9 +73,9 @@ public:
 
 private:
   struct alignas(kCacheLineSize) Shard {
-    SpinLock lock;
+    SpinLock lock{LockRank::BufferShard};
     std::array<IntervalTree, 3>
-        trees; // one for each Use, so that a reader never walks past readers
+        trees; // one for each Activity, so that a reader never walks past readers
     // The hull of all three.
     std::atomic<Address> begin{0};
     std::atomic<Address> end{0};
@@ -91,10 +91,10 @@ private:
   }
 
   template <typename Visit>
-  static bool visit_shard(const Shard &shard, Range range, unsigned uses, Visit &&visit) {
+  static bool visit_shard(const Shard &shard, Range range, unsigned activities, Visit &&visit) {
     const auto visit_node = [&](IntervalNode &node) { return visit(static_cast<Buffer &>(node)); };
     for (unsigned tree = 0; tree < shard.trees.size(); ++tree)
-      if ((uses & 1U << tree) != 0 && !shard.trees[tree].for_each_over(range, visit_node))
+      if ((activities & 1U << tree) != 0 && !shard.trees[tree].for_each_over(range, visit_node))
         return false;
     return true;
   }

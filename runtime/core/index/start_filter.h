@@ -1,6 +1,8 @@
 #pragma once
 
+#include "base/check.h"
 #include "common/support/range.h"
+#include "platform/arch/x86_64/bytes.h"
 
 #include <array>
 #include <atomic>
@@ -29,22 +31,22 @@ public:
 
   static constexpr std::size_t kNearSize = 128;
 
-  /// For the kNearSize bytes from an address that is aligned to 16.
-  [[gnu::always_inline]] [[nodiscard]] bool has_none_near(Address start) const {
+  /// This asks about the kNearSize bytes from an address that is aligned to 16.
+  [[gnu::always_inline]] [[nodiscard]] bool may_contain_near(Address start) const {
     const std::size_t first = static_cast<std::size_t>(start) / kCounterSpan % (8 * kWords);
-    return (eight_counters_from(first) | (first + 7) / (8 * kWords)) == 0;
+    return (load_eight_bytes(words_.data(), first) | (first + 7) / (8 * kWords)) != 0;
   }
 
-  /// For a range that is not empty and has at most eight counters. False for a larger one.
-  [[gnu::always_inline]] [[nodiscard]] bool plainly_has_none_in(Range range) const {
+  /// This says yes for any range that has more than eight counters.
+  [[gnu::always_inline]] [[nodiscard]] bool may_contain_small(Range range) const {
     const std::size_t first = static_cast<std::size_t>(range.begin) / kCounterSpan;
     const std::size_t more = static_cast<std::size_t>(range.end - 1) / kCounterSpan - first;
-    return more < 8 && first % (8 * kWords) + more < 8 * kWords &&
-           eight_counters_from(first % (8 * kWords)) << (56 - 8 * more) == 0;
+    return more >= 8 || first % (8 * kWords) + more >= 8 * kWords ||
+           load_eight_bytes(words_.data(), first % (8 * kWords)) << (56 - 8 * more) != 0;
   }
 
-  /// The range is not empty.
-  [[nodiscard]] bool may_have_any_in(Range range) const {
+  [[nodiscard]] bool may_contain(Range range) const {
+    CHECK(!range.empty());
     if (range.size() > kLargestRange) return true;
     const Address last = range.end - 1;
     std::uint64_t mask = ~std::uint64_t{0} << counter_shift(range.begin);
@@ -68,12 +70,6 @@ private:
   }
   static unsigned counter_shift(Address byte) {
     return static_cast<std::size_t>(byte) / kCounterSpan % 8 * 8;
-  }
-  // One load across two words. x86 reads each byte whole, and bytes are what is counted in.
-  [[gnu::always_inline]] [[nodiscard]] std::uint64_t eight_counters_from(std::size_t first) const {
-    std::uint64_t counters = 0;
-    asm volatile("movq (%1, %2), %0" : "=r"(counters) : "r"(words_.data()), "r"(first));
-    return counters;
   }
   [[nodiscard]] std::uint64_t counters_at(Address byte) const {
     return words_[word_index(byte)].load(std::memory_order_relaxed);

@@ -1,6 +1,7 @@
 // Keeps each thread's clear range, which the inline check compares with, below its lent bytes.
 #pragma once
 
+#include "base/thread_state.h"
 #include "core/operation.h"
 #include "reqsan/abi.h"
 
@@ -11,11 +12,6 @@ void adopt_stack(Range stack);
 void forget_stack();
 /// The same, without a lock: in the child of a fork, any may be taken for good.
 void disown_stack_after_fork();
-
-inline constinit thread_local Range own_range;
-
-/// The calling thread's stack; empty if it is not known. A signal handler may call it.
-inline Range own_stack() { return own_range; }
 
 /// Whether the byte is on the stack of a thread that is running.
 bool is_on_known_stack(Address byte);
@@ -34,8 +30,8 @@ void widen_own_clear_range();
 /// Completing an operation leaves the clear range as it is, since the next post is often at the
 /// same place. Each needless trip to the runtime calls this, and now and then it widens the range.
 inline void note_needless_check() {
-  static constinit thread_local std::uint8_t needless_checks = 0;
-  if (++needless_checks == 0) [[unlikely]]
+
+  if (++this_thread.needless_checks == 0) [[unlikely]]
     widen_own_clear_range();
 }
 

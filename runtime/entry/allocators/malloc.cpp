@@ -21,9 +21,8 @@
 #include <cstring>
 
 #include <malloc.h>
-#include <sys/mman.h>
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 using core::Cause;
@@ -52,9 +51,9 @@ void *next_malloc(std::size_t size) {
 void *tracked(void *block, std::size_t size) {
   if (size >= kLargeBlockSize && is_glibcs_heap && block != nullptr) [[unlikely]]
     note_large_block(Range::of(block, size));
-  if (tracks_every_block() && block != nullptr) [[unlikely]]
-    add_heap_block(Range::of(block, size));
-  if (block != nullptr) note_possible_reuse(Range::of(block, size));
+  if (core::tracks_every_block() && block != nullptr) [[unlikely]]
+    core::add_heap_block(Range::of(block, size));
+  if (block != nullptr) core::note_possible_reuse(Range::of(block, size));
   return block;
 }
 
@@ -76,34 +75,29 @@ constinit std::atomic<void (*)(void *) noexcept> glibcs_free{nullptr};
 /// glibc gives a large block a mapping of its own, which anybody may get after its release.
 core::Reuse reuse_of(void *block) {
   constexpr std::size_t kIsMappedFlag = 2;
-  if (!allocations_are_seen) return core::Reuse::Unseen;
+  if (!core::allocations_are_seen) return core::Reuse::Unseen;
   return (static_cast<const std::size_t *>(block)[-1] & kIsMappedFlag) != 0
              ? core::Reuse::ByMapping
              : core::Reuse::ByAllocator;
-}
-
-void leave_fast_paths() {
-  malloc_in_use = tracking_malloc;
-  glibcs_free = nullptr;
 }
 
 [[gnu::always_inline]] inline std::size_t size_or_more(void *block) {
   return is_glibcs_heap ? size_in_glibc(block) : usable_size(block);
 }
 
-[[gnu::always_inline]] inline bool may_be_lent(void *block) {
-  return !core::buffer_index.plainly_spares_heap() && block != nullptr && usable_size != nullptr &&
-         core::buffer_index.may_have_any_in(Range::of(block, size_or_more(block)));
+[[gnu::always_inline]] inline bool may_have_pending_buffer(void *block) {
+  return core::buffer_index.may_contain_off_stack() && block != nullptr && usable_size != nullptr &&
+         core::buffer_index.may_contain(Range::of(block, size_or_more(block)));
 }
 
 /// Empty unless a buffer lies in it.
-core::Object lent_block(void *block, Range known) {
-  if (!may_be_lent(block) || !may_judge_release()) return {};
+core::Object block_with_buffer(void *block, Range known) {
+  if (!may_have_pending_buffer(block) || !core::may_judge_release()) return {};
   const core::Object object =
       known.empty() ? core::Object{Range::of(block, usable_size(block)),
                                    knows_sizes() ? &core::kHeapSpace : &core::kHeapStart}
                     : core::Object{known, &core::kHeapBlock};
-  return core::is_lent(object.bytes) ? object : core::Object{};
+  return core::has_pending_buffer(object.bytes) ? object : core::Object{};
 }
 
 [[gnu::always_inline]] inline bool is_large(void *block) {
@@ -112,20 +106,22 @@ core::Object lent_block(void *block, Range known) {
 
 Range untrack(void *block) {
   if (is_large(block)) forget_large_block(address_of(block));
-  if (is_glibcs_heap && block != nullptr && may_be_reused(Range::of(block, size_in_glibc(block))))
+  if (is_glibcs_heap && block != nullptr &&
+      core::may_be_reused(Range::of(block, size_in_glibc(block))))
     core::note_release(address_of(block));
-  return tracks_every_block() && block != nullptr ? take_heap_block(address_of(block)) : Range{};
+  return core::tracks_every_block() && block != nullptr ? core::take_heap_block(address_of(block))
+                                                        : Range{};
 }
 
 /// The block is really freed when the last operation on it has ended.
-void judge_and_free(const core::Object &object, Cause cause, const core::Stack *stack) {
+void judge_and_free(const core::Object &object, Cause cause, const Stack *stack) {
   const KeepErrno keep_errno;
   void *block = pointer_to(object.bytes.begin);
-  judge_release({.object = object,
-                 .cause = cause,
-                 .stack = stack,
-                 .hold = {block, next_free},
-                 .reuse = reuse_of(block)});
+  core::judge_release({.object = object,
+                       .cause = cause,
+                       .stack = stack,
+                       .hold = {block, next_free},
+                       .reuse = reuse_of(block)});
 }
 
 /// A block that has room stays in place, so inactive requests on what is left of it stay valid.
@@ -135,7 +131,7 @@ bool keeps_its_place(const core::Object &object, std::size_t size) {
 }
 
 [[gnu::noinline]] void free_carefully(void *block) {
-  const core::Object object = lent_block(block, untrack(block));
+  const core::Object object = block_with_buffer(block, untrack(block));
   if (object.bytes.empty())
     next_free(block);
   else
@@ -144,12 +140,12 @@ bool keeps_its_place(const core::Object &object, std::size_t size) {
 
 void *reallocate(void *block, std::size_t size, const void *frame) {
   const Range known = untrack(block);
-  core::Object object = lent_block(block, known);
+  core::Object object = block_with_buffer(block, known);
   if (!object.bytes.empty() && keeps_its_place(object, size))
-    judge_release({.object = std::exchange(object, {}),
-                   .cause = Cause::Realloc,
-                   .stack = capture_stack_above(frame),
-                   .reuse = reuse_of(block)});
+    core::judge_release({.object = std::exchange(object, {}),
+                         .cause = Cause::Realloc,
+                         .stack = capture_stack_above(frame),
+                         .reuse = reuse_of(block)});
   const bool can_move = !object.bytes.empty() && knows_sizes();
   void *result = nullptr;
   if (!can_move)
@@ -159,7 +155,7 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
   if (result == nullptr && size != 0) {
     tracked(block, known.size());
     if (is_glibcs_heap && block != nullptr)
-      note_possible_reuse(Range::of(block, size_in_glibc(block)));
+      core::note_possible_reuse(Range::of(block, size_in_glibc(block)));
     return nullptr;
   }
   if (can_move) {
@@ -167,23 +163,10 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
     if (size != 0) std::memcpy(result, block, std::min(size, usable_size(block)));
     judge_and_free(object, Cause::Realloc, capture_stack_above(frame));
   } else if (!object.bytes.empty()) {
-    judge_release({.object = object, .cause = Cause::Realloc, .stack = capture_stack_above(frame)});
+    core::judge_release(
+        {.object = object, .cause = Cause::Realloc, .stack = capture_stack_above(frame)});
   }
   return tracked(result, size);
-}
-
-int unmap(void *address, std::size_t size, const void *frame) {
-  const Range pages = Range::of(address, (size + kPageSize - 1) / kPageSize * kPageSize);
-  if (pages.empty() || pages.begin % kPageSize != 0 || core::buffer_index.empty() ||
-      !may_judge_release() || !core::search_for_buffer_over(pages))
-    return REQSAN_NEXT(munmap)(address, size);
-  const KeepErrno keep_errno;
-  judge_release({.object = {pages, &core::kMapping},
-                 .cause = Cause::Unmap,
-                 .stack = capture_stack_above(frame),
-                 .hold = {address, [size](void *start) { REQSAN_NEXT(munmap)(start, size); }},
-                 .reuse = core::Reuse::ByMapping});
-  return 0;
 }
 
 void watch_allocators() {
@@ -196,7 +179,7 @@ void watch_allocators() {
     glibcs_free = reinterpret_cast<decltype(&free)>(find_next("free", free_function));
 
   const OtherAllocators others = watch_other_allocators(knows_sizes());
-  allocations_are_seen = is_glibcs_heap && !others.hide_malloc;
+  core::allocations_are_seen = is_glibcs_heap && !others.hide_malloc;
   core::heap_blocks_lie_apart = is_glibcs_heap;
   std::ranges::for_each(others.blind_spots, report::say);
   if (!knows_sizes())
@@ -212,7 +195,7 @@ void watch_allocators() {
 
 void watch_heap() {
   find_next("free", free_function);
-  core::before_first_watch = leave_fast_paths;
+
   malloc_in_use = options.heap_bounds
                       ? tracking_malloc
                       : reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function));
@@ -223,52 +206,47 @@ void watch_heap() {
     report::say("the sanitizer has no allocator hook to spare, so frees go unchecked.");
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::entry
 
-using reqsan::os::tracked;
+void reqsan::core::report_every_allocation() {
+  entry::malloc_in_use = entry::tracking_malloc;
+  entry::glibcs_free = nullptr;
+}
+
+using reqsan::entry::tracked;
 
 REQSAN_EXPORT void free(void *block) noexcept {
   using namespace reqsan;
-  auto *next = os::glibcs_free.load(std::memory_order_relaxed);
+  auto *next = entry::glibcs_free.load(std::memory_order_relaxed);
   if (next != nullptr && block != nullptr) [[likely]] {
-    const std::size_t size = os::size_in_glibc(block);
-    if (size <= core::StartFilter::kNearSize && core::buffer_index.has_none_near(address_of(block)))
+    const std::size_t size = entry::size_in_glibc(block);
+    if (size <= core::StartFilter::kNearSize &&
+        !core::buffer_index.may_contain_near(address_of(block))) [[likely]] {
+      next(block);
+      return;
+    }
+    if (size < kLargeBlockSize && (!core::buffer_index.may_contain_off_stack() ||
+                                   !core::buffer_index.may_contain_small(Range::of(block, size))))
         [[likely]] {
       next(block);
       return;
     }
-    if (size < os::kLargeBlockSize &&
-        (core::buffer_index.plainly_spares_heap() ||
-         core::buffer_index.plainly_has_none_in(Range::of(block, size)))) [[likely]] {
-      next(block);
-      return;
-    }
   }
-  os::free_carefully(block);
+  entry::free_carefully(block);
 }
 
 // The empty asm statements forbid tail calls, since the callee reads the entry point's frame.
 
 REQSAN_EXPORT void *realloc(void *block, std::size_t size) noexcept {
-  void *result = reqsan::os::reallocate(block, size, __builtin_frame_address(0));
-  asm volatile("");
-  return result;
-}
-
-// UCX overwrites the code of the munmap that dlsym finds. That must be the C library's, or it would
-// miss the C library's own unmappings and keep stale registrations. So this one has the version
-// that programs ask for, but not as the default, which hides it from dlsym.
-asm(".symver reqsan_munmap, munmap@GLIBC_2.2.5, remove");
-REQSAN_EXPORT int reqsan_munmap(void *address, std::size_t size) noexcept {
-  const int result = reqsan::os::unmap(address, size, __builtin_frame_address(0));
+  void *result = reqsan::entry::reallocate(block, size, __builtin_frame_address(0));
   asm volatile("");
   return result;
 }
 
 REQSAN_EXPORT void *malloc(std::size_t size) noexcept {
-  if (size >= reqsan::os::kLargeBlockSize) [[unlikely]]
-    return reqsan::os::tracking_malloc(size);
-  return reqsan::os::malloc_in_use.load(std::memory_order_relaxed)(size);
+  if (size >= reqsan::kLargeBlockSize) [[unlikely]]
+    return reqsan::entry::tracking_malloc(size);
+  return reqsan::entry::malloc_in_use.load(std::memory_order_relaxed)(size);
 }
 
 REQSAN_EXPORT void *calloc(std::size_t count, std::size_t size) noexcept {

@@ -1,8 +1,8 @@
 #pragma once
 
-namespace reqsan::os {
+namespace reqsan::entry {
 
 /// Once, as the process starts. It says in a note what it cannot watch.
 void watch_heap();
 
-} // namespace reqsan::os
+} // namespace reqsan::entry

@@ -1,5 +1,6 @@
 #include "entry/allocators/other_allocators.h"
 
+#include "base/thread_state.h"
 #include "common/support/keep_errno.h"
 #include "common/support/output.h"
 #include "core/heap/heap_blocks.h"
@@ -11,7 +12,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 using core::Cause;
@@ -74,32 +75,30 @@ struct Target {
 
 constinit std::array<Target, kReleases.size()> targets;
 
-/// The block whose judged release this thread is carrying out. One form of delete may call another.
-constinit thread_local void *block_in_release = nullptr;
-
-bool needs_a_look() { return !core::buffer_index.plainly_spares_heap() || options.heap_bounds; }
+bool needs_a_look() { return core::buffer_index.may_contain_off_stack() || options.heap_bounds; }
 
 /// Empty unless a buffer lies in it. `size` is 0 where the call does not tell it.
-core::Object lent_block(void *block, std::size_t size, SizeFunction size_of) {
-  if (block == nullptr || block == block_in_release || is_forked_child() ||
+core::Object block_with_buffer(void *block, std::size_t size, SizeFunction size_of) {
+  if (block == nullptr || block == this_thread.block_in_release || is_forked_child() ||
       SpinLock::any_held_by_this_thread())
     return {};
   core::Object object{Range::of(block, size), &core::kHeapBlock};
-  if (const Range known = tracks_every_block() ? take_heap_block(address_of(block)) : Range{};
+  if (const Range known =
+          core::tracks_every_block() ? core::take_heap_block(address_of(block)) : Range{};
       !known.empty())
     object.bytes = known;
-  if (core::buffer_index.plainly_spares_heap() || !may_judge_release()) return {};
+  if (!core::buffer_index.may_contain_off_stack() || !core::may_judge_release()) return {};
   if (object.bytes.empty())
     object = size_of != nullptr
                  ? core::Object{Range::of(block, size_of(block, 0)), &core::kHeapSpace}
                  : core::Object{Range::of(block, 1), &core::kHeapStart};
-  return core::is_lent(object.bytes) ? object : core::Object{};
+  return core::has_pending_buffer(object.bytes) ? object : core::Object{};
 }
 
 void *call_for(void *block, Function function, const Arguments &arguments) {
-  void *outer = std::exchange(block_in_release, block);
+  void *outer = std::exchange(this_thread.block_in_release, block);
   void *result = std::apply(function, arguments);
-  block_in_release = outer;
+  this_thread.block_in_release = outer;
   return result;
 }
 
@@ -107,11 +106,11 @@ void *call_for(void *block, Function function, const Arguments &arguments) {
 void judge_and_free(const core::Object &object, Function function, const Arguments &arguments,
                     const void *frame) {
   const KeepErrno keep_errno;
-  judge_release({.object = object,
-                 .cause = Cause::Free,
-                 .stack = capture_stack_above(frame),
-                 .hold = {pointer_to(object.bytes.begin),
-                          [=](void *block) { call_for(block, function, arguments); }}});
+  core::judge_release({.object = object,
+                       .cause = Cause::Free,
+                       .stack = capture_stack_above(frame),
+                       .hold = {pointer_to(object.bytes.begin),
+                                [=](void *block) { call_for(block, function, arguments); }}});
 }
 
 [[gnu::noinline]] void *release_carefully(std::size_t index, const Arguments &arguments,
@@ -120,7 +119,7 @@ void judge_and_free(const core::Object &object, Function function, const Argumen
   const Target &target = targets[index];
   void *block = pointer_to(arguments[release.position]);
   const core::Object object =
-      lent_block(block, release.is_sized ? arguments[1] : 0, target.size_of);
+      block_with_buffer(block, release.is_sized ? arguments[1] : 0, target.size_of);
   if (object.bytes.empty()) return std::apply(target.function, arguments);
   if (release.cause == Cause::Free) {
     judge_and_free(object, target.function, arguments, frame);
@@ -130,7 +129,8 @@ void judge_and_free(const core::Object &object, Function function, const Argumen
   void *result = call_for(block, target.function, arguments);
   if (result != nullptr || arguments[release.position + 1] == 0) {
     const KeepErrno keep_errno;
-    judge_release({.object = object, .cause = Cause::Realloc, .stack = capture_stack_above(frame)});
+    core::judge_release(
+        {.object = object, .cause = Cause::Realloc, .stack = capture_stack_above(frame)});
   }
   return result;
 }
@@ -261,13 +261,14 @@ OtherAllocators watch_other_allocators(bool free_knows_sizes) {
   return found;
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::entry
 
 int __reqsan_defer_release(void *block, std::size_t size, void (*function)(), std::intptr_t second,
                            std::intptr_t third) noexcept {
-  using namespace reqsan::os;
+  using namespace reqsan;
+  using namespace entry;
   if (!needs_a_look()) return 0;
-  const reqsan::core::Object object = lent_block(block, size, nullptr);
+  const reqsan::core::Object object = block_with_buffer(block, size, nullptr);
   if (object.bytes.empty()) return 0;
   judge_and_free(object, reinterpret_cast<Function>(function),
                  {reqsan::address_of(block), second, third}, __builtin_frame_address(0));

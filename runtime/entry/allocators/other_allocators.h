@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace reqsan::os {
+namespace reqsan::entry {
 
 struct OtherAllocators {
   /// The program's malloc is not the runtime's, so the runtime may see no allocation.
@@ -21,4 +21,4 @@ struct OtherAllocators {
 /// Once, as the process starts. `free_knows_sizes` is said of the runtime's own free.
 OtherAllocators watch_other_allocators(bool free_knows_sizes);
 
-} // namespace reqsan::os
+} // namespace reqsan::entry

@@ -6,7 +6,6 @@
 #include "core/checksums.h"
 #include "core/heap/heap_blocks.h"
 #include "core/heap/heap_deaths.h"
-#include "core/index/thread_stacks.h"
 #include "platform/loader/modules.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/unwind/stack_depot.h"
@@ -18,7 +17,7 @@
 // The linker defines these for each module.
 extern "C" [[gnu::visibility("hidden")]] const char _etext[], _end[];
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 using core::Cause;
@@ -50,14 +49,14 @@ constinit Range sanitizer_library; // empty where it is part of the program
 
 struct Release {
   Cause cause;
-  Frame caller;
+  MachineFrame caller;
 };
 
 /// A hook is told neither who called the allocator nor whether it was to reallocate. If the stack
 /// does not tell either, the report shows the allocator's frames too.
-Release release_behind(const Frame &hooks_caller) {
+Release release_behind(const MachineFrame &hooks_caller) {
   constexpr int kMostAllocatorFrames = 8;
-  StackWalker walker(hooks_caller, core::own_stack());
+  StackWalker walker(hooks_caller, this_thread.stack);
   for (int frames = 0; frames < kMostAllocatorFrames; ++frames) {
     const Address code = walker.frame().return_address;
     if (!walker.step(rule_for_return_to(code))) break;
@@ -73,26 +72,26 @@ Release release_behind(const Frame &hooks_caller) {
 
 void after_allocation(const volatile void *block, std::size_t size) {
   if (block == nullptr) return;
-  if (tracks_every_block()) add_heap_block(Range::of(block, size));
-  note_possible_reuse(Range::of(block, size));
+  if (core::tracks_every_block()) core::add_heap_block(Range::of(block, size));
+  core::note_possible_reuse(Range::of(block, size));
 }
 
 /// The block cannot be held back, but a buffer that has died is never read again.
 void before_release(const volatile void *block) {
-  if (tracks_every_block()) take_heap_block(address_of(block));
+  if (core::tracks_every_block()) core::take_heap_block(address_of(block));
   // A pointer that the sanitizer does not own is a defect for it to report.
-  if ((core::buffer_index.empty() && !may_be_reused(kAddressSpace)) ||
+  if ((core::buffer_index.empty() && !core::may_be_reused(kAddressSpace)) ||
       __sanitizer_get_ownership(block) == 0)
     return;
   const Range bytes = Range::of(block, __sanitizer_get_allocated_size(block));
-  if (may_be_reused(bytes)) core::note_release(bytes.begin);
-  if (!may_judge_release() || !core::is_lent(bytes)) return;
+  if (core::may_be_reused(bytes)) core::note_release(bytes.begin);
+  if (!core::may_judge_release() || !core::has_pending_buffer(bytes)) return;
   const KeepErrno keep_errno;
   const Release release = release_behind(REQSAN_CALLER);
-  judge_release({.object = {bytes, &core::kHeapBlock},
-                 .cause = release.cause,
-                 .stack = capture_stack(release.caller),
-                 .reuse = core::Reuse::ByAllocator});
+  core::judge_release({.object = {bytes, &core::kHeapBlock},
+                       .cause = release.cause,
+                       .stack = capture_stack(release.caller),
+                       .reuse = core::Reuse::ByAllocator});
 }
 
 } // namespace
@@ -100,7 +99,7 @@ void before_release(const volatile void *block) {
 bool watch_sanitizers_heap() {
   hide_from_race_detector(_etext, address_of(_end) - address_of(_etext));
   // Its munmap goes straight to the C library's, so a buffer's pages may vanish unseen.
-  core::pages_were_closed = true;
+  pages_were_closed = true;
   for (Entrance &entrance : entrances)
     entrance.function = address_of(dlsym(RTLD_DEFAULT, entrance.name));
   dlerror(); // a C program has no operator delete
@@ -108,12 +107,12 @@ bool watch_sanitizers_heap() {
   if (const auto module = module_at(sanitizer); module && !is_in_program(sanitizer))
     sanitizer_library = module->extent;
   core::heap_blocks_lie_apart = &__asan_get_current_fake_stack != nullptr;
-  allocations_are_seen =
+  core::allocations_are_seen =
       __sanitizer_install_malloc_and_free_hooks(after_allocation, before_release) != 0;
-  return allocations_are_seen;
+  return core::allocations_are_seen;
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::entry
 
 // A shared ASan refuses to run behind a preloaded library, for fear of missing calls. The runtime
 // passes each one on. ASan finds this definition only in that case, and prefers the program's.

@@ -2,9 +2,9 @@
 // deaths of its blocks come through its hooks instead.
 #pragma once
 
-namespace reqsan::os {
+namespace reqsan::entry {
 
 /// Once, as the process starts. False if the sanitizer has no hook to spare.
 bool watch_sanitizers_heap();
 
-} // namespace reqsan::os
+} // namespace reqsan::entry

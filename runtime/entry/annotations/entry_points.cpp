@@ -12,35 +12,25 @@
 #include "common/support/keep_errno.h"
 #include "reqsan/reqsan.h"
 
-#include <pthread.h>
-#include <sys/single_threaded.h>
-
 namespace reqsan::annotations {
 namespace {
 
-/// What is pending at a fork is the parent's to complete.
-[[gnu::constructor]] void prepare_for_forks() {
-  pthread_atfork(nullptr, nullptr, [] {
-    if (__libc_single_threaded != 0) complete_all();
-  });
-}
-
-core::Lending lending_of_bytes(Address address, std::size_t bytes) {
+core::BufferUse use_of_bytes(Address address, std::size_t bytes) {
   if (address == 0 || bytes == 0) return {};
   // Only the first byte is certain where the size is past all reason.
   const Address size = std::cmp_less(bytes, kAddressSpace.size()) ? static_cast<Address>(bytes) : 1;
   return {.footprint = core::Footprint(Range{address, address + size}), .object = {}};
 }
 
-void post_at(const os::Frame &caller, Address token, const Site &site,
-             std::array<core::Word, 3> arguments, core::Lending lending, bool writes) {
-  if (lending.footprint.empty() || !kAddressSpace.contains(lending.footprint.begin())) return;
-  os::adopt_this_thread_once();
-  core::Posting posting{{.call = &site, .origin = os::capture_stack(caller)}};
+void post_at(const MachineFrame &caller, Address token, const Site &site,
+             std::array<core::Word, 3> arguments, core::BufferUse use, bool writes) {
+  if (use.footprint.empty() || !kAddressSpace.contains(use.footprint.begin())) return;
+  entry::adopt_this_thread_once();
+  core::Posting posting{{.call = &site, .origin = capture_stack(caller)}};
   std::ranges::copy(arguments, posting.arguments.begin());
-  lending.argument = site.parameter;
-  lending.writes = writes;
-  post(token, posting, std::move(lending));
+  use.argument = site.parameter;
+  use.writes = writes;
+  post(token, posting, std::move(use));
 }
 
 } // namespace
@@ -50,21 +40,21 @@ using namespace reqsan;
 
 [[gnu::nothrow]] void __reqsan_post(const volatile void *token, const volatile void *address,
                                     std::size_t bytes, int access, const char *what) {
-  if (os::is_forked_child()) return;
+  if (is_forked_child()) return;
   const KeepErrno keep_errno;
   annotations::post_at(REQSAN_CALLER, address_of(token),
                        annotations::site_for(what, "address", annotations::Source::Annotation),
                        {address_of(address), static_cast<core::Word>(bytes)},
-                       annotations::lending_of_bytes(address_of(address), bytes),
+                       annotations::use_of_bytes(address_of(address), bytes),
                        (access & REQSAN_WRITES) != 0);
 }
 
 void __reqsan_post_by_contract(const void *token, const void *address, std::intptr_t size,
                                std::intptr_t datatype, const abi::ContractInfo *info) noexcept {
-  if (os::is_forked_child() || size < 1) return;
+  if (is_forked_child() || size < 1) return;
   const KeepErrno keep_errno;
   annotations::review_contract_names();
-  const os::Frame caller = REQSAN_CALLER;
+  const MachineFrame caller = REQSAN_CALLER;
   const bool has_datatype = info->measure != abi::Measure::Bytes;
   if (info->measure == abi::Measure::ElementsIndirect) datatype = mpi::datatype_at(datatype);
   annotations::post_at(
@@ -74,20 +64,25 @@ void __reqsan_post_by_contract(const void *token, const void *address, std::intp
                                          : annotations::Source::ContractWithBytes),
       {address_of(address), size, datatype},
       has_datatype
-          ? mpi::lending_by_contract(address_of(address), size, datatype, caller.return_address)
-          : annotations::lending_of_bytes(address_of(address), size),
+          ? mpi::use_by_contract(address_of(address), size, datatype, caller.return_address)
+          : annotations::use_of_bytes(address_of(address), size),
       info->writes);
 }
 
 [[gnu::nothrow]] void __reqsan_complete(const volatile void *token) {
-  if (os::is_forked_child()) return;
+  if (is_forked_child()) return;
   const KeepErrno keep_errno;
   annotations::review_contract_names();
   annotations::complete(address_of(token));
 }
 
 void __reqsan_release(const void *address) noexcept {
-  if (os::is_forked_child() || !kAddressSpace.contains(address_of(address))) return;
+  if (is_forked_child() || !kAddressSpace.contains(address_of(address))) return;
   const KeepErrno keep_errno;
   annotations::release(address_of(address));
+}
+
+void __reqsan_contract_function(const char *name, const char *doubt) noexcept {
+  const KeepErrno keep_errno;
+  annotations::note_contract_name(name, doubt);
 }

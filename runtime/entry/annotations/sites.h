@@ -2,12 +2,9 @@
 // may change them, or be unloaded.
 #pragma once
 
-#include "core/operation.h"
+#include "checks/annotations/operations.h"
 
 namespace reqsan::annotations {
-
-/// The places of a Posting's arguments.
-enum Position : std::uint8_t { kAddress, kSize, kDatatype, kArgumentCount };
 
 enum class Source : std::uint8_t { Annotation, ContractWithBytes, ContractWithDatatype };
 

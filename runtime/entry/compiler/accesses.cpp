@@ -7,7 +7,7 @@
 #include "platform/threads/library_call.h"
 #include "platform/unwind/stack_depot.h"
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 /// Inside an MPI call, the program's reduction functions are meant to work on pending buffers.
@@ -24,21 +24,21 @@ bool needs_judging() {
 }
 
 } // namespace
-} // namespace reqsan::os
+} // namespace reqsan::entry
 
 void __reqsan_enable_access_checks() noexcept { reqsan::core::accesses_are_checked = true; }
 
 void __reqsan_access(const void *address, std::size_t size, bool is_write) noexcept {
   using namespace reqsan;
   const Range bytes = Range::of(address, size);
-  if (!bytes.empty() && os::needs_judging() && !core::is_plainly_harmless(bytes, is_write))
-    os::judge(core::Footprint(bytes), is_write, __builtin_frame_address(0));
+  if (!bytes.empty() && entry::needs_judging() && !core::is_plainly_harmless(bytes, is_write))
+    entry::judge(core::Footprint(bytes), is_write, __builtin_frame_address(0));
 }
 
 void __reqsan_strided_access(const void *first, std::size_t size, std::ptrdiff_t stride,
                              std::size_t count, bool is_write) noexcept {
   using namespace reqsan;
-  if (count == 0 || !os::needs_judging()) return;
-  os::judge(core::Footprint(Range::of(first, size)).repeated(static_cast<Address>(count), stride),
+  if (count == 0 || !entry::needs_judging()) return;
+  entry::judge(core::Footprint(Range::of(first, size)).repeated(static_cast<Address>(count), stride),
             is_write, __builtin_frame_address(0));
 }

@@ -6,7 +6,7 @@
 #include "platform/unwind/stack_depot.h"
 #include "reqsan/abi.h"
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 const abi::ObjectInfo *info_in(const void *info_plus_death) {
@@ -14,7 +14,7 @@ const abi::ObjectInfo *info_in(const void *info_plus_death) {
 }
 
 [[gnu::noinline]] void judge(Range bytes, const void *info_plus_death, const void *entry_frame) {
-  if (is_forked_child() || !core::is_lent(bytes)) {
+  if (is_forked_child() || !core::has_pending_buffer(bytes)) {
     core::note_needless_check();
     return;
   }
@@ -22,12 +22,12 @@ const abi::ObjectInfo *info_in(const void *info_plus_death) {
   core::judge_death(
       {.object = {bytes, info_in(info_plus_death)},
        .cause = static_cast<core::Cause>(address_of(info_plus_death) & abi::kDeathMask),
-       .stack = capture_stack(Frame::above(entry_frame))});
+       .stack = capture_stack(MachineFrame::above(entry_frame))});
 }
 
 [[gnu::always_inline]] inline void died(Range bytes, const void *info_plus_death,
                                         const void *entry_frame) {
-  if (core::buffer_index.plainly_spares(bytes)) {
+  if (!core::buffer_index.may_contain_on_stack(bytes)) {
     core::note_needless_check();
     return;
   }
@@ -36,16 +36,16 @@ const abi::ObjectInfo *info_in(const void *info_plus_death) {
 }
 
 } // namespace
-} // namespace reqsan::os
+} // namespace reqsan::entry
 
 void __reqsan_died(const void *address, const void *info_plus_death) noexcept {
   using namespace reqsan;
-  os::died(Range::of(address, os::info_in(info_plus_death)->size), info_plus_death,
-           __builtin_frame_address(0));
+  entry::died(Range::of(address, entry::info_in(info_plus_death)->size), info_plus_death,
+              __builtin_frame_address(0));
 }
 
 void __reqsan_died_sized(const void *address, const void *info_plus_death,
                          std::size_t size) noexcept {
   using namespace reqsan;
-  os::died(Range::of(address, size), info_plus_death, __builtin_frame_address(0));
+  entry::died(Range::of(address, size), info_plus_death, __builtin_frame_address(0));
 }

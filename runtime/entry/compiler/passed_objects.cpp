@@ -6,8 +6,6 @@
 #include "platform/process/process.h"
 #include "platform/unwind/stack_depot.h"
 
-__thread reqsan::abi::PassedObjects __reqsan_passed_objects;
-
 void __reqsan_forget_passed_objects() noexcept {
   __reqsan_passed_objects.count = 0;
   for (reqsan::abi::PassedObject &entry : __reqsan_passed_objects.entries) entry.info = nullptr;
@@ -36,7 +34,7 @@ void __reqsan_restore_passed_objects(const reqsan::abi::PassedObjects *kept) noe
 void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *info,
                             std::size_t size) noexcept {
   using namespace reqsan;
-  if (os::is_forked_child() || SpinLock::any_held_by_this_thread()) return;
+  if (is_forked_child() || SpinLock::any_held_by_this_thread()) return;
   const KeepErrno keep_errno;
-  core::report_changed_guard({Range::of(address, size), info}, os::capture_stack(REQSAN_CALLER));
+  core::report_changed_guard({Range::of(address, size), info}, capture_stack(REQSAN_CALLER));
 }

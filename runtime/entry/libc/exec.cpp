@@ -1,6 +1,7 @@
 // The calls that start another program. Under 'reqsan check' they hand ReqSan on to it. They often
 // run in the child of a vfork, so they allocate only on the stack.
 #include "common/support/shell.h"
+#include "entry/init.h"
 #include "entry/libc/exits.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/process/check_folder.h"
@@ -16,7 +17,7 @@
 #include <spawn.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 using Words = char *const *;
@@ -31,9 +32,6 @@ struct Functions {
   decltype(&::fexecve) fexecve = REQSAN_NEXT(fexecve);
   decltype(&::execveat) execveat = REQSAN_NEXT(execveat);
 };
-
-// The child of a vfork must not be the first to call dlsym.
-[[gnu::constructor]] void find_functions() { static_cast<void>(Functions()); }
 
 [[gnu::noinline]] int start_program(const char *name, Search search, Words environment,
                                     Start start) {
@@ -85,32 +83,35 @@ template <typename Run> auto run_in_shell(const char *command, Run run) {
 }
 
 } // namespace
-} // namespace reqsan::os
 
-using reqsan::os::Search;
-using reqsan::os::Words;
+void find_exec_functions() { static_cast<void>(Functions()); }
+
+} // namespace reqsan::entry
+
+using reqsan::entry::Search;
+using reqsan::entry::Words;
 
 REQSAN_EXPORT int execve(const char *path, Words arguments, Words environment) noexcept {
-  return reqsan::os::exec_by_name(path, Search::No, arguments, environment);
+  return reqsan::entry::exec_by_name(path, Search::No, arguments, environment);
 }
 
 REQSAN_EXPORT int execv(const char *path, Words arguments) noexcept {
-  return reqsan::os::exec_by_name(path, Search::No, arguments, environ);
+  return reqsan::entry::exec_by_name(path, Search::No, arguments, environ);
 }
 
 REQSAN_EXPORT int execvpe(const char *name, Words arguments, Words environment) noexcept {
-  return reqsan::os::exec_by_name(name, Search::OnPath, arguments, environment);
+  return reqsan::entry::exec_by_name(name, Search::OnPath, arguments, environment);
 }
 
 REQSAN_EXPORT int execvp(const char *name, Words arguments) noexcept {
-  return reqsan::os::exec_by_name(name, Search::OnPath, arguments, environ);
+  return reqsan::entry::exec_by_name(name, Search::OnPath, arguments, environ);
 }
 
 #define REQSAN_EXEC_BY_LIST(function, search, has_environment)                                     \
   REQSAN_EXPORT int function(const char *name, const char *first, ...) noexcept {                  \
     va_list rest;                                                                                  \
     va_start(rest, first);                                                                         \
-    const int result = reqsan::os::exec_by_list(name, search, has_environment, first, rest);       \
+    const int result = reqsan::entry::exec_by_list(name, search, has_environment, first, rest);    \
     va_end(rest);                                                                                  \
     return result;                                                                                 \
   }
@@ -120,7 +121,8 @@ REQSAN_EXEC_BY_LIST(execle, Search::No, true)
 REQSAN_EXEC_BY_LIST(execlp, Search::OnPath, false)
 
 REQSAN_EXPORT int fexecve(int file, Words arguments, Words environment) noexcept {
-  using namespace reqsan::os;
+  using namespace reqsan;
+  using namespace entry;
   return replace_program(nullptr, Search::No, environment, [&](Words full_environment) {
     return Functions().fexecve(file, arguments, full_environment);
   });
@@ -128,7 +130,8 @@ REQSAN_EXPORT int fexecve(int file, Words arguments, Words environment) noexcept
 
 REQSAN_EXPORT int execveat(int folder, const char *path, Words arguments, Words environment,
                            int flags) noexcept {
-  using namespace reqsan::os;
+  using namespace reqsan;
+  using namespace entry;
   return replace_program(
       folder == AT_FDCWD ? path : nullptr, Search::No, environment, [&](Words full_environment) {
         return Functions().execveat(folder, path, arguments, full_environment, flags);
@@ -139,7 +142,7 @@ REQSAN_EXPORT int execveat(int folder, const char *path, Words arguments, Words 
   REQSAN_EXPORT int function(                                                                      \
       pid_t *child, const char *name, const posix_spawn_file_actions_t *actions,                   \
       const posix_spawnattr_t *attributes, Words arguments, Words environment) {                   \
-    return reqsan::os::start_program(name, search, environment, [&](Words full_environment) {      \
+    return reqsan::entry::start_program(name, search, environment, [&](Words full_environment) {   \
       return REQSAN_NEXT(function)(child, name, actions, attributes, arguments, full_environment); \
     });                                                                                            \
   }
@@ -148,10 +151,10 @@ REQSAN_SPAWN(posix_spawn, Search::No)
 REQSAN_SPAWN(posix_spawnp, Search::OnPath)
 
 REQSAN_EXPORT int system(const char *command) {
-  return reqsan::os::run_in_shell(command, REQSAN_NEXT(system));
+  return reqsan::entry::run_in_shell(command, REQSAN_NEXT(system));
 }
 
 REQSAN_EXPORT FILE *popen(const char *command, const char *mode) {
-  return reqsan::os::run_in_shell(command,
-                                  [&](const char *line) { return REQSAN_NEXT(popen)(line, mode); });
+  return reqsan::entry::run_in_shell(
+      command, [&](const char *line) { return REQSAN_NEXT(popen)(line, mode); });
 }

@@ -7,6 +7,7 @@
 #include "platform/loader/next_symbol.h"
 #include "platform/process/check_folder.h"
 #include "platform/process/process.h"
+#include "report/halting.h"
 #include "report/job.h"
 #include "report/reporter.h"
 
@@ -17,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 constinit int quick_exit_status = 0;
@@ -83,18 +84,18 @@ int leave_by_exec(FunctionRef<int()> exec) {
   if (may_write_summary()) note_end_of_loader();
   // Where MPI is still open, the program may finalise it after an exec that fails.
   if (may_write_summary() && report::has_joined_job() && !mpi::awaits_finalize())
-    report::finish_process(report::End::Finalize);
+    report::finish_process(report::kFinalized);
   return report::errors_so_far() != 0 ? exec_after_errors(exec) : exec();
 }
 
-} // namespace reqsan::os
+} // namespace reqsan::entry
 
-REQSAN_EXPORT void _exit(int status) { reqsan::os::exit_without_handlers(status); }
-REQSAN_EXPORT void _Exit(int status) noexcept { reqsan::os::exit_without_handlers(status); }
+REQSAN_EXPORT void _exit(int status) { reqsan::entry::exit_without_handlers(status); }
+REQSAN_EXPORT void _Exit(int status) noexcept { reqsan::entry::exit_without_handlers(status); }
 
 // Its handlers are not told the status.
 REQSAN_EXPORT void quick_exit(int status) noexcept {
-  reqsan::os::quick_exit_status = status;
+  reqsan::entry::quick_exit_status = status;
   REQSAN_NEXT(quick_exit)(status);
   __builtin_unreachable();
 }

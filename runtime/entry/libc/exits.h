@@ -3,7 +3,7 @@
 
 #include "common/support/function_ref.h"
 
-namespace reqsan::os {
+namespace reqsan::entry {
 
 /// Once, as the process starts.
 void watch_exits();
@@ -11,4 +11,4 @@ void watch_exits();
 /// `exec` replaces the program, or sets errno and returns. The child of a vfork may call this.
 int leave_by_exec(FunctionRef<int()> exec);
 
-} // namespace reqsan::os
+} // namespace reqsan::entry

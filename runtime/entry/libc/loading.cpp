@@ -71,7 +71,7 @@ reqsan_call_by_way_of:
   .popsection
 )");
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 /// A shadow stack forbids a return to any place but the call's.
@@ -115,10 +115,11 @@ void *open_and_rebind(const char *file, int mode) {
 }
 
 } // namespace
-} // namespace reqsan::os
+} // namespace reqsan::entry
 
 [[gnu::used]] void *reqsan_choose_dlopen(const char *file, int mode) noexcept {
-  using namespace reqsan::os;
+  using namespace reqsan;
+using namespace entry;
   if ((mode & RTLD_NOLOAD) == 0 && !is_forked_child()) note_opened_library(file);
   if ((mode & RTLD_DEEPBIND) != 0 && file != nullptr && !is_forked_child()) {
     if (!has_shadow_stack()) return reinterpret_cast<void *>(open_and_rebind);

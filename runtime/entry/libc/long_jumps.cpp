@@ -4,9 +4,9 @@
 
 #include "checks/frames/fake_frames.h"
 #include "common/support/keep_errno.h"
-#include "core/index/thread_stacks.h"
 #include "core/lifetimes.h"
 #include "core/passed_objects.h"
+#include "entry/init.h"
 #include "platform/loader/modules.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/process/process.h"
@@ -19,7 +19,7 @@
 
 extern "C" [[noreturn]] void __longjmp_chk(jmp_buf target, int value) noexcept;
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 /// glibc scrambles the pointers in a jmp_buf with a secret from the thread's control block.
@@ -29,7 +29,7 @@ Address unscrambled(long saved) {
   return static_cast<Address>(std::rotr(static_cast<std::uint64_t>(saved), 17) ^ secret);
 }
 
-Frame frame_of(const __jmp_buf_tag &target) {
+MachineFrame frame_of(const __jmp_buf_tag &target) {
   enum : std::uint8_t { kStackPointer = 6, kInstructionPointer = 7 };
   return {unscrambled(target.__jmpbuf[kInstructionPointer]),
           unscrambled(target.__jmpbuf[kStackPointer])};
@@ -37,16 +37,17 @@ Frame frame_of(const __jmp_buf_tag &target) {
 
 /// Calls `leave(bytes, code)` for each frame from `from` up to the target's. False if the target
 /// is not among the callers: then the jump goes to another fiber, and the frames live on.
-template <typename Leave> bool walk_to(const Frame &from, const Frame &target, Leave leave) {
-  for (StackWalker walker(from, core::own_stack());;) {
-    const Frame frame = walker.frame();
+template <typename Leave>
+bool walk_to(const MachineFrame &from, const MachineFrame &target, Leave leave) {
+  for (StackWalker walker(from, this_thread.stack);;) {
+    const MachineFrame frame = walker.frame();
     if (frame.stack_pointer == target.stack_pointer) return true;
     const FrameRule rule = rule_for_return_to(frame.return_address);
     if (!walker.step(rule)) return false;
-    if (rule.end == FrameRule::End::InSignalContext) continue;
+    if (rule.cfa == FrameRule::Cfa::InSignalContext) continue;
     const Range bytes{frame.stack_pointer, walker.frame().stack_pointer};
     // A fiber's first frame may have a frame pointer that leads back to the stack it came from.
-    if (core::own_stack().contains(bytes.begin) != core::own_stack().contains(bytes.end - 1)) {
+    if (this_thread.stack.contains(bytes.begin) != this_thread.stack.contains(bytes.end - 1)) {
       if (!runtime_extent().contains(frame.return_address)) return false;
       continue; // ReqSan's own side stack
     }
@@ -62,16 +63,16 @@ template <typename Leave> bool walk_to(const Frame &from, const Frame &target, L
   }
 }
 
-bool may_leave_a_buffer(const Frame &from, const Frame &target) {
-  if (core::is_lent({from.stack_pointer, target.stack_pointer})) return true;
+bool may_leave_a_buffer(const MachineFrame &from, const MachineFrame &target) {
+  if (core::has_pending_buffer({from.stack_pointer, target.stack_pointer})) return true;
   // A signal handler may run on a stack of its own, anywhere.
-  const Range stack = core::own_stack();
+  const Range stack = this_thread.stack;
   return stack.contains(target.stack_pointer) && !stack.contains(from.stack_pointer) &&
-         core::is_lent({stack.begin, target.stack_pointer});
+         core::has_pending_buffer({stack.begin, target.stack_pointer});
 }
 
 /// Whether the jump leaves a signal handler, and the runtime's own code that it has interrupted.
-bool leaves_runtime(const Frame &from, const Frame &target) {
+bool leaves_runtime(const MachineFrame &from, const MachineFrame &target) {
   bool is_left = false;
   const bool is_outward = walk_to(from, target, [&](Range /*bytes*/, Address code) {
     is_left = is_left || runtime_extent().contains(code);
@@ -79,19 +80,19 @@ bool leaves_runtime(const Frame &from, const Frame &target) {
   return is_outward && is_left;
 }
 
-void judge_jump(const Frame &from, const __jmp_buf_tag &buffer) {
+void judge_jump(const MachineFrame &from, const __jmp_buf_tag &buffer) {
   if (is_forked_child()) return;
-  const Frame target = frame_of(buffer);
+  const MachineFrame target = frame_of(buffer);
   if (SpinLock::any_held_by_this_thread()) {
     if (!leaves_runtime(from, target)) return;
     // A handler may jump only out of the program's own computation. The checks in there take their
     // locks to search, so nothing is half changed.
     SpinLock::release_all_of_this_thread();
   }
-  if (any_objects_passed()) __reqsan_forget_passed_objects();
-  std::vector<FakeFrame> fake_frames = lent_fake_frames();
+  if (core::any_objects_passed()) __reqsan_forget_passed_objects();
+  std::vector<frames::FakeFrame> fake_frames = frames::fake_frames_with_buffers();
   // One of the target's function may be the target's own, which lives on.
-  std::erase_if(fake_frames, [&](const FakeFrame &fake) {
+  std::erase_if(fake_frames, [&](const frames::FakeFrame &fake) {
     return fake.function == function_at(target.return_address - 1);
   });
   if (LibraryCall::current() == nullptr && fake_frames.empty() && !may_leave_a_buffer(from, target))
@@ -100,12 +101,12 @@ void judge_jump(const Frame &from, const __jmp_buf_tag &buffer) {
   if (!walk_to(from, target, [](Range /*bytes*/, Address /*code*/) {})) {
     // An error handler may have no unwind tables. Its call is over all the same.
     const Range skipped{from.stack_pointer, target.stack_pointer};
-    if (!skipped.empty() && core::own_stack().contains(skipped))
+    if (!skipped.empty() && this_thread.stack.contains(skipped))
       LibraryCall::abandon_those_in(skipped);
     return;
   }
   const auto judge = [&](Range bytes, Address code) {
-    if (!core::is_lent(bytes)) return;
+    if (!core::has_pending_buffer(bytes)) return;
     core::judge_death({.object = {bytes},
                        .cause = core::Cause::LongJump,
                        .stack = capture_stack(from),
@@ -115,23 +116,28 @@ void judge_jump(const Frame &from, const __jmp_buf_tag &buffer) {
     LibraryCall::abandon_those_in(bytes);
     abandon_side_stacks_entered_in(bytes);
     judge(bytes, code);
-    for (const FakeFrame &fake : fake_frames)
+    for (const frames::FakeFrame &fake : fake_frames)
       if (fake.goes_with(bytes, code)) judge(fake.bytes, code);
   });
 }
 
-} // namespace
-} // namespace reqsan::os
+struct Functions {
+  decltype(&::longjmp) longjmp = REQSAN_NEXT(longjmp);
+  decltype(&::_longjmp) _longjmp = REQSAN_NEXT(_longjmp);
+  decltype(&::siglongjmp) siglongjmp = REQSAN_NEXT(siglongjmp);
+  decltype(&::__longjmp_chk) __longjmp_chk = REQSAN_NEXT(__longjmp_chk);
+};
 
-// Signal handlers jump, and must not be the first to call dlsym.
+} // namespace
+
+void find_jump_functions() { static_cast<void>(Functions()); }
+
+} // namespace reqsan::entry
+
 #define REQSAN_JUMP(name)                                                                          \
-  namespace {                                                                                      \
-  constinit std::atomic<void *> next_##name{nullptr};                                              \
-  [[gnu::constructor]] void find_##name() { reqsan::os::find_next(#name, next_##name); }           \
-  }                                                                                                \
   REQSAN_EXPORT void name(jmp_buf target, int value) noexcept {                                    \
-    reqsan::os::judge_jump(REQSAN_CALLER, *target);                                                \
-    reinterpret_cast<decltype(&(name))>(reqsan::os::find_next(#name, next_##name))(target, value); \
+    reqsan::entry::judge_jump(REQSAN_CALLER, *target);                                             \
+    reqsan::entry::Functions().name(target, value);                                                \
     __builtin_unreachable();                                                                       \
   }
 

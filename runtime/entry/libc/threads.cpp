@@ -1,9 +1,10 @@
 #include "entry/libc/threads.h"
 
 #include "base/sanitizer_interface.h"
-#include "checks/frames/fake_frames.h"
+#include "base/thread_state.h"
+#include "checks/frames/thread_exit.h"
 #include "core/index/thread_stacks.h"
-#include "core/lifetimes.h"
+#include "mpi/requests/proxies.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/process/process.h"
 #include "platform/signals/signal_stack.h"
@@ -18,7 +19,7 @@
 
 extern "C" void *__libc_stack_end;
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 // With no limit on the main stack, what lies further below it may be any mapping.
@@ -26,12 +27,6 @@ constexpr rlim_t kLargestMainStack = rlim_t{1} << 30;
 
 constinit pthread_key_t exit_key{};
 constinit pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
-constinit std::atomic<int> program_threads{0};
-
-constinit thread_local bool is_program_thread = false;
-constinit thread_local bool exit_has_begun = false;
-constinit thread_local const core::Stack *exit_stack = nullptr;
-constinit thread_local Address start_routine = 0;
 
 /// The C library calls malloc for this.
 Range stack_of(pthread_t thread) {
@@ -52,33 +47,20 @@ Range find_stack() {
   return {top - static_cast<Address>(std::min(limit.rlim_cur, kLargestMainStack)), top};
 }
 
-/// The frames of a cancelled thread are gone by now, so its start routine has to stand for them.
-[[gnu::noinline]] const core::Stack *place_of_exit() {
-  if (exit_stack != nullptr) return exit_stack;
-  return start_routine != 0 ? new core::Stack{start_routine + 1} : capture_stack(REQSAN_CALLER);
-}
-
-[[gnu::always_inline]] inline void judge_at_exit(Range bytes) {
-  if (core::is_lent(bytes))
-    core::judge_death(
-        {.object = {bytes}, .cause = core::Cause::ThreadExit, .stack = place_of_exit()});
-}
-
 void end_thread(void *key_value) {
   // Come back in the next round: the program's own destructors may yet complete operations on
   // thread-local buffers, which lie in the same block as the stack.
-  if (!std::exchange(exit_has_begun, true)) {
+  if (!std::exchange(this_thread.exit_has_begun, true)) {
     pthread_setspecific(exit_key, key_value);
     return;
   }
-  if (is_program_thread) program_threads.fetch_sub(1);
+  if (this_thread.is_program_thread) program_threads.fetch_sub(1);
   if (is_forked_child()) return;
-  judge_at_exit(core::own_stack());
-  for (const FakeFrame &frame : lent_fake_frames()) judge_at_exit(frame.bytes);
+  frames::judge_end_of_thread();
   core::forget_stack();
   unlist_this_thread();
   take_back_signal_stack();
-  if (void (*hook)() = thread_exit_hook.load()) hook();
+  mpi::release_proxies_of_this_thread();
   memory::release_thread_cache();
 }
 
@@ -89,7 +71,7 @@ void make_exit_key() {
 void await_thread_exit() { pthread_setspecific(exit_key, &exit_key); }
 
 void adopt_with_stack(Range stack) {
-  thread_is_adopted = true;
+  this_thread.is_adopted = true;
   make_exit_key();
   await_thread_exit();
   core::adopt_stack(stack);
@@ -111,8 +93,8 @@ void *start_thread(void *pointer) {
   std::unique_ptr<ThreadStart> start(static_cast<ThreadStart *>(pointer));
   void *(*const routine)(void *) = start->routine;
   void *const argument = start->argument;
-  is_program_thread = start->by_program;
-  start_routine = reinterpret_cast<Address>(routine);
+  this_thread.is_program_thread = start->by_program;
+  this_thread.start_routine = reinterpret_cast<Address>(routine);
   // Another sanitizer has yet to set this thread up, and its interceptors do not work before that.
   if (sanitizer_owns_heap()) {
     await_thread_exit();
@@ -155,33 +137,30 @@ template <typename To, typename From> To *as_routine(From *routine) {
 } // namespace
 
 [[gnu::noinline]] void adopt_this_thread() {
-  thread_is_adopted = true;
-  if (!is_forked_child() && !exit_has_begun) adopt_with_stack(find_stack());
+  this_thread.is_adopted = true;
+  if (!is_forked_child() && !this_thread.exit_has_begun) adopt_with_stack(find_stack());
 }
 
 void forget_other_threads() {
   program_threads = 0;
-  is_program_thread = false;
-  start_routine = 0;
+  this_thread.is_program_thread = false;
+  this_thread.start_routine = 0;
   list_only_this_thread();
 }
 
-bool is_library_thread() { return start_routine != 0 && !is_program_thread; }
-
-bool program_has_threads() { return program_threads.load() != 0; }
-
-} // namespace reqsan::os
+} // namespace reqsan::entry
 
 REQSAN_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                                  void *(*routine)(void *), void *argument) noexcept {
-  return reqsan::os::create_thread(thread, routine, argument, [=](auto *start, void *context) {
+  return reqsan::entry::create_thread(thread, routine, argument, [=](auto *start, void *context) {
     return REQSAN_NEXT(pthread_create)(thread, attributes, start, context);
   });
 }
 
 // The two kinds of routine return their results in the same register, as glibc itself assumes.
 REQSAN_EXPORT int thrd_create(thrd_t *thread, thrd_start_t routine, void *argument) {
-  using namespace reqsan::os;
+  using namespace reqsan;
+  using namespace entry;
   static_assert(thrd_success == 0);
   return create_thread(
       thread, as_routine<void *(void *)>(routine), argument, [=](auto *start, void *context) {
@@ -191,9 +170,10 @@ REQSAN_EXPORT int thrd_create(thrd_t *thread, thrd_start_t routine, void *argume
 
 // Cleanup handlers run after this and may complete operations, so the verdict waits for end_thread.
 REQSAN_EXPORT void pthread_exit(void *result) {
-  using namespace reqsan::os;
+  using namespace reqsan;
+  using namespace entry;
   adopt_this_thread_once();
-  if (!is_forked_child()) exit_stack = capture_stack(REQSAN_CALLER);
+  if (!is_forked_child()) this_thread.exit_stack = capture_stack(REQSAN_CALLER);
   REQSAN_NEXT(pthread_exit)(result);
   __builtin_unreachable();
 }

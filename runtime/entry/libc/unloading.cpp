@@ -13,15 +13,15 @@
 
 #include <dlfcn.h>
 
-namespace reqsan::os {
+namespace reqsan::entry {
 namespace {
 
 /// Only afterwards is it known which modules go, since their destructors may complete operations.
 /// So whatever a report needs of any module is copied before.
 void copy_what_reports_need() {
-  std::vector<const core::Stack *> origins;
-  core::buffer_index.for_each_over(kAddressSpace, core::kAnyUse, [&](core::Buffer &buffer) {
-    core::Object &object = buffer.lending.object;
+  std::vector<const Stack *> origins;
+  core::buffer_index.for_each_over(kAddressSpace, core::kAnyActivity, [&](core::Buffer &buffer) {
+    core::Object &object = buffer.use.object;
     object.info = core::lasting_copy_of(object.info);
     const core::Provenance &posting = buffer.operation().posting;
     if (is_in_a_module(buffer.hull.begin) && !is_in_program(buffer.hull.begin))
@@ -31,23 +31,23 @@ void copy_what_reports_need() {
   if (origins.empty()) return;
   std::ranges::sort(origins);
   origins.erase(std::ranges::unique(origins).begin(), origins.end());
-  const report::Turn turn;
+  const report::ReportLock report_lock;
   auto remember = [&] { std::ranges::for_each(origins, report::remember_frames_of); };
   run_on_side_stack(remember);
 }
 
 void judge_unloaded(Range module, const void *frame) {
   std::vector<core::Object> objects;
-  core::buffer_index.for_each_over(kAddressSpace, core::kAnyUse, [&](core::Buffer &buffer) {
-    core::Object &object = buffer.lending.object;
+  core::buffer_index.for_each_over(kAddressSpace, core::kAnyActivity, [&](core::Buffer &buffer) {
+    core::Object &object = buffer.use.object;
     if (module.contains(address_of(object.info))) object = {}; // a destructor has posted it
     if (module.contains(object.bytes.begin)) objects.push_back(object);
     return true;
   });
   objects.push_back({module, &core::kMapping}); // for the variables that are not known
   for (const core::Object &object : objects)
-    if (may_judge_release() && core::search_for_buffer_over(object.bytes))
-      judge_release({.object = object,
+    if (core::may_judge_release() && core::search_for_buffer_over(object.bytes))
+      core::judge_release({.object = object,
                      .cause = core::Cause::Unload,
                      .stack = capture_stack_above(frame),
                      .reuse = core::Reuse::ByMapping});
@@ -68,10 +68,11 @@ int unload(void *handle, const void *frame) {
 }
 
 } // namespace
-} // namespace reqsan::os
+} // namespace reqsan::entry
 
 REQSAN_EXPORT int dlclose(void *handle) noexcept {
-  using namespace reqsan::os;
+  using namespace reqsan;
+using namespace entry;
   if (is_forked_child()) return REQSAN_NEXT(dlclose)(handle);
   const int result = unload(handle, __builtin_frame_address(0));
   asm volatile(""); // no tail call: the callee reads this frame

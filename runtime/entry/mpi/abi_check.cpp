@@ -1,12 +1,13 @@
 #include "entry/mpi/abi_check.h"
 
 #include "common/support/output.h"
+#include "entry/init.h"
 #include "entry/mpi/unknown_calls.h"
 #include "mpi/call.h"
 #include "platform/loader/modules.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/process/check_folder.h"
-#include "platform/process/process.h"
+#include "report/halting.h"
 #include "report/job.h"
 #include "report/reporter.h"
 
@@ -28,13 +29,13 @@ constexpr const Family &kOwn = kOpenMpi;
 constexpr const Family &kOwn = kMpich;
 #endif
 
-const Family &family_of(const os::Module &library) {
+const Family &family_of(const Module &library) {
   if (library.file_name().starts_with("libmpi_abi")) return kStandardAbi;
-  return os::find_in(library, "ompi_mpi_comm_world") != nullptr ? kOpenMpi : kMpich;
+  return find_in(library, "ompi_mpi_comm_world") != nullptr ? kOpenMpi : kMpich;
 }
 
 std::optional<std::string> cause_of_other_family() {
-  const auto library = os::module_at(address_of(os::try_find_next("PMPI_Wait")));
+  const auto library = module_at(address_of(try_find_next("PMPI_Wait")));
   if (!library || &family_of(*library) == &kOwn) return std::nullopt;
   const Family &family = family_of(*library);
   return format("this runtime is for %s, but the program uses %s (%s). ", kOwn.name, family.name,
@@ -68,16 +69,16 @@ const std::string *obstacle() {
 
 } // namespace
 
-void insist_on_right_library() {
+void require_known_abi() {
   if (const std::string *cause = obstacle()) report::refuse_to_run(*cause);
 }
 
-bool runs_unchecked() { return os::check_folder() != nullptr && obstacle() != nullptr; }
+bool runs_unchecked() { return check_folder() != nullptr && obstacle() != nullptr; }
 
 void tell_of_unchecked_rank() {
   static constinit std::atomic<bool> was_told{false};
   if (was_told.exchange(true)) return;
-  os::become_rank();
+  entry::become_rank();
   report::say_inactive(*obstacle());
 }
 

@@ -4,7 +4,7 @@
 namespace reqsan::mpi {
 
 /// Ends the process, and says what to do, if it cannot.
-void insist_on_right_library();
+void require_known_abi();
 
 /// Under 'reqsan check' such a process runs on, and all its calls go straight to the library.
 bool runs_unchecked();

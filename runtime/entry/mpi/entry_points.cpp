@@ -4,11 +4,10 @@
 
 #include "checks/frames/frame_records.h"
 #include "entry/mpi/intercept.h"
+#include "mpi/binding.h"
 #include "mpi/requests/completion.h"
 #include "mpi/requests/fast_lane.h"
 #include "platform/loader/next_symbol.h"
-
-#include "common/calls/call_table.h"
 
 #include <algorithm>
 #include <tuple>
@@ -16,55 +15,6 @@
 
 namespace reqsan::mpi {
 namespace {
-
-template <typename T> constexpr std::uint8_t pointee_size() {
-  using Pointee = std::remove_pointer_t<T>;
-  if constexpr (!std::is_pointer_v<T>)
-    return 0;
-  else if constexpr (requires { sizeof(Pointee); } && !std::is_void_v<Pointee> &&
-                     !std::is_function_v<Pointee>)
-    return sizeof(Pointee);
-  else
-    return sizeof(void *); // MPI returns pointers through void *
-}
-
-constexpr const char *how_to_complete(Effect effect) {
-  switch (effect) {
-  case Effect::PostsAccess:
-    return "end the access with a fence, flush, unlock or complete";
-  case Effect::PostsSplit:
-    return "make the matching _end call";
-  case Effect::CreatesWindow:
-    return "free the window";
-  case Effect::AttachesToWindow:
-  case Effect::AttachesBuffer:
-    return "detach it";
-  default:
-    return "complete the request";
-  }
-}
-
-template <typename Function> struct Signature;
-
-template <typename... Types> struct Signature<int(Types...)> {
-  static int invoke(void *function, const Word *arguments) {
-    return [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
-      return reinterpret_cast<int (*)(Types...)>(function)(from_word<Types>(arguments[kIndex])...);
-    }(std::index_sequence_for<Types...>{});
-  }
-
-  template <const Binding &kBinding, typename... Words>
-  static int enter(EntryPoint &entry, const void *frame, Words... words);
-
-  static consteval Binding bind(const CallSpec &spec) {
-    const bool is_blocking_send = spec.effect == Effect::Blocks && spec.has(Parameter::dest);
-    const bool is_receive = spec.has(Parameter::source) || spec.has(Parameter::message);
-    return {{spec.name, &library, how_to_complete(spec.effect), is_blocking_send, is_receive},
-            spec,
-            invoke,
-            {pointee_size<Types>()...}};
-  }
-};
 
 [[gnu::noinline]] int intercept_any(const Binding &binding, const EntryPoint &entry,
                                     Word *arguments, const void *frame) {
@@ -122,7 +72,7 @@ template <const Binding &kBinding, typename... Types>
 template <const Binding &kBinding, typename... Types>
 [[gnu::always_inline]] inline int check_call(EntryPoint &entry, void *function, const void *frame,
                                              Types... values) {
-  os::question_witnesses(frame);
+  frames::check_frame_records(frame);
   if constexpr (fast_lane::posts_for(kBinding.spec) || fast_lane::waits_for(kBinding.spec)) {
     int result = MPI_SUCCESS;
     if (try_fast_lane<kBinding>(result, function, frame, values...)) [[likely]]
@@ -135,14 +85,13 @@ template <const Binding &kBinding, typename... Types>
 
 /// Entry points take whole registers, so that a call can go on to a library whose handles are wider
 /// than this build's.
-template <typename... Types>
-template <const Binding &kBinding, typename... Words>
-[[gnu::always_inline]] inline int
-Signature<int(Types...)>::enter(EntryPoint &entry, const void *frame, Words... words) {
+template <const Binding &kBinding, typename... Types, typename... Words>
+[[gnu::always_inline]] inline int enter(Signature<int(Types...)> /*of the call*/, EntryPoint &entry,
+                                        const void *frame, Words... words) {
   static_assert(sizeof...(Words) == sizeof...(Types), "the row and mpi.h differ in parameters");
   void *function = entry.next.load(std::memory_order_relaxed);
   if (function == nullptr) [[unlikely]] {
-    function = find_next(kBinding, entry);
+    function = resolve(kBinding, entry);
     if (entry.next.load(std::memory_order_relaxed) == nullptr)
       return reinterpret_cast<int (*)(Words...)>(function)(words...);
   }
@@ -183,27 +132,25 @@ Signature<int(Types...)>::enter(EntryPoint &entry, const void *frame, Words... w
                                                         __VA_ARGS__)) asm(#symbol);                \
   int symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                                 \
     static constinit EntryPoint entry{Name::name};                                                 \
-    const int result = Signature_##call::enter<binding_##call>(                                    \
-        entry,                                                                                     \
-        __builtin_frame_address(0) __VA_OPT__(, ) REQSAN_EACH(REQSAN_NAME, call, __VA_ARGS__));    \
+    const int result = enter<binding_##call>(Signature<decltype(::symbol)>(), entry,               \
+                                             __builtin_frame_address(0) __VA_OPT__(, )             \
+                                                 REQSAN_EACH(REQSAN_NAME, call, __VA_ARGS__));     \
     asm volatile(""); /* no tail call: this frame is still being read */                           \
     return result;                                                                                 \
   }                                                                                                \
   }
 
 #define REQSAN_ROW(prefix, call, ...)                                                              \
-  using Signature_##call = reqsan::mpi::Signature<decltype(P##prefix##call)>;                      \
-  static constexpr reqsan::mpi::Binding binding_##call =                                           \
-      Signature_##call::bind(reqsan::mpi::table::call);                                            \
+  static constexpr const auto &binding_##call =                                                    \
+      reqsan::mpi::kBindingOf<reqsan::mpi::table::call, decltype(P##prefix##call)>;                \
   REQSAN_ENTRY_POINT(prefix##call, Public, call, __VA_ARGS__)                                      \
   REQSAN_ENTRY_POINT(P##prefix##call, Profiling, call, __VA_ARGS__)
 
 #define REQSAN_CALL(call, effect, buffers, ...) REQSAN_ROW(MPI_, call, __VA_ARGS__)
 #define REQSAN_EXTENSION(call, effect, buffers, ...) REQSAN_ROW(MPIX_, call, __VA_ARGS__)
 
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations" // programs still call MPI_Keyval_create
 #include "common/calls/calls.def"
-
-constinit const reqsan::mpi::Binding &reqsan::mpi::get_status_binding = binding_Request_get_status;
 
 bool reqsan::mpi::has_entry_point(std::string_view name) {
 #undef REQSAN_ROW

@@ -1,10 +1,10 @@
 #include "entry/mpi/intercept.h"
 
-#include "checks/late_writes/late_writes.h"
 #include "common/job/launchers.h"
 #include "common/support/output.h"
 #include "entry/mpi/abi_check.h"
 #include "entry/mpi/spawn.h"
+#include "entry/mpi/start_and_end.h"
 #include "incidents/early_exit.h"
 #include "mpi/blocking.h"
 #include "mpi/communicators/communicators.h"
@@ -28,8 +28,8 @@ namespace {
 /// Null unless the library is a set of stubs in the place of MPI, as serial builds of solvers have.
 void *find_serial_stub(const Binding &binding) {
   static constinit std::atomic<bool> was_said{false};
-  if (os::try_find_next("PMPI_Wait") != nullptr) return nullptr;
-  void *stub = os::try_find_next(binding.name);
+  if (try_find_next("PMPI_Wait") != nullptr) return nullptr;
+  void *stub = try_find_next(binding.name);
   if (stub == nullptr || was_said.exchange(true)) return stub;
   // A serial program is no MPI job, unless it was started as one.
   (was_launched() ? report::say_inactive : report::print_note)(
@@ -40,34 +40,48 @@ void *find_serial_stub(const Binding &binding) {
 
 } // namespace
 
-[[gnu::noinline]] void *find_next(const Binding &binding, EntryPoint &entry) {
+[[gnu::noinline]] void *resolve(const Binding &binding, EntryPoint &entry) {
   if (void *function = entry.unchecked_next.load(std::memory_order_relaxed)) return function;
   if (void *stub = find_serial_stub(binding)) return stub;
   const bool is_unchecked = runs_unchecked();
-  if (is_unchecked && binding.spec.effect == Effect::Initialises) tell_of_unchecked_rank();
-  return os::find_next(
-      format("%s%s", entry.name == Name::Profiling ? "P" : "", binding.name).c_str(),
-      is_unchecked ? entry.unchecked_next : entry.next);
+  if (is_unchecked && (binding.spec.effect == Effect::Initialises ||
+                       binding.spec.effect == Effect::InitialisesSession))
+    tell_of_unchecked_rank();
+  return find_next(format("%s%s", entry.name == Name::Profiling ? "P" : "", binding.name).c_str(),
+                   is_unchecked ? entry.unchecked_next : entry.next);
 }
 
 // In doubt, a post is ignored and a completion is honoured, since neither can cause a false alarm.
 [[gnu::noinline]] bool is_internal(const Binding &binding, Name name, const void *frame) {
-  if (!os::confirm_current_call(frame) || binding.spec.effect == Effect::FreesDatatype)
-    return false;
-  const bool from_library = is_library_code(os::Frame::above(frame).return_address);
-  if (binding.spec.posts() || binding.spec.effect == Effect::RegistersCallback)
+  if (!confirm_current_call(frame) || binding.spec.effect == Effect::FreesDatatype) return false;
+  const bool from_library = is_library_code(MachineFrame::above(frame).return_address);
+  if (binding.spec.posts() || binding.spec.registers_callback())
     return name == Name::Profiling || from_library;
   return name == Name::Profiling &&
-         (from_library || &binding == os::LibraryCall::current()->site().function);
+         (from_library || &binding == LibraryCall::current()->site().function);
 }
 
 int dispatch(const Call &call) {
   switch (call.spec().effect) {
   case Effect::Blocks:
-    return call.has(Parameter::win) ? use_window(call) : use_buffers(call);
+    return use_buffers(call);
+  case Effect::Locks:
+  case Effect::StartsEpoch:
+    return open_epoch(call);
+  case Effect::EndsExposure:
+    return end_exposure(call);
+  case Effect::RegistersErrorHandler:
+    note_error_handler();
+    [[fallthrough]];
   case Effect::RegistersCallback:
     callbacks_exist = true;
-    note_callback(call);
+    break;
+  case Effect::MakesDatatype:
+  case Effect::CommitsDatatype:
+  case Effect::MakesGroup:
+  case Effect::FreesGroup:
+  case Effect::MakesInfo:
+  case Effect::FreesInfo:
     break;
   case Effect::PostsRequest:
     return call.has(Parameter::newcomm) ? noting_communicator(call, post(call)) : post(call);
@@ -100,7 +114,11 @@ int dispatch(const Call &call) {
     return mark_ready(call);
   case Effect::TestsPartition:
     return test_partition(call);
-  case Effect::Synchronises:
+  case Effect::Fences:
+  case Effect::Flushes:
+  case Effect::FlushesLocally:
+  case Effect::Unlocks:
+  case Effect::EndsAccessEpoch:
   case Effect::FreesWindow:
   case Effect::DetachesFromWindow:
   case Effect::DetachesBuffer:
@@ -109,10 +127,12 @@ int dispatch(const Call &call) {
   case Effect::AllocatesMemory:
     return allocate_memory(call);
   case Effect::AllocatesWindow:
+  case Effect::AllocatesSharedWindow:
     return allocate_window(call);
   case Effect::FreesMemory:
     return free_memory(call);
   case Effect::Initialises:
+  case Effect::InitialisesSession:
     return initialise(call);
   case Effect::Finalises:
     look_for_unknown_calls();
@@ -121,6 +141,7 @@ int dispatch(const Call &call) {
     return incidents::abort_job(call);
   case Effect::Spawns:
     return noting_communicator(call, spawn(call));
+  case Effect::FinalisesSession:
   case Effect::Disconnects:
     detach_buffer_of_freed(call);
     return disconnect(call);

@@ -19,7 +19,7 @@ struct EntryPoint {
 
 /// Looks up the function that an entry point hides. It leaves `entry.next` null if the call is to
 /// go there unchecked.
-void *find_next(const Binding &binding, EntryPoint &entry);
+void *resolve(const Binding &binding, EntryPoint &entry);
 
 /// Whether a call made inside another is the library's own business, or a tool's passing the outer
 /// call on. Any other comes from a callback of the program's.
@@ -32,11 +32,11 @@ int dispatch(const Call &call);
 template <int (*kHandle)(const Call &)>
 int intercept(const Binding &binding, Name name, void *function, Word *arguments,
               const void *frame) {
-  if (os::is_forked_child() ||
-      (os::LibraryCall::current() != nullptr && is_internal(binding, name, frame))) [[unlikely]]
+  if (is_forked_child() || (LibraryCall::current() != nullptr && is_internal(binding, name, frame)))
+      [[unlikely]]
     return binding.invoke(function, arguments);
-  os::adopt_this_thread_once();
-  os::LibraryCall scope({&binding, arguments, frame});
+  entry::adopt_this_thread_once();
+  LibraryCall scope({&binding, arguments, frame});
   return kHandle({binding, function, arguments, frame, scope});
 }
 

@@ -98,9 +98,9 @@ std::deque<Command> commands_of(const Call &call, std::vector<std::string> &sett
 int spawn(const Call &call) {
   const auto comm = call.get<MPI_Comm>(Parameter::comm);
   // The commands mean something only at the root.
-  if (!os::has_inheritance() || comm == MPI_COMM_NULL || rank_in(comm) != call[Parameter::root])
+  if (!has_inheritance() || comm == MPI_COMM_NULL || rank_in(comm) != call[Parameter::root])
     return call.forward();
-  std::vector<std::string> settings = os::inherited_settings();
+  std::vector<std::string> settings = inherited_settings();
   std::deque<Command> commands = commands_of(call, settings);
   if (commands.empty()) return call.forward();
 

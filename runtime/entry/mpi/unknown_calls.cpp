@@ -2,13 +2,13 @@
 
 #include "common/support/spelling.h"
 #include "entry/mpi/entry_points.h"
+#include "platform/loader/loaded_image.h"
 #include "platform/loader/modules.h"
+#include "platform/loader/mpi_libraries.h"
 #include "platform/loader/next_symbol.h"
 
 #include <algorithm>
 #include <span>
-
-#include <link.h>
 
 namespace reqsan::mpi {
 namespace {
@@ -25,23 +25,6 @@ constexpr const char *kAllCalls[] = {
 #include "common/calls/calls.def"
 };
 
-/// The names that a module imports or exports, each ended by a NUL.
-std::string_view symbol_names_of(const dl_phdr_info &module) {
-  const std::span segments(module.dlpi_phdr, module.dlpi_phnum);
-  const auto dynamic = std::ranges::find(segments, ElfW(Word){PT_DYNAMIC}, &ElfW(Phdr)::p_type);
-  if (dynamic == segments.end()) return {};
-  const auto bias = static_cast<Address>(module.dlpi_addr);
-  Address names = 0;
-  std::size_t size = 0;
-  for (const auto *tag = pointer_to<const ElfW(Dyn)>(bias + static_cast<Address>(dynamic->p_vaddr));
-       tag->d_tag != DT_NULL; ++tag) {
-    if (tag->d_tag == DT_STRTAB) names = static_cast<Address>(tag->d_un.d_ptr);
-    if (tag->d_tag == DT_STRSZ) size = tag->d_un.d_val;
-  }
-  // glibc relocates the entry in place, unless it is read-only as in the vDSO.
-  return {pointer_to<const char>(names < bias ? names + bias : names), size};
-}
-
 /// Whether this is the call's name in C or in one of the Fortran bindings. Both are in lower case.
 bool is_spelling_of(std::string_view symbol, std::string_view call) {
   if (symbol.starts_with('p')) symbol.remove_prefix(1);
@@ -54,38 +37,31 @@ struct Search {
   std::vector<const char *> calls;
   std::optional<UnknownCall> found;
 
-  void look_in(std::string_view names, const char *module) {
+  void look_in(std::string_view names, const std::string &module) {
     for (std::string_view symbol; !names.empty() && !found;
          names.remove_prefix(symbol.size() + 1)) {
       symbol = names.data();
       const std::string start = folded(symbol.substr(0, 4));
       if (!start.starts_with("mpi") && start != "pmpi") continue;
       for (const char *call : calls)
-        if (is_spelling_of(folded(symbol), folded(call)))
-          found = {call, *module != '\0' ? module : "the program"};
+        if (is_spelling_of(folded(symbol), folded(call))) found = {call, module};
     }
   }
 };
 
-int search_module(dl_phdr_info *module, std::size_t /*size*/, void *search) {
-  // The library's own parts and bindings name every call, whether or not the program makes it.
-  const std::string_view path = module->dlpi_name;
-  const std::string_view name = path.substr(path.rfind('/') + 1);
-  if (!name.starts_with("libmpi") && !name.starts_with("mca_"))
-    static_cast<Search *>(search)->look_in(symbol_names_of(*module), module->dlpi_name);
-  return 0;
-}
-
 } // namespace
 
 std::optional<UnknownCall> find_unknown_call() {
-  const auto library = os::module_at(address_of(os::try_find_next("PMPI_Wait")));
+  const auto library = module_at(address_of(try_find_next("PMPI_Wait")));
   if (!library) return std::nullopt;
   Search search;
   for (const char *call : kAllCalls)
-    if (!has_entry_point(call) && os::find_in(*library, call) != nullptr)
-      search.calls.push_back(call);
-  if (!search.calls.empty()) dl_iterate_phdr(search_module, &search);
+    if (!has_entry_point(call) && find_in(*library, call) != nullptr) search.calls.push_back(call);
+  if (search.calls.empty()) return std::nullopt;
+  for (const Module &module : loaded_modules())
+    if (!has_role(module.file_name(), kNamesEveryCall))
+      search.look_in(LoadedImage(module).symbol_names(),
+                     is_in_program(module.extent.begin) ? "the program" : module.path);
   return search.found;
 }
 

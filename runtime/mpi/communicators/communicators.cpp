@@ -1,5 +1,6 @@
 #include "mpi/communicators/communicators.h"
 
+#include "base/check.h"
 #include "base/spin_lock.h"
 #include "common/job/options.h"
 #include "mpi/library_state.h"
@@ -36,14 +37,14 @@ constinit SpinLock lock;
 constinit Communicators *known = nullptr;
 constinit std::atomic<Word> latest_valid{0}; // spares the lock
 
-// The caller of these two holds the lock.
-
 Entry &entry_for(MPI_Comm comm) {
+  CHECK(lock.is_held_by_this_thread());
   if (known == nullptr) known = new Communicators;
   return known->entries[comm];
 }
 
 Entry *find_entry(MPI_Comm comm) {
+  CHECK(lock.is_held_by_this_thread());
   if (known == nullptr) return nullptr;
   const auto found = known->entries.find(comm);
   return found != known->entries.end() ? &found->second : nullptr;
@@ -78,7 +79,7 @@ int noting_communicator(const Call &call, int result) {
   if (result != MPI_SUCCESS) return result;
   const MPI_Comm comm = *call.get<const MPI_Comm *>(Parameter::newcomm);
   if (comm == MPI_COMM_NULL) return result;
-  const core::Stack *origin = os::capture_stack(call.caller());
+  const Stack *origin = capture_stack(call.caller());
   // One that is being duplicated may not be used yet, but has the peers of its model.
   const MPI_Comm model = call.spec().posts() ? call.get<MPI_Comm>(Parameter::comm) : comm;
   std::vector<int> world_ranks;

@@ -32,7 +32,7 @@ bool is_of_world_model(MPI_Comm comm);
 struct CommunicatorLabel {
   std::string name;            // empty if it has none
   const char *maker = nullptr; // the call that made it, if that was seen
-  const core::Stack *origin = nullptr;
+  const Stack *origin = nullptr;
 };
 
 CommunicatorLabel label_of(MPI_Comm comm);

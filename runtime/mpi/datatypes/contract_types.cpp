@@ -1,6 +1,7 @@
 #include "mpi/datatypes/contract_types.h"
 
 #include "common/support/output.h"
+#include "mpi/call.h"
 #include "mpi/datatypes/datatypes.h"
 #include "mpi/datatypes/handles.h"
 #include "mpi/library_state.h"
@@ -12,7 +13,7 @@ namespace {
 LayoutPointer decoded_layout_of(MPI_Datatype type, Address caller) {
   if (LayoutPointer known = known_layout_of(type)) return known;
   if (!has_world() || !may_call_library() || is_library_code(caller)) return nullptr;
-  const os::LibraryCall scope;
+  const LibraryCall scope;
   return layout_of(type);
 }
 
@@ -26,14 +27,14 @@ Range first_byte_inside_library(MPI_Datatype type) {
   return {first, span > 0 ? first + 1 : first};
 }
 
-core::Lending run_at(Address address, Range offsets) {
+core::BufferUse run_at(Address address, Range offsets) {
   return {.footprint = core::Footprint(offsets).shifted(address), .object = {}};
 }
 
 } // namespace
 
-core::Lending lending_by_contract(Address address, Address count, core::Word datatype,
-                                  Address caller) {
+core::BufferUse use_by_contract(Address address, Address count, core::Word datatype,
+                                Address caller) {
   const auto type = from_word<MPI_Datatype>(datatype);
   if (pointer_to(address) == MPI_IN_PLACE) return {};
   if (!may_be_datatype(type)) return run_at(address, {0, 1});
@@ -41,7 +42,7 @@ core::Lending lending_by_contract(Address address, Address count, core::Word dat
   if (count > INT32_MAX) count = 1;
   if (const LayoutPointer layout = decoded_layout_of(type, caller);
       layout != nullptr && layout->is_known)
-    return {.footprint = layout->element.repeated(count, layout->extent).shifted(address),
+    return {.footprint = layout->footprint_at(address, count),
             .object = {},
             .may_join_objects = layout->may_join_objects_with(count)};
   if (const Address size = size_in_handle(type); size != 0)

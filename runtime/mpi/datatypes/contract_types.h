@@ -8,7 +8,7 @@
 namespace reqsan::mpi {
 
 /// `caller` is an instruction of that function. A type that cannot be resolved gives one byte.
-core::Lending lending_by_contract(Address address, Address count, core::Word datatype,
+core::BufferUse use_by_contract(Address address, Address count, core::Word datatype,
                                   Address caller);
 
 /// The MPI_Datatype that is stored there.

@@ -16,6 +16,17 @@ struct Layout {
   bool may_join_objects = false;
   std::string predefined_name;
 
+  /// The bytes of `count` elements, of which the first is at `address`.
+  [[nodiscard]] core::Footprint footprint_at(Address address, Address count) const {
+    return count == 1 ? element.shifted(address) : element.repeated(count, extent).shifted(address);
+  }
+
+  /// The same as one run, which is cheaper to work out. It is empty unless they begin at `address`
+  /// and have no gap.
+  [[nodiscard]] Range run_at(Address address, Address count) const {
+    return is_dense && element.begin() == 0 ? Range{address, address + count * extent} : Range{};
+  }
+
   /// Several elements with no gap between them are an array.
   [[nodiscard]] bool may_join_objects_with(Address count) const {
     return may_join_objects && (!is_dense || count <= 1);

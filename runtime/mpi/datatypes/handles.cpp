@@ -39,7 +39,7 @@ bool may_be_datatype(MPI_Datatype type) {
 }
 
 bool may_be_derived_datatype(MPI_Datatype type) {
-  return may_be_datatype(type) && !os::is_in_a_module(to_word(type));
+  return may_be_datatype(type) && !is_in_a_module(to_word(type));
 }
 
 Address size_in_handle(MPI_Datatype /*type*/) { return 0; }

@@ -1,5 +1,6 @@
 #include "mpi/one_sided/epochs.h"
 
+#include "base/check.h"
 #include "base/spin_lock.h"
 #include "mpi/one_sided/library_memory.h"
 #include "mpi/one_sided/windows.h"
@@ -21,7 +22,7 @@ constexpr unsigned kSlotBits = 5;
 constexpr Word kAttachedBuffer = -1; // the process has one, so it needs no handle
 
 struct Slot {
-  SpinLock lock;
+  SpinLock lock{LockRank::Epochs};
   /// Held from taking records until they have ended. Another thread's flush may cover them too,
   /// and must not return before that.
   pthread_mutex_t completing = PTHREAD_MUTEX_INITIALIZER;
@@ -55,6 +56,8 @@ Word argument_of(const Record &record, Parameter parameter) {
 }
 
 void unlink(Slot &slot, EpochRecord *record) {
+  CHECK(slot.lock.is_held_by_this_thread());
+  CHECK(record->link_in_epoch != nullptr);
   *record->link_in_epoch = record->next_in_epoch;
   if (record->next_in_epoch != nullptr)
     record->next_in_epoch->link_in_epoch = record->link_in_epoch;
@@ -90,7 +93,7 @@ struct Selection {
   explicit Selection(const Call &call) : call(call), context(context_of(call)) {
     const Effect effect = call.spec().effect;
     if (effect == Effect::FreesWindow) lists |= kAllTargets;
-    if (effect == Effect::Synchronises)
+    if (call.spec().ends_accesses())
       lists = call.has(Parameter::rank) ? std::uint64_t{1} << list_of_target(call[Parameter::rank])
                                         : kAllTargets;
   }
@@ -116,7 +119,7 @@ void complete_for(const Call &call) {
   for (EpochRecord *next = take_if(slot, selection.lists, selection); next != nullptr;) {
     EpochRecord *record = std::exchange(next, next->next_in_epoch);
     judge_unused_window_memory(*record);
-    disown(record, call.whereabouts());
+    disown(record, call.lazy_stack());
   }
   pthread_mutex_unlock(&slot.completing);
 }
@@ -133,6 +136,7 @@ void settle_checksums_for(const Call &call) {
 } // namespace
 
 void join_epoch(const Call &call, EpochRecord *record) {
+  CHECK(record->spec().has_epoch());
   record->context = context_of(call);
   record->epoch_list = call.has(Parameter::target_rank)
                            ? list_of_target(call[Parameter::target_rank])
@@ -167,11 +171,11 @@ int end_epoch(const Call &call) {
     judge_window_memory(call, context_of(call));
     return call.forward();
   }
-  if (call.spec().effect == Effect::Synchronises) {
+  if (call.spec().ends_accesses()) {
     note_synchronisation(call);
     settle_checksums_for(call);
   }
-  const os::UnlessFinished at_any_exit(call.scope, complete, &call);
+  const UnlessFinished at_any_exit(call.scope, complete, &call);
   return call.forward();
 }
 

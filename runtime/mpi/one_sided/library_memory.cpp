@@ -48,32 +48,32 @@ std::vector<Range> shared_parts_of(MPI_Win window, MPI_Comm comm) {
 
 /// What the library hands to the program is the program's, although it is allocated inside a call.
 void note_handed_out(Range block) {
-  if (os::may_be_reused(block)) core::note_allocation({block});
+  if (core::may_be_reused(block)) core::note_allocation({block});
 }
 
 void note_taken_back(Range block) {
-  if (os::may_be_reused(block)) core::note_release(block.begin);
+  if (core::may_be_reused(block)) core::note_release(block.begin);
 }
 
 /// A library takes its memory from malloc, or else maps it.
 core::Reuse reuse_of(Range block, bool can_be_held) {
-  if (os::allocations_are_seen && core::stays_readable(block)) return core::Reuse::ByAllocator;
+  if (core::allocations_are_seen && stays_readable(block)) return core::Reuse::ByAllocator;
   return can_be_held ? core::Reuse::Unseen : core::Reuse::ByMapping;
 }
 
 void judge_block(const Call &call, Range block, core::Cause cause, std::shared_ptr<void> hold) {
   // The library may be asked about a freed request, as it may outside any call.
-  const os::OutsideLibraryCalls outside;
+  const OutsideLibraryCalls outside;
   const core::Reuse reuse = reuse_of(block, hold != nullptr);
   core::judge_death({.object = {block, &core::kHeapBlock},
                      .cause = cause,
-                     .stack = call.whereabouts().stack(),
+                     .stack = call.lazy_stack().get(),
                      .hold = std::move(hold),
                      .reuse = reuse});
 }
 
 void free_unless_finalised(void *block) {
-  const os::LibraryCall scope;
+  const LibraryCall scope;
   if (awaits_finalize()) REQSAN_NEXT(PMPI_Free_mem)(block);
 }
 
@@ -83,17 +83,17 @@ int allocate_memory(const Call &call) {
   const int result = call.forward();
   if (result != MPI_SUCCESS) return result;
   const Range block = Range::of(*call.get<void **>(Parameter::handle), call[Parameter::size]);
-  os::add_heap_block(block);
+  core::add_heap_block(block);
   note_handed_out(block);
   return result;
 }
 
 int free_memory(const Call &call) {
   if (stop_held_call(call, call[Parameter::base])) return MPI_SUCCESS;
-  const Range block = os::take_heap_block(call[Parameter::base]);
+  const Range block = core::take_heap_block(call[Parameter::base]);
   note_taken_back(block);
-  if (call.is_nested() || !core::is_lent(block)) return call.forward();
-  const HeldCall shown = show_to_later_tools(call, block.begin);
+  if (call.is_nested() || !core::has_pending_buffer(block)) return call.forward();
+  const HeldCall shown = pass_down_pmpi_chain(call, block.begin);
   std::shared_ptr<void> hold;
   if (shown.is_held) hold = {pointer_to(block.begin), free_unless_finalised};
   judge_block(call, block, core::Cause::FreeMem, std::move(hold));
@@ -105,7 +105,7 @@ int allocate_window(const Call &call) {
   if (result != MPI_SUCCESS) return result;
   const MPI_Win window = *call.get<const MPI_Win *>(Parameter::handle);
   std::vector<Range> blocks =
-      std::string_view(call.binding.name).starts_with("MPI_Win_allocate_shared")
+      call.spec().effect == Effect::AllocatesSharedWindow
           ? shared_parts_of(window, call.get<MPI_Comm>(Parameter::comm))
           : std::vector{Range::of(*call.get<void **>(Parameter::result), call[Parameter::size])};
   for (const Range block : blocks) note_handed_out(block);
@@ -118,7 +118,7 @@ int allocate_window(const Call &call) {
 void judge_window_memory(const Call &call, Word window) {
   for (const Range block : take_memory_of(window)) {
     note_taken_back(block);
-    if (!call.is_nested() && core::is_lent(block))
+    if (!call.is_nested() && core::has_pending_buffer(block))
       judge_block(call, block, core::Cause::FreeWindow, nullptr);
   }
 }

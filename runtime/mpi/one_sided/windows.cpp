@@ -21,23 +21,8 @@ constinit SpinLock lock;
 /// Has the windows that have been synchronised. Any other may be a passive target at any time.
 constinit std::map<Word, Epochs> *windows = nullptr;
 
-/// Whether a fence was the last shows only at the window's next call, and so the verdict waits.
-bool is_between_epochs(const core::Operation &operation) {
-  if (operation.posting.call->library != &library) return false;
-  const auto &record = static_cast<const Record &>(operation);
-  if (!is_window_memory(record)) return false;
-  const Word window = static_cast<const EpochRecord &>(record).context;
-  if (has_pending_access(window)) return false;
-  const std::lock_guard guard(lock);
-  const auto found = windows->find(window);
-  if (found == windows->end() || found->second.open != 0) return false;
-  found->second.has_lost_memory = true;
-  if (found->second.is_passive) has_exposed_dead_memory = true;
-  return true;
-}
-
 void report_lost_memory(const Call &call, Word window) {
-  const core::Stack *stack = call.whereabouts().stack();
+  const Stack *stack = call.lazy_stack().get();
   std::vector<core::Finding> findings;
   for_each_window_memory(window, [&](Record &record) {
     if (auto finding = core::deferred_finding(record, stack))
@@ -46,20 +31,16 @@ void report_lost_memory(const Call &call, Word window) {
   for (const core::Finding &finding : findings) core::raise(finding);
 }
 
-std::string_view verb_of(const Call &call) { return call.binding.name + std::size("MPI_Win"); }
-
 /// The call takes part in an epoch, and changes the number of open ones by so much.
 void note_use(const Call &call, int change) {
   const Word window = call[Parameter::win];
   bool has_lost_memory = false;
   {
     const std::lock_guard guard(lock);
-    if (windows == nullptr) {
-      windows = new std::map<Word, Epochs>;
-      core::defers_verdict = is_between_epochs;
-    }
+    if (windows == nullptr) windows = new std::map<Word, Epochs>;
     Epochs &epochs = (*windows)[window];
-    epochs.is_passive = verb_of(call).find("lock") != std::string_view::npos;
+    epochs.is_passive =
+        call.spec().effect == Effect::Locks || call.spec().effect == Effect::Unlocks;
     epochs.open = std::max(epochs.open + change, 0);
     has_lost_memory = std::exchange(epochs.has_lost_memory, false);
   }
@@ -80,34 +61,35 @@ void look_for_moved_base(const core::Buffer &buffer, MPI_Win window) {
 void adopt_window_memory(Record &record, MPI_Win window) {
   if (record.buffers.empty()) return;
   core::Buffer &buffer = record.buffers[0];
-  if (record.spec().effect == Effect::CreatesWindow && core::has_guards(buffer.lending.object))
+  if (record.spec().effect == Effect::CreatesWindow && core::has_guards(buffer.use.object))
     look_for_moved_base(buffer, window);
-  if (core::is_mapped(buffer.hull)) return;
+  if (is_mapped(buffer.hull)) return;
   // It exposes a stretch of the address space, as from MPI_BOTTOM, in which objects come and go.
   core::buffer_index.remove(buffer);
-  buffer.reuse_for({buffer.hull.begin, buffer.hull.begin + 1}, buffer.lending.argument,
-                   buffer.lending.writes);
+  buffer.reuse_for({buffer.hull.begin, buffer.hull.begin + 1}, buffer.use.argument,
+                   buffer.use.writes);
   core::buffer_index.put(buffer, core::BufferState::Held);
 }
 
-int use_window(const Call &call) {
-  const std::string_view verb = verb_of(call);
-  if (verb.starts_with("lock") || verb == "start" || verb == "post") {
-    note_use(call, 1);
-    const int result = call.forward();
-    if (result != MPI_SUCCESS) note_use(call, -1);
-    return result;
-  }
+int open_epoch(const Call &call) {
+  note_use(call, 1);
+  const int result = call.forward();
+  if (result != MPI_SUCCESS) note_use(call, -1);
+  return result;
+}
+
+int end_exposure(const Call &call) {
   const int result = call.forward();
   if (result == MPI_SUCCESS &&
-      (verb == "wait" || (verb == "test" && *call.get<const int *>(Parameter::flag) != 0)))
+      (!call.has(Parameter::flag) || *call.get<const int *>(Parameter::flag) != 0))
     note_use(call, -1);
   return result;
 }
 
 void note_synchronisation(const Call &call) {
-  const std::string_view verb = verb_of(call);
-  if (!verb.starts_with("flush")) note_use(call, verb == "fence" ? 0 : -1);
+  const Effect effect = call.spec().effect;
+  if (effect == Effect::Fences) note_use(call, 0);
+  if (effect == Effect::Unlocks || effect == Effect::EndsAccessEpoch) note_use(call, -1);
 }
 
 void judge_exposed_dead_memory(const Call &call) {
@@ -140,3 +122,20 @@ void judge_unused_window_memory(Record &record) {
 }
 
 } // namespace reqsan::mpi
+
+// Whether a fence was the last shows only at the window's next call, and so the verdict waits.
+bool reqsan::core::defers_verdict(const Operation &operation) {
+  using namespace mpi;
+  if (operation.posting.call->library != &library) return false;
+  const auto &record = static_cast<const Record &>(operation);
+  if (!is_window_memory(record)) return false;
+  const Word window = static_cast<const EpochRecord &>(record).context;
+  if (has_pending_access(window)) return false;
+  const std::lock_guard guard(lock);
+  if (windows == nullptr) return false;
+  const auto found = windows->find(window);
+  if (found == windows->end() || found->second.open != 0) return false;
+  found->second.has_lost_memory = true;
+  if (found->second.is_passive) has_exposed_dead_memory = true;
+  return true;
+}

@@ -15,9 +15,9 @@ inline bool is_window_memory(const Record &record) {
 /// The library has just accepted this memory for the window.
 void adopt_window_memory(Record &record, MPI_Win window);
 
-/// For a call on a window that completes no access: a lock, MPI_Win_start, MPI_Win_post,
-/// MPI_Win_wait, MPI_Win_test, or one that has no part in epochs.
-int use_window(const Call &call);
+// These are for the calls with the effects Locks, StartsEpoch and EndsExposure.
+int open_epoch(const Call &call);
+int end_exposure(const Call &call);
 
 /// `call` is about to end accesses: a fence, a flush, an unlock or MPI_Win_complete.
 void note_synchronisation(const Call &call);

@@ -12,7 +12,7 @@ namespace {
 class Awaited {
 public:
   explicit Awaited(const Call &call) : requests_(call), frame_(call.frame) {
-    if (core::calls_may_overlap.load(std::memory_order_relaxed) && size() != 0) claim_all();
+    if (requests_need_locks() && size() != 0) claim_all();
   }
   Awaited(const Awaited &) = delete;
   Awaited &operator=(const Awaited &) = delete;
@@ -26,7 +26,7 @@ public:
     const MPI_Request handle = requests_.before(index);
     if (handle != MPI_REQUEST_NULL &&
         !(requests_.was_freed(index) && fast_lane::complete(handle, frame_)))
-      complete_in_table(index, whereabouts_of(frame_));
+      complete_in_table(index, lazy_stack_above(frame_));
   }
 
   /// A request that failed has ended too. An ordinary one of several shows that by its handle. A
@@ -61,15 +61,15 @@ private:
     memory::release(std::exchange(claimed_, nullptr), size());
   }
 
-  [[gnu::noinline]] void complete_in_table(std::size_t index, core::Whereabouts whereabouts) const {
+  [[gnu::noinline]] void complete_in_table(std::size_t index, core::LazyStack stack) const {
     if (claimed_ != nullptr && !claimed_[index]) return;
     const MPI_Request handle = requests_.before(index);
     if (!requests_.was_freed(index)) {
-      if (Record *record = find_request(handle, claimant_)) core::complete(*record, whereabouts);
+      if (Record *record = find_request(handle, claimant_)) core::complete(*record, stack);
       return;
     }
     if (claimed_ != nullptr) claimed_[index] = false;
-    if (Record *record = take_request(handle, claimant_)) drop_request(record, whereabouts);
+    if (Record *record = take_request(handle, claimant_)) drop_request(record, stack);
   }
 
   RequestArray requests_;
@@ -96,14 +96,14 @@ template <typename Visit> void for_each_ended(const Call &call, std::size_t size
 
 /// The request itself lives on.
 void complete_operations_of(MPI_Request handle, const Call &call) {
-  for (Record *record = find_request(handle); record != nullptr; record = record->twin)
-    core::complete(*record, call.whereabouts());
+  for (Record *record = find_request(handle); record != nullptr; record = record->same_handle)
+    core::complete(*record, call.lazy_stack());
 }
 
 int inspect_many(const Call &call) {
   const auto *handles = call.get<const MPI_Request *>(Parameter::request_handles);
   if (handles == nullptr || call[Parameter::count] <= 0) return call.forward();
-  // The program's array is constant, so stand-ins are swapped in a copy.
+  // The program's array is constant, so proxies are swapped in a copy.
   std::vector<MPI_Request> real(handles, handles + call[Parameter::count]);
   for (MPI_Request &handle : real) handle = real_handle(handle);
   call[Parameter::request_handles] = to_word(real.data());
@@ -120,7 +120,7 @@ int inspect_many(const Call &call) {
 
 int wait_or_test(const Call &call) {
   const Awaited awaited(call);
-  os::UnlessFinished unless_finished(call.scope, Awaited::abandon, &awaited);
+  UnlessFinished unless_finished(call.scope, Awaited::abandon, &awaited);
   const int result = call.forward();
   unless_finished.finish();
   if (result == MPI_SUCCESS) [[likely]]

@@ -15,7 +15,9 @@ namespace {
 constinit unsigned next_in_turn = 0;
 constinit unsigned lingering = 0; // the slots that have been in use since the last eviction
 constinit std::uint8_t waits_beside_others = 0;
-constinit SpinLock records_lock; // keeps the slots' records in place for a reader on another thread
+constinit std::atomic<bool> has_had_frame_records{false};
+// This lock keeps the slots' records in place for a reader on another thread.
+constinit SpinLock records_lock{LockRank::FastLane};
 
 Record *give_up_record(unsigned slot, bool stays_in_flight = false) {
   std::unique_lock guard(records_lock, std::defer_lock);
@@ -51,7 +53,7 @@ bool is_plainly_unharmed(const Slot &slot) {
 
 /// Such a record is not used again.
 [[gnu::noinline]] void complete_with_findings(unsigned slot, const void *frame) {
-  disown(give_up_record(slot), whereabouts_of(frame));
+  disown(give_up_record(slot), lazy_stack_above(frame));
 }
 
 /// Each post and each wait looks at every slot in use, so those that stay for long move out.
@@ -83,12 +85,12 @@ void fill_record(Slot &slot, const Binding &binding, const Word *arguments, cons
   slot.record->reported.store(false, std::memory_order_relaxed);
   const BufferRule &rule = binding.spec.buffers[0];
   slot.buffer().reuse_for(slot.bytes, info_of(rule.address).name, rule.writes);
-  slot.buffer().lending.object = os::object_at(slot.bytes.begin);
+  slot.buffer().use.object = core::object_at(slot.bytes.begin);
 }
 
 /// False if a repeat could not tell that it has the same object.
 bool note_object(Slot &slot) {
-  const core::Object &object = slot.buffer().lending.object;
+  const core::Object &object = slot.buffer().use.object;
   slot.guards = core::has_guards(object)
                     ? Range{object.bytes.begin - Address{abi::kGuardSize}, object.bytes.end}
                     : Range{};
@@ -96,7 +98,7 @@ bool note_object(Slot &slot) {
     slot.last_origin_on_object = &core::remember_operation_on_object(slot.buffer());
   slot.objects_passed = __reqsan_passed_objects.count;
   slot.passed = __reqsan_passed_objects.entries[0];
-  return os::passes_only(object);
+  return core::passes_only(object);
 }
 
 } // namespace
@@ -108,7 +110,7 @@ bool note_object(Slot &slot) {
   const LayoutPointer layout = is_open() ? known_layout_of(type) : nullptr;
   if (layout == nullptr || !layout->is_dense || layout->element.begin() != 0 ||
       layout->may_join_objects_with(count) || count <= 0 || count > INT32_MAX ||
-      arguments[kPeer] == MPI_PROC_NULL || !os::thread_is_adopted ||
+      arguments[kPeer] == MPI_PROC_NULL || !this_thread.is_adopted ||
       failure_may_pass_for_success.load(std::memory_order_relaxed))
     return false;
 
@@ -121,15 +123,15 @@ bool note_object(Slot &slot) {
   slot_number_for(frame, slot.bytes.begin, static_cast<int>(arguments[kPeer])) =
       std::countr_zero(slot.bit);
   fill_record(slot, binding, arguments, frame);
-  os::judge_frames_of(*slot.record, os::Frame::above(frame), os::Loan::PastTheCall);
-  if (slot.buffer().lending.witness != 0)
-    os::witness_dismissal_hook.store(forget_transfers, std::memory_order_relaxed);
-  recent().aim(std::countr_zero(slot.bit), slot.buffer(), core::own_stack().contains(slot.bytes));
+  frames::judge_frames_of(*slot.record, MachineFrame::above(frame), frames::UseEnds::AfterCall);
+  if (slot.buffer().use.frame_record != 0)
+    has_had_frame_records.store(true, std::memory_order_relaxed);
+  recent().aim(std::countr_zero(slot.bit), slot.buffer(), this_thread.stack.contains(slot.bytes));
   judge_before_post(*slot.record);
   const bool can_repeat = note_object(slot) && !slot.record->reported;
 
-  const os::LibraryCall scope({&binding, arguments, frame});
-  slot.record->posting.call_number = os::thread_calls.begun;
+  const LibraryCall scope({&binding, arguments, frame});
+  slot.record->posting.call_number = this_thread.calls.begun;
   const annotations::Serial before_steps = annotations::latest_post();
   result = binding.invoke(function, arguments);
   annotations::leave_steps_to(*slot.record, before_steps);
@@ -193,8 +195,13 @@ void for_each(RecordVisitor visit) {
 }
 
 void forget_transfers() {
-  if (core::calls_may_overlap) return;
+  if (fast_lane_is_closed()) return;
   for (Slot &slot : slots) slot.binding = nullptr;
 }
 
 } // namespace reqsan::mpi::fast_lane
+
+void reqsan::core::forget_frame_records() {
+  if (mpi::fast_lane::has_had_frame_records.load(std::memory_order_relaxed))
+    mpi::fast_lane::forget_transfers();
+}

@@ -12,7 +12,6 @@
 #include "core/index/thread_stacks.h"
 #include "core/passed_objects.h"
 #include "core/tally.h"
-#include "entry/mpi/intercept.h"
 #include "mpi/requests/request_table.h"
 
 namespace reqsan::mpi::fast_lane {
@@ -67,9 +66,9 @@ struct alignas(512) Slot {
   std::size_t objects_passed = 0; // 0 or 1
   abi::PassedObject passed{};
   Range guards; // the first bytes of the two; 0 without
-  const std::atomic<const core::Stack *> *last_origin_on_object = nullptr; // if it has guards
+  const std::atomic<const Stack *> *last_origin_on_object = nullptr; // if it has guards
   std::uint64_t overlap_memo = 0;
-  os::StackMemo origin;
+  StackMemo origin;
 
   // These spare a look at the record.
   [[nodiscard]] Word *arguments() const { return reinterpret_cast<Word *>(record + 1); }
@@ -105,10 +104,9 @@ inline core::RecentBuffers &recent() { return core::buffer_index.recent(); }
 
 inline bool is_open() {
   // One branch, which falls through.
-  const Address obstacles = Address{core::calls_may_overlap.load(std::memory_order_relaxed)} |
+  const Address obstacles = Address{fast_lane_is_closed()} |
                             Address{core::accesses_are_checked.load(std::memory_order_relaxed)} |
-                            Address{core::any_dead_buffers()} |
-                            address_of(os::LibraryCall::current());
+                            Address{core::any_dead_buffers()} | address_of(LibraryCall::current());
   return __builtin_expect(obstacles, 0) == 0;
 }
 
@@ -161,7 +159,7 @@ repeat_post(int &result, void *function, const void *frame, Buffer *address, Cou
       slot.bytes.begin != address_of(address) || slot.count != count || slot.type != type ||
       peer == MPI_PROC_NULL || !slot.origin.still_holds(frame) || !slot.has_same_object() ||
       !slot.guards_are_intact() || core::is_in_own_clear_range(address_of(address)) ||
-      !core::buffer_index.has_none_over(slot.bytes, slot.overlap_memo)) [[unlikely]]
+      core::buffer_index.overlaps(slot.bytes, slot.overlap_memo)) [[unlikely]]
     return false;
   if (slot.guards.end != 0 && slot.last_origin_on_object->load(std::memory_order_relaxed) !=
                                   slot.origin.stack()) [[unlikely]]
@@ -171,7 +169,7 @@ repeat_post(int &result, void *function, const void *frame, Buffer *address, Cou
   slot.arguments()[kCommunicator] = to_word(comm);
   const annotations::Serial before_steps = annotations::latest_post();
   {
-    const os::LibraryCall scope({&kBinding, slot.arguments(), frame}, nullptr);
+    const LibraryCall scope({&kBinding, slot.arguments(), frame}, nullptr);
     result =
         reinterpret_cast<int (*)(Buffer *, Count, MPI_Datatype, int, int, MPI_Comm, MPI_Request *)>(
             function)(address, count, type, peer, tag, comm, request);
@@ -212,9 +210,9 @@ template <typename Forward>
   Arguments arguments; // no report shows the statuses
   arguments[0] = count;
   arguments[binding.spec.has(Parameter::count) ? 1 : 0] = to_word(requests);
-  os::LibraryCall scope({&binding, arguments.data(), frame}, nullptr);
+  LibraryCall scope({&binding, arguments.data(), frame}, nullptr);
   const Wait wait{chosen, {requests, static_cast<std::size_t>(count)}};
-  os::UnlessFinished unless_finished(scope, Wait::sort_out, &wait);
+  UnlessFinished unless_finished(scope, Wait::sort_out, &wait);
   result = forward();
   if (result == MPI_SUCCESS && (chosen & ~recent().used()) == 0) [[likely]] {
     unless_finished.finish();

@@ -1,6 +1,7 @@
 #include "mpi/requests/freed_requests.h"
 
 #include "core/tally.h"
+#include "mpi/binding.h"
 #include "mpi/library_state.h"
 #include "mpi/pmpi_chain.h"
 #include "mpi/requests/quiet_status.h"
@@ -23,11 +24,12 @@ constexpr int kPollsPerMillisecond = 16;
 
 /// Asks the library, without freeing the request. This too may let it write to dead buffers.
 [[gnu::noinline]] bool is_complete(MPI_Request handle) {
+  const Binding &binding = kBindingOf<table::Request_get_status, decltype(PMPI_Request_get_status)>;
   int flag = 0;
   Arguments arguments{to_word(handle), to_word(&flag), to_word(MPI_STATUS_IGNORE)};
-  os::LibraryCall scope({.function = &get_status_binding});
-  const Call call{get_status_binding, reinterpret_cast<void *>(get_status_quietly),
-                  arguments.data(), __builtin_frame_address(0), scope};
+  LibraryCall scope({.function = &binding});
+  const Call call{binding, reinterpret_cast<void *>(get_status_quietly), arguments.data(),
+                  __builtin_frame_address(0), scope};
   return call.forward() != MPI_SUCCESS || flag != 0;
 }
 
@@ -104,7 +106,7 @@ int pretend_to_free(const Call &call, int result) {
 }
 
 int hold_if_tools_allow(const Call &call, Record *record) {
-  const HeldCall shown = show_to_later_tools(call, record->handle);
+  const HeldCall shown = pass_down_pmpi_chain(call, record->handle);
   if (shown.is_held) {
     hold(record);
     return pretend_to_free(call, shown.result);
@@ -139,7 +141,7 @@ int free_request(const Call &call) {
 
 bool confirm_freed_request_pending(const core::Operation *operation) {
   if (!may_call_library()) return false;
-  const os::LibraryCall scope;
+  const LibraryCall scope;
   const std::lock_guard guard(held);
   Record *record = held.take(operation);
   if (record == nullptr) return false;

@@ -5,10 +5,10 @@
 
 namespace reqsan::mpi {
 
-/// Ends them all. With whereabouts, those that are pending are first reported as leaks.
-void end_leftovers(core::Whereabouts whereabouts);
+/// Ends them all. With a stack, those that are pending are first reported as leaks.
+void end_all_operations(core::LazyStack stack);
 
 /// The same after MPI_Finalize while a session is open, whose operations go on.
-void end_leftovers_of_world(core::Whereabouts whereabouts);
+void end_operations_of_world(core::LazyStack stack);
 
 } // namespace reqsan::mpi

@@ -48,13 +48,13 @@ void follow_new_handles(const RequestArray &requests) {
 
 int start(const Call &call) {
   const RequestArray requests(call);
-  const core::Stack *stack = os::capture_stack(call.caller());
+  const Stack *stack = capture_stack(call.caller());
   for (std::size_t i = 0; i < requests.size(); ++i) {
     Record *record = startable(requests.before(i));
     if (record == nullptr) continue;
     const bool is_revived = has_dead_buffer(*record) && revive_buffers(*record, call.caller());
     core::judge_start(*record, stack);
-    if (is_revived) os::judge_frames_of(*record, call.caller(), os::Loan::PastTheCall);
+    if (is_revived) frames::judge_frames_of(*record, call.caller(), frames::UseEnds::AfterCall);
     before_entering_library(call, [&] { judge_before_post(*record); });
     core::post(*record, record->state_when_pending);
   }

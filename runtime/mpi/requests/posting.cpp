@@ -13,15 +13,11 @@
 namespace reqsan::mpi {
 namespace {
 
-bool is_persistent(Effect effect) {
-  return effect == Effect::PostsPersistent || effect == Effect::PostsPartitioned;
-}
-
 /// Memory that is lent for long, and what a callback posts, get the lifetime checks alone. So does
 /// a partition until it is marked ready.
 core::BufferState state_for(const Call &call, const Record &record) {
   const Effect effect = call.spec().effect;
-  bool is_held = effect >= Effect::CreatesWindow || call.is_nested();
+  bool is_held = call.spec().attaches_memory() || call.is_nested();
   if (effect == Effect::PostsPartitioned)
     is_held = is_held || call.has(Parameter::dest) || !has_buffer_for_each_partition(record);
   return is_held ? core::BufferState::Held : core::BufferState::InFlight;
@@ -29,11 +25,11 @@ core::BufferState state_for(const Call &call, const Record &record) {
 
 RecordPointer judged_record_of(const Call &call) {
   RecordPointer made = record_of(call);
-  made->posting.origin = os::capture_stack(call.caller());
-  made->posting.call_number = os::thread_calls.begun;
-  os::judge_frames_of(*made, call.caller(), os::Loan::PastTheCall);
+  made->posting.origin = capture_stack(call.caller());
+  made->posting.call_number = this_thread.calls.begun;
+  frames::judge_frames_of(*made, call.caller(), frames::UseEnds::AfterCall);
   made->state_when_pending = state_for(call, *made);
-  if (is_persistent(call.spec().effect))
+  if (call.spec().is_persistent())
     core::judge_post(*made, core::BufferState::Idle);
   else
     before_entering_library(call, [&] { judge_before_post(*made); });
@@ -48,12 +44,10 @@ void trust_communicator_of(const Call &call) {
   note_valid_communicator(call.get<MPI_Comm>(Parameter::comm));
 }
 
-void note_callback([[maybe_unused]] const Call &call) {
+void note_error_handler() {
 #ifdef MPICH_VERSION
   // The library may be newer than the one that ReqSan was built for. Streams came with MPICH 4.1.
-  if (!std::string_view(call.binding.name).ends_with("_errhandler") ||
-      os::try_find_next("PMPIX_Stream_create") == nullptr)
-    return;
+  if (try_find_next("PMPIX_Stream_create") == nullptr) return;
   failure_may_pass_for_success = true;
   fast_lane::forget_transfers();
 #endif
@@ -82,7 +76,7 @@ int post(const Call &call) {
 
   record->owners.store((request != nullptr ? 1 : 0) + (call.spec().has_epoch() ? 1 : 0),
                        std::memory_order_relaxed);
-  if (is_persistent(call.spec().effect))
+  if (call.spec().is_persistent())
     core::prepare(*record);
   else
     core::post(*record, record->state_when_pending);

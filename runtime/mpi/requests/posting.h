@@ -14,7 +14,7 @@ inline constinit std::atomic<bool> failure_may_pass_for_success{false};
 /// The call has returned MPI_SUCCESS, and any request of its is not null.
 void trust_communicator_of(const Call &call);
 
-/// The call registers a callback, which may be such a handler.
-void note_callback(const Call &call);
+/// The program is about to make an error handler of its own.
+void note_error_handler();
 
 } // namespace reqsan::mpi

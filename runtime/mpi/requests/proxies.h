@@ -12,25 +12,28 @@ namespace reqsan::mpi {
 using IsFiled = bool (*)(MPI_Request);
 
 /// None if the pool is used up.
-std::optional<MPI_Request> lend_stand_in(Record *record, IsFiled is_filed);
+std::optional<MPI_Request> take_proxy(Record *record, IsFiled is_filed);
 
-inline constinit std::atomic<bool> stand_ins_exist{false};
+inline constinit std::atomic<bool> proxies_exist{false};
 
-// These return null for a handle that is not a stand-in in use.
+// These return null for a handle that is not a proxy in use.
 Record *record_behind(MPI_Request handle);
-Record *return_stand_in(MPI_Request handle);
+Record *return_proxy(MPI_Request handle);
 
-std::vector<Record *> return_stand_ins_if(RecordFilter choose);
-void for_each_behind_stand_ins(RecordVisitor visit);
+std::vector<Record *> return_proxies_if(RecordFilter choose);
+void for_each_behind_proxies(RecordVisitor visit);
+
+/// The thread is about to end, so its spare proxies go to the others.
+void release_proxies_of_this_thread();
 
 /// The library is about to shut down. No more are lent, and with `frees_unused` the pool is freed.
-void close_stand_in_pool(bool frees_unused);
+void close_proxy_pool(bool frees_unused);
 
 /// The library has shut down. If it starts again, so does the pool.
-void forget_stand_ins();
+void forget_proxies();
 
 /// The handle that the library knows this request by. Programs get away with waiting twice for a
-/// shared handle, so a stand-in that is no longer in use stands for MPI_REQUEST_NULL.
+/// shared handle, so a proxy that is no longer in use stands for MPI_REQUEST_NULL.
 MPI_Request real_handle(MPI_Request handle);
 
 } // namespace reqsan::mpi

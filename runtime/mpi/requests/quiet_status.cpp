@@ -1,8 +1,8 @@
 #include "mpi/requests/quiet_status.h"
 
-#include "core/tally.h"
 #include "mpi/requests/own_requests.h"
 #include "platform/loader/next_symbol.h"
+#include "platform/threads/concurrency.h"
 
 namespace reqsan::mpi {
 
@@ -48,7 +48,7 @@ bool has_request_is_complete() {
   enum class Answer : std::uint8_t { Unknown, No, Yes };
   static constinit std::atomic<Answer> answer{Answer::Unknown};
   if (answer == Answer::Unknown)
-    answer = os::try_find_next("PMPIX_Request_is_complete") != nullptr ? Answer::Yes : Answer::No;
+    answer = try_find_next("PMPIX_Request_is_complete") != nullptr ? Answer::Yes : Answer::No;
   return answer == Answer::Yes;
 }
 
@@ -66,7 +66,7 @@ void make_progress() {
 int ask_by_extension(MPI_Request request, int *flag) {
   static constinit std::atomic<void *> cache{nullptr};
   const auto is_complete =
-      reinterpret_cast<int (*)(MPI_Request)>(os::find_next("PMPIX_Request_is_complete", cache));
+      reinterpret_cast<int (*)(MPI_Request)>(find_next("PMPIX_Request_is_complete", cache));
   if (is_complete(request) == 0) make_progress();
   *flag = is_complete(request);
   return MPI_SUCCESS;
@@ -77,8 +77,8 @@ int ask_by_extension(MPI_Request request, int *flag) {
 // Each standard query raises the operation's error, on the world or on MPI_COMM_SELF.
 int get_status_quietly(MPI_Request request, int *flag, MPI_Status *status) {
   if (has_request_is_complete()) return ask_by_extension(request, flag);
-  // Another thread would notice the change, and a program with sessions may have no world.
-  if (core::calls_may_overlap) return REQSAN_NEXT(PMPI_Request_get_status)(request, flag, status);
+  if (!may_swap_error_handlers())
+    return REQSAN_NEXT(PMPI_Request_get_status)(request, flag, status);
   const HandlerSetAside world(MPI_COMM_WORLD);
   const HandlerSetAside self(MPI_COMM_SELF);
   return REQSAN_NEXT(PMPI_Request_get_status)(request, flag, status);

@@ -24,7 +24,7 @@ public:
       for (std::size_t i = 0; i < 4 && i < now_.size(); ++i) before_[i] = now_[i];
     else
       std::ranges::copy(now_, before_);
-    if (!stand_ins_exist.load(std::memory_order_relaxed)) return;
+    if (!proxies_exist.load(std::memory_order_relaxed)) return;
     for (MPI_Request &handle : now_) {
       const MPI_Request real = real_handle(handle);
       swapped_ = swapped_ || real != handle;

@@ -1,5 +1,6 @@
 #include "mpi/requests/request_table.h"
 
+#include "base/check.h"
 #include "base/spin_lock.h"
 #include "core/tally.h"
 #include "mpi/one_sided/epochs.h"
@@ -16,7 +17,7 @@ constexpr unsigned kBucketBits = 16;
 constexpr std::size_t kLocks = 64;
 
 struct alignas(kCacheLineSize) Stripe {
-  SpinLock lock;
+  SpinLock lock{LockRank::Requests};
 };
 
 constinit std::array<Record *, std::size_t{1} << kBucketBits> buckets{};
@@ -37,8 +38,8 @@ public:
     return claimant != 0 && claimant != thread;
   }
 
-  /// The place is empty.
   void fill(Record *record) {
+    CHECK(*link_ == nullptr);
     *link_ = record;
     count(1);
   }
@@ -60,7 +61,7 @@ private:
   }
 
   static void count(int change) {
-    if (!core::calls_may_overlap.load(std::memory_order_relaxed)) requests_in_table += change;
+    if (!requests_need_locks()) requests_in_table += change;
   }
 
   std::unique_lock<SpinLock> guard_;
@@ -76,33 +77,35 @@ bool try_to_add(Record *record) {
   return true;
 }
 
-[[gnu::noinline]] void add_as_twin(Record *record) {
+[[gnu::noinline]] void add_to_same_handle_list(Record *record) {
   Place place(record->request());
   if (place.record() == nullptr)
     place.fill(record);
   else
-    record->twin = std::exchange(place.record()->twin, record);
+    record->same_handle = std::exchange(place.record()->same_handle, record);
 }
 
-/// Twins are all pending until the first is completed. From then on, nobody can tell which are.
-[[gnu::noinline]] void drop_twins(Record *first) {
+/// Requests with one handle are all pending until the first is completed.
+/// From then on, nobody can tell which are.
+[[gnu::noinline]] void drop_same_handle_list(Record *first) {
   static constinit report::OneTimeNote note(
       "too many operations that finished at once were pending together. MPI gives them one handle, "
       "so the latest of them are checked only until the first is completed.");
   while (first != nullptr) {
     core::tally.count_unchecked();
     if (!first->buffers.empty()) note.say_once();
-    drop_request(std::exchange(first, std::exchange(first->twin, nullptr)));
+    drop_request(std::exchange(first, std::exchange(first->same_handle, nullptr)));
   }
 }
 
 } // namespace
 
 MPI_Request add_request(Record *record) {
+  CHECK(record->next == nullptr);
   const MPI_Request handle = record->request();
   if (try_to_add(record)) return handle;
-  if (const std::optional<MPI_Request> stand_in = lend_stand_in(record, is_filed)) return *stand_in;
-  add_as_twin(record);
+  if (const std::optional<MPI_Request> proxy = take_proxy(record, is_filed)) return *proxy;
+  add_to_same_handle_list(record);
   return handle;
 }
 
@@ -114,7 +117,7 @@ MPI_Request add_request(Record *record) {
 
 [[gnu::noinline]] bool claim_request(MPI_Request handle) {
   if (record_behind(handle) != nullptr) return true;
-  Record *twins = nullptr;
+  Record *others = nullptr;
   {
     const Place place(handle);
     if (!place.is_another_threads(thread_number())) {
@@ -122,9 +125,9 @@ MPI_Request add_request(Record *record) {
         place.record()->claimant.store(thread_number(), std::memory_order_relaxed);
       return place.record() != nullptr;
     }
-    twins = std::exchange(place.record()->twin, nullptr); // this thread's may be among them
+    others = std::exchange(place.record()->same_handle, nullptr); // this thread's may be among them
   }
-  drop_twins(twins);
+  drop_same_handle_list(others);
   return false;
 }
 
@@ -141,7 +144,7 @@ void unclaim_request(MPI_Request handle, std::uint32_t claimant) {
 }
 
 [[gnu::noinline]] Record *take_request(MPI_Request handle, std::uint32_t claimant) {
-  if (Record *record = return_stand_in(handle)) return record;
+  if (Record *record = return_proxy(handle)) return record;
   Place place(handle);
   return place.is_another_threads(claimant) ? nullptr : place.take();
 }
@@ -152,22 +155,23 @@ Record *find_partitioned_request(MPI_Request handle) {
 }
 
 void for_each_request(RecordVisitor visit) {
-  for_each_behind_stand_ins(visit);
+  for_each_behind_proxies(visit);
   fast_lane::for_each(visit);
   for (std::size_t bucket = 0; bucket < buckets.size(); ++bucket) {
     const std::lock_guard guard(stripes[bucket % kLocks].lock);
     for (const Record *first = buckets[bucket]; first != nullptr; first = first->next)
-      for (const Record *record = first; record != nullptr; record = record->twin) visit(*record);
+      for (const Record *record = first; record != nullptr; record = record->same_handle)
+        visit(*record);
   }
 }
 
 std::vector<Record *> take_requests_if(RecordFilter choose) {
   const auto is_chosen = [&](const Record *record) {
-    while (record != nullptr && choose(*record)) record = record->twin;
+    while (record != nullptr && choose(*record)) record = record->same_handle;
     return record == nullptr;
   };
   for (Record *record : fast_lane::take_all()) add_request(record);
-  std::vector<Record *> records = return_stand_ins_if(choose);
+  std::vector<Record *> records = return_proxies_if(choose);
   for (std::size_t bucket = 0; bucket < buckets.size(); ++bucket) {
     if (std::atomic_ref(buckets[bucket]).load(std::memory_order_relaxed) == nullptr) continue;
     const std::lock_guard guard(stripes[bucket % kLocks].lock);
@@ -181,12 +185,12 @@ std::vector<Record *> take_requests_if(RecordFilter choose) {
   return records;
 }
 
-[[gnu::noinline]] void drop_request(Record *record, core::Whereabouts whereabouts) {
-  if (record->twin != nullptr) [[unlikely]]
-    drop_twins(std::exchange(record->twin, nullptr));
+[[gnu::noinline]] void drop_request(Record *record, core::LazyStack stack) {
+  if (record->same_handle != nullptr) [[unlikely]]
+    drop_same_handle_list(std::exchange(record->same_handle, nullptr));
   if (record->spec().has_epoch()) [[unlikely]]
     leave_epoch(static_cast<EpochRecord *>(record));
-  disown(record, whereabouts);
+  disown(record, stack);
 }
 
 } // namespace reqsan::mpi

@@ -37,10 +37,11 @@ Record *find_partitioned_request(MPI_Request handle);
 /// Changes nothing. While another thread calls MPI, it needs requests_are_shared().
 void for_each_request(RecordVisitor visit);
 
-/// Takes those that are chosen along with all their twins. No other thread is using them.
+/// Takes those that are chosen along with all their same-handle lists. No other thread is using
+/// them.
 std::vector<Record *> take_requests_if(RecordFilter choose);
 
-/// Ends the operation of a request that was taken, and of its twins.
-void drop_request(Record *record, core::Whereabouts whereabouts = {});
+/// Ends the operation of a request that was taken, and of its same-handle list.
+void drop_request(Record *record, core::LazyStack stack = {});
 
 } // namespace reqsan::mpi

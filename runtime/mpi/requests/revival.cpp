@@ -1,7 +1,8 @@
 #include "mpi/requests/revival.h"
 
+#include "base/check.h"
 #include "base/per_thread.h"
-#include "checks/late_writes/late_writes.h"
+#include "base/sanitizer_interface.h"
 #include "core/bounds.h"
 #include "core/checksums.h"
 #include "core/heap/reuse.h"
@@ -9,10 +10,6 @@
 #include "core/passed_objects.h"
 #include "core/tally.h"
 #include "platform/unwind/live_frames.h"
-
-// It is null unless the process has ASan.
-extern "C" [[gnu::weak, gnu::visibility("default")]] int
-__asan_address_is_poisoned(const volatile void *address);
 
 namespace reqsan::mpi {
 namespace {
@@ -23,7 +20,7 @@ Fate fate_on_heap(const core::Footprint &footprint, const core::Death &death) {
   const Range dead = death.object.bytes;
   if (death.hold) return Fate::Dead;
   if (death.reuse == core::Reuse::ByMapping)
-    return core::is_mapped(footprint.hull().intersection(dead)) ? Fate::Alive : Fate::Dead;
+    return is_mapped(footprint.hull().intersection(dead)) ? Fate::Alive : Fate::Dead;
   if (!death.watch) return Fate::Unknown;
   const std::optional<core::Allocation> block = core::allocation_at(footprint.first_byte_in(dead));
   if (!block || footprint.intersects(Range{block->bytes.end, dead.end})) return Fate::Dead;
@@ -35,7 +32,7 @@ Fate fate_on_heap(const core::Footprint &footprint, const core::Death &death) {
 bool has_fresh_guards(const core::Object &object) {
   const Address before = object.bytes.begin - Address{abi::kGuardSize};
   const auto is_readable = [](Address byte) {
-    return core::own_stack().contains(byte) || core::can_read(byte);
+    return this_thread.stack.contains(byte) || can_read(byte);
   };
   // Another variable in its place may be larger, so only the first guard is sure to be there.
   return is_readable(before) && is_readable(object.bytes.begin - 1) &&
@@ -43,10 +40,10 @@ bool has_fresh_guards(const core::Object &object) {
 }
 
 bool is_one_function(Address return_address, Address other) {
-  return os::function_at(return_address - 1) == os::function_at(other - 1);
+  return function_at(return_address - 1) == function_at(other - 1);
 }
 
-Address innermost_code_of(const core::Stack *stack) {
+Address innermost_code_of(const Stack *stack) {
   while (stack->callee != nullptr) stack = stack->callee;
   return stack->return_address;
 }
@@ -54,26 +51,26 @@ Address innermost_code_of(const core::Stack *stack) {
 /// The frames that lead to the start. They are taken only if a buffer needs them.
 class Callers {
 public:
-  explicit Callers(const os::Frame &innermost) : innermost_(innermost) {}
+  explicit Callers(const MachineFrame &innermost) : innermost_(innermost) {}
 
-  [[nodiscard]] Fate fate_on_stack(const core::Lending &lending, const core::Death &death);
+  [[nodiscard]] Fate fate_on_stack(const core::BufferUse &use, const core::Death &death);
 
 private:
-  std::optional<os::Activation> holding(Address byte) {
-    if (!os::may_be_in_live_frame(byte, innermost_)) return std::nullopt;
-    os::LiveFrames &frames = os::PerThread<os::LiveFrames>::get();
+  std::optional<Activation> holding(Address byte) {
+    if (!may_be_in_live_frame(byte, innermost_)) return std::nullopt;
+    LiveFrames &frames = made_on_demand(this_thread.frames_at_start);
     if (!std::exchange(are_taken_, true)) frames.take(innermost_);
     return frames.holding(byte);
   }
 
-  os::Frame innermost_;
+  MachineFrame innermost_;
   bool are_taken_ = false;
 };
 
-Fate Callers::fate_on_stack(const core::Lending &lending, const core::Death &death) {
-  const Address byte = lending.footprint.first_byte_in(death.object.bytes);
-  if (os::passed_object_at(byte).bytes.contains(byte)) return Fate::Alive;
-  const Range stack = core::own_stack();
+Fate Callers::fate_on_stack(const core::BufferUse &use, const core::Death &death) {
+  const Address byte = use.footprint.first_byte_in(death.object.bytes);
+  if (core::passed_object_at(byte).bytes.contains(byte)) return Fate::Alive;
+  const Range stack = this_thread.stack;
   if (stack.contains(innermost_.stack_pointer) &&
       Range{stack.begin, innermost_.stack_pointer}.contains(byte))
     return Fate::Dead;
@@ -82,13 +79,13 @@ Fate Callers::fate_on_stack(const core::Lending &lending, const core::Death &dea
   const bool guards_tell = core::spoils_guards(death);
   if (guards_tell && has_fresh_guards(death.object)) return Fate::Alive;
 
-  const std::optional<os::Activation> holder = holding(byte);
+  const std::optional<Activation> holder = holding(byte);
   if (!holder) {
     const bool had_a_thread = death.cause == core::Cause::ThreadExit || death.is_on_own_stack;
     const bool may_be_alive = had_a_thread ? core::is_on_known_stack(byte) : !guards_tell;
     return may_be_alive ? Fate::Unknown : Fate::Dead;
   }
-  if (lending.footprint.intersects(holder->return_slot())) return Fate::Dead;
+  if (use.footprint.intersects(holder->return_slot())) return Fate::Dead;
   // These two functions would have given guards to a variable that is there now. Any other may be
   // in a file from which the pass sees no way to MPI.
   if (guards_tell && (holder->code == innermost_.return_address ||
@@ -102,24 +99,25 @@ Fate Callers::fate_on_stack(const core::Lending &lending, const core::Death &dea
 
 } // namespace
 
-bool revive_buffers(Record &record, const os::Frame &caller) {
+bool revive_buffers(Record &record, const MachineFrame &caller) {
+  CHECK(!record.pending);
   Callers callers(caller);
   bool is_any_revived = false;
   bool is_in_doubt = false;
   for (core::Buffer &buffer : record.buffers) {
     if (!buffer.death) continue;
-    core::Lending &lending = buffer.lending;
+    core::BufferUse &use = buffer.use;
     const core::Death &death = *buffer.death;
-    const Fate fate = death.is_on_heap() ? fate_on_heap(lending.footprint, death)
-                                         : callers.fate_on_stack(lending, death);
+    const Fate fate =
+        death.is_on_heap() ? fate_on_heap(use.footprint, death) : callers.fate_on_stack(use, death);
     if (fate == Fate::Dead) continue;
     // After a buffer's first death, those of its other objects go unnoticed.
     const bool has_other_objects =
-        lending.may_join_objects && !death.object.bytes.contains(buffer.hull);
+        use.may_join_objects && !death.object.bytes.contains(buffer.hull);
     is_in_doubt = is_in_doubt || fate == Fate::Unknown || has_other_objects;
     is_any_revived = true;
-    const core::Object object = os::object_at(buffer.hull.begin);
-    lending.object = object.bytes.contains(buffer.hull.begin) ? object : core::Object{};
+    const core::Object object = core::object_at(buffer.hull.begin);
+    use.object = object.bytes.contains(buffer.hull.begin) ? object : core::Object{};
     buffer.death.reset();
   }
   if (is_in_doubt) core::tally.count_unchecked();

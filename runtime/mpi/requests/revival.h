@@ -8,6 +8,6 @@ namespace reqsan::mpi {
 
 /// Takes back the death of each buffer that is not surely still dead. True if there was one. The
 /// record is inactive, and is started at `caller`.
-bool revive_buffers(Record &record, const os::Frame &caller);
+bool revive_buffers(Record &record, const MachineFrame &caller);
 
 } // namespace reqsan::mpi

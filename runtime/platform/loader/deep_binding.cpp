@@ -5,7 +5,7 @@
 
 #include <dlfcn.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 void *handle_of_runtime() {
@@ -61,4 +61,4 @@ bool rebind_to_runtime(const Module &module, void *scope) {
   return is_complete;
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

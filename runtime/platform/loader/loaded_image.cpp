@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 /// The indices of the symbols that DT_GNU_HASH has in this name's bucket.
@@ -130,4 +130,4 @@ int LoadedImage::protection_of(Address byte) const {
          ((segment->p_flags & PF_X) != 0 ? PROT_EXEC : 0);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -7,7 +7,7 @@
 
 #include <link.h>
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// The ELF structures of a module, as the loader has mapped them. The module stays loaded
 /// meanwhile.
@@ -23,6 +23,11 @@ public:
 
   /// Makes the loader bind to `function` from now on. False if the table cannot be written.
   [[nodiscard]] bool redefine(ElfW(Sym) & definition, void *function) const;
+
+  /// The names that the module imports or exports, each ended by a NUL.
+  [[nodiscard]] std::string_view symbol_names() const {
+    return {names_, static_cast<std::size_t>(value_at(DT_STRSZ))};
+  }
 
   /// A place where the loader puts the address of a symbol.
   struct Reference {
@@ -52,4 +57,4 @@ private:
   const char *names_ = nullptr;
 };
 
-} // namespace reqsan::os
+} // namespace reqsan

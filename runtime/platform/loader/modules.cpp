@@ -12,7 +12,7 @@
 // The linker defines these for each module.
 extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], _etext[];
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 std::string program_path() {
@@ -90,4 +90,4 @@ std::string_view file_name_at(Address address) {
   return text.substr(text.rfind('/') + 1);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace reqsan::os {
+namespace reqsan {
 
 struct Module {
   std::string path;
@@ -40,4 +40,4 @@ bool is_in_program(Address address);
 /// Of the shared library that holds this address; otherwise empty.
 std::string_view file_name_at(Address address);
 
-} // namespace reqsan::os
+} // namespace reqsan

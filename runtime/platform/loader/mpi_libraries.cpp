@@ -1,30 +1,52 @@
 #include "platform/loader/mpi_libraries.h"
 
-#include "mpi/header.h"
 #include "platform/loader/modules.h"
 
 #include <algorithm>
 
-namespace reqsan::mpi {
+namespace reqsan {
 namespace {
 
-// Intel MPI puts this library in front of its ordinary bindings.
-constexpr std::string_view kWideLayer = "libmpi_ilp64";
+struct Libraries {
+  std::string_view prefix;
+  unsigned roles;
+};
 
-// MPICH's under two names, and Open MPI's for mpif.h and for the modules.
-constexpr std::string_view kNames[] = {"libmpifort", "libmpichfort", "libmpi_mpifh",
-                                       "libmpi_usempi", kWideLayer};
+// A library has the roles of all rows that match it.
+// clang-format off
+constexpr Libraries kLibraries[] = {
+    {"libmpi", kMayDefineMpi | kNamesEveryCall},
+    // MPICH and its kin
+    {"libmpi.", kPartOfMpi}, {"libmpich", kPartOfMpi}, {"libmpicxx.", kPartOfMpi},
+    {"libmpifort", kPartOfMpi | kFortranBinding}, {"libmpichfort", kFortranBinding},
+    {"libmpi_ilp64", kFortranBinding | kWideIntegers},
+    // Open MPI
+    {"libmpi_mpifh", kPartOfMpi | kFortranBinding}, {"libmpi_usempi", kPartOfMpi | kFortranBinding},
+    {"libmpi_cxx.", kPartOfMpi}, {"libopen-pal.", kPartOfMpi | kReportsCrashes},
+    {"libopen-rte.", kPartOfMpi}, {"mca_", kPartOfMpi | kNamesEveryCall}, {"libmca_", kPartOfMpi},
+    // Launchers and transports
+    {"libpmi.", kPartOfMpi}, {"libpmi2.", kPartOfMpi}, {"libpmix.", kPartOfMpi},
+    {"libslurm", kPartOfMpi}, {"libucp.", kPartOfMpi}, {"libuct.", kPartOfMpi},
+    {"libuct_", kPartOfMpi}, {"libucc.", kPartOfMpi}, {"libucs.", kPartOfMpi | kReportsCrashes},
+    {"libfabric.", kPartOfMpi | kReportsCrashes}, {"libinfinipath", kReportsCrashes},
+    {"libpsm", kReportsCrashes},
+    // The runtimes of compilers and sanitizers
+    {"libgfortran.", kReportsCrashes}, {"libifcore", kReportsCrashes}, {"libasan.", kReportsCrashes},
+    {"libtsan.", kReportsCrashes}, {"liblsan.", kReportsCrashes}, {"libubsan.", kReportsCrashes},
+    {"libclang_rt.", kReportsCrashes},
+};
+// clang-format on
 
 } // namespace
 
-bool is_fortran_binding(Address instruction) {
-  const std::string_view library = os::file_name_at(instruction);
-  return std::ranges::any_of(kNames, [&](auto name) { return library.starts_with(name); });
+bool has_role(std::string_view file_name, LibraryRole role) {
+  return std::ranges::any_of(kLibraries, [&](const Libraries &row) {
+    return (row.roles & role) != 0 && file_name.starts_with(row.prefix);
+  });
 }
 
-bool is_wide_fortran_binding(Address instruction) {
-  return sizeof(MPI_Fint) != sizeof(int) ? is_fortran_binding(instruction)
-                                         : os::file_name_at(instruction).starts_with(kWideLayer);
+bool is_in_library(Address instruction, LibraryRole role) {
+  return has_role(file_name_at(instruction), role);
 }
 
-} // namespace reqsan::mpi
+} // namespace reqsan

@@ -1,14 +1,24 @@
-// The libraries that turn Fortran's calls into those of C. They may be loaded at any time.
+// Tells by their file names which libraries belong to MPI. They may be loaded at any time, and a
+// signal handler may call these functions.
 #pragma once
 
 #include "common/support/range.h"
 
-namespace reqsan::mpi {
+#include <string_view>
 
-/// A signal handler may call these.
-bool is_fortran_binding(Address instruction);
+namespace reqsan {
 
-/// Whether it is code of a binding whose INTEGER is wider than C's int.
-bool is_wide_fortran_binding(Address instruction);
+/// A library may have several of these roles.
+enum LibraryRole : std::uint8_t {
+  kMayDefineMpi = 1,    // it may be the MPI library, a binding, or a tool in front of those
+  kNamesEveryCall = 2,  // its symbols do not show which calls the program makes
+  kPartOfMpi = 4,       // the library, a plugin, a transport, or its link to the launcher
+  kFortranBinding = 8,  // it turns Fortran's calls into those of C
+  kWideIntegers = 16,   // as a binding, it has an INTEGER that is wider than C's int
+  kReportsCrashes = 32, // its signal handlers print a stack or tidy up, and then end the process
+};
 
-} // namespace reqsan::mpi
+bool has_role(std::string_view file_name, LibraryRole role);
+bool is_in_library(Address instruction, LibraryRole role);
+
+} // namespace reqsan

@@ -2,10 +2,11 @@
 
 #include "common/support/output.h"
 #include "platform/loader/modules.h"
+#include "platform/loader/mpi_libraries.h"
 
 #include <dlfcn.h>
 
-namespace reqsan::os {
+namespace reqsan {
 
 void *find_in(const Module &module, const char *name) {
   // The handle is never closed, so that the function stays where it is.
@@ -20,7 +21,7 @@ void *try_find_next(const char *name) {
   if (void *function = dlsym(RTLD_NEXT, name)) return function;
   if (void *function = dlsym(RTLD_DEFAULT, name); is_foreign(function)) return function;
   for (const Module &module : loaded_modules()) {
-    if (!module.file_name().starts_with("libmpi")) continue;
+    if (!has_role(module.file_name(), kMayDefineMpi)) continue;
     if (void *function = find_in(module, name); is_foreign(function)) return function;
   }
   return nullptr;
@@ -33,4 +34,4 @@ void *find_next(const char *name) {
                name));
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

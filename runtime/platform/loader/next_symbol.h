@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-namespace reqsan::os {
+namespace reqsan {
 
 struct Module;
 
@@ -26,13 +26,13 @@ inline void *find_next(const char *name, std::atomic<void *> &cache) {
   return function;
 }
 
-} // namespace reqsan::os
+} // namespace reqsan
 
 /// The real function of this name, looked up at its first use.
 #define REQSAN_NEXT(name)                                                                          \
   ([] {                                                                                            \
     static constinit std::atomic<void *> cache{nullptr};                                           \
-    return reinterpret_cast<decltype(&::name)>(::reqsan::os::find_next(#name, cache));             \
+    return reinterpret_cast<decltype(&::name)>(::reqsan::find_next(#name, cache));             \
   }())
 
 #define REQSAN_EXPORT extern "C" [[gnu::visibility("default")]]

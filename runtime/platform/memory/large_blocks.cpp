@@ -7,7 +7,7 @@
 #include <atomic>
 #include <span>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 struct Block {
@@ -50,4 +50,4 @@ bool lies_in_large_block(Range bytes) {
   return std::ranges::any_of(used_blocks(), [&](const Block &block) { return block.holds(bytes); });
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

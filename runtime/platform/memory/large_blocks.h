@@ -4,7 +4,7 @@
 
 #include "common/support/range.h"
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// From here on, glibc gives a block a mapping of its own by default.
 inline constexpr std::size_t kLargeBlockSize = 128 << 10;
@@ -17,4 +17,4 @@ void forget_large_block(Address begin);
 
 bool lies_in_large_block(Range bytes);
 
-} // namespace reqsan::os
+} // namespace reqsan

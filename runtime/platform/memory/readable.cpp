@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan {
 
 bool is_readable(Address byte) {
   // The kernel copies the mask in before it looks at `how`, so this fails with EFAULT or EINVAL
@@ -18,4 +18,4 @@ bool is_readable(Address byte) {
   return errno == EINVAL;
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

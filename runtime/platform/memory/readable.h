@@ -2,10 +2,10 @@
 
 #include "common/support/range.h"
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// Whether the page of this byte can be read now. It costs a system call and leaves errno alone.
 /// A signal handler may call it.
 bool is_readable(Address byte);
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -5,6 +5,7 @@
 #include "common/support/keep_errno.h"
 #include "common/support/output.h"
 #include "common/support/proc_files.h"
+#include "platform/loader/mpi_libraries.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/process/open_mpi_variables.h"
 
@@ -20,7 +21,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 using PathBuffer = std::array<char, PATH_MAX>;
@@ -119,7 +120,7 @@ void note_rank_of_launch() {
 void note_opened_library(const char *file) {
   if (folder == nullptr || file == nullptr || is_rank || loader_file != nullptr) return;
   const std::string_view path = file;
-  if (!path.substr(path.rfind('/') + 1).starts_with("libmpi")) return;
+  if (!has_role(path.substr(path.rfind('/') + 1), kMayDefineMpi)) return;
   const KeepErrno keep_errno;
   loader_file = new std::string(
       format("%s/%s/%s.%d", folder->c_str(), kLoadersFolder, host_name().c_str(), getpid()));
@@ -156,4 +157,4 @@ void note_program(const char *name, bool searches_path) {
   [[maybe_unused]] const int result = symlink(path.data(), link.data());
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -8,7 +8,7 @@
 
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 using Environment = std::span<char *const>;
@@ -123,4 +123,4 @@ char *const *with_inheritance(char *const *environment, std::span<char *> room) 
   return room.data();
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

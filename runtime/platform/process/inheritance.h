@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// Remembers them as the process starts. There are none unless the runtime was preloaded by
 /// 'reqsan run' or 'reqsan check'.
@@ -29,4 +29,4 @@ std::size_t room_for_inheritance(char *const *environment);
 /// as it is if it has an empty REQSAN_CHECK.
 char *const *with_inheritance(char *const *environment, std::span<char *> room);
 
-} // namespace reqsan::os
+} // namespace reqsan

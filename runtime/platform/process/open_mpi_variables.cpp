@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 constexpr const char *kList = "mca_base_env_list";
@@ -62,4 +62,4 @@ void fit_in_with_env_list(std::span<char *> arguments, const std::string &check_
     setenv(variable_of(kList).c_str(), list.c_str(), 1);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -5,13 +5,10 @@
 #include <span>
 #include <string>
 
-namespace reqsan::os {
-
-/// The file of 'reqsan check', within its folder. Each line is "-x NAME".
-inline constexpr const char *kOpenMpiListFile = "scratch/variables";
+namespace reqsan {
 
 /// Called in a launcher. If its user has set mca_base_env_list, in `arguments` or the environment,
 /// the file's names move to that list.
 void fit_in_with_env_list(std::span<char *> arguments, const std::string &check_folder);
 
-} // namespace reqsan::os
+} // namespace reqsan

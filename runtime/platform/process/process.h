@@ -1,19 +1,25 @@
+// Which process this is: the one that loaded the runtime, or a child that it has forked.
 #pragma once
 
-namespace reqsan::os {
+#include <unistd.h>
+
+namespace reqsan {
+
+/// Only entry/init.cpp writes to this.
+struct ProcessState {
+  pid_t original_pid = 0;
+  bool is_forked_child = false;
+  bool began_as_fork = false; // also before MPI_Init, when the child may yet become a rank
+};
+
+inline constinit ProcessState process_state;
 
 /// The child that a rank forks has copies of the records but no operations, and may find any lock
-/// taken.
-inline constinit bool forked = false;
-inline bool is_forked_child() { return forked; }
+/// taken. So nothing is checked in it.
+inline bool is_forked_child() { return process_state.is_forked_child; }
 
-/// Also before MPI_Init, when the child may yet become a rank.
-inline constinit bool began_as_fork = false;
+/// This is false also in a child of vfork, which shares its parent's memory. It costs a system
+/// call.
+inline bool is_original_process() { return getpid() == process_state.original_pid; }
 
-/// False also in a child of vfork, which shares its parent's memory. It costs a system call.
-bool is_original_process();
-
-/// This process is about to initialise MPI.
-void become_rank();
-
-} // namespace reqsan::os
+} // namespace reqsan

@@ -14,7 +14,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 using Text = std::array<char, 512>;
@@ -80,4 +80,4 @@ void allow_core_dump() {
   setrlimit(RLIMIT_CORE, &limit);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -2,7 +2,7 @@
 // they need little stack.
 #pragma once
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// Lets the user's own debuggers attach where Yama would admit only the process's ancestors.
 void admit_debuggers();
@@ -15,4 +15,4 @@ void break_into_debugger();
 /// Lifts a soft limit of 0 on core files, which is the default on most systems.
 void allow_core_dump();
 
-} // namespace reqsan::os
+} // namespace reqsan

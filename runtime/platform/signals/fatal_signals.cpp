@@ -2,6 +2,7 @@
 
 #include "base/sanitizer_interface.h"
 #include "platform/loader/modules.h"
+#include "platform/loader/mpi_libraries.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/signals/guarded.h"
 
@@ -12,18 +13,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 using Action = struct sigaction;
 
 constexpr std::array kFatalSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 constexpr int kSecondsForNextHandler = 10;
-
-// Their handlers print a stack or tidy up, and then end the process.
-constexpr std::string_view kReporters[] = {
-    "libucs.",  "libopen-pal.", "libgfortran.", "libifcore",    "libasan.",      "libtsan.",
-    "liblsan.", "libubsan.",    "libclang_rt.", "libfabric.so", "libinfinipath", "libpsm"};
 
 constinit std::atomic<FaultHandler> own_handler{nullptr};
 constinit std::array<Action, SIGSEGV + 1> next_actions{}; // what the program believes is in place
@@ -37,8 +33,7 @@ Address code_of(const Action &action) { return reinterpret_cast<Address>(action.
 
 bool is_reporter(const Action &action) {
   if (code_of(action) != 0 && code_of(action) == sanitizers_handler) return true;
-  const std::string_view library = file_name_at(code_of(action));
-  return std::ranges::any_of(kReporters, [&](auto name) { return library.starts_with(name); });
+  return is_in_library(code_of(action), kReportsCrashes);
 }
 
 bool is_own(const Action &action) { return runtime_extent().contains(code_of(action)); }
@@ -63,41 +58,6 @@ void regain(int number) {
   const Action action = present_action(number);
   if (own_handler != nullptr && (action.sa_handler == SIG_DFL || is_reporter(action)))
     stand_before(number, action);
-}
-
-int change_action(int number, const Action *wanted, Action *old) {
-  if (!is_fatal(number) || own_handler == nullptr)
-    return REQSAN_NEXT(sigaction)(number, wanted, old);
-  Action before = present_action(number);
-  if (is_own(before)) before = next_actions[number];
-  int result = 0;
-  if (wanted != nullptr) {
-    result = wanted->sa_handler == SIG_DFL || is_reporter(*wanted)
-                 ? stand_before(number, *wanted)
-                 : REQSAN_NEXT(sigaction)(number, wanted, nullptr);
-  }
-  if (old != nullptr) *old = before;
-  return result;
-}
-
-sighandler_t change_handler(int number, sighandler_t handler) {
-  if (!is_fatal(number) || handler == SIG_ERR) return REQSAN_NEXT(signal)(number, handler);
-  Action wanted{};
-  Action old{};
-  wanted.sa_handler = handler;
-  wanted.sa_flags = SA_RESTART;
-  return change_action(number, &wanted, &old) == 0 ? old.sa_handler : SIG_ERR;
-}
-
-/// For signal()'s older kin, each of which has flags of its own.
-sighandler_t change_handler_by(sighandler_t (*change)(int, sighandler_t), int number,
-                               sighandler_t handler) {
-  sighandler_t old = change(number, handler);
-  if (!is_fatal(number) || own_handler == nullptr || old == SIG_ERR) return old;
-  if (runtime_extent().contains(reinterpret_cast<Address>(old)))
-    old = next_actions[number].sa_handler;
-  regain(number);
-  return old;
 }
 
 void restore_default(int number) {
@@ -131,6 +91,39 @@ void watch_fatal_signals(FaultHandler handler) {
 
 void regain_fatal_signals() { std::ranges::for_each(kFatalSignals, regain); }
 
+int change_action(int number, const Action *wanted, Action *old) {
+  if (!is_fatal(number) || own_handler == nullptr)
+    return REQSAN_NEXT(sigaction)(number, wanted, old);
+  Action before = present_action(number);
+  if (is_own(before)) before = next_actions[number];
+  int result = 0;
+  if (wanted != nullptr) {
+    result = wanted->sa_handler == SIG_DFL || is_reporter(*wanted)
+                 ? stand_before(number, *wanted)
+                 : REQSAN_NEXT(sigaction)(number, wanted, nullptr);
+  }
+  if (old != nullptr) *old = before;
+  return result;
+}
+
+sighandler_t change_handler(int number, sighandler_t handler) {
+  if (!is_fatal(number) || handler == SIG_ERR) return REQSAN_NEXT(signal)(number, handler);
+  Action wanted{};
+  Action old{};
+  wanted.sa_handler = handler;
+  wanted.sa_flags = SA_RESTART;
+  return change_action(number, &wanted, &old) == 0 ? old.sa_handler : SIG_ERR;
+}
+
+sighandler_t change_handler_once(int number, sighandler_t handler) {
+  sighandler_t old = REQSAN_NEXT(sysv_signal)(number, handler);
+  if (!is_fatal(number) || own_handler == nullptr || old == SIG_ERR) return old;
+  if (runtime_extent().contains(reinterpret_cast<Address>(old)))
+    old = next_actions[number].sa_handler;
+  regain(number);
+  return old;
+}
+
 void pass_to_next_handler(siginfo_t &signal, void *context) {
   const int number = signal.si_signo;
   const Action next = next_actions[number];
@@ -160,31 +153,4 @@ void abort_past_all_handlers() {
   std::abort();
 }
 
-} // namespace reqsan::os
-
-REQSAN_EXPORT int sigaction(int number, const struct sigaction *wanted,
-                            struct sigaction *old) noexcept {
-  return reqsan::os::change_action(number, wanted, old);
-}
-
-REQSAN_EXPORT sighandler_t signal(int number, sighandler_t handler) noexcept {
-  return reqsan::os::change_handler(number, handler);
-}
-
-REQSAN_EXPORT sighandler_t bsd_signal(int number, sighandler_t handler) noexcept {
-  return reqsan::os::change_handler(number, handler);
-}
-
-REQSAN_EXPORT sighandler_t sysv_signal(int number, sighandler_t handler) noexcept {
-  return reqsan::os::change_handler_by(REQSAN_NEXT(sysv_signal), number, handler);
-}
-
-// What signal() stands for in strict ISO C.
-REQSAN_EXPORT sighandler_t __sysv_signal(int number, sighandler_t handler) noexcept {
-  return reqsan::os::change_handler_by(REQSAN_NEXT(sysv_signal), number, handler);
-}
-
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-REQSAN_EXPORT sighandler_t sigset(int number, sighandler_t handler) noexcept {
-  return reqsan::os::change_handler_by(REQSAN_NEXT(sigset), number, handler);
-}
+} // namespace reqsan

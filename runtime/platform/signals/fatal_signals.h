@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-namespace reqsan::os {
+namespace reqsan {
 
 using FaultHandler = void (*)(int, siginfo_t *, void *);
 
@@ -16,6 +16,11 @@ void regain_fatal_signals();
 
 // A signal handler may call the rest.
 
+// These act as sigaction, signal and sysv_signal do, as far as the program can tell.
+int change_action(int number, const struct sigaction *wanted, struct sigaction *old);
+sighandler_t change_handler(int number, sighandler_t handler);
+sighandler_t change_handler_once(int number, sighandler_t handler);
+
 /// Runs the handler that ReqSan's stands in front of, if there is one. It need not return.
 void pass_to_next_handler(siginfo_t &signal, void *context);
 
@@ -25,4 +30,4 @@ void take_default_course(siginfo_t &signal);
 
 [[noreturn]] void abort_past_all_handlers();
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -1,6 +1,6 @@
 #include "platform/signals/fault.h"
 
-#include "core/index/thread_stacks.h"
+#include "base/thread_state.h"
 #include "platform/arch/x86_64/vector_access.h"
 #include "platform/unwind/stack_depot.h"
 
@@ -8,7 +8,7 @@
 
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 Access access_in(const greg_t *registers) {
@@ -20,13 +20,14 @@ Access access_in(const greg_t *registers) {
   return (registers[REG_ERR] & kWrite) != 0 ? Access::Write : Access::Read;
 }
 
-void take_stack(Fault &fault, Frame frame) {
+void take_stack(Fault &fault, MachineFrame frame) {
   // After a call through a bad pointer, the caller's address is on top of the stack.
   if (fault.access == Access::Execute && is_readable(frame.stack_pointer)) {
     const Address top = *pointer_to<const Address>(frame.stack_pointer);
     if (function_at(top - 1) != 0) frame = {top, frame.stack_pointer + 8, frame.frame_pointer};
   }
-  walk_stack(frame, [&](const Frame &caller) { fault.stack.push_back(caller.return_address); });
+  walk_stack(frame,
+             [&](const MachineFrame &caller) { fault.stack.push_back(caller.return_address); });
 }
 
 /// A stack pointer that is mere garbage leads to no caller.
@@ -35,7 +36,7 @@ bool is_exhaustion(const Fault &fault, Address address, Address stack_pointer) {
   if (address <= stack_pointer) return true;
   // One large frame may reach far past the end.
   return !is_readable(stack_pointer) &&
-         address < std::max(stack_pointer + 16 * kPageSize, core::own_stack().begin + kPageSize);
+         address < std::max(stack_pointer + 16 * kPageSize, this_thread.stack.begin + kPageSize);
 }
 
 /// With a canonical address, a vector instruction raises this fault only for its alignment.
@@ -83,11 +84,11 @@ Fault fault_from(const siginfo_t &signal) {
 void examine(Fault &fault, const ucontext_t &context) {
   const greg_t *registers = context.uc_mcontext.gregs;
   if (fault.address) fault.access = access_in(registers);
-  take_stack(fault, Frame::interrupted_in(context));
+  take_stack(fault, MachineFrame::interrupted_in(context));
   if (fault.number != SIGSEGV) return;
   if (fault.address && is_exhaustion(fault, *fault.address, registers[REG_RSP]))
     fault.cause = FaultCause::StackExhausted;
   if (fault.cause == FaultCause::NoAddress) look_for_misalignment(fault, registers);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -9,7 +9,7 @@
 
 #include <ucontext.h>
 
-namespace reqsan::os {
+namespace reqsan {
 
 enum class FaultCause : std::uint8_t {
   Unmapped,
@@ -44,4 +44,4 @@ Fault fault_from(const siginfo_t &signal);
 /// Adds what the stack and the instruction show. It may fault.
 void examine(Fault &fault, const ucontext_t &context);
 
-} // namespace reqsan::os
+} // namespace reqsan

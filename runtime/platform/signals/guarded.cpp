@@ -1,17 +1,13 @@
 #include "platform/signals/guarded.h"
 
+#include "base/thread_state.h"
+
 #include <csignal>
 #include <utility>
 
 #include <unistd.h>
 
-namespace reqsan::os {
-namespace {
-
-// The compiler's own jumps, since the runtime and the other sanitizers all intercept longjmp.
-constinit thread_local void **way_out = nullptr;
-
-} // namespace
+namespace reqsan {
 
 Deadline::Deadline(int signal_number, int seconds) {
   sigevent event{};
@@ -27,9 +23,10 @@ Deadline::~Deadline() {
   if (is_set_) timer_delete(timer_);
 }
 
-[[gnu::noinline]] bool attempt(int signal_number, int seconds, FunctionRef<void()> work) {
+// These are the compiler's own jumps, since the runtime and the sanitizers all intercept longjmp.
+[[gnu::noinline]] bool run_guarded(int signal_number, int seconds, FunctionRef<void()> work) {
   void *state[5];
-  void **const outer = std::exchange(way_out, state);
+  void **const outer = std::exchange(this_thread.guarded_work_exit, state);
   volatile bool has_finished = false;
   {
     const Deadline deadline(signal_number, seconds);
@@ -38,12 +35,12 @@ Deadline::~Deadline() {
       has_finished = true;
     }
   }
-  way_out = outer;
+  this_thread.guarded_work_exit = outer;
   return has_finished;
 }
 
-[[gnu::noinline]] void give_up_any_attempt() {
-  if (way_out != nullptr) __builtin_longjmp(way_out, 1);
+[[gnu::noinline]] void leave_guarded_work() {
+  if (this_thread.guarded_work_exit != nullptr) __builtin_longjmp(this_thread.guarded_work_exit, 1);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

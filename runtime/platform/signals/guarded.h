@@ -5,7 +5,7 @@
 
 #include <ctime>
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// Sends this thread a signal if it is still alive after so many seconds; with 0, never.
 class Deadline {
@@ -21,10 +21,10 @@ private:
 };
 
 /// False if the work was cut short by a fault or by the deadline. Then what it was changing may be
-/// half done, and its locks stay taken. The handler of `signal_number` calls give_up_any_attempt().
-bool attempt(int signal_number, int seconds, FunctionRef<void()> work);
+/// half done, and its locks stay taken. The handler of `signal_number` calls leave_guarded_work().
+bool run_guarded(int signal_number, int seconds, FunctionRef<void()> work);
 
-/// Returns only if this thread is making no attempt.
-void give_up_any_attempt();
+/// Returns only if this thread is not inside run_guarded().
+void leave_guarded_work();
 
-} // namespace reqsan::os
+} // namespace reqsan

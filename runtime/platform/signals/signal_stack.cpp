@@ -2,6 +2,7 @@
 
 #include "base/spin_lock.h"
 #include "base/stacks.h"
+#include "base/thread_state.h"
 
 #include <algorithm>
 #include <atomic>
@@ -11,7 +12,7 @@
 
 #include <sys/resource.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 // ReqSan needs little room. But the program's handlers with SA_ONSTACK move here too, so a signal
@@ -35,7 +36,6 @@ constinit Spare *spares = nullptr;
 // These count the spare ones too.
 constinit std::atomic<Address> bytes_mapped{0};
 constinit std::atomic<int> stacks_mapped{0};
-constinit thread_local Range own;
 
 rlim_t address_space_limit() {
   rlimit all{};
@@ -90,20 +90,21 @@ void give_signal_stack(Range thread_stack) {
   if (thread_stack.empty() || sigaltstack(nullptr, &present) != 0 ||
       (present.ss_flags & SS_DISABLE) == 0)
     return;
-  own = take_stack(thread_stack.size());
-  if (own.empty()) return;
-  const stack_t stack{pointer_to(own.begin), 0, static_cast<std::size_t>(own.size())};
+  this_thread.signal_stack = take_stack(thread_stack.size());
+  if (this_thread.signal_stack.empty()) return;
+  const stack_t stack{pointer_to(this_thread.signal_stack.begin), 0,
+                      static_cast<std::size_t>(this_thread.signal_stack.size())};
   sigaltstack(&stack, nullptr);
 }
 
 void take_back_signal_stack() {
   stack_t present{};
-  if (own.empty() || sigaltstack(nullptr, &present) != 0) return;
-  if (address_of(present.ss_sp) == own.begin) {
+  if (this_thread.signal_stack.empty() || sigaltstack(nullptr, &present) != 0) return;
+  if (address_of(present.ss_sp) == this_thread.signal_stack.begin) {
     if ((present.ss_flags & SS_ONSTACK) != 0) return;
     disable_signal_stack();
   }
-  keep_as_spare(std::exchange(own, {}));
+  keep_as_spare(std::exchange(this_thread.signal_stack, {}));
 }
 
 void disable_signal_stack() {
@@ -111,4 +112,4 @@ void disable_signal_stack() {
   sigaltstack(&none, nullptr);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

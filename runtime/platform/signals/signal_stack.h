@@ -3,7 +3,7 @@
 
 #include "common/support/range.h"
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// Unless this thread has one already, or the process may need the address space itself.
 void give_signal_stack(Range thread_stack);
@@ -15,4 +15,4 @@ void take_back_signal_stack();
 /// unused, and run a further handler over this one's frames.
 void disable_signal_stack();
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -2,10 +2,10 @@
 // innermost call is then not always one of the running fiber's.
 #pragma once
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// Whether the entry point with this frame was really called from inside LibraryCall::current().
 /// If not, the thread counts as outside the library from now on.
 bool confirm_current_call(const void *frame);
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -1,6 +1,7 @@
 #include "platform/threads/known_threads.h"
 
 #include "base/spin_lock.h"
+#include "base/thread_state.h"
 
 #include <algorithm>
 #include <array>
@@ -9,32 +10,31 @@
 
 #include <unistd.h>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 constinit SpinLock lock;
-constinit std::array<BoardThread, Board::kMostThreads> threads{};
-constinit thread_local BoardThread *own = nullptr;
+constinit std::array<ThreadStatus, RankStatusPage::kMostThreads> threads{};
 
 } // namespace
 
 void list_this_thread(bool is_programs) {
   const std::lock_guard guard(lock);
-  auto *place = std::ranges::find(threads, 0, &BoardThread::id);
-  if (own != nullptr || place == threads.end()) return;
-  own = place;
-  *own = {gettid(), is_programs, address_of(&thread_calls)};
+  auto *place = std::ranges::find(threads, 0, &ThreadStatus::id);
+  if (this_thread.status != nullptr || place == threads.end()) return;
+  this_thread.status = place;
+  *this_thread.status = {gettid(), is_programs, address_of(&this_thread.calls)};
 }
 
 void unlist_this_thread() {
   const std::lock_guard guard(lock);
-  if (own != nullptr) *std::exchange(own, nullptr) = {};
+  if (this_thread.status != nullptr) *std::exchange(this_thread.status, nullptr) = {};
 }
 
 void list_only_this_thread() {
   std::construct_at(&lock);
   threads = {};
-  own = nullptr;
+  this_thread.status = nullptr;
   list_this_thread(true);
 }
 
@@ -47,7 +47,7 @@ void for_each_known_thread(FunctionRef<void(std::size_t, int, const ThreadCalls 
 
 void forget_call_in_all_threads(LibraryCall *call) {
   const std::lock_guard guard(lock);
-  for (const BoardThread &thread : threads) {
+  for (const ThreadStatus &thread : threads) {
     LibraryCall *expected = call;
     if (thread.id != 0)
       std::atomic_ref(pointer_to<ThreadCalls>(thread.calls)->innermost)
@@ -57,4 +57,4 @@ void forget_call_in_all_threads(LibraryCall *call) {
 
 Address address_of_known_threads() { return address_of(threads.data()); }
 
-} // namespace reqsan::os
+} // namespace reqsan

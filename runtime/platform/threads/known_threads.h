@@ -5,9 +5,9 @@
 #include "common/support/function_ref.h"
 #include "platform/threads/library_call.h"
 
-namespace reqsan::os {
+namespace reqsan {
 
-/// Threads past Board::kMostThreads stay unknown.
+/// Threads past RankStatusPage::kMostThreads stay unknown.
 void list_this_thread(bool is_programs);
 void unlist_this_thread();
 
@@ -22,4 +22,4 @@ void forget_call_in_all_threads(LibraryCall *call);
 
 Address address_of_known_threads();
 
-} // namespace reqsan::os
+} // namespace reqsan

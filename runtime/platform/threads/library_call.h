@@ -1,20 +1,11 @@
 #pragma once
 
+#include "base/thread_state.h"
 #include "common/support/range.h"
 
 #include <utility>
 
-namespace reqsan::os {
-
-class LibraryCall;
-
-/// What a thread shows of its calls, also to the watchdog and to 'reqsan ps'.
-struct ThreadCalls {
-  LibraryCall *innermost = nullptr;
-  std::uint64_t begun = 0; // not counting nested ones
-};
-
-inline constinit thread_local ThreadCalls thread_calls;
+namespace reqsan {
 
 /// The call's fiber has yielded inside it, so the threads' lists of calls no longer hold. No thread
 /// refers to the call afterwards, and this one counts as outside the library.
@@ -34,28 +25,28 @@ public:
   explicit LibraryCall(const CallSite &site = {}) : LibraryCall(site, current()) {}
   /// Where the innermost call so far is known.
   LibraryCall(const CallSite &site, LibraryCall *outer) : site_(site), outer_(outer) {
-    if (outer == nullptr) ++thread_calls.begun;
-    thread_calls.innermost = this;
+    if (outer == nullptr) ++this_thread.calls.begun;
+    this_thread.calls.innermost = this;
   }
   LibraryCall(const LibraryCall &) = delete;
   LibraryCall &operator=(const LibraryCall &) = delete;
   ~LibraryCall() {
-    if (thread_calls.innermost == this) [[likely]]
-      thread_calls.innermost = outer_;
+    if (this_thread.calls.innermost == this) [[likely]]
+      this_thread.calls.innermost = outer_;
     else
       end_call_of_resumed_fiber(this);
   }
 
   /// The innermost, or null. It may be a suspended fiber's (see fibers.h). A signal handler may
   /// call it.
-  static LibraryCall *current() { return thread_calls.innermost; }
+  static LibraryCall *current() { return this_thread.calls.innermost; }
 
   [[nodiscard]] LibraryCall *outer() const { return outer_; }
   [[nodiscard]] const CallSite &site() const { return site_; }
 
   /// Ends this thread's calls whose frames a jump is about to leave.
   static void abandon_those_in(Range frames) {
-    for (LibraryCall *&call = thread_calls.innermost;
+    for (LibraryCall *&call = this_thread.calls.innermost;
          call != nullptr && frames.contains(address_of(call)); call = call->outer_)
       call->abandon();
   }
@@ -80,10 +71,10 @@ public:
   OutsideLibraryCalls() = default;
   OutsideLibraryCalls(const OutsideLibraryCalls &) = delete;
   OutsideLibraryCalls &operator=(const OutsideLibraryCalls &) = delete;
-  ~OutsideLibraryCalls() { thread_calls.innermost = saved_; }
+  ~OutsideLibraryCalls() { this_thread.calls.innermost = saved_; }
 
 private:
-  LibraryCall *saved_ = std::exchange(thread_calls.innermost, nullptr);
+  LibraryCall *saved_ = std::exchange(this_thread.calls.innermost, nullptr);
 };
 
 /// Runs `abandon(context)` if an exception or a longjmp leaves its scope before finish() is called.
@@ -107,4 +98,4 @@ private:
   LibraryCall &call_;
 };
 
-} // namespace reqsan::os
+} // namespace reqsan

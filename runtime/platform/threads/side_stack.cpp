@@ -2,6 +2,7 @@
 
 #include "base/sanitizer_interface.h"
 #include "base/stacks.h"
+#include "base/thread_state.h"
 
 #include <atomic>
 #include <utility>
@@ -32,7 +33,7 @@ reqsan_call_on_stack:
   .popsection
 )");
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 constexpr Address kUsualSize = Address{8} << 20;
@@ -64,11 +65,13 @@ private:
   Range bytes_;
 };
 
+} // namespace
+
 /// ASan must know which stack is in use: to unwind it, and to clear its red zones at a throw or a
 /// jump. It need not be told at the very moment of the switch.
 class AnnouncedSwitch {
 public:
-  explicit AnnouncedSwitch(Range stack) : outer_(std::exchange(innermost_, this)) {
+  explicit AnnouncedSwitch(Range stack) : outer_(std::exchange(this_thread.stack_switch, this)) {
     __sanitizer_start_switch_fiber(&fake_stack_, pointer_to(stack.begin), stack.size());
     __sanitizer_finish_switch_fiber(nullptr, &old_bottom_, &old_size_);
   }
@@ -79,15 +82,16 @@ public:
   static bool is_needed() { return &__asan_unpoison_memory_region != nullptr; }
 
   static void abandon_those_in(Range frames) {
-    while (innermost_ != nullptr && frames.contains(address_of(innermost_)))
-      innermost_->switch_back();
+    while (this_thread.stack_switch != nullptr &&
+           frames.contains(address_of(this_thread.stack_switch)))
+      this_thread.stack_switch->switch_back();
   }
 
   void note_return() { has_returned_ = true; }
 
 private:
   void switch_back() {
-    innermost_ = outer_;
+    this_thread.stack_switch = outer_;
     __sanitizer_start_switch_fiber(nullptr, old_bottom_, old_size_);
     __sanitizer_finish_switch_fiber(fake_stack_, nullptr, nullptr);
     // ASan has cleared the side stack alone, but frames of this one are about to be skipped too.
@@ -98,15 +102,12 @@ private:
     }
   }
 
-  static inline constinit thread_local AnnouncedSwitch *innermost_ = nullptr;
   AnnouncedSwitch *outer_;
   void *fake_stack_ = nullptr;
   const void *old_bottom_ = nullptr;
   std::size_t old_size_ = 0;
   bool has_returned_ = false;
 };
-
-} // namespace
 
 void run_on_side_stack(void (*work)(void *), void *argument) {
   const SideStack stack;
@@ -125,4 +126,4 @@ void run_on_side_stack(void (*work)(void *), void *argument) {
 
 void abandon_side_stacks_entered_in(Range frames) { AnnouncedSwitch::abandon_those_in(frames); }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -2,7 +2,7 @@
 
 #include "common/support/range.h"
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// Runs `work(argument)` on a spare stack of 8 MB, if the process has room for one. The caller's
 /// stack may be a small fiber's, or about to be overwritten. Unwinders and exceptions pass from one
@@ -16,4 +16,4 @@ template <typename Work> void run_on_side_stack(Work &work) {
 /// A jump is about to leave these frames, and with them any work that they began on a side stack.
 void abandon_side_stacks_entered_in(Range frames);
 
-} // namespace reqsan::os
+} // namespace reqsan

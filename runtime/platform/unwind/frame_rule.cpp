@@ -16,38 +16,38 @@ struct DwarfBases {
 const std::uint8_t *_Unwind_Find_FDE(void *instruction, DwarfBases *bases);
 }
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 enum Register : std::uint8_t { kFramePointer = 6, kStackPointer = 7, kReturnAddress = 16 };
 
 enum Opcode : std::uint8_t {
-  kNop = 0x00,
-  kAdvance1 = 0x02,
-  kAdvance2 = 0x03,
-  kAdvance4 = 0x04,
-  kOffsetExtended = 0x05,
-  kRestoreExtended = 0x06,
-  kUndefined = 0x07,
-  kSameValue = 0x08,
-  kRegister = 0x09,
-  kRememberState = 0x0a,
-  kRestoreState = 0x0b,
-  kDefineEnd = 0x0c,
-  kDefineEndRegister = 0x0d,
-  kDefineEndOffset = 0x0e,
-  kDefineEndExpression = 0x0f,
-  kExpression = 0x10,
-  kOffsetExtendedSigned = 0x11,
-  kArgumentsSize = 0x2e,
+  DW_CFA_nop = 0x00,
+  DW_CFA_advance_loc1 = 0x02,
+  DW_CFA_advance_loc2 = 0x03,
+  DW_CFA_advance_loc4 = 0x04,
+  DW_CFA_offset_extended = 0x05,
+  DW_CFA_restore_extended = 0x06,
+  DW_CFA_undefined = 0x07,
+  DW_CFA_same_value = 0x08,
+  DW_CFA_register = 0x09,
+  DW_CFA_remember_state = 0x0a,
+  DW_CFA_restore_state = 0x0b,
+  DW_CFA_def_cfa = 0x0c,
+  DW_CFA_def_cfa_register = 0x0d,
+  DW_CFA_def_cfa_offset = 0x0e,
+  DW_CFA_def_cfa_expression = 0x0f,
+  DW_CFA_expression = 0x10,
+  DW_CFA_offset_extended_sf = 0x11,
+  DW_CFA_GNU_args_size = 0x2e,
   // These hold an operand in their low six bits.
-  kAdvance = 0x40,
-  kOffset = 0x80,
-  kRestore = 0xc0,
+  DW_CFA_advance_loc = 0x40,
+  DW_CFA_offset = 0x80,
+  DW_CFA_restore = 0xc0,
 };
 
-constexpr std::uint8_t kOperationFramePointerPlus = 0x70 + kFramePointer;
-constexpr std::uint8_t kOperationDereference = 0x06;
+constexpr std::uint8_t DW_OP_breg6 = 0x76; // the frame pointer plus an offset
+constexpr std::uint8_t DW_OP_deref = 0x06;
 
 class Reader {
 public:
@@ -106,14 +106,14 @@ private:
   const std::uint8_t *end_;
 };
 
-/// What the entries of many functions have in common.
-struct CommonEntry {
-  explicit CommonEntry(const std::uint8_t *start) : instructions(Reader::entry_at(start)) {
-    instructions.fixed<std::uint32_t>(); // the zero that marks a common entry
+/// A Common Information Entry, which the FDEs of many functions share.
+struct Cie {
+  explicit Cie(const std::uint8_t *start) : instructions(Reader::entry_at(start)) {
+    instructions.fixed<std::uint32_t>(); // the zero that marks a CIE
     instructions.fixed();                // the version
     const std::string_view augmentation = instructions.string();
-    code_factor = instructions.leb128();
-    data_factor = instructions.leb128(true);
+    code_alignment = instructions.leb128();
+    data_alignment = instructions.leb128(true);
     instructions.fixed(); // the register of the return address
     is_augmented = augmentation.starts_with('z');
     if (!is_augmented) return;
@@ -127,8 +127,8 @@ struct CommonEntry {
   }
 
   Reader instructions;
-  std::int64_t code_factor = 0;
-  std::int64_t data_factor = 0;
+  std::int64_t code_alignment = 0;
+  std::int64_t data_alignment = 0;
   unsigned pointer_encoding = 0;
   bool is_augmented = false;
   bool is_signal_frame = false;
@@ -137,23 +137,23 @@ struct CommonEntry {
 /// Runs call frame instructions up to one place in a function, for the three registers that matter.
 class Interpreter {
 public:
-  Interpreter(const CommonEntry &common, Address distance) : common_(common), distance_(distance) {}
+  Interpreter(const Cie &cie, Address distance) : cie_(cie), distance_(distance) {}
 
   FrameRule run(Reader own_instructions) {
-    for (Reader code : {common_.instructions, own_instructions})
+    for (Reader code : {cie_.instructions, own_instructions})
       while (!code.done() && distance_ >= 0)
         if (!step(code)) return {};
     if (!row_.return_address_is_usual || !row_.frame_pointer_is_known) return {};
     FrameRule rule = row_.rule;
-    const bool saved_inside = rule.saved == Saved::FromEnd && rule.saved_offset < 0 &&
-                              -rule.saved_offset <= rule.end_offset;
+    const bool saved_inside = rule.saved == Saved::FromCfa && rule.saved_offset < 0 &&
+                              -rule.saved_offset <= rule.cfa_offset;
     rule.is_simple =
-        rule.end != End::StoredAtFramePointer && (rule.saved == Saved::Unchanged || saved_inside);
+        rule.cfa != Cfa::StoredAtFramePointer && (rule.saved == Saved::Unchanged || saved_inside);
     return rule;
   }
 
 private:
-  using End = FrameRule::End;
+  using Cfa = FrameRule::Cfa;
   using Saved = FrameRule::SavedFramePointer;
 
   struct Row {
@@ -162,22 +162,22 @@ private:
     bool frame_pointer_is_known = true;
   };
 
-  void end_from(std::int64_t reg) {
-    row_.rule.end = End::Unknown;
-    if (reg == kStackPointer) row_.rule.end = End::FromStackPointer;
-    if (reg == kFramePointer) row_.rule.end = End::FromFramePointer;
+  void cfa_from(std::int64_t reg) {
+    row_.rule.cfa = Cfa::Unknown;
+    if (reg == kStackPointer) row_.rule.cfa = Cfa::FromStackPointer;
+    if (reg == kFramePointer) row_.rule.cfa = Cfa::FromFramePointer;
   }
 
-  void end_by(Reader expression) {
-    row_.rule.end = End::Unknown;
-    if (expression.fixed() != kOperationFramePointerPlus) return;
-    row_.rule.end_offset = static_cast<std::int32_t>(expression.leb128(true));
-    if (!expression.done() && expression.fixed() == kOperationDereference && expression.done())
-      row_.rule.end = End::StoredAtFramePointer;
+  void cfa_by(Reader expression) {
+    row_.rule.cfa = Cfa::Unknown;
+    if (expression.fixed() != DW_OP_breg6) return;
+    row_.rule.cfa_offset = static_cast<std::int32_t>(expression.leb128(true));
+    if (!expression.done() && expression.fixed() == DW_OP_deref && expression.done())
+      row_.rule.cfa = Cfa::StoredAtFramePointer;
   }
 
   void save(std::int64_t reg, Saved how, std::int64_t offset = 0) {
-    if (reg == kReturnAddress) row_.return_address_is_usual = how == Saved::FromEnd && offset == -8;
+    if (reg == kReturnAddress) row_.return_address_is_usual = how == Saved::FromCfa && offset == -8;
     if (reg != kFramePointer) return;
     row_.rule.saved = how;
     row_.rule.saved_offset = static_cast<std::int32_t>(offset);
@@ -191,13 +191,13 @@ private:
 
   void save_by(std::int64_t reg, Reader expression) {
     lose(reg);
-    if (expression.fixed() != kOperationFramePointerPlus) return;
+    if (expression.fixed() != DW_OP_breg6) return;
     const std::int64_t offset = expression.leb128(true);
     if (expression.done()) save(reg, Saved::FromFramePointer, offset);
   }
 
   void restore(std::int64_t reg) {
-    save(reg, reg == kReturnAddress ? Saved::FromEnd : Saved::Unchanged, -8);
+    save(reg, reg == kReturnAddress ? Saved::FromCfa : Saved::Unchanged, -8);
   }
 
   /// False for an instruction that compilers do not emit.
@@ -208,33 +208,33 @@ private:
     std::int64_t reg = 0;
     // clang-format off
     switch (opcode) {
-    case kNop: break;
-    case kAdvance: distance_ -= operand * common_.code_factor; break;
-    case kAdvance1: distance_ -= code.fixed() * common_.code_factor; break;
-    case kAdvance2: distance_ -= code.fixed<std::uint16_t>() * common_.code_factor; break;
-    case kAdvance4: distance_ -= code.fixed<std::uint32_t>() * common_.code_factor; break;
-    case kOffset: save(operand, Saved::FromEnd, code.leb128() * common_.data_factor); break;
-    case kOffsetExtended:
-    case kOffsetExtendedSigned:
+    case DW_CFA_nop: break;
+    case DW_CFA_advance_loc: distance_ -= operand * cie_.code_alignment; break;
+    case DW_CFA_advance_loc1: distance_ -= code.fixed() * cie_.code_alignment; break;
+    case DW_CFA_advance_loc2: distance_ -= code.fixed<std::uint16_t>() * cie_.code_alignment; break;
+    case DW_CFA_advance_loc4: distance_ -= code.fixed<std::uint32_t>() * cie_.code_alignment; break;
+    case DW_CFA_offset: save(operand, Saved::FromCfa, code.leb128() * cie_.data_alignment); break;
+    case DW_CFA_offset_extended:
+    case DW_CFA_offset_extended_sf:
       reg = code.leb128();
-      save(reg, Saved::FromEnd, code.leb128(opcode == kOffsetExtendedSigned) * common_.data_factor);
+      save(reg, Saved::FromCfa, code.leb128(opcode == DW_CFA_offset_extended_sf) * cie_.data_alignment);
       break;
-    case kRestore: restore(operand); break;
-    case kRestoreExtended: restore(code.leb128()); break;
-    case kSameValue: save(code.leb128(), Saved::Unchanged); break;
-    case kUndefined: lose(code.leb128()); break;
-    case kRegister: lose(code.leb128()); code.leb128(); break;
-    case kExpression: reg = code.leb128(); save_by(reg, code.block()); break;
-    case kDefineEnd: end_from(code.leb128()); [[fallthrough]];
-    case kDefineEndOffset: row_.rule.end_offset = static_cast<std::int32_t>(code.leb128()); break;
-    case kDefineEndRegister: end_from(code.leb128()); break;
-    case kDefineEndExpression: end_by(code.block()); break;
-    case kArgumentsSize: code.leb128(); break;
-    case kRememberState:
+    case DW_CFA_restore: restore(operand); break;
+    case DW_CFA_restore_extended: restore(code.leb128()); break;
+    case DW_CFA_same_value: save(code.leb128(), Saved::Unchanged); break;
+    case DW_CFA_undefined: lose(code.leb128()); break;
+    case DW_CFA_register: lose(code.leb128()); code.leb128(); break;
+    case DW_CFA_expression: reg = code.leb128(); save_by(reg, code.block()); break;
+    case DW_CFA_def_cfa: cfa_from(code.leb128()); [[fallthrough]];
+    case DW_CFA_def_cfa_offset: row_.rule.cfa_offset = static_cast<std::int32_t>(code.leb128()); break;
+    case DW_CFA_def_cfa_register: cfa_from(code.leb128()); break;
+    case DW_CFA_def_cfa_expression: cfa_by(code.block()); break;
+    case DW_CFA_GNU_args_size: code.leb128(); break;
+    case DW_CFA_remember_state:
       if (depth_ == remembered_.size()) return false;
       remembered_[depth_++] = row_;
       break;
-    case kRestoreState:
+    case DW_CFA_restore_state:
       if (depth_ == 0) return false;
       row_ = remembered_[--depth_];
       break;
@@ -244,7 +244,7 @@ private:
     return true;
   }
 
-  const CommonEntry &common_;
+  const Cie &cie_;
   Address distance_; // from the current row to the place that is wanted
   Row row_;
   std::array<Row, 4> remembered_;
@@ -258,14 +258,14 @@ FrameRule rule_for_return_to(Address return_address) {
   DwarfBases bases{};
   const std::uint8_t *start = _Unwind_Find_FDE(pointer_to(call), &bases);
   if (start == nullptr) return {};
-  Reader entry = Reader::entry_at(start);
-  const std::uint8_t *reference = entry.position();
-  const CommonEntry common(reference - entry.fixed<std::uint32_t>());
-  if (common.is_signal_frame) return {.end = FrameRule::End::InSignalContext};
-  entry.skip_pointer(common.pointer_encoding); // the function's start
-  entry.skip_pointer(common.pointer_encoding); // and its size
-  if (common.is_augmented) entry.block();
-  return Interpreter(common, call - address_of(bases.function)).run(entry);
+  Reader fde = Reader::entry_at(start);
+  const std::uint8_t *reference = fde.position();
+  const Cie cie(reference - fde.fixed<std::uint32_t>());
+  if (cie.is_signal_frame) return {.cfa = FrameRule::Cfa::InSignalContext};
+  fde.skip_pointer(cie.pointer_encoding); // the function's start
+  fde.skip_pointer(cie.pointer_encoding); // and its size
+  if (cie.is_augmented) fde.block();
+  return Interpreter(cie, call - address_of(bases.function)).run(fde);
 }
 
 Address function_at(Address instruction) {
@@ -274,4 +274,4 @@ Address function_at(Address instruction) {
                                                                       : 0;
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -5,11 +5,11 @@
 
 #include "common/support/range.h"
 
-namespace reqsan::os {
+namespace reqsan {
 
 struct FrameRule {
   /// Where the frame's end (the CFA) is. The return address lies just below it.
-  enum class End : std::uint8_t {
+  enum class Cfa : std::uint8_t {
     Unknown, // so this is the last frame
     FromStackPointer,
     FromFramePointer,
@@ -17,11 +17,11 @@ struct FrameRule {
     InSignalContext,
   };
   /// Where the caller's frame pointer is.
-  enum class SavedFramePointer : std::uint8_t { Unchanged, FromEnd, FromFramePointer };
+  enum class SavedFramePointer : std::uint8_t { Unchanged, FromCfa, FromFramePointer };
 
-  std::int32_t end_offset = 0;
+  std::int32_t cfa_offset = 0;
   std::int32_t saved_offset = 0;
-  End end = End::Unknown;
+  Cfa cfa = Cfa::Unknown;
   SavedFramePointer saved = SavedFramePointer::Unchanged;
   /// The end is a register plus an offset, and all that is read lies within the frame.
   bool is_simple = false;
@@ -33,4 +33,4 @@ FrameRule rule_for_return_to(Address return_address);
 /// The start of the function that holds this instruction, or 0.
 Address function_at(Address instruction);
 
-} // namespace reqsan::os
+} // namespace reqsan

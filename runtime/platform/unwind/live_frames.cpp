@@ -1,11 +1,11 @@
 #include "platform/unwind/live_frames.h"
 
-#include "core/index/thread_stacks.h"
+#include "base/thread_state.h"
 
 #include <algorithm>
 #include <span>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 // The bounds of a fiber's stack are not known.
@@ -17,17 +17,17 @@ constexpr Address kLargestFiberStack = Address{8} << 20;
 
 } // namespace
 
-void LiveFrames::take(const Frame &innermost) {
+void LiveFrames::take(const MachineFrame &innermost) {
   count_ = 0;
   sum_ = 0;
   has_ended_ = false;
-  walk_stack(innermost, [this](const Frame &frame) { add(frame); });
+  walk_stack(innermost, [this](const MachineFrame &frame) { add(frame); });
 }
 
-void LiveFrames::add(const Frame &frame) {
+void LiveFrames::add(const MachineFrame &frame) {
   // Unwinding may lead from a fiber or a signal handler to a stack that is not running.
   if (count_ != 0 && !has_ended_) {
-    const Range stack = core::own_stack();
+    const Range stack = this_thread.stack;
     has_ended_ =
         stack.contains(frame.stack_pointer - 1) != stack.contains(links_[0].stack_pointer) ||
         word_at(frame.stack_pointer - 8) != frame.return_address;
@@ -57,15 +57,15 @@ bool LiveFrames::show_the_end_of(const Activation &activation) const {
   }
   const Range running{links_[0].stack_pointer / kPageSize * kPageSize,
                       links_[count_ - 1].stack_pointer};
-  return (core::own_stack().contains(slot) || running.contains(slot)) &&
+  return (this_thread.stack.contains(slot) || running.contains(slot)) &&
          word_at(slot) != activation.return_address;
 }
 
-bool may_be_in_live_frame(Address byte, const Frame &innermost) {
-  const Range stack = core::own_stack();
+bool may_be_in_live_frame(Address byte, const MachineFrame &innermost) {
+  const Range stack = this_thread.stack;
   const Address start = innermost.stack_pointer;
   return Range{start, stack.contains(start) ? stack.end : start + kLargestFiberStack}.contains(
       byte);
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

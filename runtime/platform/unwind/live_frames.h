@@ -5,7 +5,7 @@
 
 #include <optional>
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// One activation of a function.
 struct Activation {
@@ -26,7 +26,7 @@ struct Activation {
 class LiveFrames {
 public:
   /// Up to the start of the thread or fiber, or to a signal handler's.
-  void take(const Frame &innermost);
+  void take(const MachineFrame &innermost);
 
   [[nodiscard]] std::optional<Activation> holding(Address byte) const;
 
@@ -40,7 +40,7 @@ private:
     std::uint64_t inner_sum; // of the hashes of the links before it
   };
 
-  void add(const Frame &frame);
+  void add(const MachineFrame &frame);
   [[nodiscard]] std::uint64_t root() const { return sum_ - links_[count_ - 1].inner_sum; }
 
   std::array<Link, kDeepestStack> links_{};
@@ -50,6 +50,6 @@ private:
 };
 
 /// Whether a frame from `innermost` outwards may hold this byte.
-bool may_be_in_live_frame(Address byte, const Frame &innermost);
+bool may_be_in_live_frame(Address byte, const MachineFrame &innermost);
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-namespace reqsan::core {
+namespace reqsan {
 
 /// A call stack, as its outermost frame. Equal stacks are one object, which is never freed.
 struct Stack {
@@ -14,4 +14,4 @@ struct Stack {
   mutable std::atomic<std::uint16_t> reported_kinds{0};
 };
 
-} // namespace reqsan::core
+} // namespace reqsan

@@ -4,24 +4,24 @@
 
 #include "base/growing_table.h"
 #include "base/memory.h"
-#include "core/index/thread_stacks.h"
+#include "base/thread_state.h"
 #include "platform/loader/modules.h"
 
 #include <new>
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 // 16 MB of nodes. Past that, new stacks keep only their innermost frames.
 constexpr std::size_t kMostNodes = std::size_t{1} << 18;
 constexpr std::size_t kFramesAlwaysKept = 4;
 
-struct Node : core::Stack {
+struct Node : Stack {
   FrameRule rule;
   mutable std::atomic<const Node *> first_caller{nullptr};
   Node *next_in_bucket = nullptr;
 
-  using Key = std::pair<const core::Stack *, Address>;
+  using Key = std::pair<const Stack *, Address>;
   [[nodiscard]] Key key() const { return {callee, return_address}; }
   static std::uint64_t hash(Key key) { return address_of(key.first) * 31 + key.second; }
 };
@@ -41,8 +41,8 @@ bool is_start_up(StackWalker walker) {
   return false;
 }
 
-[[gnu::noinline]] const Node *add(const Node *callee, Frame frame) {
-  const bool is_last = is_start_up(StackWalker(frame, core::own_stack()));
+[[gnu::noinline]] const Node *add(const Node *callee, MachineFrame frame) {
+  const bool is_last = is_start_up(StackWalker(frame, this_thread.stack));
   auto *fresh = new (memory::allocate(sizeof(Node)))
       Node{{frame.return_address, callee},
            is_last ? FrameRule{} : rule_for_return_to(frame.return_address)};
@@ -55,17 +55,17 @@ bool is_start_up(StackWalker walker) {
 }
 
 /// Null if it is new and there is no room for it.
-const Node *node_for(const Node *callee, const Frame &frame, std::size_t depth) {
+const Node *node_for(const Node *callee, const MachineFrame &frame, std::size_t depth) {
   if (const Node *node = nodes.find({callee, frame.return_address})) return node;
   if (depth >= kFramesAlwaysKept && node_count.load(std::memory_order_relaxed) >= kMostNodes)
     return nullptr;
   return add(callee, frame);
 }
 
-/// Calls `visit(Frame)` for each frame.
-template <typename Visit> const Node *walk(const Frame &innermost, Visit visit) {
+/// Calls `visit(MachineFrame)` for each frame.
+template <typename Visit> const Node *walk(const MachineFrame &innermost, Visit visit) {
   visit(innermost);
-  StackWalker walker(innermost, core::own_stack());
+  StackWalker walker(innermost, this_thread.stack);
   const Node *node = node_for(nullptr, innermost, 0);
   for (std::size_t depth = 1; depth < kDeepestStack && walker.step(node->rule); ++depth) {
     const Address return_address = walker.frame().return_address;
@@ -82,20 +82,20 @@ template <typename Visit> const Node *walk(const Frame &innermost, Visit visit) 
 
 } // namespace
 
-[[gnu::noinline]] const core::Stack *capture_stack(const Frame &innermost) {
-  return walk(innermost, [](const Frame & /*frame*/) {});
+[[gnu::noinline]] const Stack *capture_stack(const MachineFrame &innermost) {
+  return walk(innermost, [](const MachineFrame & /*frame*/) {});
 }
 
-void walk_stack(const Frame &innermost, FunctionRef<void(const Frame &)> visit) {
+void walk_stack(const MachineFrame &innermost, FunctionRef<void(const MachineFrame &)> visit) {
   walk(innermost, visit);
 }
 
-const core::Stack *StackMemo::take(const void *frame) {
+const Stack *StackMemo::take(const void *frame) {
   if (still_holds(frame)) return stack_;
-  const Range stack = core::own_stack();
+  const Range stack = this_thread.stack;
   std::size_t count = 0;
   frame_ = frame;
-  stack_ = walk(Frame::above(frame), [&](const Frame &caller) {
+  stack_ = walk(MachineFrame::above(frame), [&](const MachineFrame &caller) {
     const Address slot = caller.stack_pointer - 8;
     if (count + 1 == slots_.size() || !stack.contains(slot))
       frame_ = nullptr;
@@ -110,4 +110,4 @@ void forget_frame_rules() {
   if (node_count.load(std::memory_order_relaxed) != 0) nodes.forget_all();
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

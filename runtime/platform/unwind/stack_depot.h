@@ -7,20 +7,20 @@
 
 #include <array>
 
-namespace reqsan::os {
+namespace reqsan {
 
 inline constexpr std::size_t kDeepestStack = 256;
 
 /// The stack from `innermost` outwards; never null. For a stack that it has seen, it neither locks
 /// nor allocates.
-const core::Stack *capture_stack(const Frame &innermost);
+const Stack *capture_stack(const MachineFrame &innermost);
 
 /// The same walk, which calls `visit` for at most kDeepestStack frames.
-void walk_stack(const Frame &innermost, FunctionRef<void(const Frame &)> visit);
+void walk_stack(const MachineFrame &innermost, FunctionRef<void(const MachineFrame &)> visit);
 
 /// `frame` is __builtin_frame_address(0) of the function whose callers are wanted.
-inline const core::Stack *capture_stack_above(const void *frame) {
-  return capture_stack(Frame::above(frame));
+inline const Stack *capture_stack_above(const void *frame) {
+  return capture_stack(MachineFrame::above(frame));
 }
 
 /// The stack that was taken last, with where its return addresses were. If they are all still
@@ -36,10 +36,10 @@ public:
     return slot->place == &kNoReturnAddress;
   }
 
-  const core::Stack *take(const void *frame);
+  const Stack *take(const void *frame);
 
   /// The one that was taken last.
-  [[nodiscard]] const core::Stack *stack() const { return stack_; }
+  [[nodiscard]] const Stack *stack() const { return stack_; }
 
 private:
   static constexpr Address kNoReturnAddress = 1;
@@ -51,11 +51,11 @@ private:
   };
 
   const void *frame_ = nullptr; // null if the stack was too deep, or is not the thread's own
-  const core::Stack *stack_ = nullptr;
+  const Stack *stack_ = nullptr;
   std::array<ReturnSlot, 17> slots_{};
 };
 
 /// For when code is unloaded, and other code may come to have its addresses.
 void forget_frame_rules();
 
-} // namespace reqsan::os
+} // namespace reqsan

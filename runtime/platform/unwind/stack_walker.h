@@ -5,77 +5,77 @@
 
 #include <ucontext.h>
 
-namespace reqsan::os {
+namespace reqsan {
 
 /// A frame, by the registers that it has when its callee returns to it.
-struct Frame {
+struct MachineFrame {
   Address return_address = 0;
   Address stack_pointer = 0;
   Address frame_pointer = 0;
 
   /// `frame` is __builtin_frame_address(0) of the callee.
-  static Frame above(const void *frame) {
+  static MachineFrame above(const void *frame) {
     const auto *saved = static_cast<const Address *>(frame);
     return {saved[1], address_of(saved + 2), saved[0]};
   }
 
   /// As if the interrupted instruction were a call of one byte.
-  static Frame interrupted_in(const ucontext_t &context) {
+  static MachineFrame interrupted_in(const ucontext_t &context) {
     const greg_t *registers = context.uc_mcontext.gregs;
     return {registers[REG_RIP] + 1, registers[REG_RSP], registers[REG_RBP]};
   }
 };
 
 /// The frame of the current function's caller. The function must not be inlined.
-#define REQSAN_CALLER ::reqsan::os::Frame::above(__builtin_frame_address(0))
+#define REQSAN_CALLER ::reqsan::MachineFrame::above(__builtin_frame_address(0))
 
 /// Goes from frame to frame, outwards. It never faults, although the last frame of a fiber often
 /// has a rule that leads off its stack. A signal handler may use it.
 class StackWalker {
 public:
   /// `thread_stack` is the calling thread's, which saves probing; it may be empty.
-  StackWalker(const Frame &start, Range thread_stack) : frame_(start) {
+  StackWalker(const MachineFrame &start, Range thread_stack) : frame_(start) {
     const Address slot = start.stack_pointer - 8;
     readable_ = thread_stack.contains(slot) ? Range{slot, thread_stack.end} : page_of(slot);
   }
 
-  [[nodiscard]] const Frame &frame() const { return frame_; }
+  [[nodiscard]] const MachineFrame &frame() const { return frame_; }
 
   /// `rule` is the current frame's. False if there is no frame beyond it.
   [[gnu::no_sanitize_address]] bool step(const FrameRule &rule) {
-    if (rule.end == End::Unknown) return false;
-    const Address end =
-        (rule.end == End::FromStackPointer ? frame_.stack_pointer : frame_.frame_pointer) +
-        rule.end_offset;
-    if (!rule.is_simple || end <= frame_.stack_pointer || end > readable_.end) [[unlikely]] {
+    if (rule.cfa == Cfa::Unknown) return false;
+    const Address cfa =
+        (rule.cfa == Cfa::FromStackPointer ? frame_.stack_pointer : frame_.frame_pointer) +
+        rule.cfa_offset;
+    if (!rule.is_simple || cfa <= frame_.stack_pointer || cfa > readable_.end) [[unlikely]] {
       // On a copy, so that the usual path can keep the frame in registers.
       StackWalker careful = *this;
       const bool stepped = careful.step_carefully(rule);
       *this = careful;
       return stepped;
     }
-    frame_.return_address = *pointer_to<const Address>(end - 8);
-    frame_.stack_pointer = end;
-    if (rule.saved == Saved::FromEnd)
-      frame_.frame_pointer = *pointer_to<const Address>(end + rule.saved_offset);
+    frame_.return_address = *pointer_to<const Address>(cfa - 8);
+    frame_.stack_pointer = cfa;
+    if (rule.saved == Saved::FromCfa)
+      frame_.frame_pointer = *pointer_to<const Address>(cfa + rule.saved_offset);
     return true;
   }
 
 private:
-  using End = FrameRule::End;
+  using Cfa = FrameRule::Cfa;
   using Saved = FrameRule::SavedFramePointer;
 
   [[gnu::noinline]] bool step_carefully(const FrameRule &rule) {
-    Address end = frame_.stack_pointer + rule.end_offset;
-    if (rule.end != End::FromStackPointer) {
-      if (rule.end == End::InSignalContext) return leave_signal_handler();
-      end = frame_.frame_pointer + rule.end_offset;
-      if (rule.end == End::StoredAtFramePointer && !load(end, end)) return false;
+    Address cfa = frame_.stack_pointer + rule.cfa_offset;
+    if (rule.cfa != Cfa::FromStackPointer) {
+      if (rule.cfa == Cfa::InSignalContext) return leave_signal_handler();
+      cfa = frame_.frame_pointer + rule.cfa_offset;
+      if (rule.cfa == Cfa::StoredAtFramePointer && !load(cfa, cfa)) return false;
     }
-    if (end <= frame_.stack_pointer || !load(end - 8, frame_.return_address)) return false;
-    frame_.stack_pointer = end;
+    if (cfa <= frame_.stack_pointer || !load(cfa - 8, frame_.return_address)) return false;
+    frame_.stack_pointer = cfa;
     if (rule.saved == Saved::Unchanged) return true;
-    const Address base = rule.saved == Saved::FromEnd ? end : frame_.frame_pointer;
+    const Address base = rule.saved == Saved::FromCfa ? cfa : frame_.frame_pointer;
     return load(base + rule.saved_offset, frame_.frame_pointer);
   }
 
@@ -101,13 +101,13 @@ private:
   bool leave_signal_handler() {
     const auto *context = pointer_to<const ucontext_t>(frame_.stack_pointer);
     if (!can_read(address_of(&context->uc_mcontext.gregs[REG_RIP]))) return false;
-    frame_ = Frame::interrupted_in(*context);
+    frame_ = MachineFrame::interrupted_in(*context);
     readable_ = {}; // it may be another stack
     return true;
   }
 
-  Frame frame_;
+  MachineFrame frame_;
   Range readable_;
 };
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -1,7 +1,7 @@
 // The encodings are those of Intel's Software Developer's Manual, volume 2, chapter 2.
 #include "platform/arch/x86_64/vector_access.h"
 
-namespace reqsan::os {
+namespace reqsan {
 namespace {
 
 enum Map : std::uint8_t { kMap0F = 1, kMap0F38 = 2, kMap0F3A = 3 };
@@ -124,4 +124,4 @@ std::optional<Range> vector_operand_of(std::span<const std::uint8_t> code,
   return Decoder(code, registers).decode();
 }
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-namespace reqsan::os {
+namespace reqsan {
 
 struct Registers {
   std::array<Address, 16> general{}; // in the order of their encoding: rax, rcx, rdx, rbx, rsp...
@@ -20,4 +20,4 @@ struct Registers {
 std::optional<Range> vector_operand_of(std::span<const std::uint8_t> code,
                                        const Registers &registers);
 
-} // namespace reqsan::os
+} // namespace reqsan

@@ -1,0 +1,3 @@
+#include "core/passed_objects.h"
+
+__thread reqsan::abi::PassedObjects __reqsan_passed_objects;

@@ -1,0 +1,36 @@
+// The only calls that go from a layer to one that builds on it. Each is defined once, in the file
+// that its comment names, or by a unit test. The test of the layers allows no others.
+#pragma once
+
+#include "common/support/range.h"
+
+namespace reqsan::core {
+
+struct Finding;
+struct Operation;
+
+/// Reports the finding. The caller holds no lock, and the call need not return.
+/// See report/reporter.cpp.
+void raise(const Finding &finding);
+
+/// Ends all ranks, or returns where that cannot be done. See mpi/library_state.cpp.
+void abort_all_ranks(int exit_code);
+
+/// The object is about to be judged. Only its extent tells that some annotated operations on it are
+/// over. The caller holds no lock. See checks/annotations/operations.cpp.
+void end_released_operations_in(Range object);
+
+/// Whether this Held operation merely keeps memory that nobody may be using. The verdict on its
+/// death is then left to deferred_finding(). The caller holds a lock of the buffer index.
+/// See mpi/one_sided/windows.cpp.
+bool defers_verdict(const Operation &operation);
+
+/// From now on the allocator's hooks must report every block, so they leave their fast paths.
+/// See entry/allocators/malloc.cpp.
+void report_every_allocation();
+
+/// Some frame records have been dropped, so whatever remembers one for a later post must forget it.
+/// See mpi/requests/fast_lane.cpp.
+void forget_frame_records();
+
+} // namespace reqsan::core

@@ -1,0 +1,43 @@
+// The calls that take pages away from the program, or close them.
+#include "common/support/keep_errno.h"
+#include "core/heap/heap_deaths.h"
+#include "platform/loader/next_symbol.h"
+#include "platform/memory/host_memory.h"
+#include "platform/unwind/stack_depot.h"
+
+#include <sys/mman.h>
+
+namespace reqsan::entry {
+namespace {
+
+int unmap(void *address, std::size_t size, const void *frame) {
+  const Range pages = Range::of(address, (size + kPageSize - 1) / kPageSize * kPageSize);
+  if (pages.empty() || pages.begin % kPageSize != 0 || core::buffer_index.empty() ||
+      !core::may_judge_release() || !core::search_for_buffer_over(pages))
+    return REQSAN_NEXT(munmap)(address, size);
+  const KeepErrno keep_errno;
+  core::judge_release({.object = {pages, &core::kMapping},
+                       .cause = core::Cause::Unmap,
+                       .stack = capture_stack_above(frame),
+                       .hold = {address, [size](void *start) { REQSAN_NEXT(munmap)(start, size); }},
+                       .reuse = core::Reuse::ByMapping});
+  return 0;
+}
+
+} // namespace
+} // namespace reqsan::entry
+
+// UCX overwrites the code of the munmap that dlsym finds. That must be the C library's, or it would
+// miss the C library's own unmappings and keep stale registrations. So this one has the version
+// that programs ask for, but not as the default, which hides it from dlsym.
+asm(".symver reqsan_munmap, munmap@GLIBC_2.2.5, remove");
+REQSAN_EXPORT int reqsan_munmap(void *address, std::size_t size) noexcept {
+  const int result = reqsan::entry::unmap(address, size, __builtin_frame_address(0));
+  asm volatile(""); // no tail call: the callee reads this frame
+  return result;
+}
+
+REQSAN_EXPORT int mprotect(void *address, std::size_t size, int protection) noexcept {
+  reqsan::note_protection(reqsan::Range::of(address, size), protection);
+  return REQSAN_NEXT(mprotect)(address, size, protection);
+}

@@ -1,0 +1,13 @@
+// Keeps this rank's RankStatusPage, which 'reqsan ps' and 'reqsan stacks' read.
+#pragma once
+
+namespace reqsan::incidents {
+
+/// Puts the status page up, or brings its rank up to date.
+void publish_status_page();
+
+/// Whether one of this process's ancestors has a status page. It allocates, so a signal handler
+/// calls it only inside run_guarded().
+bool descends_from_rank();
+
+} // namespace reqsan::incidents

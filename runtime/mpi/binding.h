@@ -1,0 +1,63 @@
+// Makes the Binding of a call from its row and from its prototype in mpi.h.
+#pragma once
+
+#include "mpi/call.h"
+
+#include "common/calls/call_table.h"
+
+#include <utility>
+
+namespace reqsan::mpi {
+
+template <typename T> constexpr std::uint8_t pointee_size() {
+  using Pointee = std::remove_pointer_t<T>;
+  if constexpr (!std::is_pointer_v<T>)
+    return 0;
+  else if constexpr (requires { sizeof(Pointee); } && !std::is_void_v<Pointee> &&
+                     !std::is_function_v<Pointee>)
+    return sizeof(Pointee);
+  else
+    return sizeof(void *); // MPI returns pointers through void *
+}
+
+constexpr const char *how_to_complete(Effect effect) {
+  switch (effect) {
+  case Effect::PostsAccess:
+    return "end the access with a fence, flush, unlock or complete";
+  case Effect::PostsSplit:
+    return "make the matching _end call";
+  case Effect::CreatesWindow:
+    return "free the window";
+  case Effect::AttachesToWindow:
+  case Effect::AttachesBuffer:
+    return "detach it";
+  default:
+    return "complete the request";
+  }
+}
+
+template <typename Function> struct Signature;
+
+template <typename... Types> struct Signature<int(Types...)> {
+  static int invoke(void *function, const Word *arguments) {
+    return [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
+      return reinterpret_cast<int (*)(Types...)>(function)(from_word<Types>(arguments[kIndex])...);
+    }(std::index_sequence_for<Types...>{});
+  }
+
+  static consteval Binding bind(const CallSpec &spec) {
+    const bool is_blocking_send = spec.effect == Effect::Blocks && spec.has(Parameter::dest);
+    const bool is_receive = spec.has(Parameter::source) || spec.has(Parameter::message);
+    return {{spec.name, &library, how_to_complete(spec.effect), is_blocking_send, is_receive, false,
+             &spec},
+            spec,
+            invoke,
+            {pointee_size<Types>()...}};
+  }
+};
+
+/// A call has one Binding in the whole runtime, so its address identifies the call.
+template <const CallSpec &kSpec, typename Function>
+inline constexpr Binding kBindingOf = Signature<Function>::bind(kSpec);
+
+} // namespace reqsan::mpi

@@ -1,0 +1,19 @@
+// The canary of the compilers' stack protector.
+#pragma once
+
+#include "platform/unwind/stack_walker.h"
+
+#include <optional>
+
+namespace reqsan {
+
+inline Address canary_value() {
+  Address value = 0;
+  asm("mov %%fs:0x28, %0" : "=r"(value));
+  return value;
+}
+
+/// Where the canary of this frame lies. Its function has just found the canary changed.
+std::optional<Address> place_of_canary(const MachineFrame &frame);
+
+} // namespace reqsan

@@ -1,0 +1,54 @@
+// What the runtime may assume about other threads. Each question has a name of its own, although
+// most have the same answer today. Deaths may come from any thread at any time, whatever it is.
+#pragma once
+
+#include "base/thread_state.h"
+
+#include <atomic>
+
+namespace reqsan {
+
+namespace concurrency {
+inline constinit std::atomic<bool> calls_are_concurrent{true};
+inline constinit std::atomic<bool> fast_lane_is_closed{true};
+} // namespace concurrency
+
+/// Calls are concurrent unless the program has promised to make them from one thread at a time.
+/// Before MPI is up, with sessions, and with fibers that yield inside MPI there is no such promise.
+inline void set_calls_are_concurrent(bool concurrent) {
+  concurrency::calls_are_concurrent = concurrent;
+  concurrency::fast_lane_is_closed = concurrent;
+}
+
+/// In a forked child, calls must take the general path, which passes them on unchecked.
+inline void close_fast_lane() { concurrency::fast_lane_is_closed = true; }
+
+inline bool fast_lane_is_closed() {
+  return concurrency::fast_lane_is_closed.load(std::memory_order_relaxed);
+}
+
+/// Whether two threads may post and complete at once, so that requests need locks and claims.
+inline bool requests_need_locks() {
+  return concurrency::calls_are_concurrent.load(std::memory_order_relaxed);
+}
+
+/// Another thread would notice the swap, and a program with sessions may have no world.
+inline bool may_swap_error_handlers() { return !concurrency::calls_are_concurrent; }
+
+/// With threads, a query may take a lock that the crashed thread holds, and MPICH then ends the
+/// job.
+inline bool may_query_library_in_crash() { return !concurrency::calls_are_concurrent; }
+
+/// How many threads are running that the program has started, besides the main one.
+inline constinit std::atomic<int> program_threads{0};
+inline bool program_has_threads() { return program_threads != 0; }
+
+/// A thread that was started inside an MPI call is taken for the library's.
+inline bool is_library_thread() {
+  return this_thread.start_routine != 0 && !this_thread.is_program_thread;
+}
+
+/// The program has given the library a function, which may write to its variables during any call.
+inline constinit std::atomic<bool> callbacks_exist{false};
+
+} // namespace reqsan
