@@ -1,4 +1,4 @@
-// A rank sends one int to itself. MPI does next to nothing, so this is ReqSan's worst case.
+// A rank sends one int to itself. MPI does next to nothing, so ReqSan's own cost shows.
 #ifndef REQSAN_BENCHMARKS_ONE_INT_H
 #define REQSAN_BENCHMARKS_ONE_INT_H
 
