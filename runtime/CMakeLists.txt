@@ -34,8 +34,9 @@ target_link_libraries(reqsan_upper_layers PRIVATE reqsan_mpi_headers)
 # real C++ library, and no entry points.
 add_library(reqsan_runtime_archive STATIC EXCLUDE_FROM_ALL
   "$<FILTER:$<TARGET_OBJECTS:reqsan_lower_layers>,EXCLUDE,/cxx_runtime[.]>"
-  "$<FILTER:$<TARGET_OBJECTS:reqsan_upper_layers>,EXCLUDE,[.]dir/(entry|incidents)/>")
-target_link_libraries(reqsan_runtime_archive PUBLIC reqsan_runtime_headers reqsan_common)
+  "$<FILTER:$<TARGET_OBJECTS:reqsan_upper_layers>,EXCLUDE,[.]dir/[./]*(entry|incidents)/>")
+target_link_libraries(reqsan_runtime_archive PUBLIC reqsan_runtime_headers reqsan_common
+                      "${REQSAN_BACKTRACE_LIBRARY}")
 set_target_properties(reqsan_runtime_archive PROPERTIES LINKER_LANGUAGE CXX)
 
 set_source_files_properties(core/index/access_filter.cpp PROPERTIES COMPILE_OPTIONS -O3) # to vectorise

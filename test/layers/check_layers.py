@@ -98,7 +98,7 @@ def symbols_of(file: str) -> list[list[str]]:
 def faults_of_objects(root: Path, objects: list[str]) -> Iterator[str]:
     upcalls = re.findall(r"^\w+ (\w+)\(", (root / UPCALLS).read_text(), re.MULTILINE)
     allowed = tuple(f"_ZN6reqsan4core{len(name)}{name}E" for name in upcalls)
-    tables = {"runtime/" + file.split(".dir/")[1]: symbols_of(file) for file in objects}
+    tables = {str("runtime" / Path(file.split(".dir/")[1])): symbols_of(file) for file in objects}
     homes = {name: path for path, table in tables.items() for name, kind in table if kind in "TDBR"}
     for path, table in tables.items():
         for name, kind in table:
