@@ -1,5 +1,5 @@
 // The runtime's only constructor and destructor, and the start of a forked child. All other state
-// is constant-initialised, so entry points work before this has run: they pass their calls on.
+// is constant-initialised, so entry points can pass their calls on before the constructor has run.
 #include "entry/init.h"
 
 #include "checks/annotations/contract_names.h"
@@ -52,8 +52,7 @@ void read_options() {
 void check_that_calls_arrive() {
   const std::optional<Module> first = module_at(address_of(dlsym(RTLD_DEFAULT, "PMPI_Wait")));
   if (!first || first->extent.overlaps(runtime_extent())) return;
-  // An MPI library that was built with ReqSan brings the runtime to programs that know nothing of
-  // it.
+  // An MPI library that was built with ReqSan also loads the runtime into unsuspecting programs.
   if (find_in(*first, abi::kDiedSymbol) != nullptr) return;
   report::say_inactive(
       "MPI calls do not reach ReqSan, because the MPI library was loaded before it. Link "
@@ -69,7 +68,7 @@ void start_child() {
   // With threads, the locks that annotations and tracked blocks take may be held for good.
   const bool takes_locks = core::tally.all_posted() != 0 || options.heap_bounds;
   if (!report::has_joined_job() && (!takes_locks || __libc_single_threaded != 0)) {
-    process_state.original_pid = getpid(); // it may yet become a rank
+    process_state.original_pid = getpid(); // the child may yet become a rank
     report::start_afresh();
     return;
   }

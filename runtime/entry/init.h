@@ -3,11 +3,11 @@
 
 namespace reqsan::entry {
 
-/// This process is about to initialise MPI.
+/// Prepares this process as a rank, just before it initialises MPI.
 void become_rank();
 
-// These look up the C library's functions, since neither a signal handler nor the child of a vfork
-// may be the first to call dlsym.
+// The C library's functions are looked up early, since neither a signal handler nor the child of a
+// vfork may be the first to call dlsym.
 void find_exec_functions();
 void find_jump_functions();
 

@@ -7,12 +7,12 @@
 
 namespace reqsan::incidents {
 
-/// The lent buffer that holds the address of a fault.
+/// The buffer of an operation that holds the address of a fault.
 struct HitBuffer {
   const core::CallInfo *call = nullptr;
   const char *argument = nullptr;
   Range hull;
-  bool is_current = false; // it is an argument of the call in progress
+  bool is_current = false; // the buffer is an argument of the call in progress
   std::optional<core::Death> death{};
 };
 
@@ -24,7 +24,7 @@ struct Clues {
   bool were_buffers_searched = false;
 };
 
-/// It asks MPI about datatypes and communicators, from inside the call that has failed.
+/// This search asks MPI about datatypes and communicators, from inside the call that has failed.
 void search_current_call(Clues &clues);
 
 void search_pending(Clues &clues);

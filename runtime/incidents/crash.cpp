@@ -1,5 +1,5 @@
-// The handler of fatal signals. It uses neither the program's heap nor the thread's stack, and
-// runs each step guarded, so that a report comes out whatever else is broken.
+// The handler of fatal signals. It uses neither the program's heap nor the thread's stack, and runs
+// each step in run_guarded(), so that a report comes out whatever else is broken.
 #include "incidents/crash.h"
 
 #include "base/sanitizer_interface.h"
@@ -35,7 +35,7 @@ namespace {
 constexpr int kSecondsForAClue = 2;
 constexpr int kSecondsForSymbols = 60;
 
-/// The runtime is also in shells, and in the helpers that a rank starts.
+/// The runtime is also loaded into shells, and into the helpers that a rank starts.
 bool may_be_part_of_job() {
   if (report::is_part_of_job()) return true;
   const auto is_mpi = [](const Module &module) {
@@ -66,7 +66,7 @@ public:
     const int patience = options.on_error == OnError::Wait ? 0 : 2 * kSecondsForSymbols;
     run_guarded(patience, [&] { new (report_lock_) report::ReportLock; });
     if (report::is_halting()) exit_now(report::kErrorExitCode);
-    // Its cause may have been suppressed.
+    // The error that explains an expected abort may have been suppressed.
     const bool is_explained = this_thread.is_abort_expected && report::errors_so_far() != 0;
     if (!is_explained && !run_guarded(2 * kSecondsForSymbols, [&] { publish(); })) say_the_least();
     report::begin_halting();
@@ -76,7 +76,7 @@ public:
 
   [[nodiscard]] bool was_reported() const { return was_reported_; }
 
-  /// Other handlers call malloc, and so would wait for its lock.
+  /// Other handlers call malloc, and so would wait for its lock after a crash in the allocator.
   [[nodiscard]] bool may_run_next_handler() const {
     return !is_in_allocator_ || sanitizer_owns_heap();
   }
@@ -116,7 +116,7 @@ private:
     report::publish(std::move(report));
   }
 
-  /// With no memory at all.
+  /// Prints one line without allocating any memory.
   void say_the_least() const {
     char line[160];
     std::snprintf(line, sizeof line,

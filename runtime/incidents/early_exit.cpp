@@ -33,7 +33,7 @@ bool is_part_of_mpi(Address code) {
   return stack;
 }
 
-/// A signal handler ends the process for its signal, and a thread of the library's for its error.
+/// Whether a signal handler or a thread of the library's, not the program, is ending the process.
 bool runs_unasked(const std::vector<Address> &stack) {
   return is_library_thread() || std::ranges::any_of(stack, [](Address code) {
            return rule_for_return_to(code).cfa == FrameRule::Cfa::InSignalContext;
@@ -76,12 +76,12 @@ report::Report put_into_words(int status, const std::vector<Address> &stack) {
 
 report::End judge_exit(int status) {
   const std::vector<Address> stack = return_addresses_here();
-  // Those have told of their cause themselves.
+  // A signal handler or the library has already told why the process ends.
   if (runs_unasked(stack) || is_decided_by_library(stack)) return report::kUnfinalized;
   if (!mpi::has_world()) return mpi::awaits_finalize() ? report::kUnfinalized : report::kFinalized;
   const report::ReportLock report_lock;
   if (report::is_halting()) return report::kUnfinalized;
-  if (!mpi::library_is_up()) return report::kFinalized; // by a call that passed ReqSan by
+  if (!mpi::library_is_up()) return report::kFinalized; // finalised by a call that bypassed ReqSan
   bool is_error = false;
   auto tell = [&] { is_error = report::publish(put_into_words(status, stack)); };
   run_on_side_stack(tell);
@@ -97,7 +97,7 @@ report::End judge_exit(int status) {
 int abort_job(const mpi::Call &call) {
   if (!SpinLock::any_held_by_this_thread() && report::is_part_of_job()) {
     const std::vector<Address> stack = return_addresses_here();
-    // A language binding is part of MPI too, but it is not inside another call.
+    // A language binding is part of MPI too, but its calls are not nested in another.
     const Address caller = call.caller().return_address;
     const bool is_librarys =
         call.is_nested() ? is_part_of_mpi(caller) : mpi::is_library_code(caller);

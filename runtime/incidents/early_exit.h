@@ -6,10 +6,10 @@
 
 namespace reqsan::incidents {
 
-/// The process is about to end with this status.
+/// Judges the end of the process, which is about to exit with this status.
 report::End judge_exit(int status);
 
-/// For MPI_Abort, after which the process may be killed at any moment.
+/// Handles MPI_Abort, after which the process may be killed at any moment.
 int abort_job(const mpi::Call &call);
 
 } // namespace reqsan::incidents

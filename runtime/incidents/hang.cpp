@@ -17,7 +17,7 @@ std::string in_seconds(Seconds time) {
   return text + (milliseconds == 1000 ? " second" : " seconds");
 }
 
-/// Such as " from rank 1 with tag 0".
+/// Returns text such as " from rank 1 with tag 0".
 std::string route_to(const report::PeerReport &peer) {
   const std::string_view parameter = peer.parameter;
   std::string text = parameter == "source" ? " from " : " to ";

@@ -4,7 +4,7 @@
 
 namespace reqsan::incidents {
 
-/// For the thread that holds the ReportLock.
+/// The calling thread must hold the ReportLock.
 report::Report describe_hang(const CurrentCall &call);
 
 } // namespace reqsan::incidents

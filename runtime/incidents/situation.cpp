@@ -19,7 +19,7 @@ using mpi::Parameter;
 constexpr std::size_t kMostShown = 4;
 constexpr std::size_t kMostAwaitedShown = 64; // a halo in three dimensions has 52
 
-/// In the order in which a report shows them.
+/// A report shows operations in the order of these values.
 enum class Interest : std::uint8_t { AwaitedReceive, Awaited, Transfer, Attachment };
 
 struct PendingCopy {
@@ -138,7 +138,7 @@ void for_each_pending(FunctionRef<void(const core::Operation &)> visit) {
   mpi::for_each_in_epochs([&](const mpi::Record &record) {
     if (record.handle == 0) visit(record);
   });
-  // Freed requests and annotated operations are in neither.
+  // Freed requests and annotated operations are in neither the request table nor an epoch.
   core::buffer_index.for_each_over(
       kAddressSpace, core::kAnyActivity, [&](const core::Buffer &buffer) {
         const core::Operation &operation = buffer.operation();
@@ -163,7 +163,7 @@ std::size_t add_pending(report::Report &report, const std::optional<CurrentCall>
         {interest_of(operation, awaited), operation.posting_in_full(), operation.handle});
   });
   demote_finished(copies);
-  // Stacks are made as they are first seen, so this is roughly the order of the program.
+  // Stacks are allocated as they are first seen, so their addresses roughly follow program order.
   std::ranges::sort(copies, {}, [](const PendingCopy &copy) {
     return std::tuple(copy.interest, address_of(copy.posting.origin), copy.posting.arguments[0]);
   });

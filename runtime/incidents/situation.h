@@ -1,5 +1,5 @@
-// What MPI was doing for this process when it crashed, left or hung. Other threads run on
-// meanwhile, so it may be slightly out of date.
+// What MPI was doing for this process when it crashed, exited or hung. Other threads run on
+// meanwhile, so the picture may be slightly out of date.
 #pragma once
 
 #include "common/reports/report.h"
@@ -18,18 +18,18 @@ struct CurrentCall {
   std::vector<core::Word> awaited{}; // the handles of the requests that it is to complete, sorted
 };
 
-/// The program's innermost call. The thread may be another, but must not end meanwhile.
+/// Copies the program's innermost call. `calls` may be another thread's, which must stay alive.
 std::optional<CurrentCall> current_call_of(const volatile ThreadCalls &calls);
 
-/// It may be called under a lock, and keeps no reference.
+/// `visit` may be called under a lock, and must keep no reference to the operation.
 void for_each_pending(FunctionRef<void(const core::Operation &)> visit);
 
-// These are for the thread that holds the ReportLock.
+// The caller of these functions must hold the ReportLock.
 
 void add_current_call(report::Report &report, const CurrentCall &call);
 
-/// Adds the first few, those that `call` waits for in front, and counts them all. Returns how many
-/// it waits for.
+/// Adds the first few pending operations, starting with those that `call` waits for, and counts
+/// them all. Returns how many `call` waits for.
 std::size_t add_pending(report::Report &report, const std::optional<CurrentCall> &call);
 
 } // namespace reqsan::incidents

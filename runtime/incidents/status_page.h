@@ -3,7 +3,7 @@
 
 namespace reqsan::incidents {
 
-/// Puts the status page up, or brings its rank up to date.
+/// Creates the status page, or brings the rank in it up to date.
 void publish_status_page();
 
 /// Whether one of this process's ancestors has a status page. It allocates, so a signal handler

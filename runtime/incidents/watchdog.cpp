@@ -1,5 +1,5 @@
-// Looks at each thread's count of calls from time to time, so the calls themselves read no clock.
-// Time is counted in these looks, and so stands still while the process is stopped.
+// The watchdog polls each thread's count of calls, so the calls themselves read no clock. Time is
+// counted in these polls, and so stands still while the process is stopped.
 #include "incidents/watchdog.h"
 
 #include "common/job/options.h"
@@ -73,10 +73,9 @@ private:
     const report::ReportLock report_lock;
     if (report::is_halting() || !report::publish(describe_hang(call))) return;
     if (options.on_error != OnError::Abort) report::offer_to_debugger();
-    // Any rank that is stuck by now will have reported by then.
+    // The grace period lets every rank that is stuck by now write its own report.
     Seconds grace = report::rank_count() == 1 ? 0 : options.hang_timeout + kTimeToWrite;
-    // Only a rank that can still call MPI_Abort is sure to deliver the exit code, so those go
-    // first.
+    // Only a rank that can still call MPI_Abort is sure to deliver the exit code, so others wait.
     if (mpi::has_begun_to_finalise()) grace *= 2;
     if (!end_in_ && (options.halt_on_error || options.on_error == OnError::Abort))
       end_in_ = grace + 2 * pause_;

@@ -2,11 +2,11 @@
 
 namespace reqsan::incidents {
 
-/// With hang_timeout, starts the thread that looks for hangs, unless it is running. It is called
-/// from inside an MPI call, so that the thread is not taken for the program's.
+/// With hang_timeout, starts the thread that looks for hangs, unless it is running. The caller must
+/// be inside an MPI call, so that the thread is not taken for the program's.
 void start_watchdog();
 
-/// MPI is over. The thread ends a moment later.
+/// Tells the watchdog that MPI has ended. Its thread ends a moment later.
 void dismiss_watchdog();
 
 } // namespace reqsan::incidents

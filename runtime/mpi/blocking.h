@@ -4,7 +4,7 @@
 
 namespace reqsan::mpi {
 
-/// For calls that use their buffers only until they return.
+/// Handles the calls that use their buffers only until they return.
 int use_buffers(const Call &call);
 
 } // namespace reqsan::mpi

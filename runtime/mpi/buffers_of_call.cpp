@@ -14,7 +14,7 @@ namespace {
 
 using core::Footprint;
 
-// With more, the whole buffer gets the lifetime checks alone.
+// With more partitions than this, the whole buffer gets the lifetime checks alone.
 constexpr Word kMostPartitions = 65536;
 
 Word separate_partitions(const CallSpec &spec, const Word *arguments) {
@@ -43,14 +43,14 @@ private:
   [[nodiscard]] bool applies(const BufferRule &rule) const;
   [[nodiscard]] bool includes(Parameter parameter) const;
   void add_buffer(const BufferRule &rule, Footprint footprint, bool stays_in_place = false);
-  /// False if the array is missing.
+  /// Returns false if the array is missing.
   bool add_array(Parameter parameter, int length);
-  /// Element number `skipped` is the first.
+  /// The footprint starts at element number `skipped`.
   Footprint elements(Address base, MPI_Datatype type, Word count, Word skipped = 0);
 
   Footprint footprint_of(const BufferRule &rule);
   Footprint collective_footprint(const BufferRule &rule);
-  /// These take the blocks of the peers from `chosen.begin` up to `chosen.end`.
+  /// These two functions cover the blocks of the peers from `chosen.begin` up to `chosen.end`.
   Footprint equal_blocks(const BufferRule &rule, const PeerList &peers, Range chosen);
   Footprint displaced_blocks(const BufferRule &rule, const PeerList &peers, Range chosen);
 
@@ -60,7 +60,7 @@ private:
   const Call &call_;
   core::Operation &operation_;
   bool are_complete_ = true;
-  // Of the buffer that is being worked out.
+  // These fields describe the buffer that is being worked out.
   core::Object object_;
   bool may_join_objects_ = false;
 };
@@ -133,7 +133,7 @@ Footprint BuffersOfCall::elements(Address base, MPI_Datatype type, Word count, W
   if (found == nullptr) return {};
   const Layout &layout = *found;
   are_complete_ = are_complete_ && layout.is_known;
-  // Where one element fits, it is the count that leads out of the object.
+  // If one element fits in the object, then only a wrong count can lead out of it.
   if (layout.may_join_objects_with(count) &&
       !object_.bytes.contains(layout.element.shifted(base).hull()))
     may_join_objects_ = true;
@@ -227,7 +227,7 @@ void BuffersOfCall::add_blocks_in_place(const BufferRule &rule) {
   const int own = rank_in(comm);
   add_buffer(rule, Footprint::union_of({blocks(0, own), blocks(own + 1, peers.count)}));
 
-  // The rule of the send buffer tells an allgather, whose one block goes to all ranks.
+  // An allgather is recognised by its send buffer, whose one block goes to all ranks.
   const BufferRule &send = call_.spec().buffers[0];
   const bool is_read = send.extent == Extent::Elements && send.when == When::Always;
   BufferRule own_block = rule;

@@ -11,7 +11,7 @@
 namespace reqsan::mpi {
 namespace {
 
-/// Empty for what a reader has no use for.
+/// Returns an empty string for an argument that is of no use to the reader of a report.
 std::string spell(Parameter parameter, Word value) {
   switch (info_of(parameter).role) {
   case Role::Buffer:

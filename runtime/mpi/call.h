@@ -14,7 +14,7 @@ namespace reqsan::mpi {
 
 using core::Word;
 
-/// Those past the call's own are left as they are.
+/// The entries past the call's own arguments are left as they are.
 using Arguments = std::array<Word, kMaxArguments>;
 
 template <typename T> Word to_word(T value) {
@@ -39,7 +39,7 @@ struct Binding : core::CallInfo {
   std::array<std::uint8_t, kMaxArguments> pointee_sizes;
 };
 
-/// `frame` is an entry point's.
+/// `frame` is the frame address of an entry point.
 inline core::LazyStack lazy_stack_above(const void *frame) { return {capture_stack_above, frame}; }
 
 struct Call;
@@ -47,7 +47,7 @@ struct Call;
 /// See checks/late_writes/late_writes.h.
 int forward_over_dead_buffers(Call call);
 
-/// Rare paths take it by value, so that the compiler can keep it in registers on the others.
+/// Rare paths take a Call by value, so that the compiler can keep it in registers on the others.
 struct Call {
   const Binding &binding;
   void *function;    // the library's, or the next tool's
@@ -59,7 +59,7 @@ struct Call {
   [[nodiscard]] core::LazyStack lazy_stack() const { return lazy_stack_above(frame); }
   [[nodiscard]] const CallSpec &spec() const { return binding.spec; }
   [[nodiscard]] bool has(Parameter parameter) const { return spec().has(parameter); }
-  /// It comes from a callback, or from a layer of the library.
+  /// A nested call comes from a callback, or from a layer of the library.
   [[nodiscard]] bool is_nested() const { return scope.outer() != nullptr; }
 
   [[nodiscard]] Word &operator[](Parameter parameter) const {
@@ -74,7 +74,7 @@ struct Call {
     return binding.pointee_sizes[spec().position(parameter)];
   }
 
-  /// Passes it on to the library.
+  /// Passes the call on to the library.
   [[nodiscard]] int forward() const {
     return core::any_dead_buffers() ? forward_over_dead_buffers(*this)
                                     : binding.invoke(function, arguments);

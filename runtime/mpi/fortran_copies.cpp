@@ -20,8 +20,7 @@ Converts find_conversions(const Stack *stack) {
   return converts;
 }
 
-/// Finding each frame's library is slow, so the answer is kept in the low bits of a stack's
-/// address.
+/// Finding each frame's library is slow, so the answer is cached in the stack address's low bits.
 Converts conversions_of(const Stack *stack) {
   constexpr unsigned kCacheBits = 8;
   static constinit std::array<std::atomic<Address>, std::size_t{1} << kCacheBits> cache{};
@@ -53,7 +52,7 @@ bool is_copied_by_fortran_binding(const Call &call, Parameter parameter) {
   const bool holds_handles = parameter == Parameter::sendtypes ||
                              parameter == Parameter::recvtypes || parameter == Parameter::newcomm;
   if (!holds_handles && info_of(parameter).role != Role::Array) return false;
-  // A copy lives as long as a blocking call does.
+  // A copy outlives a blocking call, so only calls that post are affected.
   if (!call.spec().posts()) return false;
   const Converts converts = conversions_of(capture_stack(call.caller()));
   if (converts == Converts::Nothing) return false;

@@ -32,7 +32,7 @@ template <std::size_t kSize> struct SymbolName {
   return address;
 }
 
-/// Null until the library is loaded.
+/// Returns null until the library is loaded.
 template <SymbolName kName> [[gnu::always_inline]] inline void *predefined_global() {
   static constinit std::atomic<void *> cache{nullptr};
   void *address = cache.load(std::memory_order_relaxed);

@@ -59,7 +59,7 @@ void reqsan::core::abort_all_ranks(int exit_code) {
   using namespace mpi;
   if (try_find_next("PMPI_Abort") == nullptr || !library_is_up()) return;
   if (library_state.finalising_thread != 0 && library_state.finalising_thread != gettid())
-    return; // its world may be gone
+    return; // the other thread may have ended the world already
   locate_library();
   int level = MPI_THREAD_SINGLE;
   REQSAN_NEXT(PMPI_Query_thread)(&level);

@@ -10,7 +10,7 @@
 
 namespace reqsan::mpi {
 
-/// Only entry/mpi/start_and_end.cpp writes to this.
+/// Only entry/mpi/start_and_end.cpp writes to this state.
 struct LibraryState {
   std::atomic<int> thread_level{MPI_THREAD_SINGLE};
   std::atomic<bool> world_is_up{false};
@@ -26,10 +26,10 @@ inline bool has_begun_to_finalise() { return library_state.finalising_thread != 
 /// Whether the world or a session is still open. A signal handler may call it.
 inline bool awaits_finalize() { return has_world() || library_state.open_sessions != 0; }
 
-/// Whether the world is up, as the library tells it. It takes no lock.
+/// Asks the library whether the world is up. The query takes no lock.
 bool library_is_up();
 
-/// False for all code until MPI is initialised, or locate_library() has found it.
+/// Returns false for all code until MPI is initialised, or locate_library() has found the library.
 bool is_library_code(Address instruction);
 void locate_library();
 

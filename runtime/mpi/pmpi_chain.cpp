@@ -6,7 +6,7 @@ namespace reqsan::mpi {
 
 HeldCall pass_down_pmpi_chain(const Call &call, Word subject) {
   if (is_library_code(address_of(call.function))) return {};
-  // Directly inside a call of the same function, the tool's would pass the runtime unseen.
+  // Without a scope between them, the tool's call would be taken for the outer one, and go unseen.
   LibraryCall scope;
   const UnlessFinished at_end(
       scope, [](const void * /*unused*/) { this_thread.call_in_chain = {}; }, nullptr);

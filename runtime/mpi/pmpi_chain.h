@@ -8,14 +8,14 @@ namespace reqsan::mpi {
 
 struct HeldCall {
   int result = MPI_SUCCESS;
-  /// False if a tool took it to the library by a way of its own, or did not pass it on.
+  /// This flag is false if a tool took the call to the library another way, or did not pass it on.
   bool is_held = true;
 };
 
 /// `subject` is the handle or the address that the call frees.
 HeldCall pass_down_pmpi_chain(const Call &call, Word subject);
 
-/// Whether this is such a call, passed on by a tool. If so, it must go no further.
+/// Whether `call` is a held call that a tool has passed on. If so, it must go no further.
 bool stop_held_call(const Call &call, Word subject);
 
 } // namespace reqsan::mpi

@@ -11,15 +11,15 @@ namespace reqsan::mpi {
 
 /// An operation as the MPI layer keeps it.
 struct Record : core::Operation {
-  /// A request and an epoch may both refer to it.
+  /// A request and an epoch may both own the record.
   std::atomic<std::uint8_t> owners{0};
   core::BufferState state_when_pending = core::BufferState::InFlight;
-  /// The number of the thread that is waiting for it or testing it, where calls may overlap.
+  /// With concurrent calls, this is the number of the thread that waits for or tests the request.
   std::atomic<std::uint32_t> claimant{0};
 
-  /// In a bucket of the request table, or in the list of freed requests.
+  /// The next record in a bucket of the request table, or in the list of freed requests.
   Record *next = nullptr;
-  /// Further requests with the same handle, for which no proxy was left.
+  /// The same-handle list holds further requests with this handle, for which no proxy was left.
   Record *same_handle = nullptr;
 
   /// The library's own handle, which the program may know by a proxy.
@@ -33,20 +33,20 @@ struct Record : core::Operation {
 struct EpochRecord : Record {
   Word context = 0;
   EpochRecord *next_in_epoch = nullptr;
-  EpochRecord **link_in_epoch = nullptr; // what points to it; null once it has left
+  EpochRecord **link_in_epoch = nullptr; // what points to this record; null outside an epoch
   std::uint8_t epoch_list = 0;
 };
 
 using RecordPointer = core::OperationPointer<Record>;
 
-/// It may be called under a lock, and keeps no reference.
+/// A visitor may be called under a lock, and must keep no reference to the record.
 using RecordVisitor = FunctionRef<void(const Record &)>;
 using RecordFilter = FunctionRef<bool(const Record &)>;
 
 /// Whether another thread may look at the requests meanwhile, so that a change needs their lock.
 inline bool requests_are_shared() { return requests_need_locks() || options.hang_timeout > 0; }
 
-/// Just before the library is given the operation, which has its origin.
+/// Runs just before the library is given the operation, which must have its origin by then.
 inline void judge_before_post(Record &record) {
   core::judge_post(record, record.state_when_pending);
   if (record.state_when_pending == core::BufferState::InFlight) core::take_checksums(record);

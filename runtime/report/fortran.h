@@ -8,8 +8,7 @@ namespace reqsan::report {
 
 bool came_from_fortran(const Stack *stack);
 
-/// Changes the hint of a finished report whose buffer may be a Fortran compiler's copy of an
-/// argument.
+/// Changes the hint of a finished report if its buffer may be a Fortran compiler's temporary copy.
 void hint_at_temporary_copy(const core::Finding &finding, Report &report);
 
 } // namespace reqsan::report

@@ -44,7 +44,7 @@ std::vector<std::string> items_of(std::string_view list) {
   return items;
 }
 
-/// "b" for "a(i)%b(1)", and for the declaration "b(:)".
+/// Returns "b" for "a(i)%b(1)", and for the declaration "b(:)".
 std::string last_name_in(std::string_view item) {
   std::string name;
   int depth = 0;

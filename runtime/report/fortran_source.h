@@ -6,7 +6,7 @@
 namespace reqsan {
 
 /// Whether the MPI call at this line (from 1) has, at this position (from 0), an allocatable array
-/// or one of its elements. Those are contiguous, and so are never copied. False where in doubt.
+/// or one of its elements. Those are contiguous, and so never copied. In doubt, the answer is no.
 bool passes_allocatable(std::string_view source, int line, std::size_t position);
 
 } // namespace reqsan

@@ -25,7 +25,7 @@ constinit std::atomic<bool> takes_job_along{false};
 constinit std::atomic<bool> has_tried_to_abort{false};
 
 // If Hydra reaps a rank before it sees the rank's connection close, it replaces the exit code by 1.
-// It reaps only after other events, so it is given time to be done with those.
+// Hydra reaps only after other events, so the sleep gives it time to finish with those.
 [[noreturn]] void exit_with_error_code() {
   let_launcher_read_stderr();
   usleep(20'000);

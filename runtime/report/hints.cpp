@@ -15,7 +15,7 @@ using core::Finding;
 using mpi::Effect;
 using mpi::Extent;
 
-/// Null for an annotation.
+/// Returns null for an annotation.
 const mpi::CallSpec *spec_of(const Evidence &evidence) { return evidence.posting.call->row; }
 
 bool has_effect(const Evidence &evidence, Effect effect) {
@@ -27,7 +27,7 @@ mpi::Parameter parameter_of(const Evidence &evidence) {
   return position ? spec_of(evidence)->parameters[*position] : mpi::Parameter::none;
 }
 
-/// Null for an annotation, and for an array of counts, displacements or datatypes.
+/// Returns null for an annotation, and for an array of counts, displacements or datatypes.
 const mpi::BufferRule *rule_of(const Evidence &evidence) {
   const mpi::Parameter parameter = parameter_of(evidence);
   if (parameter == mpi::Parameter::none) return nullptr;
@@ -46,7 +46,7 @@ const char *how_to_complete(const Evidence &evidence) {
                                 : evidence.posting.call->how_to_complete;
 }
 
-/// Many take MPI to copy these at the call.
+/// Many programmers assume that MPI copies arrays of counts at the call.
 std::string reminder_for(const Evidence &evidence) {
   if (!is_array_of_counts(evidence)) return {};
   return format(" MPI may read %s for as long as the operation is pending, like its buffers.",
@@ -160,7 +160,7 @@ std::string in_flight_hint(const Finding &finding) {
                : "fill a partition before it is marked ready, and leave it alone until the request "
                  "is complete.";
   hint += reminder_for(evidence);
-  // Only C and C++ can be built so.
+  // Only C and C++ can be built with that option.
   if (finding.touch == core::Touch::Change && !came_from_fortran(evidence.posting.origin))
     hint += " Building with --reqsan-accesses shows the store.";
   return hint;

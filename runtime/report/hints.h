@@ -12,7 +12,7 @@ std::string hint_for(const core::Finding &finding);
 /// Whether the buffer is memory that was given to a window.
 bool is_window_memory(const core::Evidence &evidence);
 
-/// The place of the buffer among its MPI call's arguments, from 0. Nothing for an annotation.
+/// Returns the buffer's position among its MPI call's arguments, from 0. An annotation has none.
 std::optional<std::size_t> position_of_argument(const core::Evidence &evidence);
 
 /// Whether the buffer is described by a count and a datatype, which may then have strides.

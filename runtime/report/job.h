@@ -5,11 +5,11 @@
 
 namespace reqsan::report {
 
-/// From MPI once it is up, and before that from the launcher's environment.
+/// The rank and the count come from MPI once it is up, and until then from the environment.
 std::optional<int> rank();
 std::optional<int> rank_count();
 
-/// Called once MPI is up.
+/// Notes that MPI is up, with the rank and the count if they are known.
 void join_job(std::optional<int> rank, std::optional<int> rank_count);
 bool has_joined_job();
 

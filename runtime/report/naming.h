@@ -8,13 +8,13 @@ namespace reqsan::report {
 
 std::string byte_count(Address count);
 
-/// Such as "'token' (4 bytes, barrier.c:8)". It starts in lower case.
+/// Returns text such as "'token' (4 bytes, barrier.c:8)", which starts in lower case.
 std::string introduce(const core::Object &object);
 
-/// Such as "'token'", or "the temporary".
+/// Returns text such as "'token'", or "the temporary".
 std::string refer_to(const core::Object &object);
 
-/// Such as "'token' (4 bytes, barrier.c:8) died when start_barrier returned".
+/// Returns text such as "'token' (4 bytes, barrier.c:8) died when start_barrier returned".
 std::string tell_of(const core::Death &death);
 
 std::optional<ObjectReport> describe(const core::Object &object);

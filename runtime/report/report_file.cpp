@@ -64,7 +64,7 @@ private:
   }
 
   const std::string *path_ = nullptr;
-  bool may_be_cut_ = false; // then the next record must not be glued to the last
+  bool may_be_cut_ = false; // if set, the next record starts on a new line
   bool has_complained_ = false;
 };
 
@@ -76,7 +76,7 @@ constinit ReportFile in_check_folder;
 bool has_report_files() { return options.report_dir[0] != '\0' || check_folder() != nullptr; }
 
 void store(const std::string &line) {
-  // That folder is never made here: on a host that does not share it, nobody would look.
+  // The check folder is never created here: on a host that does not share it, nobody would look.
   const char *run_folder = check_folder();
   if (run_folder != nullptr)
     in_check_folder.append(run_folder, "the folder of 'reqsan check',", line);

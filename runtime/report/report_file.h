@@ -8,10 +8,10 @@ namespace reqsan::report {
 
 bool has_report_files();
 
-/// Appends a line to each, and makes it if it is missing. It says once what cannot be written.
+/// Appends a line to each file, and creates a file that is missing. A failure is reported once.
 void store(const std::string &line);
 
-/// The next line goes to new ones.
+/// Makes store() start new files.
 void forget_report_files();
 
 } // namespace reqsan::report

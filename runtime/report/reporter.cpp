@@ -26,7 +26,7 @@
 namespace reqsan::report {
 namespace {
 
-// Recursive, because MPI_Abort may call back into the runtime while a report holds it.
+// The mutex is recursive, because MPI_Abort may call back into the runtime during a report.
 constinit pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 constinit std::atomic<std::int64_t> errors{0};
@@ -48,7 +48,7 @@ struct JobNames {
   }
 };
 
-// The mutex guards these.
+// The mutex guards the next four variables.
 constinit bool finished = false;
 constinit std::set<std::string> *origins_reported = nullptr;
 constinit const JobNames *job_names = nullptr;
@@ -120,7 +120,7 @@ void write_summary(End end) {
   store(as_json(summary));
 }
 
-/// `consequence` is the field that says what it means for the verdict, or null.
+/// `consequence` names the field that says what the limitation means for the verdict, or is null.
 void store_limitation(const std::string &message, const char *consequence) {
   Report note = note_of("limitation");
   note.message = message;

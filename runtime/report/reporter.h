@@ -9,11 +9,10 @@
 
 namespace reqsan::report {
 
-/// Before MPI is initialised. The rank's file is made now, so that one that is killed leaves a
-/// trace.
+/// Runs before MPI is initialised, and makes the rank's file, so that a killed rank leaves a trace.
 void start_rank();
 
-/// In the child of a fork, whose errors and file are its own.
+/// Resets the child of a fork, whose errors and files are its own.
 void start_afresh();
 
 /// Whether the process has begun to initialise MPI, or has posted an annotated operation. A helper
@@ -23,8 +22,8 @@ bool is_part_of_job();
 /// Writes the summary, unless there is one already or an error is ending the process.
 void finish_process(End end);
 
-/// One thread at a time holds this lock, to word and to publish reports. It may take it again. It
-/// is not cancelled meanwhile, although it writes.
+/// One thread at a time holds this lock, to word and to publish reports. The lock is recursive, and
+/// it disables cancellation, since writing a report passes cancellation points.
 class ReportLock {
 public:
   ReportLock();
@@ -36,30 +35,30 @@ private:
   int cancel_state_ = 0;
 };
 
-// These are for the thread that holds the ReportLock.
+// The caller of these functions must hold the ReportLock.
 
-/// Fills in the process, prints and stores. False for a warning, for what is suppressed, and for
-/// what has been said before.
+/// Fills in the process, then prints and stores the report. Returns false for a warning, for a
+/// suppressed report, and for a repeat.
 bool publish(Report report);
 
-/// On standard error alone.
+/// Prints a note on standard error, and stores it in no file.
 void print_note(const std::string &message);
 
-/// A signal handler may call it.
+/// A signal handler may call this function.
 std::int64_t errors_so_far();
 
-// These take the ReportLock themselves.
+// The following functions take the ReportLock themselves.
 
-/// A note for the user, such as that something cannot be checked. It waits until the process is
-/// part of a job.
+/// Gives the user a note, such as that something cannot be checked. The note waits until the
+/// process is part of a job.
 void say(const std::string &message);
 
-/// The same, where nothing at all of this process can be checked.
+/// Says at once that nothing at all of this process can be checked.
 void say_inactive(const std::string &message);
-/// The same, for any other cause why the run must not count as passed.
+/// Says at once that the run must not count as passed, for any other cause.
 void say_incomplete(const std::string &message);
 
-/// The process is about to end because it cannot be checked, which a test may take for its due.
+/// Records that the process is ending as it cannot be checked, since a test may expect a failure.
 void store_refusal(const std::string &cause);
 
 class OneTimeNote {

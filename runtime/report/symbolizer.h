@@ -1,4 +1,4 @@
-// From addresses to source. One thread at a time may use it.
+// Turns addresses into source locations. One thread at a time may call these functions.
 #pragma once
 
 #include "common/reports/report.h"
@@ -8,17 +8,17 @@
 
 namespace reqsan::report {
 
-/// Without ReqSan's own frames, a Fortran binding's innermost ones, and the C library's below main.
-/// Empty for null.
+/// Leaves out ReqSan's own frames, a Fortran binding's innermost ones, and the C library's below
+/// main. A null stack gives an empty trace.
 Trace symbolize(const Stack *stack);
 
-/// From the innermost return address outwards, without ReqSan's own frames.
+/// The addresses run from the innermost outwards. ReqSan's own frames are left out.
 Trace symbolize(std::span<const Address> return_addresses);
 
-/// The same, and without the C library's frames below main.
+/// Works like symbolize(), but also leaves out the C library's frames below main.
 Trace symbolize_whole(std::span<const Address> return_addresses);
 
-/// The frames of one return address; several where calls were inlined.
+/// Returns the frames of one return address, which are several where calls were inlined.
 Trace symbolize(Address return_address);
 
 /// Keeps the frames of this stack for the time when its code has been unloaded.

@@ -12,7 +12,7 @@ namespace {
 
 using core::Finding;
 
-/// Such as "MPI will still write to it".
+/// Returns text such as "MPI will still write to it".
 std::string future_use(const core::Evidence &evidence) {
   return format("%s will still %s it", evidence.posting.call->library->name,
                 evidence.use.writes ? "write to" : "read");
@@ -168,7 +168,7 @@ void word_buffer_overflow(const Finding &finding, Report &report) {
   report.numbers = {{"footprint_size", hull.size()}, {"footprint_offset", offset}};
 }
 
-/// Such as "the buf of MPI_Irecv".
+/// Returns text such as "the buf of MPI_Irecv".
 std::string argument_of(const core::Evidence &evidence) {
   return format("the %s of %s", evidence.use.argument, evidence.posting.call->name);
 }

@@ -5,7 +5,7 @@
 
 namespace reqsan::report {
 
-/// Says what was found, and how to mend it. It leaves the process to be filled in.
+/// Says what was found, and how to mend it. publish() fills in the process later.
 Report put_into_words(const core::Finding &finding);
 
 } // namespace reqsan::report

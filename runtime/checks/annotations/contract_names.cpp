@@ -16,9 +16,9 @@ namespace reqsan::annotations {
 namespace {
 
 struct Names {
-  std::map<std::string, std::string> doubts; // by name; empty once it is found or told
+  std::map<std::string, std::string> doubts; // by name; a doubt is emptied once it is settled
   std::vector<std::string> told;
-  pid_t owner = getpid(); // a forked child does not repeat them
+  pid_t owner = getpid(); // a forked child does not repeat the notes
 };
 
 constinit SpinLock lock;

@@ -8,15 +8,15 @@ namespace reqsan::annotations {
 
 inline constinit std::atomic<bool> has_doubts_to_review{false};
 
-/// An object file has a function of this name, or with a `doubt`, suspects that the name is
-/// misspelt.
+/// Notes that an object file has a function of this name or, if `doubt` is not null, suspects that
+/// the name is misspelt.
 void note_contract_name(const char *name, const char *doubt);
 
 void review_doubts();
 void review_contract_names_at_exit();
 
-/// Tells the user of each name that no code has. This waits for the first use of a contract, or for
-/// the end of the process, since by then the libraries that belong together have all been loaded.
+/// Tells the user of each name that no code has. The review waits for the first use of a contract,
+/// or for the end of the process, since by then all related libraries have been loaded.
 inline void review_contract_names() {
   if (has_doubts_to_review.load(std::memory_order_relaxed)) review_doubts();
 }

@@ -40,13 +40,13 @@ struct Ledger {
   std::map<Address, Serial> releases;
 
   void end(RecordsByToken::iterator place, Ended &ended) {
-    // At once, so that no death on another thread finds it.
+    // The buffer leaves the index at once, so that no death on another thread finds it.
     core::buffer_index.remove(place->second->buffers[0]);
     ended.add(records.extract(place));
     if (records.empty()) releases.clear();
   }
 
-  /// Those with a byte in `range` for which `choose(Record &)` holds.
+  /// Ends the operations that have a byte in `range` and for which `choose(Record &)` holds.
   template <typename Choose> void end_over(Range range, Ended &ended, Choose choose) {
     std::vector<RecordsByToken::iterator> chosen;
     core::buffer_index.for_each_over(range, core::kResting, [&](core::Buffer &buffer) {

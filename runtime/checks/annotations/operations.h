@@ -16,10 +16,10 @@ void post(core::Word token, const core::Posting &posting, core::BufferUse use);
 void complete(core::Word token);
 void complete_all();
 
-/// What has so far been posted on the object that holds this byte is over.
+/// Ends the operations that have been posted so far on the object that holds this byte.
 void release(Address byte);
 
-/// Counts the posts, so that "since" and "so far" have a meaning.
+/// Posts are numbered, so that an operation can be told to be older or newer than an event.
 using Serial = std::uint64_t;
 inline Serial latest_post() { return core::tally.annotated.load(std::memory_order_relaxed); }
 

@@ -7,7 +7,7 @@
 namespace reqsan::frames {
 namespace {
 
-// More than the frame of ASan's function that hands out a fake frame.
+// This bound exceeds the frame of the ASan function that hands out a fake frame.
 constexpr Address kMostDepthBelowFrame = 256;
 
 /// A fake frame opens with a mark, a description, its function and its depth. Compilers write the
@@ -26,16 +26,17 @@ std::vector<FakeFrame> fake_frames_with_buffers() {
   if (&__asan_get_current_fake_stack == nullptr || core::buffer_index.empty()) return frames;
   void *fake_stack = __asan_get_current_fake_stack();
   if (fake_stack == nullptr) return frames;
-  core::buffer_index.for_each_over(kAddressSpace, core::kAnyActivity, [&](const core::Buffer &buffer) {
-    void *begin = nullptr;
-    void *end = nullptr;
-    const void *depth =
-        __asan_addr_is_in_fake_stack(fake_stack, pointer_to(buffer.hull.begin), &begin, &end);
-    if (depth != nullptr && (frames.empty() || frames.back().bytes.begin != address_of(begin)))
-      frames.push_back(
-          {{address_of(begin), address_of(end)}, function_of(begin), address_of(depth)});
-    return true;
-  });
+  core::buffer_index.for_each_over(
+      kAddressSpace, core::kAnyActivity, [&](const core::Buffer &buffer) {
+        void *begin = nullptr;
+        void *end = nullptr;
+        const void *depth =
+            __asan_addr_is_in_fake_stack(fake_stack, pointer_to(buffer.hull.begin), &begin, &end);
+        if (depth != nullptr && (frames.empty() || frames.back().bytes.begin != address_of(begin)))
+          frames.push_back(
+              {{address_of(begin), address_of(end)}, function_of(begin), address_of(depth)});
+        return true;
+      });
   return frames;
 }
 

@@ -1,5 +1,5 @@
-// To catch uses after return, ASan keeps a function's variables in a fake frame, off the stack.
-// Whoever judges whole frames must judge these along with them.
+// To catch uses after return, ASan keeps a function's variables in a fake frame, off the stack. A
+// check that judges whole frames must judge their fake frames too.
 #pragma once
 
 #include "common/support/range.h"
@@ -10,15 +10,15 @@ namespace reqsan::frames {
 
 struct FakeFrame {
   Range bytes;
-  Address function; // its start
+  Address function; // the function's first instruction
   Address depth;    // on the real stack, a little below the function's own frame
 
-  /// Whether it may go with this real frame, to which `code` returns. In a recursion, it may also
-  /// go with a neighbour.
+  /// Whether this fake frame may belong to the real frame to which `code` returns. In a recursion,
+  /// a neighbouring frame may match too.
   [[nodiscard]] bool goes_with(Range frame, Address code) const;
 };
 
-/// Those of this thread in which a buffer starts. None without ASan.
+/// Returns this thread's fake frames in which a buffer starts. There are none without ASan.
 std::vector<FakeFrame> fake_frames_with_buffers();
 
 } // namespace reqsan::frames

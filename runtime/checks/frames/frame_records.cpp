@@ -15,7 +15,7 @@
 namespace reqsan::frames {
 namespace {
 
-// A frame that lends nothing now will often lend again soon, so it is not dropped at once.
+// A frame with no pending buffer often gets one again soon, so its record is not dropped at once.
 constexpr unsigned kChecksBetweenDrops = 64;
 
 [[gnu::no_sanitize("address", "alignment")]] bool is_ignored_code(Address return_address) {
@@ -59,7 +59,7 @@ struct FrameRecords {
       record.activation.code = activation.code;
       return record.number;
     }
-    // With nothing pending they are never checked, and so never dropped.
+    // While nothing is pending, no check runs, so idle records must be dropped here too.
     if (all.size() % kChecksBetweenDrops == kChecksBetweenDrops - 1) drop_idle();
     this_thread.has_frame_records = true;
     const std::uint32_t ignored = is_ignored_code(activation.code) ? core::kIgnoredFrame : 0;

@@ -1,6 +1,5 @@
-// Finds the deaths of stack buffers that no instrumented code tells of. The frame that holds a
-// buffer is its frame record, and each later call of the library asks whether that frame still
-// stands.
+// Finds the deaths of stack buffers that no instrumented code reports. A frame that holds a buffer
+// gets a frame record, and each later MPI call checks whether that frame is still live.
 #pragma once
 
 #include "base/thread_state.h"
@@ -11,8 +10,8 @@ namespace reqsan::frames {
 
 enum class UseEnds : std::uint8_t { WithCall, AfterCall };
 
-/// Before the library sees an operation, which has its origin. It judges the buffers that lie in a
-/// frame from `caller` outwards against that frame, unless their objects are known.
+/// Judges each buffer whose object is unknown against the frame that holds it, from `caller`
+/// outwards. The operation must have its origin, and the library must not have seen it yet.
 void judge_frames_of(core::Operation &operation, const MachineFrame &caller, UseEnds use_ends);
 
 namespace detail {

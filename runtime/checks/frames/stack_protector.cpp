@@ -37,7 +37,7 @@ std::optional<core::Evidence> pending_write_to(Range canary) {
   return std::nullopt;
 }
 
-/// Another function's receive may have had every right to those bytes in its day.
+/// Only this function's receives count, since another's may have owned those bytes at the time.
 std::optional<core::Evidence> recent_write_to(Range canary, const MachineFrame &frame) {
   const RecentReceives *recent = this_thread.recent_receives;
   for (std::size_t age = 1; recent != nullptr && age <= recent->ring.size(); ++age) {

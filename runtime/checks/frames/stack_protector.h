@@ -6,7 +6,7 @@
 
 namespace reqsan::frames {
 
-/// The library may write to this buffer, which starts in this frame of the calling thread.
+/// Remembers that the library may write to `buffer`, which starts in this thread's frame `owner`.
 void remember_receive_into(const Activation &owner, const core::Buffer &buffer);
 
 /// The stack protector has fired in this frame. Raises a finding if a receive covers the canary.

@@ -7,7 +7,7 @@
 namespace reqsan::frames {
 namespace {
 
-/// The frames of a cancelled thread are gone by now, so its start routine has to stand for them.
+/// The frames of a cancelled thread are gone by now, so reports show its start routine instead.
 [[gnu::noinline]] const Stack *place_of_exit() {
   if (this_thread.exit_stack != nullptr) return this_thread.exit_stack;
   return this_thread.start_routine != 0 ? new Stack{this_thread.start_routine + 1}

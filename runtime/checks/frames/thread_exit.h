@@ -2,7 +2,7 @@
 
 namespace reqsan::frames {
 
-/// The calling thread is about to end, and its whole stack dies with it.
+/// Judges the death of the calling thread's whole stack, as the thread is about to end.
 void judge_end_of_thread();
 
 } // namespace reqsan::frames

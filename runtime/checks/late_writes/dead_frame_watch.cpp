@@ -75,13 +75,13 @@ std::span<const Address> DeadFrameWatch::writer_of(const Watched &watched) const
   return watchpoints_.writer_of(watched.snapshot.hull().begin);
 }
 
-/// Supposing that its bytes were written.
+/// The caller has already seen that the buffer's bytes were written.
 bool DeadFrameWatch::library_wrote_to(const Watched &watched) const {
   return !others_may_write_ || watched.progress == Progress::Finished ||
          (!writer_of(watched).empty() && !callbacks_exist);
 }
 
-/// Of dead buffers at one place, those that have just finished did it; failing that, the first.
+/// Among overlapping dead buffers, those that have just finished are blamed, or else the first.
 bool DeadFrameWatch::is_to_blame(const Watched &watched) const {
   if (watched.progress != Progress::Pending) return watched.progress == Progress::Finished;
   return std::ranges::none_of(watched_, [&](const Watched &other) {

@@ -31,7 +31,7 @@ private:
   struct Watched {
     const core::DeadBuffer *dead;
     Snapshot snapshot;
-    bool shares_bytes = false; // with another of them
+    bool shares_bytes = false; // with another watched buffer
     Progress progress = Progress::Pending;
   };
 

@@ -29,8 +29,8 @@ template <typename Visit> void for_each_frame(const MachineFrame &innermost, Vis
   }
 }
 
-/// Another fiber's stack may have been freed since, and be anything now. On the current fiber, only
-/// the frames in use are known to be stack.
+/// Another fiber's stack may have been freed and reused since. On the current fiber, only the
+/// frames in use are known to be stack.
 std::vector<DeadBuffer> dead_buffers_in_reach(const MachineFrame &here) {
   Range reach = this_thread.stack;
   if (!reach.contains(here.stack_pointer)) {
@@ -55,7 +55,7 @@ Range hull_of(const std::vector<DeadBuffer> &dead) {
   return hull;
 }
 
-/// What this call and the live operations are meant to write.
+/// Returns the bytes that this call and the live operations are meant to write.
 std::vector<core::Footprint> rightful_writes(const WatchedCall &call, Range danger) {
   std::vector<core::Footprint> footprints = call.own_writes();
   core::buffer_index.for_each_over(
@@ -67,8 +67,8 @@ std::vector<core::Footprint> rightful_writes(const WatchedCall &call, Range dang
   return footprints;
 }
 
-/// Everything that it reads after the first snapshot is its own, since the caller's frames may be
-/// overwritten at any time.
+/// After the first snapshot, this function reads only its own copies, since the caller's frames may
+/// be overwritten at any time.
 int watch(const WatchedCall &callers_copy, const MachineFrame &here,
           std::vector<Finding> &caller_findings) {
   const WatchedCall call = callers_copy;

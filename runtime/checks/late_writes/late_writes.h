@@ -1,7 +1,7 @@
 // Catches the library's writes to dead stack buffers, and undoes them. The call runs on a side
 // stack, so that all the while nothing of the program's own happens on the real one.
 //
-// This is the folder's only interface. It is needed only after an error that did not end the job.
+// This header is the folder's only interface. The check runs only after a non-fatal error.
 #pragma once
 
 #include "common/support/function_ref.h"

@@ -5,7 +5,7 @@
 namespace reqsan::late_writes {
 
 /// A call's arguments, with its requests, statuses and other results moved off the program's stack.
-/// There a late write could garble them, and undoing it would undo them too.
+/// On that stack a late write could garble them, and undoing the write would undo them too.
 class MovedResults {
 public:
   /// Only results that overlap `danger` are moved.

@@ -10,7 +10,7 @@ namespace reqsan::late_writes {
 /// A copy of some bytes of the program's, to find out whether they change and to put them back.
 class Snapshot {
 public:
-  /// Of the footprint's bytes within `window`, less those that any of `excluded` has.
+  /// Copies the footprint's bytes within `window`, except for those in any of `excluded`.
   Snapshot(const core::Footprint &footprint, Range window,
            std::span<const core::Footprint> excluded);
 
@@ -21,13 +21,13 @@ public:
     return {runs_.front().begin, runs_.back().end};
   }
 
-  /// From the first byte that has changed to the last; empty if none has.
+  /// Returns the range from the first changed byte to the last, which is empty if none has changed.
   [[nodiscard]] Range changes() const;
 
   void restore() const;
 
 private:
-  std::vector<Range> runs_; // sorted, and apart
+  std::vector<Range> runs_; // sorted and disjoint
   std::vector<std::byte> bytes_;
 };
 

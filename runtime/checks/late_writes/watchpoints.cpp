@@ -67,7 +67,7 @@ struct TrapHandler {
         record(point, *static_cast<const ucontext_t *>(context));
   }
 
-  /// Beyond ReqSan's frames lie those that are just being overwritten.
+  /// The walk stops at ReqSan's frames, since the frames beyond them are being overwritten.
   static void record(Watchpoints::Watchpoint &point, const ucontext_t &context) {
     StackWalker walker(MachineFrame::interrupted_in(context), {});
     do {
@@ -80,7 +80,7 @@ struct TrapHandler {
              walker.step(rule_for_return_to(walker.frame().return_address)));
   }
 
-  /// Anew each time, since the program may have put a handler of its own in place.
+  /// The handler is installed anew each time, since the program may have replaced it.
   static bool install() {
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, nullptr, &blocked);

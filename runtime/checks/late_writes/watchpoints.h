@@ -7,8 +7,8 @@
 
 namespace reqsan::late_writes {
 
-/// Hardware watchpoints on this thread's writes to single bytes, for as long as this lives. They do
-/// not see what the kernel, another thread or a device writes. A thread has one set at a time.
+/// Hardware watchpoints on this thread's writes to single bytes, which last as long as the object.
+/// They miss writes by the kernel, another thread or a device. A thread has one set at a time.
 class Watchpoints {
 public:
   static constexpr std::size_t kMost = 4;
@@ -18,12 +18,12 @@ public:
   Watchpoints &operator=(const Watchpoints &) = delete;
   ~Watchpoints() { stop(); }
 
-  /// Does nothing if there is none to be had.
+  /// Does nothing if no watchpoint is available.
   void watch(Address byte);
   void stop();
 
-  /// The return addresses at the first write to this byte, from the writing instruction up to
-  /// ReqSan's own frames. Empty if there was none, or it was not watched.
+  /// Returns the stack of the first write to this byte, from the writing instruction up to ReqSan's
+  /// own frames. The result is empty if the byte was not written, or not watched.
   [[nodiscard]] std::span<const Address> writer_of(Address byte) const;
 
 private:

@@ -32,7 +32,7 @@ constinit bool is_glibcs_heap = false;
 constinit std::atomic<void *> free_function{nullptr};
 constinit std::atomic<void *> malloc_function{nullptr};
 
-/// For an allocator that tells no sizes. A buffer that starts its block is still seen to die.
+/// Serves an allocator that tells no sizes. A buffer that starts its block is still seen to die.
 std::size_t first_byte_alone(void * /*block*/) noexcept { return 1; }
 
 bool knows_sizes() { return usable_size != first_byte_alone; }
@@ -61,13 +61,13 @@ void *tracked(void *block, std::size_t size) {
   return tracked(next_malloc(size), size);
 }
 
-/// The allocator's own, once it is known that blocks are not tracked.
+/// This pointer becomes the allocator's own malloc once it is known that blocks are not tracked.
 constinit std::atomic<void *(*)(std::size_t) noexcept> malloc_in_use{tracking_malloc};
 
-/// Null if blocks are tracked, or if the allocator is another, which takes a call to tell a size.
+/// This pointer is null if blocks are tracked, or if only a call can tell the allocator's sizes.
 constinit std::atomic<void (*)(void *) noexcept> glibcs_free{nullptr};
 
-/// At least the block's size. glibc keeps that in the word before it, along with three flags.
+/// Returns at least the block's size, which glibc keeps in the word before it, with three flags.
 [[gnu::always_inline]] inline std::size_t size_in_glibc(void *block) {
   return (static_cast<const std::size_t *>(block)[-1] & ~std::size_t{7}) - sizeof(std::size_t);
 }
@@ -90,7 +90,7 @@ core::Reuse reuse_of(void *block) {
          core::buffer_index.may_contain(Range::of(block, size_or_more(block)));
 }
 
-/// Empty unless a buffer lies in it.
+/// Returns the block as an object if it has a pending buffer, and otherwise an empty object.
 core::Object block_with_buffer(void *block, Range known) {
   if (!may_have_pending_buffer(block) || !core::may_judge_release()) return {};
   const core::Object object =
@@ -159,7 +159,7 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
     return nullptr;
   }
   if (can_move) {
-    // It always moves, so that the verdict does not depend on the allocator's mood.
+    // The block always moves, so that the verdict does not depend on the allocator's choice.
     if (size != 0) std::memcpy(result, block, std::min(size, usable_size(block)));
     judge_and_free(object, Cause::Realloc, capture_stack_above(frame));
   } else if (!object.bytes.empty()) {

@@ -2,7 +2,7 @@
 
 namespace reqsan::entry {
 
-/// Once, as the process starts. It says in a note what it cannot watch.
+/// Starts to watch the heap, once, as the process starts. A note tells what cannot be watched.
 void watch_heap();
 
 } // namespace reqsan::entry

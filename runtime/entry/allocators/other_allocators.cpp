@@ -77,7 +77,7 @@ constinit std::array<Target, kReleases.size()> targets;
 
 bool needs_a_look() { return core::buffer_index.may_contain_off_stack() || options.heap_bounds; }
 
-/// Empty unless a buffer lies in it. `size` is 0 where the call does not tell it.
+/// Returns an empty object unless the block has a pending buffer. `size` is 0 if it is unknown.
 core::Object block_with_buffer(void *block, std::size_t size, SizeFunction size_of) {
   if (block == nullptr || block == this_thread.block_in_release || is_forked_child() ||
       SpinLock::any_held_by_this_thread())
@@ -102,7 +102,7 @@ void *call_for(void *block, Function function, const Arguments &arguments) {
   return result;
 }
 
-/// The function is called when the last operation on the block has ended.
+/// `function` is called when the last operation on the block has ended.
 void judge_and_free(const core::Object &object, Function function, const Arguments &arguments,
                     const void *frame) {
   const KeepErrno keep_errno;
@@ -125,7 +125,7 @@ void judge_and_free(const core::Object &object, Function function, const Argumen
     judge_and_free(object, target.function, arguments, frame);
     return nullptr;
   }
-  // If it fails, the block lives on.
+  // If the reallocation fails, the block lives on.
   void *result = call_for(block, target.function, arguments);
   if (result != nullptr || arguments[release.position + 1] == 0) {
     const KeepErrno keep_errno;
@@ -159,7 +159,7 @@ public:
     [[nodiscard]] bool defines(const char *name) const {
       return image.definition_of(name) != nullptr;
     }
-    /// Its forms of delete end in free, or in a form that the program has replaced.
+    /// The C++ library's forms of delete end in free, or in a form that the program has replaced.
     [[nodiscard]] bool is_cxx_library() const {
       return defines("__cxa_throw") || module.file_name().starts_with("libc++.");
     }
@@ -186,7 +186,7 @@ SizeFunction size_function_of(const LoadedImage &image) {
   return nullptr;
 }
 
-/// The loader has bound some references already. False if one of them cannot be changed.
+/// Redirects the references that the loader has bound already. Returns false if any is left.
 bool rebind_references(const Scope &scope) {
   bool is_complete = true;
   for (const Scope::Member &member : scope.members) {
@@ -233,7 +233,7 @@ OtherAllocators watch_other_allocators(bool free_knows_sizes) {
     const Release &release = kReleases[i];
     const Scope::Member *owner = scope.first_to_define(release.name);
     if (owner == nullptr || owner->is_runtime()) continue;
-    // These lead to a function that is watched, which may lack only the size.
+    // Such a function calls one that is watched, and needs a hook only to supply the size.
     const bool is_passed_on = release.is_operator()
                                   ? owner->is_cxx_library()
                                   : owner->module.extent.overlaps(c_library_extent()) &&

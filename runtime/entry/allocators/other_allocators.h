@@ -1,9 +1,9 @@
 // The releases that do not pass the runtime's free: an allocator's own operator delete and its
 // own functions, and a free that the loader finds before the runtime's.
 //
-// The runtime does not define these names. That would not put it ahead of a preloaded allocator,
-// and would mislead code that tests a weak symbol to see which allocator it has. It redirects the
-// definitions that the process has.
+// The runtime does not define these names, since that would not put it ahead of a preloaded
+// allocator, and would mislead code that tests a weak symbol to see which allocator it has. The
+// runtime redirects the process's existing definitions instead.
 #pragma once
 
 #include <string>
@@ -18,7 +18,7 @@ struct OtherAllocators {
   std::vector<std::string> blind_spots;
 };
 
-/// Once, as the process starts. `free_knows_sizes` is said of the runtime's own free.
+/// Runs once, as the process starts. `free_knows_sizes` describes the runtime's own free.
 OtherAllocators watch_other_allocators(bool free_knows_sizes);
 
 } // namespace reqsan::entry

@@ -45,7 +45,7 @@ constinit Entrance entrances[] = {
     {"_ZdaPvmSt11align_val_t"},
 };
 
-constinit Range sanitizer_library; // empty where it is part of the program
+constinit Range sanitizer_library; // empty if the sanitizer is part of the program
 
 struct Release {
   Cause cause;
@@ -63,7 +63,7 @@ Release release_behind(const MachineFrame &hooks_caller) {
     const Entrance *entrance =
         std::ranges::find(entrances, function_at(code - 1), &Entrance::function);
     if (entrance != std::end(entrances)) return {entrance->cause, walker.frame()};
-    // GCC splits its ASan's functions, so that the frame is a nameless part's.
+    // GCC splits the functions of its ASan, so the frame may belong to a part with no name.
     if (!sanitizer_library.empty() && !sanitizer_library.contains(walker.frame().return_address))
       return {Cause::Free, walker.frame()};
   }
@@ -98,7 +98,7 @@ void before_release(const volatile void *block) {
 
 bool watch_sanitizers_heap() {
   hide_from_race_detector(_etext, address_of(_end) - address_of(_etext));
-  // Its munmap goes straight to the C library's, so a buffer's pages may vanish unseen.
+  // The sanitizer's munmap goes straight to the C library's, so a buffer's pages may vanish unseen.
   pages_were_closed = true;
   for (Entrance &entrance : entrances)
     entrance.function = address_of(dlsym(RTLD_DEFAULT, entrance.name));

@@ -4,7 +4,7 @@
 
 namespace reqsan::entry {
 
-/// Once, as the process starts. False if the sanitizer has no hook to spare.
+/// Runs once, as the process starts. Returns false if the sanitizer has no hook to spare.
 bool watch_sanitizers_heap();
 
 } // namespace reqsan::entry

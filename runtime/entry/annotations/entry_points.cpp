@@ -1,4 +1,4 @@
-// Where <reqsan/reqsan.h> and functions with contracts enter.
+// The entry points for <reqsan/reqsan.h> and for functions with contracts.
 #include "checks/annotations/contract_names.h"
 #include "checks/annotations/operations.h"
 #include "entry/annotations/sites.h"
@@ -17,7 +17,7 @@ namespace {
 
 core::BufferUse use_of_bytes(Address address, std::size_t bytes) {
   if (address == 0 || bytes == 0) return {};
-  // Only the first byte is certain where the size is past all reason.
+  // If the size is absurdly large, only the first byte is certain.
   const Address size = std::cmp_less(bytes, kAddressSpace.size()) ? static_cast<Address>(bytes) : 1;
   return {.footprint = core::Footprint(Range{address, address + size}), .object = {}};
 }

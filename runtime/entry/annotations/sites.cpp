@@ -11,7 +11,7 @@
 namespace reqsan::annotations {
 namespace {
 
-// A program may put a serial number into each name.
+// The number of sites is limited, since a program may put a serial number into each name.
 constexpr std::size_t kMostSites = 16384;
 constexpr std::size_t kLongestName = 1024;
 

@@ -1,4 +1,4 @@
-// Where checked loads and stores enter, when the filter cannot rule out a buffer in flight.
+// Checked loads and stores enter here when the filter cannot rule out a buffer in flight.
 #include "common/support/keep_errno.h"
 #include "core/index/access_filter.h"
 #include "core/index/buffer_index.h"
@@ -39,6 +39,7 @@ void __reqsan_strided_access(const void *first, std::size_t size, std::ptrdiff_t
                              std::size_t count, bool is_write) noexcept {
   using namespace reqsan;
   if (count == 0 || !entry::needs_judging()) return;
-  entry::judge(core::Footprint(Range::of(first, size)).repeated(static_cast<Address>(count), stride),
-            is_write, __builtin_frame_address(0));
+  entry::judge(
+      core::Footprint(Range::of(first, size)).repeated(static_cast<Address>(count), stride),
+      is_write, __builtin_frame_address(0));
 }

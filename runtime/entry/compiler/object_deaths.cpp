@@ -1,4 +1,4 @@
-// Where instrumented code enters when its inline check cannot rule out a pending buffer.
+// Instrumented code enters here when its inline check cannot rule out a pending buffer.
 #include "common/support/keep_errno.h"
 #include "core/index/thread_stacks.h"
 #include "core/lifetimes.h"

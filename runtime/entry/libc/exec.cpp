@@ -21,7 +21,7 @@ namespace reqsan::entry {
 namespace {
 
 using Words = char *const *;
-/// It is given the environment to use.
+/// Starts the program with the environment that it is given.
 using Start = FunctionRef<int(Words)>;
 
 enum class Search : bool { No, OnPath };

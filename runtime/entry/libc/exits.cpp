@@ -23,10 +23,10 @@ namespace {
 
 constinit int quick_exit_status = 0;
 
-/// A signal handler may leave while its thread holds a lock. Then there can be no summary.
+/// A signal handler may exit while its thread holds a lock, and then no summary can be written.
 bool may_write_summary() { return !SpinLock::any_held_by_this_thread(); }
 
-/// True if the exit code is to be ReqSan's.
+/// Returns true if the process must end with ReqSan's exit code.
 bool end_process(int status) {
   if (!is_original_process()) return false;
   if (status != 0) note_failed_launch();
@@ -36,8 +36,8 @@ bool end_process(int status) {
   return report::errors_so_far() != 0;
 }
 
-// Handlers run in the reverse order of their registration, so these follow the program's own and
-// its destructors.
+// Handlers run in the reverse order of their registration, so these two run after the program's own
+// handlers and destructors.
 void at_exit(int status, void * /*unused*/) {
   if (!end_process(status)) return;
   std::fflush(nullptr);
@@ -93,7 +93,7 @@ int leave_by_exec(FunctionRef<int()> exec) {
 REQSAN_EXPORT void _exit(int status) { reqsan::entry::exit_without_handlers(status); }
 REQSAN_EXPORT void _Exit(int status) noexcept { reqsan::entry::exit_without_handlers(status); }
 
-// Its handlers are not told the status.
+// The handlers of quick_exit are not told the status, so it is saved here.
 REQSAN_EXPORT void quick_exit(int status) noexcept {
   reqsan::entry::quick_exit_status = status;
   REQSAN_NEXT(quick_exit)(status);

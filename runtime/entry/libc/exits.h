@@ -5,7 +5,7 @@
 
 namespace reqsan::entry {
 
-/// Once, as the process starts.
+/// Registers the exit handlers, once, as the process starts.
 void watch_exits();
 
 /// `exec` replaces the program, or sets errno and returns. The child of a vfork may call this.

@@ -1,9 +1,8 @@
 // A library that is opened with RTLD_DEEPBIND finds MPI and the allocator among its own
-// dependencies, and would pass the runtime by. So its references are rebound once it has been
-// loaded.
+// dependencies, and would bypass the runtime. So its references are rebound after loading.
 //
 // glibc takes the search path, $ORIGIN and the namespace from the module that dlopen returns to.
-// That must stay the program's caller, so the real dlopen is never simply called from here.
+// That module must stay the original caller's, so the real dlopen is never called directly here.
 #include "common/support/keep_errno.h"
 #include "common/support/output.h"
 #include "platform/loader/deep_binding.h"
@@ -24,7 +23,7 @@ extern "C" {
 /// Calls `open(file, mode)` so that it returns through the `ret` instruction at `way_back`.
 void *reqsan_call_by_way_of(const char *file, int mode, void *(*open)(const char *, int),
                             const void *way_back);
-/// The function that dlopen jumps to, with its own arguments and return address.
+/// Returns the function that dlopen jumps to, with its arguments and return address unchanged.
 void *reqsan_choose_dlopen(const char *file, int mode) noexcept;
 }
 
@@ -77,12 +76,12 @@ namespace {
 /// A shadow stack forbids a return to any place but the call's.
 bool has_shadow_stack() {
   std::uint64_t pointer = 0;
-  asm volatile("rdsspq %0" : "+r"(pointer)); // without one, it does nothing
+  asm volatile("rdsspq %0" : "+r"(pointer)); // without a shadow stack, this does nothing
   return pointer != 0;
 }
 
-/// A `ret` instruction in the module of this code. Like glibc, it takes the program for code that
-/// is in no module. That of _fini is best: it has no unwind table, so a backtrace ends there.
+/// Finds a `ret` instruction in the module of `code`, or like glibc in the program if there is no
+/// such module. The one in _fini is best: it has no unwind table, so a backtrace ends there.
 const void *return_instruction_near(Address code) {
   constexpr int kReturn = 0xc3;
   dl_find_object found{};
@@ -119,7 +118,7 @@ void *open_and_rebind(const char *file, int mode) {
 
 [[gnu::used]] void *reqsan_choose_dlopen(const char *file, int mode) noexcept {
   using namespace reqsan;
-using namespace entry;
+  using namespace entry;
   if ((mode & RTLD_NOLOAD) == 0 && !is_forked_child()) note_opened_library(file);
   if ((mode & RTLD_DEEPBIND) != 0 && file != nullptr && !is_forked_child()) {
     if (!has_shadow_stack()) return reinterpret_cast<void *>(open_and_rebind);

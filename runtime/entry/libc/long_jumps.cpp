@@ -35,8 +35,8 @@ MachineFrame frame_of(const __jmp_buf_tag &target) {
           unscrambled(target.__jmpbuf[kStackPointer])};
 }
 
-/// Calls `leave(bytes, code)` for each frame from `from` up to the target's. False if the target
-/// is not among the callers: then the jump goes to another fiber, and the frames live on.
+/// Calls `leave(bytes, code)` for each frame from `from` up to the target's. Returns false if the
+/// target is not among the callers: then the jump goes to another fiber, and the frames live on.
 template <typename Leave>
 bool walk_to(const MachineFrame &from, const MachineFrame &target, Leave leave) {
   for (StackWalker walker(from, this_thread.stack);;) {
@@ -85,13 +85,13 @@ void judge_jump(const MachineFrame &from, const __jmp_buf_tag &buffer) {
   const MachineFrame target = frame_of(buffer);
   if (SpinLock::any_held_by_this_thread()) {
     if (!leaves_runtime(from, target)) return;
-    // A handler may jump only out of the program's own computation. The checks in there take their
-    // locks to search, so nothing is half changed.
+    // A handler may jump only out of the program's own computation. The checks that run there take
+    // their locks only to search, so nothing is left half changed.
     SpinLock::release_all_of_this_thread();
   }
   if (core::any_objects_passed()) __reqsan_forget_passed_objects();
   std::vector<frames::FakeFrame> fake_frames = frames::fake_frames_with_buffers();
-  // One of the target's function may be the target's own, which lives on.
+  // A fake frame of the target's function may be the target's own, which lives on.
   std::erase_if(fake_frames, [&](const frames::FakeFrame &fake) {
     return fake.function == function_at(target.return_address - 1);
   });
@@ -99,7 +99,7 @@ void judge_jump(const MachineFrame &from, const __jmp_buf_tag &buffer) {
     return;
   const KeepErrno keep_errno;
   if (!walk_to(from, target, [](Range /*bytes*/, Address /*code*/) {})) {
-    // An error handler may have no unwind tables. Its call is over all the same.
+    // An error handler may have no unwind tables, but the jump still ends the MPI call around it.
     const Range skipped{from.stack_pointer, target.stack_pointer};
     if (!skipped.empty() && this_thread.stack.contains(skipped))
       LibraryCall::abandon_those_in(skipped);

@@ -27,9 +27,9 @@ int unmap(void *address, std::size_t size, const void *frame) {
 } // namespace
 } // namespace reqsan::entry
 
-// UCX overwrites the code of the munmap that dlsym finds. That must be the C library's, or it would
-// miss the C library's own unmappings and keep stale registrations. So this one has the version
-// that programs ask for, but not as the default, which hides it from dlsym.
+// UCX overwrites the code of the munmap that dlsym finds. That must be the C library's, or UCX
+// would miss the C library's own unmappings and keep stale registrations. So this munmap has the
+// version that programs ask for, but not as the default, which hides it from dlsym.
 asm(".symver reqsan_munmap, munmap@GLIBC_2.2.5, remove");
 REQSAN_EXPORT int reqsan_munmap(void *address, std::size_t size) noexcept {
   const int result = reqsan::entry::unmap(address, size, __builtin_frame_address(0));

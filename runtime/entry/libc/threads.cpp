@@ -28,7 +28,7 @@ constexpr rlim_t kLargestMainStack = rlim_t{1} << 30;
 constinit pthread_key_t exit_key{};
 constinit pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 
-/// The C library calls malloc for this.
+/// pthread_getattr_np calls malloc.
 Range stack_of(pthread_t thread) {
   pthread_attr_t attributes;
   if (pthread_getattr_np(thread, &attributes) != 0) return {};
@@ -48,8 +48,8 @@ Range find_stack() {
 }
 
 void end_thread(void *key_value) {
-  // Come back in the next round: the program's own destructors may yet complete operations on
-  // thread-local buffers, which lie in the same block as the stack.
+  // The key is set again to get another round: the program's own destructors may yet complete
+  // operations on thread-local buffers, which lie in the same block as the stack.
   if (!std::exchange(this_thread.exit_has_begun, true)) {
     pthread_setspecific(exit_key, key_value);
     return;

@@ -5,16 +5,16 @@
 
 namespace reqsan::entry {
 
-/// The C library calls malloc for this, so it is for known safe places: not for a death.
+/// Adopting a thread calls malloc, so it is done only in safe places, and never at a death.
 void adopt_this_thread();
 
-/// For threads that started out of the runtime's sight.
+/// Adopts a thread whose start the runtime did not see.
 inline void adopt_this_thread_once() {
   if (!this_thread.is_adopted) [[unlikely]]
     adopt_this_thread();
 }
 
-/// In the child of a fork.
+/// The child of a fork calls this function, since only the forking thread lives on in it.
 void forget_other_threads();
 
 } // namespace reqsan::entry

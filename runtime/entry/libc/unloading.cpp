@@ -16,8 +16,8 @@
 namespace reqsan::entry {
 namespace {
 
-/// Only afterwards is it known which modules go, since their destructors may complete operations.
-/// So whatever a report needs of any module is copied before.
+/// Destructors may complete operations, and only after dlclose is it known which modules have gone.
+/// So whatever a report needs of any module is copied beforehand.
 void copy_what_reports_need() {
   std::vector<const Stack *> origins;
   core::buffer_index.for_each_over(kAddressSpace, core::kAnyActivity, [&](core::Buffer &buffer) {
@@ -48,9 +48,9 @@ void judge_unloaded(Range module, const void *frame) {
   for (const core::Object &object : objects)
     if (core::may_judge_release() && core::search_for_buffer_over(object.bytes))
       core::judge_release({.object = object,
-                     .cause = core::Cause::Unload,
-                     .stack = capture_stack_above(frame),
-                     .reuse = core::Reuse::ByMapping});
+                           .cause = core::Cause::Unload,
+                           .stack = capture_stack_above(frame),
+                           .reuse = core::Reuse::ByMapping});
 }
 
 int unload(void *handle, const void *frame) {
@@ -72,7 +72,7 @@ int unload(void *handle, const void *frame) {
 
 REQSAN_EXPORT int dlclose(void *handle) noexcept {
   using namespace reqsan;
-using namespace entry;
+  using namespace entry;
   if (is_forked_child()) return REQSAN_NEXT(dlclose)(handle);
   const int result = unload(handle, __builtin_frame_address(0));
   asm volatile(""); // no tail call: the callee reads this frame

@@ -55,7 +55,7 @@ std::optional<std::string> cause_of_unknown_call() {
                 call->module.c_str(), call->name, kOwn.name);
 }
 
-/// Null if there is none. It is worked out once, so that all calls are treated alike.
+/// Returns why the runtime cannot follow MPI, or null. Caching treats all calls alike.
 const std::string *obstacle() {
   static constinit const std::string *cause = nullptr;
   static constinit std::atomic<bool> is_known{false};

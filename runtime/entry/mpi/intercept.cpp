@@ -25,7 +25,7 @@
 namespace reqsan::mpi {
 namespace {
 
-/// Null unless the library is a set of stubs in the place of MPI, as serial builds of solvers have.
+/// Returns null unless the library is a set of stubs for MPI, as in serial builds of solvers.
 void *find_serial_stub(const Binding &binding) {
   static constinit std::atomic<bool> was_said{false};
   if (try_find_next("PMPI_Wait") != nullptr) return nullptr;

@@ -26,8 +26,8 @@ std::string value_in(MPI_Info info, const char *key) {
   return value.data();
 }
 
-/// The path by which env finds the program that the launcher would. Where there is none, the
-/// launcher must get the command itself, and give its own error.
+/// Returns the path by which env finds the same program as the launcher would. If there is none,
+/// the launcher must get the command unchanged, and give its own error.
 std::optional<std::string> locate(const std::string &command, MPI_Info info) {
   const std::string folder = value_in(info, "wdir");
   const auto is_program = [&](const std::string &path) {
@@ -48,8 +48,8 @@ std::optional<std::string> locate(const std::string &command, MPI_Info info) {
   return std::nullopt;
 }
 
-/// One command of the call, with env in front of it where that can be done. It points into
-/// itself, and so must stay where it is.
+/// One command of the call, with env in front of it where possible. A Command points into itself,
+/// and so must not be moved.
 class Command {
 public:
   Command(const char *name, char **arguments, MPI_Info info, std::vector<std::string> &settings)
@@ -73,7 +73,7 @@ private:
   std::vector<char *> arguments_;
 };
 
-/// Empty if an argument is missing, which is for the library to refuse.
+/// The result is empty if an argument is missing, which is for the library to refuse.
 std::deque<Command> commands_of(const Call &call, std::vector<std::string> &settings) {
   std::deque<Command> commands;
   if (call.has(Parameter::command)) {

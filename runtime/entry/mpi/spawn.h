@@ -4,8 +4,8 @@
 
 namespace reqsan::mpi {
 
-/// For MPI_Comm_spawn and MPI_Comm_spawn_multiple. The launcher starts their processes, with its
-/// own environment. So where this rank has the runtime preloaded, they are made to preload it too.
+/// Handles MPI_Comm_spawn and MPI_Comm_spawn_multiple. The launcher gives the new processes its own
+/// environment, so if this rank has the runtime preloaded, they are made to preload it too.
 int spawn(const Call &call);
 
 } // namespace reqsan::mpi

@@ -25,8 +25,8 @@
 namespace reqsan::mpi {
 namespace {
 
-// The world and the sessions, from before their initialisation on. The library runs while there are
-// any. The mutex keeps it from starting afresh while the runtime tidies up after its last run.
+// `users` counts the world and the sessions, from just before each starts. The library runs while
+// there are any. The mutex keeps it from restarting while the runtime tidies up after its last run.
 constinit std::atomic<int> users{0};
 constinit pthread_mutex_t users_mutex = PTHREAD_MUTEX_INITIALIZER;
 
@@ -72,7 +72,7 @@ void remove_user(bool is_world, core::LazyStack stack) {
 
 int end_session(const Call &call) {
 #if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 40100000
-  constexpr bool kMayFreeRequests = false; // the end of an earlier session has taken it apart
+  constexpr bool kMayFreeRequests = false; // ending an earlier session dismantles this MPICH
 #else
   constexpr bool kMayFreeRequests = true;
 #endif
@@ -124,7 +124,7 @@ int initialise(const Call &call) {
 }
 
 int finalise(const Call &call) {
-  // The library refuses a second call, and the sessions are none of its business.
+  // The library refuses a second MPI_Finalize, which must not affect the open sessions.
   if (!library_state.world_is_up && users != 0) return call.forward();
   release_freed_requests();
   if (users <= 1) close_proxy_pool(library_state.world_is_up);

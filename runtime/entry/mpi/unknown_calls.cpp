@@ -25,7 +25,7 @@ constexpr const char *kAllCalls[] = {
 #include "common/calls/calls.def"
 };
 
-/// Whether this is the call's name in C or in one of the Fortran bindings. Both are in lower case.
+/// Whether `symbol` names `call` in C or in a Fortran binding. Both arguments are in lower case.
 bool is_spelling_of(std::string_view symbol, std::string_view call) {
   if (symbol.starts_with('p')) symbol.remove_prefix(1);
   if (!symbol.starts_with(call)) return false;

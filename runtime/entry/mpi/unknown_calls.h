@@ -9,10 +9,10 @@ namespace reqsan::mpi {
 
 struct UnknownCall {
   const char *name;
-  std::string module; // that uses it
+  std::string module; // the module that uses the call
 };
 
-/// A call of the table that this build has left out, but that the library has and the program uses.
+/// Finds a call of the table that this build lacks, but the library has and the program uses.
 std::optional<UnknownCall> find_unknown_call();
 
 } // namespace reqsan::mpi

@@ -14,7 +14,7 @@
 namespace reqsan::mpi {
 namespace {
 
-// Open MPI translates ranks in the product of the two groups' sizes.
+// Open MPI's time to translate ranks grows with the product of the two groups' sizes.
 constexpr std::int64_t kMostTranslationSteps = std::int64_t{1} << 24;
 
 // Operations may outlive their communicator, so reports still need the latest that were freed.
@@ -35,7 +35,7 @@ struct Communicators {
 
 constinit SpinLock lock;
 constinit Communicators *known = nullptr;
-constinit std::atomic<Word> latest_valid{0}; // spares the lock
+constinit std::atomic<Word> latest_valid{0}; // spares is_known_valid() the lock
 
 Entry &entry_for(MPI_Comm comm) {
   CHECK(lock.is_held_by_this_thread());
@@ -80,7 +80,7 @@ int noting_communicator(const Call &call, int result) {
   const MPI_Comm comm = *call.get<const MPI_Comm *>(Parameter::newcomm);
   if (comm == MPI_COMM_NULL) return result;
   const Stack *origin = capture_stack(call.caller());
-  // One that is being duplicated may not be used yet, but has the peers of its model.
+  // A duplicate that is still being made may not be used yet, but has the peers of its original.
   const MPI_Comm model = call.spec().posts() ? call.get<MPI_Comm>(Parameter::comm) : comm;
   std::vector<int> world_ranks;
   if (options.hang_timeout > 0 && has_world() && !call.is_nested())
@@ -138,7 +138,7 @@ bool is_known_valid(MPI_Comm comm) {
 void note_valid_communicator(MPI_Comm comm) {
   const std::lock_guard guard(lock);
   Entry &entry = entry_for(comm);
-  if (!entry.is_valid && entry.label.maker != nullptr) entry = {}; // it told of an earlier one
+  if (!entry.is_valid && entry.label.maker != nullptr) entry = {}; // it was an earlier one's entry
   entry.is_valid = true;
 }
 

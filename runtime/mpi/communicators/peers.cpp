@@ -33,7 +33,7 @@ std::vector<int> distributed_graph_neighbours(MPI_Comm comm, Peers group) {
   int out = 0;
   int weighted = 0;
   REQSAN_NEXT(PMPI_Dist_graph_neighbors_count)(comm, &in, &out, &weighted);
-  // One more, since libraries refuse a null array even where it is empty.
+  // Each array has a spare entry, since libraries refuse a null array even if it is empty.
   std::vector<int> sources(in + 1);
   std::vector<int> destinations(out + 1);
   std::vector<int> weights(std::max(in, out) + 1);

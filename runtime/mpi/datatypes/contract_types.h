@@ -1,17 +1,17 @@
 // The datatypes of operations that a contract posts. The function with the contract may be part of
 // the MPI library, hold its lock, and use handles that its public functions refuse. So unless the
-// thread is known to be outside, these take no lock of the library's, and raise no error in it.
+// thread is known to be outside MPI, this code takes no lock of MPI's, and raises no error in it.
 #pragma once
 
 #include "core/operation.h"
 
 namespace reqsan::mpi {
 
-/// `caller` is an instruction of that function. A type that cannot be resolved gives one byte.
+/// `caller` lies in the function with the contract. A type that cannot be resolved gives one byte.
 core::BufferUse use_by_contract(Address address, Address count, core::Word datatype,
-                                  Address caller);
+                                Address caller);
 
-/// The MPI_Datatype that is stored there.
+/// Reads the MPI_Datatype that is stored at `place`.
 core::Word datatype_at(Address place);
 
 std::string spell_contract_type(core::Word datatype);

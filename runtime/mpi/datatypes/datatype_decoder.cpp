@@ -128,7 +128,7 @@ void construct(DatatypeContents &contents, std::span<const Layout *const> olds, 
   const int combiner = contents.combiner();
   const bool in_bytes = combiner == MPI_COMBINER_HVECTOR || combiner == MPI_COMBINER_HINDEXED ||
                         combiner == MPI_COMBINER_HINDEXED_BLOCK || combiner == MPI_COMBINER_STRUCT;
-  // Only two variables can be relied on to be evenly spaced.
+  // Only two variables are sure to be evenly spaced, so a longer hvector lies in one object.
   const bool is_long_vector = combiner == MPI_COMBINER_HVECTOR && contents.next_count() > 2;
   layout.may_join_objects = layout.may_join_objects || (in_bytes && !is_long_vector);
   switch (combiner) {
@@ -163,7 +163,7 @@ void construct(DatatypeContents &contents, std::span<const Layout *const> olds, 
   }
 }
 
-/// Decodes a type that is used many times in another only once.
+/// Decodes each type only once, however often another type uses it.
 class Decoder {
 public:
   const Layout &decode(MPI_Datatype type, int depth) {
@@ -193,7 +193,7 @@ public:
 
 private:
   std::map<MPI_Datatype, Layout> decoded_;
-  // These own the handles above, which must not be reused until the end.
+  // The contents own the handles in `decoded_`, which must not be reused until the end.
   std::vector<std::unique_ptr<DatatypeContents>> contents_;
 };
 

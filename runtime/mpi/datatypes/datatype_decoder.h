@@ -12,7 +12,7 @@ struct Layout {
   Address extent = 0;
   bool is_known = true;
   bool is_dense = false; // elements of less than 2 GB follow each other without a gap
-  /// It has displacements in bytes, so it may well join several variables.
+  /// The type has displacements in bytes, so it may well join several variables.
   bool may_join_objects = false;
   std::string predefined_name;
 
@@ -21,8 +21,8 @@ struct Layout {
     return count == 1 ? element.shifted(address) : element.repeated(count, extent).shifted(address);
   }
 
-  /// The same as one run, which is cheaper to work out. It is empty unless they begin at `address`
-  /// and have no gap.
+  /// Returns the bytes of footprint_at() as one run, which is cheaper. The run is empty unless the
+  /// elements begin at `address` and have no gap.
   [[nodiscard]] Range run_at(Address address, Address count) const {
     return is_dense && element.begin() == 0 ? Range{address, address + count * extent} : Range{};
   }

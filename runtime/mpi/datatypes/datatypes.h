@@ -1,4 +1,4 @@
-// What the runtime knows of datatypes. Each is decoded once. Any thread may call these.
+// What the runtime knows of datatypes. Each is decoded once. Any thread may call these functions.
 #pragma once
 
 #include "mpi/datatypes/datatype_decoder.h"
@@ -8,21 +8,21 @@
 
 namespace reqsan::mpi {
 
-/// It keeps the layout alive, since another thread may free its own reference to the same type.
+/// The pointer keeps the layout alive, since another thread may free its handle of the same type.
 using LayoutPointer = std::shared_ptr<const Layout>;
 
-/// Null if the library would refuse the handle.
+/// Returns null if the library would refuse the handle.
 LayoutPointer layout_of(MPI_Datatype type);
 
-/// Null unless it has been decoded.
+/// Returns null unless the type has been decoded already.
 LayoutPointer known_layout_of(MPI_Datatype type);
 
 void forget_datatype(MPI_Datatype type);
 
-/// The library has shut down. If it starts again, it hands out the same handles anew.
+/// Runs when the library has shut down, since it hands out the same handles if it starts again.
 void forget_derived_datatypes();
 
-/// It never calls MPI, since the type may have been freed.
+/// This function never calls MPI, since the type may have been freed.
 std::string name_of_datatype(MPI_Datatype type);
 
 } // namespace reqsan::mpi

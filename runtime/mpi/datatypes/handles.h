@@ -7,13 +7,13 @@
 
 namespace reqsan::mpi {
 
-/// False for the handles that the library answers with an error.
+/// Returns false for the handles that the library answers with an error.
 bool may_be_datatype(MPI_Datatype type);
 
 /// Whether the handle is of the form that a type constructor returns.
 bool may_be_derived_datatype(MPI_Datatype type);
 
-/// The size of a built-in datatype, where the handle holds it; otherwise 0.
+/// Returns the size of a built-in datatype if the handle holds it, and otherwise 0.
 Address size_in_handle(MPI_Datatype type);
 
 } // namespace reqsan::mpi

@@ -12,8 +12,7 @@
 namespace reqsan::mpi {
 namespace {
 
-// A window's accesses are listed by their target, so that flushing one rank does not go through
-// all.
+// A window's accesses are listed by target, so that flushing one rank does not visit them all.
 constexpr unsigned kTargetLists = 63;
 constexpr unsigned kListWithoutTarget = kTargetLists;
 constexpr std::uint64_t kAllTargets = ~std::uint64_t{0} >> 1U;
@@ -23,8 +22,8 @@ constexpr Word kAttachedBuffer = -1; // the process has one, so it needs no hand
 
 struct Slot {
   SpinLock lock{LockRank::Epochs};
-  /// Held from taking records until they have ended. Another thread's flush may cover them too,
-  /// and must not return before that.
+  /// This mutex is held from taking records until they have ended. Another thread's flush may cover
+  /// the same records, and must not return before then.
   pthread_mutex_t completing = PTHREAD_MUTEX_INITIALIZER;
   std::uint64_t lists_in_use = 0;
   std::array<EpochRecord *, kTargetLists + 1> lists{};
@@ -36,8 +35,8 @@ Slot &slot_of(Word context) { return slots[hash_to_bits(context, kSlotBits)]; }
 
 unsigned list_of_target(Word rank) { return static_cast<std::size_t>(rank) % kTargetLists; }
 
-/// The window, file, communicator or session. Where the call has that as a result, this is valid
-/// only while it exists.
+/// Returns the call's window, file, communicator or session. If the call takes a pointer to the
+/// handle, the value is valid only while that object exists.
 Word context_of(const Call &call) {
   if (call.has(Parameter::win)) return call[Parameter::win];
   if (call.has(Parameter::fh)) return call[Parameter::fh];
@@ -66,7 +65,7 @@ void unlink(Slot &slot, EpochRecord *record) {
     slot.lists_in_use &= ~(std::uint64_t{1} << record->epoch_list);
 }
 
-/// Returns the chosen ones, linked by next_in_epoch.
+/// Unlinks the chosen records and returns them, linked by next_in_epoch.
 template <typename Choose> EpochRecord *take_if(Slot &slot, std::uint64_t lists, Choose choose) {
   EpochRecord *chosen = nullptr;
   const std::lock_guard guard(slot.lock);
@@ -111,7 +110,7 @@ struct Selection {
   std::uint64_t lists = kWithoutTarget;
 };
 
-/// Completes, even if the call fails: then nobody knows what is still pending.
+/// The operations end even if the call fails, since then nobody knows what is still pending.
 void complete_for(const Call &call) {
   const Selection selection(call);
   Slot &slot = slot_of(selection.context);
@@ -124,8 +123,8 @@ void complete_for(const Call &call) {
   pthread_mutex_unlock(&slot.completing);
 }
 
-/// Other ranks may begin their next epoch, and write to this rank's window, before the call
-/// returns.
+/// Checksums are settled first, since other ranks may begin their next epoch, and write to this
+/// rank's window, before the call returns.
 void settle_checksums_for(const Call &call) {
   const Selection selection(call);
   for_each_of(slot_of(selection.context), selection.lists, [&](EpochRecord &record) {

@@ -1,5 +1,5 @@
-// Operations that are completed not through a request, but by a later call on their window or
-// file, or by detaching their buffer. Any thread may call these.
+// Operations that are completed not through a request, but by a later call on their window or file,
+// or by detaching their buffer. Any thread may call these functions.
 #pragma once
 
 #include "mpi/record.h"
@@ -9,7 +9,7 @@ namespace reqsan::mpi {
 /// `call` has just posted the record's operation.
 void join_epoch(const Call &call, EpochRecord *record);
 
-/// Its request has ended it first. The request still owns it.
+/// Takes a record out of its epoch when its request has ended it first. The request still owns it.
 void leave_epoch(EpochRecord *record);
 
 int end_epoch(const Call &call);
@@ -25,7 +25,7 @@ void for_each_window_memory(Word window, FunctionRef<void(Record &)> visit);
 /// Whether the window has an access that is not complete.
 bool has_pending_access(Word window);
 
-/// The caller now owns the chosen ones in the epochs' place, and is about to end them.
+/// Takes the chosen records out of their epochs. The caller then owns them, and must end them.
 std::vector<Record *> take_from_epochs(FunctionRef<bool(const Record &)> choose);
 
 } // namespace reqsan::mpi

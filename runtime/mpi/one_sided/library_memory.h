@@ -9,9 +9,9 @@ int allocate_memory(const Call &call);
 int free_memory(const Call &call);
 
 int allocate_window(const Call &call);
-/// The window is about to be freed, and with it any memory that it came with.
+/// Judges the death of the memory that the library allocated for a window about to be freed.
 void judge_window_memory(const Call &call, Word window);
-/// The library has shut down, and may give the handles of unfreed windows to new ones.
+/// Runs when the library has shut down, since new windows may get the handles of unfreed ones.
 void forget_window_memory();
 
 } // namespace reqsan::mpi

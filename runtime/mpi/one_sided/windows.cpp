@@ -13,12 +13,12 @@ namespace {
 
 struct Epochs {
   int open = 0;            // locks, and those of MPI_Win_start and MPI_Win_post
-  bool is_passive = false; // its last epoch was a lock, so other ranks may lock it unannounced
+  bool is_passive = false; // the last epoch was a lock, so other ranks may lock unannounced
   bool has_lost_memory = false;
 };
 
 constinit SpinLock lock;
-/// Has the windows that have been synchronised. Any other may be a passive target at any time.
+/// The map holds the windows that have been synchronised. Any other may be a passive target.
 constinit std::map<Word, Epochs> *windows = nullptr;
 
 void report_lost_memory(const Call &call, Word window) {
@@ -31,7 +31,7 @@ void report_lost_memory(const Call &call, Word window) {
   for (const core::Finding &finding : findings) core::raise(finding);
 }
 
-/// The call takes part in an epoch, and changes the number of open ones by so much.
+/// Notes that the call takes part in an epoch, and adds `change` to the number of open epochs.
 void note_use(const Call &call, int change) {
   const Word window = call[Parameter::win];
   bool has_lost_memory = false;
@@ -64,7 +64,7 @@ void adopt_window_memory(Record &record, MPI_Win window) {
   if (record.spec().effect == Effect::CreatesWindow && core::has_guards(buffer.use.object))
     look_for_moved_base(buffer, window);
   if (is_mapped(buffer.hull)) return;
-  // It exposes a stretch of the address space, as from MPI_BOTTOM, in which objects come and go.
+  // The window exposes a stretch of addresses, as from MPI_BOTTOM, in which objects come and go.
   core::buffer_index.remove(buffer);
   buffer.reuse_for({buffer.hull.begin, buffer.hull.begin + 1}, buffer.use.argument,
                    buffer.use.writes);
@@ -123,7 +123,7 @@ void judge_unused_window_memory(Record &record) {
 
 } // namespace reqsan::mpi
 
-// Whether a fence was the last shows only at the window's next call, and so the verdict waits.
+// Only the window's next call shows whether a fence was the last one, so the verdict waits.
 bool reqsan::core::defers_verdict(const Operation &operation) {
   using namespace mpi;
   if (operation.posting.call->library != &library) return false;

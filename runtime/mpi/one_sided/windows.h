@@ -1,5 +1,5 @@
 // What this rank knows of each window's epochs, and the verdicts on window memory that follow from
-// it. Any thread may call these.
+// that. Any thread may call these functions.
 #pragma once
 
 #include "mpi/record.h"
@@ -12,10 +12,10 @@ inline bool is_window_memory(const Record &record) {
          record.spec().effect == Effect::AttachesToWindow;
 }
 
-/// The library has just accepted this memory for the window.
+/// Runs just after the library has accepted the record's memory for the window.
 void adopt_window_memory(Record &record, MPI_Win window);
 
-// These are for the calls with the effects Locks, StartsEpoch and EndsExposure.
+// These functions handle the calls with the effects Locks, StartsEpoch and EndsExposure.
 int open_epoch(const Call &call);
 int end_exposure(const Call &call);
 
@@ -25,13 +25,13 @@ void note_synchronisation(const Call &call);
 /// Whether memory of a window that other ranks may lock has died, and has yet to be judged.
 inline constinit std::atomic<bool> has_exposed_dead_memory{false};
 
-/// The program goes on to communicate, so such memory did not go just before its window.
+/// Reports such memory if the program goes on to communicate rather than free the window.
 void judge_exposed_dead_memory(const Call &call);
 
-/// The window is about to be freed.
+/// Runs just before the window is freed.
 void forget_window(const Call &call, Word window);
 
-/// The record is about to end. Warns if it is of window memory that has died after the last epoch.
+/// Warns if the record, which is about to end, has window memory that died after the last epoch.
 void judge_unused_window_memory(Record &record);
 
 } // namespace reqsan::mpi

@@ -29,8 +29,8 @@ public:
       complete_in_table(index, lazy_stack_above(frame_));
   }
 
-  /// A request that failed has ended too. An ordinary one of several shows that by its handle. A
-  /// persistent one is taken to have ended, since only a status that may be ignored could tell.
+  /// A request that failed has ended too. Among several, an ordinary one shows that by its handle.
+  /// A persistent one is assumed to have ended, since only a status that may be ignored could tell.
   [[gnu::noinline]] void complete_after_failure(bool is_single) const {
     for (std::size_t i = 0; i < size(); ++i) {
       const Record *record =
@@ -75,10 +75,10 @@ private:
   RequestArray requests_;
   const void *frame_;
   std::uint32_t claimant_ = 0;
-  mutable bool *claimed_ = nullptr; // one for each request, where calls may overlap
+  mutable bool *claimed_ = nullptr; // one for each request, with concurrent calls
 };
 
-/// Visits the index of each of its `size` requests that a successful call says is over.
+/// Visits the index of each of the `size` requests that a successful call reports as complete.
 template <typename Visit> void for_each_ended(const Call &call, std::size_t size, Visit visit) {
   if (call.has(Parameter::flag) && *call.get<const int *>(Parameter::flag) == 0) return;
   const int *indices = nullptr;
@@ -94,7 +94,7 @@ template <typename Visit> void for_each_ended(const Call &call, std::size_t size
   for (int i = 0; i < count; ++i) visit(indices != nullptr ? indices[i] : i);
 }
 
-/// The request itself lives on.
+/// Completes the operations under this handle, but keeps the request itself.
 void complete_operations_of(MPI_Request handle, const Call &call) {
   for (Record *record = find_request(handle); record != nullptr; record = record->same_handle)
     core::complete(*record, call.lazy_stack());
@@ -134,7 +134,7 @@ int inspect(const Call &call) {
   if (call.has(Parameter::request_handles)) return inspect_many(call);
   const auto handle = call.get<MPI_Request>(Parameter::request_handle);
   const int result = use_request(call);
-  // Without a flag, the result is the flag.
+  // A call that has no flag parameter returns the flag as its result.
   if (result != MPI_SUCCESS ||
       (call.has(Parameter::flag) && *call.get<const int *>(Parameter::flag) != 0))
     complete_operations_of(handle, call);

@@ -22,7 +22,7 @@ constexpr std::size_t kMostHeld = 4096;
 constexpr int kPatienceInMilliseconds = 500;
 constexpr int kPollsPerMillisecond = 16;
 
-/// Asks the library, without freeing the request. This too may let it write to dead buffers.
+/// Asks the library, without freeing the request. The query too may let it write to dead buffers.
 [[gnu::noinline]] bool is_complete(MPI_Request handle) {
   const Binding &binding = kBindingOf<table::Request_get_status, decltype(PMPI_Request_get_status)>;
   int flag = 0;
@@ -44,7 +44,7 @@ void release_unchecked(Record *record) {
   release(record);
 }
 
-/// Oldest first. Its lock is held across MPI calls, so it is never taken from inside one.
+/// A queue, oldest first. Its lock is held across MPI calls, so it is never taken from inside one.
 class HeldRequests {
 public:
   void lock() { pthread_mutex_lock(&mutex_); }
@@ -63,7 +63,7 @@ public:
     return std::exchange(first_, std::exchange(first_->next, nullptr));
   }
 
-  /// Null if it is not here.
+  /// Returns null if the operation is not in the queue.
   Record *take(const core::Operation *wanted) {
     for (std::size_t left = size(); left != 0; --left) {
       Record *record = pop();
@@ -99,7 +99,7 @@ void hold(Record *record) {
   held.push(record);
 }
 
-/// To the caller, the request is gone.
+/// Sets the program's handle to null, as if the request had been freed.
 int pretend_to_free(const Call &call, int result) {
   *call.get<MPI_Request *>(Parameter::request) = MPI_REQUEST_NULL;
   return result;
@@ -147,7 +147,7 @@ bool confirm_freed_request_pending(const core::Operation *operation) {
   if (record == nullptr) return false;
   for (int polls = 1; polls <= kPatienceInMilliseconds * kPollsPerMillisecond; ++polls) {
     if (is_complete(record->request())) {
-      // If it took a while, the program may well not have known either.
+      // If completion took a while, the program may well not have known of it either.
       polls > kPollsPerMillisecond ? release_unchecked(record) : release(record);
       return false;
     }

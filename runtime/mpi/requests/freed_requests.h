@@ -11,10 +11,10 @@ int free_request(const Call &call);
 /// See core::Library::confirm_pending.
 bool confirm_freed_request_pending(const core::Operation *operation);
 
-/// Frees those that are complete.
+/// Frees the held requests that are complete.
 void reap_freed_requests();
 
-/// Frees them all, and counts as unchecked those that are not complete.
+/// Frees all held requests, and counts as unchecked those that are not complete.
 void release_freed_requests();
 
 } // namespace reqsan::mpi

@@ -32,8 +32,7 @@ std::vector<const core::Operation *> leaked_among(const std::vector<Record *> &r
   return leaked;
 }
 
-/// In doubt, an operation stays and memory that is lent for long goes, since neither can cause a
-/// false alarm.
+/// In doubt, an operation stays and attached memory goes, since neither can cause a false alarm.
 bool ends_with_world(const Record &record) {
   const CallSpec &spec = record.spec();
   if (spec.has(Parameter::comm))

@@ -5,10 +5,10 @@
 
 namespace reqsan::mpi {
 
-/// Ends them all. With a stack, those that are pending are first reported as leaks.
+/// Ends all operations. If `stack` is known, the pending ones are first reported as leaks.
 void end_all_operations(core::LazyStack stack);
 
-/// The same after MPI_Finalize while a session is open, whose operations go on.
+/// Ends only the world's operations, after MPI_Finalize, since those of an open session go on.
 void end_operations_of_world(core::LazyStack stack);
 
 } // namespace reqsan::mpi

@@ -4,7 +4,7 @@
 
 namespace reqsan::mpi {
 
-/// Starts a generalized request that does nothing. Null if the library has none left.
+/// Starts a generalized request that does nothing. Returns MPI_REQUEST_NULL if none is left.
 MPI_Request start_own_request();
 
 } // namespace reqsan::mpi

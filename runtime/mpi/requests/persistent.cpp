@@ -18,7 +18,7 @@ Record *startable(MPI_Request handle) {
   return is_idle ? record : nullptr;
 }
 
-/// Empty unless the request is pending, and has a buffer for each partition.
+/// The result is empty unless the request is pending, and has a buffer for each partition.
 std::span<core::Buffer> partitions_of(const Call &call) {
   const Record *record = find_partitioned_request(call.get<MPI_Request>(Parameter::request_handle));
   return record != nullptr && record->pending && has_buffer_for_each_partition(*record)
@@ -37,7 +37,7 @@ void follow_new_handles(const RequestArray &requests) {
   for (std::size_t i = 0; i < requests.size(); ++i)
     if (!requests.was_freed(i) && requests.now(i) != real_handle(requests.before(i)))
       moved.emplace_back(i, take_request(requests.before(i)));
-  // Only now are they filed, since one's new handle may be another's old one.
+  // The records are filed only now, since one's new handle may be another's old one.
   for (const auto &[index, record] : moved) {
     if (record != nullptr) record->handle = to_word(requests.now(index));
     requests.replace(index, record != nullptr ? add_request(record) : requests.now(index));

@@ -13,8 +13,8 @@
 namespace reqsan::mpi {
 namespace {
 
-/// Memory that is lent for long, and what a callback posts, get the lifetime checks alone. So does
-/// a partition until it is marked ready.
+/// Attached memory, such as a window's, and what a callback posts get the lifetime checks alone. So
+/// does a partition until it is marked ready.
 core::BufferState state_for(const Call &call, const Record &record) {
   const Effect effect = call.spec().effect;
   bool is_held = call.spec().attaches_memory() || call.is_nested();

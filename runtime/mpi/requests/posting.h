@@ -4,17 +4,17 @@
 
 namespace reqsan::mpi {
 
-/// For every call that leaves an operation pending.
+/// Handles every call that leaves an operation pending.
 int post(const Call &call);
 
 /// When a handler of the program's returns, MPICH 5 gives MPI_SUCCESS for the call that failed, and
 /// leaves its request as it was.
 inline constinit std::atomic<bool> failure_may_pass_for_success{false};
 
-/// The call has returned MPI_SUCCESS, and any request of its is not null.
+/// Marks the communicator as valid. The call must have succeeded, and any request must not be null.
 void trust_communicator_of(const Call &call);
 
-/// The program is about to make an error handler of its own.
+/// Runs when the program is about to create an error handler of its own.
 void note_error_handler();
 
 } // namespace reqsan::mpi

@@ -10,7 +10,7 @@
 namespace reqsan::mpi {
 namespace {
 
-// Each takes one of the library's request objects, of which MPICH has about 262,000.
+// Each proxy takes one of the library's request objects, of which MPICH has about 262,000.
 constexpr std::size_t kMostProxies = 8192;
 
 struct Proxy : FreeItem {
@@ -55,7 +55,7 @@ MPI_Request make_complete_request() {
   return by_handle.insert(new Proxy{{}, handle, generation});
 }
 
-/// The threads' lists may still hold those of the library's earlier runs.
+/// The threads' lists may still hold proxies from the library's earlier runs, which are skipped.
 Proxy *take_from_pool() {
   for (;;) {
     auto *proxy = static_cast<Proxy *>(this_thread.proxies.pop(shared_pool));

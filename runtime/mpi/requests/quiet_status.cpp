@@ -17,9 +17,9 @@ int get_status_quietly(MPI_Request request, int *flag, MPI_Status *status) {
 
 namespace {
 
-/// Sets a handler that the program has given to a communicator aside, for as long as this lives.
-/// The fatal one stays, since MPICH also gives that name to having none: such a communicator uses
-/// the world's handler, and no call brings that state back.
+/// Sets aside the handler that the program has given to a communicator, while this object lives.
+/// MPI_ERRORS_ARE_FATAL stays, since MPICH also gives that name to having no handler: such a
+/// communicator uses the world's handler, and no call brings that state back.
 class HandlerSetAside {
 public:
   explicit HandlerSetAside(MPI_Comm comm) : comm_(comm) {

@@ -6,8 +6,8 @@
 
 namespace reqsan::mpi {
 
-/// The requests that a call is given, one or many. While this lives, the program's array holds the
-/// library's own handles, and this remembers what the program had there.
+/// The requests that a call is given, one or many. While a RequestArray lives, the program's array
+/// holds the library's own handles, and the RequestArray remembers what the program had there.
 class RequestArray {
 public:
   explicit RequestArray(const Call &call) {
@@ -19,7 +19,7 @@ public:
     now_ = {handles, static_cast<std::size_t>(count)};
     if (now_.size() > few_.size())
       before_ = static_cast<MPI_Request *>(memory::allocate(now_.size_bytes()));
-    // A call of memcpy would cost more than the rest of this for the usual few.
+    // For the usual few requests, memcpy would cost more than the rest of the constructor.
     if (now_.size() <= 4)
       for (std::size_t i = 0; i < 4 && i < now_.size(); ++i) before_[i] = now_[i];
     else
@@ -45,7 +45,7 @@ public:
   /// The library's handle, as the call has left it.
   [[nodiscard]] MPI_Request now(std::size_t index) const { return now_[index]; }
 
-  /// The program is to hold this handle from now on.
+  /// Gives the program this handle in place of the one that it had.
   void replace(std::size_t index, MPI_Request handle) const {
     before_[index] = now_[index] = handle;
   }

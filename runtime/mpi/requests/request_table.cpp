@@ -85,8 +85,8 @@ bool try_to_add(Record *record) {
     record->same_handle = std::exchange(place.record()->same_handle, record);
 }
 
-/// Requests with one handle are all pending until the first is completed.
-/// From then on, nobody can tell which are.
+/// The requests of a same-handle list are all pending until the first is completed. After that,
+/// nobody can tell which are, so the rest go unchecked.
 [[gnu::noinline]] void drop_same_handle_list(Record *first) {
   static constinit report::OneTimeNote note(
       "too many operations that finished at once were pending together. MPI gives them one handle, "

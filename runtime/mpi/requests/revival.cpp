@@ -48,7 +48,7 @@ Address innermost_code_of(const Stack *stack) {
   return stack->return_address;
 }
 
-/// The frames that lead to the start. They are taken only if a buffer needs them.
+/// The frames that lead to the start of the request. They are walked only if a buffer needs them.
 class Callers {
 public:
   explicit Callers(const MachineFrame &innermost) : innermost_(innermost) {}
@@ -86,8 +86,8 @@ Fate Callers::fate_on_stack(const core::BufferUse &use, const core::Death &death
     return may_be_alive ? Fate::Unknown : Fate::Dead;
   }
   if (use.footprint.intersects(holder->return_slot())) return Fate::Dead;
-  // These two functions would have given guards to a variable that is there now. Any other may be
-  // in a file from which the pass sees no way to MPI.
+  // The function that starts the request, or in which the buffer died, would have guarded a
+  // variable that is there now. Any other may be in a file from which the pass sees no way to MPI.
   if (guards_tell && (holder->code == innermost_.return_address ||
                       is_one_function(holder->code, innermost_code_of(death.stack))))
     return Fate::Dead;

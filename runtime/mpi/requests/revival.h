@@ -6,8 +6,8 @@
 
 namespace reqsan::mpi {
 
-/// Takes back the death of each buffer that is not surely still dead. True if there was one. The
-/// record is inactive, and is started at `caller`.
+/// Takes back the death of each buffer that may be alive again, and returns true if there was one.
+/// The record must be inactive, and is being started at `caller`.
 bool revive_buffers(Record &record, const MachineFrame &caller);
 
 } // namespace reqsan::mpi
