@@ -49,11 +49,11 @@ constexpr const ParameterInfo &info_of(Parameter parameter) {
 enum class Effect : std::uint8_t {
   Blocks, // uses its buffers, if any, only until it returns
 
-  // These post an operation, which is pending until...
+  // These effects post an operation. Each comment gives the event that ends the operation.
   PostsRequest,       // its request completes
-  PostsTransfer,      // the same, and the request may be freed before that
+  PostsTransfer,      // its request completes; the program may free the request earlier
   PostsPersistent,    // its request is freed, whenever it has been started
-  PostsPartitioned,   // the same, partition by partition
+  PostsPartitioned,   // its request is freed; it is in flight partition by partition
   PostsAccess,        // its window is synchronised
   PostsAccessRequest, // its window is synchronised or its request completes
   PostsSplit,         // the _end call on its file
@@ -61,7 +61,7 @@ enum class Effect : std::uint8_t {
   AttachesToWindow,   // it is detached or the window is freed
   AttachesBuffer,     // it is detached
 
-  // These act on requests.
+  // These effects act on requests.
   Completes, // the wait and test family
   Inspects,  // the MPI_Request_get_status family
   FreesRequest,
@@ -70,7 +70,7 @@ enum class Effect : std::uint8_t {
   TestsPartition,
   UsesRequest,
 
-  // These complete operations that no request stands for.
+  // These effects complete operations that have no request.
   Fences,
   Flushes,        // the accesses are complete at their targets too
   FlushesLocally, // only their buffers are free again
@@ -81,7 +81,7 @@ enum class Effect : std::uint8_t {
   DetachesBuffer,
   EndsSplit,
 
-  // These open and close epochs, and complete nothing.
+  // These effects open and close epochs, and complete nothing.
   Locks,
   StartsEpoch,  // MPI_Win_start and MPI_Win_post
   EndsExposure, // MPI_Win_wait, and MPI_Win_test if it sets its flag
@@ -113,11 +113,11 @@ enum class Effect : std::uint8_t {
 
 /// What the effects have in common. An effect may have several of these traits, or none.
 enum Trait : std::uint8_t {
-  kPosts = 1,          // it leaves an operation pending
+  kPosts = 1,          // the call leaves an operation pending
   kHasEpoch = 2,       // a later call on its window, file or buffer ends that operation
   kAttachesMemory = 4, // the operation only keeps memory, which the program goes on using
   kIsPersistent = 8,
-  kEndsAccesses = 16, // of a window
+  kEndsAccesses = 16, // the call completes accesses to a window
   kRegistersCallback = 32,
 };
 
@@ -167,16 +167,16 @@ enum class Extent : std::uint8_t {
 /// The processes that a collective has one block for.
 enum class Peers : std::uint8_t { Remote, Local, Sources, Destinations };
 
-/// On which ranks a buffer argument is significant. MPI_IN_PLACE and MPI_PROC_NULL never are.
+/// When says on which ranks a buffer is significant. MPI_IN_PLACE and MPI_PROC_NULL never are.
 enum class When : std::uint8_t {
   Always,
   AtRoot,
   AtLeaves,       // every rank that a root sends to, but for the root itself
   AtMembers,      // the leaves, and the root of an intracommunicator
-  AfterFirstRank, // or in place
+  AfterFirstRank, // every rank but the first, or any rank in place
   InPlace,
   NotInPlace,
-  WithOperator, // unless it is MPI_NO_OP
+  WithOperator, // unless the operator is MPI_NO_OP
 };
 
 struct BufferRule {
@@ -255,13 +255,13 @@ public:
                         position(first.peer) == 3;
   }
 
-  /// The argument's position from 0, or -1 where the call has none of that name.
+  /// Returns the argument's position from 0, or -1 if the call has none of that name.
   [[nodiscard]] constexpr int position(Parameter parameter) const {
     return positions_[static_cast<std::size_t>(parameter)];
   }
   [[nodiscard]] constexpr bool has(Parameter parameter) const { return position(parameter) >= 0; }
 
-  // See Trait.
+  // Each of these functions tests one Trait of the call's effect.
   [[nodiscard]] constexpr bool posts() const { return (traits_ & kPosts) != 0; }
   [[nodiscard]] constexpr bool has_epoch() const { return (traits_ & kHasEpoch) != 0; }
   [[nodiscard]] constexpr bool attaches_memory() const { return (traits_ & kAttachesMemory) != 0; }
@@ -274,8 +274,8 @@ public:
   const char *name; // such as "MPI_Isend"
   Effect effect;
   std::uint8_t arity = 0;
-  std::uint8_t most_buffers = 0; // that it can lend, arrays included
-  /// Its one buffer follows from its first arguments: address, count, datatype and peer.
+  std::uint8_t most_buffers = 0; // the most buffer uses that the call can have, arrays included
+  /// The call's one buffer follows from its first arguments: address, count, datatype and peer.
   bool is_plain_transfer = false;
   BufferRules buffers;
   std::array<Parameter, kMaxArguments> parameters{};

@@ -20,7 +20,7 @@ struct ActivationFile {
 
 constinit const ActivationFile *activation_file = nullptr;
 
-// If 'reqsan run' has ended, its pid and descriptor may by now stand for somebody's file.
+// If 'reqsan run' has ended, its pid and descriptor may by now name an unrelated file.
 bool is_still_there() {
   std::array<char, 64> target{};
   return readlink(activation_file->path.c_str(), target.data(), target.size() - 1) >= 0 &&
@@ -30,7 +30,8 @@ bool is_still_there() {
 } // namespace
 
 void find_activation_file() {
-  if (const char *path = std::getenv(kActivationFileVariable)) activation_file = new ActivationFile{path};
+  if (const char *path = std::getenv(kActivationFileVariable))
+    activation_file = new ActivationFile{path};
 }
 
 void write_to_activation_file(char news) {

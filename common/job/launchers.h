@@ -13,16 +13,16 @@ enum class Launcher : std::uint8_t {
   Other,    // a daemon, or a command that only asks for hosts
 };
 
-/// The file's name decides, also with a suffix as in mpiexec.hydra, mpirun_rsh or mpiexec2.
+/// Classifies a program by its file name, which may have a suffix: mpiexec.hydra, mpirun_rsh.
 Launcher launcher_named(std::string_view path);
 
-/// The nearest front end among the ancestors of a process. Ranks on other hosts have none.
+/// Returns the nearest front end among the ancestors of a process. Ranks on other hosts have none.
 std::optional<int> launcher_of(int pid);
 
-// These read the environment that a launcher gave to this process.
+// These functions read the environment that a launcher gave to this process.
 std::optional<int> launched_rank();
 std::optional<int> launched_rank_count();
-/// Whether a launcher started this process or one of its ancestors. A batch script is no rank.
+/// Returns whether a launcher started this process or an ancestor. A batch script is not a rank.
 bool was_launched();
 
 /// What a launcher has said of a job's size, and by which variable.
@@ -30,7 +30,7 @@ struct LaunchedSize {
   const char *variable;
   int ranks;
 };
-/// None unless every launcher around this process has started several ranks.
+/// The result is empty unless every launcher around this process has started several ranks.
 std::optional<LaunchedSize> size_if_launched_with_others();
 
 } // namespace reqsan

@@ -1,5 +1,5 @@
 // A process that may not write to its report folder cannot say so there. It leaves an empty file in
-// /tmp instead, so that the other reports in that folder do not pass for all.
+// /tmp instead, so that the reports in that folder are not taken to be complete.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 
 namespace reqsan {
 
-/// The path of that file. A folder that is made anew gets another. None if there is no such folder.
+/// Returns that file's path, or nothing if the folder is missing. A re-created folder has another.
 std::optional<std::string> mark_of_lost_reports(const std::string &folder);
 
 } // namespace reqsan

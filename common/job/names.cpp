@@ -9,10 +9,10 @@
 namespace reqsan {
 namespace {
 
-/// With a NUL in front, so that one stands before every word.
+/// Returns a /proc file with a NUL in front, so that a NUL stands before every word.
 std::string words_of(int pid, const char *file) { return '\0' + file_of_process(pid, file); }
 
-/// From the end of `start` up to the next NUL.
+/// Returns the text from the end of `start` up to the next NUL.
 std::string text_after(const std::string &text, const std::string &start) {
   const std::size_t place = text.find(start);
   return place != std::string::npos ? text.c_str() + place + start.size() : "";

@@ -8,7 +8,7 @@ namespace reqsan {
 
 std::string host_name();
 
-/// The launcher's own name for the job of a process, which is the same on every host.
+/// Returns the launcher's own name for the job of a process, which is the same on every host.
 std::optional<std::string> job_name_of(int pid);
 
 } // namespace reqsan

@@ -21,7 +21,7 @@ constexpr std::size_t kLongestName = 64;
 
 constinit Path starting_folder{};
 
-/// What a value must be like, or null if it is fine.
+/// A Complaint says what a value must be like. It is null if the value is fine.
 using Complaint = const char *;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
@@ -58,7 +58,7 @@ Complaint parse_value(std::string_view text, Warnings &value) {
   return choose(text, {"warn", "error"}, value) ? nullptr : "warn or error";
 }
 
-// Not strtod, which follows the program's locale.
+// The number is parsed by hand, because strtod follows the program's locale.
 Complaint parse_value(std::string_view text, Seconds &value) {
   constexpr unsigned kMostSeconds = 1'000'000;
   value = 0;

@@ -16,7 +16,7 @@ enum class OnError : std::uint8_t { Exit, Abort, Wait };
 enum class Warnings : std::uint8_t { Warn, Error };
 using Seconds = double;
 
-/// A C string; empty if not set.
+/// A Path is a C string, which is empty if the option is not set.
 using Path = std::array<char, PATH_MAX>;
 
 struct Options {
@@ -25,18 +25,18 @@ struct Options {
 #undef REQSAN_OPTION
 };
 
-/// Set once, while the runtime is loaded.
+/// The options are set once, while the runtime is being loaded.
 inline constinit Options options;
 
 /// Sets `parsed` to the defaults, and then to what `text` says in the form of REQSAN_OPTIONS.
 /// Returns what is wrong with the text, if anything.
 std::optional<std::string> parse_options(std::string_view text, Options &parsed);
-/// The same, but what `text` does not set stays as it is.
+/// Works like parse_options(), but an option that `text` does not set keeps its value.
 std::optional<std::string> amend_options(std::string_view text, Options &parsed);
 
 std::string describe_options();
 
-/// Paths in options keep their meaning if the program changes its working directory after this.
+/// Remembers the working directory, so that paths in options keep their meaning after a chdir.
 void note_starting_folder();
 std::string from_starting_folder(const std::string &path);
 

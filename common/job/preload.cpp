@@ -10,7 +10,7 @@
 namespace reqsan {
 namespace {
 
-// A script may have put items of its own on either side.
+// The item may stand anywhere in the list, since a script may have added items on either side.
 std::optional<std::string> without_item(std::string list, std::string_view item) {
   const auto is_separator = [](char character) { return character == ':' || character == ' '; };
   for (std::size_t at = list.find(item); at != std::string::npos; at = list.find(item, at + 1)) {

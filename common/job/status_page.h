@@ -1,6 +1,6 @@
-// What a rank shows to 'reqsan ps' and 'reqsan stacks'. They find the status page among the
-// process's mappings by its name, and read it as a debugger would. So the rank does no work for
-// them, the kernel decides who may look, and nothing outlives the process.
+// The status page is what a rank shows to 'reqsan ps' and 'reqsan stacks'. They find it by name
+// among the process's mappings, and read it as a debugger would. So the rank does no work for them,
+// the kernel decides who may look, and nothing outlives the process.
 #pragma once
 
 #include "common/support/range.h"
@@ -12,8 +12,8 @@ inline constexpr const char *kStatusPageName = "reqsan-rank"; // of a memfd
 struct ThreadStatus {
   std::int32_t id = 0; // 0 if this place is free
   bool is_programs = false;
-  /// Leads to the name of its MPI call in four steps, of which any may be null: ThreadCalls,
-  /// LibraryCall and CallInfo each begin with a pointer to the next.
+  /// This address leads to the name of the thread's MPI call by four pointers, any of which may be
+  /// null: ThreadCalls, LibraryCall and CallInfo each begin with a pointer to the next.
   Address calls = 0;
 };
 

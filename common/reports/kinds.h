@@ -83,17 +83,17 @@ inline constexpr KindRow kKinds[] = {
      "raise hang_timeout."},
 };
 
-/// These are known by their stack. Their operations merely happened to be pending.
+/// An incident is identified by its stack. Its operations merely happened to be pending.
 constexpr bool is_incident(std::string_view kind) {
   return kind == kCrash || kind == kExitWithoutFinalize || kind == kHang;
 }
 
-/// These may lead to damage later.
+/// A defect of these kinds may lead to damaged memory later.
 constexpr bool causes_damage(std::string_view kind) {
   return kind == kRequestOutlivesStack || kind == kDeadBufferPosted || kind == kBufferOverflow;
 }
 
-/// These may follow from an earlier report on the same operation.
+/// A report of these kinds may follow from an earlier report on the same operation.
 constexpr bool is_damage(std::string_view kind) {
   return kind == kDeadFrameWrite || kind == kCanaryClobbered;
 }

@@ -19,7 +19,7 @@ public:
 
   [[nodiscard]] bool fits(std::string_view pattern) const;
 
-  /// Matches no other name, and can stand in a path. It shows at most `most_bytes` of the name.
+  /// Returns a path pattern that matches only this name, and shows at most `most_bytes` of it.
   [[nodiscard]] std::string pattern(std::size_t most_bytes) const;
 
 private:
@@ -91,7 +91,7 @@ inline std::string digest_of(std::string_view name) {
   return std::string(kDigestStart) + format("%016lx]", hash);
 }
 
-/// Whether the first character of `rest` would be taken for syntax, or trimmed away.
+/// Returns whether the first character of `rest` would be taken for syntax, or trimmed away.
 inline bool needs_escape(std::string_view rest, bool is_first) {
   const auto is_separator = [](char sign) { return sign == '<' || sign == '@' || sign == '#'; };
   if (const std::size_t blank = leading_blank(rest); blank != 0)
@@ -101,7 +101,7 @@ inline bool needs_escape(std::string_view rest, bool is_first) {
 
 } // namespace pattern_syntax
 
-/// As in the other sanitizers, it may match any part of the text, unless '^' or '$' ties it down.
+/// As in the other sanitizers, a pattern matches any part of the text, unless '^' or '$' anchor it.
 inline bool matches_part(std::string_view pattern, std::string_view text) {
   const bool from_start = pattern.starts_with('^');
   if (from_start) pattern.remove_prefix(1);
@@ -110,7 +110,7 @@ inline bool matches_part(std::string_view pattern, std::string_view text) {
   return pattern_syntax::matches(pattern, text, from_start, to_end);
 }
 
-/// Whether the pattern ends with a digest, and so may stand for a name of any form.
+/// Returns whether the pattern ends with a digest, and so may stand for a name of any form.
 inline bool is_abridged(std::string_view pattern) {
   return pattern.size() >= pattern_syntax::kDigestSize && pattern.ends_with(']') &&
          pattern.substr(pattern.size() - pattern_syntax::kDigestSize)

@@ -15,7 +15,7 @@ struct Process {
   std::optional<int> rank_count;
   int pid = 0;
   std::string host;
-  std::string job{}; // the launcher's name for it
+  std::string job{}; // the launcher's name for the job
 };
 
 enum class Severity : std::uint8_t { Error, Warning, Note };
@@ -32,7 +32,7 @@ struct ObjectReport {
 /// One end of a transfer, or the root of a collective.
 struct PeerReport {
   const char *parameter = "";
-  std::optional<int> rank{}; // none for any
+  std::optional<int> rank{}; // empty for any rank
   std::optional<int> world_rank{};
   std::optional<int> tag{};
 };
@@ -65,7 +65,7 @@ struct OperationReport {
 };
 
 struct LabelledTrace {
-  const char *key; // in JSON
+  const char *key; // the trace's key in JSON
   std::string title;
   Trace trace;
 };
@@ -78,7 +78,7 @@ struct SuppressionUse {
 inline constexpr int kSchema = 1;
 inline constexpr int kErrorExitCode = 66;
 
-// How a process has left, in the words of its summary.
+// An End says how a process has ended, in the words of its summary.
 using End = std::string_view;
 inline constexpr End kFinalized = "finalize";
 inline constexpr End kAborted = "abort";
@@ -91,16 +91,16 @@ struct Report {
   Process process;
   std::string message;
   std::optional<ObjectReport> object;
-  std::vector<LabelledTrace> traces; // the first is where it was raised
+  std::vector<LabelledTrace> traces; // the first is where the report was raised
   std::vector<OperationReport> operations;
   std::size_t more_operations = 0;
   std::string hint;
   std::optional<SourceFrame> blamed; // for the summary line, in place of the first origin
   std::vector<std::pair<const char *, std::int64_t>> numbers; // further fields in JSON
-  std::vector<std::pair<const char *, std::string>> texts;    // the same
+  std::vector<std::pair<const char *, std::string>> texts;    // further text fields in JSON
   std::vector<SuppressionUse> suppressions;
 
-  /// The MPI call in progress, of a crash or a hang. Null if there is none.
+  /// Returns the MPI call that was in progress at a crash or a hang, or null if there is none.
   [[nodiscard]] const OperationReport *current_call() const {
     return !operations.empty() && operations[0].is_current() ? operations.data() : nullptr;
   }
@@ -108,7 +108,7 @@ struct Report {
 
 std::string as_text(const Report &report, bool in_colour);
 
-/// One line, with its line feed.
+/// Returns the report as one line of JSON, with its line feed.
 std::string as_json(const Report &report);
 
 } // namespace reqsan::report

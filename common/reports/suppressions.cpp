@@ -43,7 +43,7 @@ bool leads_into(const Patterns &patterns, const Path &path) {
          std::ranges::equal(std::span(path).first(patterns.size()), patterns, &PathName::fits);
 }
 
-/// An operation or an incident, made ready to be held against many rules.
+/// An operation or an incident, prepared for matching against many rules.
 class Subject {
 public:
   Subject(const PathName &head, Frames origin, Frames creation)
@@ -80,7 +80,7 @@ std::vector<Subject> subjects_of(const Report &report) {
   return subjects;
 }
 
-/// Whether the rule is enough by itself. A single path is not, for an overlap.
+/// Returns whether the rule covers the report by itself. An overlap needs more than a single path.
 bool covers(const Suppression &rule, std::string_view kind, const std::vector<Subject> &subjects,
             const Path &release) {
   if (rule.patterns.size() == 1)
@@ -98,7 +98,7 @@ bool covers(const Suppression &rule, std::string_view kind, const std::vector<Su
          });
 }
 
-/// Where `sign` first stands after a blank, and if asked before one too.
+/// Finds the first `sign` that follows a blank and, with `needs_blank_after`, precedes one too.
 std::size_t find_apart(std::string_view text, char sign, bool needs_blank_after) {
   for (std::size_t place = 0; place < text.size(); ++place) {
     const std::size_t blank = leading_blank(text.substr(place));
@@ -152,7 +152,7 @@ bool can_be_head(std::string_view pattern) {
          (pattern.ends_with(')') && pattern.find_first_of("(*") != std::string_view::npos);
 }
 
-/// Such as "MPI_Irecv" or "MPI_Irecv(inbox)", but not a user's "MPI_Helper::post".
+/// Accepts "MPI_Irecv" or "MPI_Irecv(inbox)", for example, but not a user's "MPI_Helper::post".
 bool names_mpi_call(std::string_view pattern) {
   constexpr std::string_view kPrefix = "MPI_";
   if (!pattern.starts_with(kPrefix) || pattern.size() < kPrefix.size() + 2) return false;
@@ -161,7 +161,7 @@ bool names_mpi_call(std::string_view pattern) {
          (end == std::string_view::npos || pattern[end] == '(');
 }
 
-/// These are the habits of other tools. Null if the pattern, without its '^' and '$', shows none.
+/// Explains a habit from other tools in a pattern (without its '^' and '$'), or returns null.
 const char *why_no_frame_has(std::string_view pattern) {
   const std::size_t last = pattern.find_last_not_of("0123456789");
   if (last != std::string_view::npos && last + 1 != pattern.size() && pattern[last] == ':')
@@ -288,7 +288,7 @@ std::optional<Suppression> narrowest_suppression(const std::string &kind,
   if (kind == kCrash || place.frames.empty() ||
       std::ranges::find(kKinds, kind, &KindRow::name) == std::end(kKinds))
     return std::nullopt;
-  // Names are abridged until the line fits. With 1,000 frames in each path, their digests do.
+  // Names are abridged until the line fits. Digests alone fit even with 1,000 frames in each path.
   constexpr std::size_t kMostFrames = 1000;
   const auto inner = [&](Frames all) { return all.first(std::min(all.size(), kMostFrames)); };
   for (std::size_t most_bytes = 1000;; most_bytes /= 4) {

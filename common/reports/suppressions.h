@@ -13,23 +13,23 @@ inline constexpr RuleFileForm kSuppressionsForm{"a suppressions file", 16 << 20,
 
 struct Suppression {
   std::string kind; // "*" for any
-  /// A plain rule has one pattern. A path has that of the operation, and then those of its callers.
+  /// A plain rule has one pattern. A path has one for the operation, and then one for each caller.
   std::vector<std::string> patterns;
   /// What follows '@': the path of an overlap's other operation, or the frames of a release.
   std::vector<std::string> partner{};
   unsigned line = 0;
 
-  /// As a line of the file. It is printable.
+  /// Returns the rule as a printable line of a suppressions file.
   [[nodiscard]] std::string text() const;
 };
 
-/// Appends to `rules`.
+/// Appends the rules in `text` to `rules`, and returns the mistakes that it finds.
 std::vector<RuleMistake> parse_suppressions(std::string_view text, std::vector<Suppression> &rules);
 
-/// The first few rules that are well formed and yet can match no report, with the cause.
+/// Returns the first few rules that are well formed and yet can match no report, with the cause.
 std::vector<RuleMistake> idle_among(std::span<const Suppression> rules);
 
-/// The rules that cover it; none if it is to be reported.
+/// Returns the indices of the rules that cover the report. With none, the report is to be shown.
 std::vector<std::size_t> rules_covering(const Report &report, std::span<const Suppression> rules);
 
 /// One of the places of a defect, with the frames that tell it from other defects.
@@ -38,9 +38,9 @@ struct DefectPlace {
   std::span<const SourceFrame> frames;
 };
 
-/// The rule for this defect and for no other. `partner` is the other operation of an overlap, or
-/// the release of a heap block without the language's own frames. None for a kind that takes no
-/// rule.
+/// Returns the rule that covers this defect and no other, or nothing if the kind takes no rule.
+/// `partner` is the other operation of an overlap, or the release of a heap block without the
+/// language's own frames.
 std::optional<Suppression> narrowest_suppression(const std::string &kind,
                                                  const std::string &variable,
                                                  const DefectPlace &place,

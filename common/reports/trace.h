@@ -8,7 +8,7 @@
 
 namespace reqsan::report {
 
-/// Texts are empty, and the line is 0, where unknown.
+/// One frame as the source has it. An unknown text is empty, and an unknown line is 0.
 struct SourceFrame {
   std::string function;
   std::string file{};
@@ -20,28 +20,28 @@ struct SourceFrame {
   bool operator==(const SourceFrame &) const = default;
 };
 
-/// From the innermost frame outwards, inlined ones included.
+/// A Trace lists frames from the innermost outwards, inlined ones included.
 using Trace = std::vector<SourceFrame>;
 
-/// The name that the source has for the procedure of this frame, whatever its language.
+/// Returns the name that the source has for the procedure of this frame, whatever its language.
 std::string source_name_of(const SourceFrame &frame);
 
-/// Such libraries change with updates of the system, and are not the user's to mend.
+/// System libraries change with updates of the system, and are not the user's to mend.
 bool is_in_system_library(const SourceFrame &frame);
 
-/// From the innermost frame that is not of the C, C++ or Fortran library. All, if there is none.
+/// Skips the innermost frames of the C, C++ or Fortran library, unless no frame would be left.
 std::span<const SourceFrame> without_language_frames(std::span<const SourceFrame> frames);
 
 /// Cuts off the callers of main, and the C library's outermost frames.
 void drop_start_up_frames(Trace &trace);
 
-/// "??" where it is unknown.
+/// Returns the name of the frame's function, or "??" if it is unknown.
 std::string function_of(const SourceFrame &frame);
 
-/// Such as "barrier.c:11", or the module and offset.
+/// Returns a place such as "barrier.c:11", or else the module and offset.
 std::string place_of(const SourceFrame &frame);
 
-/// Such as "#0 start_barrier barrier.c:11". They are not yet printable.
+/// Returns lines such as "#0 start_barrier barrier.c:11". They have not been through printable().
 std::vector<std::string> lines_of(const Trace &trace, bool folds_recursion);
 
 } // namespace reqsan::report

@@ -1,4 +1,4 @@
-// For the wrappers and the plugin, whose inputs ccache cannot all see.
+// The wrappers and the plugin need to detect ccache, because it cannot see all of their inputs.
 #pragma once
 
 #include "common/support/proc_files.h"
@@ -8,8 +8,8 @@
 
 namespace reqsan {
 
-/// It looks past a script or two, such as mpicc. The name of the process would not do, since ccache
-/// may be reached by a link that bears the compiler's name.
+/// The search goes up past a script or two, such as mpicc. It looks at each process's executable
+/// and not its name, since ccache may be reached by a link that bears the compiler's name.
 inline bool is_run_by_ccache() {
   constexpr int kGenerations = 3;
   int pid = getppid();

@@ -7,8 +7,8 @@
 
 namespace reqsan {
 
-/// These stop soon after `most_bytes`, since a file may be endless. Nothing, with errno set, if the
-/// file cannot be read.
+/// These functions stop soon after `most_bytes`, since a file may be endless. They return nothing,
+/// with errno set, if the file cannot be read.
 std::optional<std::string> read_all(int descriptor, std::size_t most_bytes);
 std::optional<std::string> read_file(const std::string &path, std::size_t most_bytes);
 

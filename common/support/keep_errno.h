@@ -4,7 +4,7 @@
 
 namespace reqsan {
 
-/// For code that runs between a failure and the look at its errno, such as any check.
+/// Restores errno at the end of a scope, since a check may run before the program has read errno.
 class KeepErrno {
 public:
   KeepErrno() = default;

@@ -8,7 +8,7 @@ namespace reqsan {
 
 [[gnu::format(printf, 1, 2)]] std::string format(const char *pattern, ...);
 
-/// One write where the kernel takes it whole. False, with errno set, if it cannot be finished.
+/// Writes the text, in one write if the kernel allows. On failure it returns false and sets errno.
 bool write_all(int descriptor, std::string_view text);
 
 /// Keeps a copy of standard error, since many programs silence all ranks but one.
@@ -27,7 +27,7 @@ void let_launcher_read_stderr();
 /// Ends the process at once, with no exit handlers. A signal handler may call it.
 [[noreturn]] void exit_now(int status);
 
-/// For when ReqSan itself cannot go on. It allocates nothing, and a signal handler may call it.
+/// Ends the process when ReqSan cannot go on. It allocates nothing; a signal handler may call it.
 [[noreturn]] void fatal(std::string_view cause);
 
 } // namespace reqsan

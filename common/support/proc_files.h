@@ -1,4 +1,4 @@
-// What /proc says of a process. It may end at any moment, and then all of this is empty or 0.
+// These functions read /proc. A process may end at any moment, and their results are then empty.
 #pragma once
 
 #include <string>
@@ -6,17 +6,17 @@
 
 namespace reqsan {
 
-/// `name` is such as "maps".
+/// Returns the contents of /proc/PID/`name`, where `name` is "maps", for example.
 std::string file_of_process(int pid, const char *name);
 
 int parent_of(int pid);
 
-/// The first is the program's name, as its parent gave it.
+/// The first argument is the program's name, as its parent gave it.
 std::vector<std::string> arguments_of(int pid);
-/// The same as a line for a shell. A very long one is cut.
+/// Returns the arguments as a line for a shell. A very long line is cut short.
 std::string command_line_of(int pid);
 
-/// How "maps" and the links in "fd" spell the memfd of this name.
+/// Returns the path by which "maps" and the links in "fd" show the memfd of this name.
 std::string path_of_memfd(const std::string &name);
 
 } // namespace reqsan

@@ -37,7 +37,7 @@ struct Range {
   [[nodiscard]] constexpr Range intersection(Range other) const {
     return {begin > other.begin ? begin : other.begin, end < other.end ? end : other.end};
   }
-  /// The smallest range that holds both.
+  /// Returns the smallest range that holds both ranges.
   [[nodiscard]] constexpr Range joined(Range other) const {
     if (empty() || other.empty()) return empty() ? other : *this;
     return {begin < other.begin ? begin : other.begin, end > other.end ? end : other.end};
@@ -47,7 +47,7 @@ struct Range {
   friend constexpr bool operator==(Range, Range) = default;
 };
 
-/// Where a process can have memory, even with five levels of page tables.
+/// A process can have memory only in this range, even with five levels of page tables.
 inline constexpr Range kAddressSpace{kPageSize, Address{1} << 56};
 
 /// The top `bits` bits of a Fibonacci hash, which spreads both serial numbers and aligned pointers.

@@ -42,7 +42,7 @@ std::vector<RuleMistake> read_rules(std::string_view text, const RuleFileForm &f
       mistakes.push_back({number, limit_of("a line", form.longest_line)});
       continue;
     }
-    // On any line, since files get concatenated.
+    // A byte order mark may start any line, since files get concatenated.
     if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     line = trimmed(line);
     if (line.empty()) continue;

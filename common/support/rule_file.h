@@ -26,11 +26,11 @@ struct RuleMistake {
   }
 };
 
-/// Past this, it is most likely some other file.
+/// Reading stops at this many mistakes, since the file is then most likely of another kind.
 inline constexpr std::size_t kMostRuleMistakes = 10;
 
-/// Gives `take` each line that is not blank, trimmed, with its number. That returns what is wrong
-/// with it, or an empty text.
+/// Calls `take` with each line that is not blank, trimmed, and with its number. `take` returns what
+/// is wrong with the line, or an empty text.
 std::vector<RuleMistake> read_rules(std::string_view text, const RuleFileForm &form,
                                     FunctionRef<std::string(std::string_view, unsigned)> take);
 

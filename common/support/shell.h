@@ -6,10 +6,10 @@
 
 namespace reqsan {
 
-/// Whether a shell takes this byte as it is, wherever it stands in a word.
+/// Returns whether a shell takes this byte as it is, wherever it stands in a word.
 bool is_plain_to_shell(unsigned char byte);
 
-/// The word in quotes, unless it needs none.
+/// Returns the word in quotes, unless it needs none.
 std::string shell_word(std::string_view word);
 
 } // namespace reqsan

@@ -6,12 +6,12 @@
 
 namespace reqsan {
 
-/// The size of the blank that the text starts with, or 0.
+/// Returns the size in bytes of the blank that the text starts with, or 0.
 std::size_t leading_blank(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
 
-/// For names and keywords, in which letter case and the choice of '-' or '_' mean nothing.
+/// Normalises a name or keyword, in which letter case and the choice of '-' or '_' mean nothing.
 std::string folded(std::string_view word);
 
 } // namespace reqsan

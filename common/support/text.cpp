@@ -12,7 +12,7 @@ namespace {
 
 bool is_control(unsigned code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
 
-/// What .NET trims from the start of a line, other than control characters.
+/// GitHub's runner (.NET) trims these characters, and control characters, from a line's start.
 bool is_space(unsigned code) {
   return code == ' ' || code == 0xa0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200a) ||
          code == 0x2028 || code == 0x2029 || code == 0x202f || code == 0x205f || code == 0x3000;

@@ -1,4 +1,4 @@
-// What the standard containers need of the C++ library, private to the runtime. With these, they
+// The runtime has private copies of what the standard containers need of the C++ library. So they
 // stay off the program's malloc, and no part of libstdc++ with a static constructor is linked.
 
 #include "base/memory.h"

@@ -12,7 +12,7 @@ struct SharedFreeList;
 /// One thread's list. It takes the shared list's lock once in kBatch items at most.
 class LocalFreeList {
 public:
-  /// Null if both lists are empty.
+  /// The result is null if this list and the shared list are both empty.
   FreeItem *pop(SharedFreeList &shared) {
     if (first_ == nullptr) [[unlikely]]
       refill(shared);

@@ -17,7 +17,7 @@ public:
     return find_from(buckets_[bucket_of(key)].load(std::memory_order_acquire), key);
   }
 
-  /// Returns the node that is in the table, which is another if a rival came first with this key.
+  /// Returns `node`, or the node that another thread has inserted first with the same key.
   Node *insert(Node *node) {
     std::atomic<Node *> &bucket = buckets_[bucket_of(node->key())];
     Node *first = bucket.load(std::memory_order_acquire);
@@ -34,7 +34,7 @@ public:
       for (Node *node = bucket.load(); node != nullptr; node = node->next_in_bucket) visit(*node);
   }
 
-  /// The nodes stay valid for those who have them.
+  /// Empties the table. The nodes are not freed, so pointers to them stay valid.
   void forget_all() {
     for (std::atomic<Node *> &bucket : buckets_) bucket.store(nullptr, std::memory_order_release);
   }

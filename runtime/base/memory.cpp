@@ -56,7 +56,7 @@ constexpr bool kIsBuiltWithAsan = true;
 constexpr bool kIsBuiltWithAsan = false;
 #endif
 
-/// So that ASan sees a misuse of the runtime's own blocks. The link of a free list stays open.
+/// Poisons a block past `bytes`, so that ASan sees a misuse. The free-list link stays accessible.
 void open_only(std::size_t bytes, void *block, std::size_t index) {
   if constexpr (kIsBuiltWithAsan) {
     __asan_poison_memory_region(block, size_of_class(index));

@@ -6,8 +6,8 @@
 
 namespace reqsan {
 
-/// The object behind a pointer of this thread's ThreadState. It is made at its first use, and
-/// deleted when the thread ends. ThreadState has at most one such pointer for each type.
+/// Returns the object behind a pointer in this thread's ThreadState. The object is made at its
+/// first use and deleted when the thread ends. ThreadState has at most one such pointer per type.
 template <typename T> T &made_on_demand(T *&field) {
   static constinit pthread_once_t once = PTHREAD_ONCE_INIT;
   static constinit pthread_key_t key{};

@@ -29,7 +29,7 @@ extern "C" {
 [[gnu::weak]] void __asan_poison_memory_region(const volatile void *address, std::size_t size);
 [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void *address, std::size_t size);
 
-// One of the dynamic annotations, which TSan implements.
+// This function is one of the dynamic annotations, which TSan implements.
 [[gnu::weak]] void AnnotateBenignRaceSized(const char *file, int line, const volatile void *address,
                                            std::size_t size, const char *description);
 }
@@ -37,7 +37,7 @@ extern "C" {
 
 namespace reqsan {
 
-/// True with ASan, TSan, LSan and MSan, but not with UBSan alone.
+/// The result is true with ASan, TSan, LSan and MSan, but not with UBSan alone.
 inline bool sanitizer_owns_heap() { return &__sanitizer_get_ownership != nullptr; }
 
 /// TSan sees the runtime's calls of memcpy and the like, but not its locks. Showing it the locks

@@ -57,15 +57,15 @@ public:
 
   [[nodiscard]] bool is_held_by_this_thread() const { return owner_ == &this_thread.held; }
 
-  /// An event that may come from a signal handler is dropped while this holds, or it could
-  /// deadlock.
+  /// While this is true, the runtime drops any event that may come from a signal handler, because
+  /// handling the event could deadlock.
   static bool any_held_by_this_thread() { return this_thread.held.count != 0; }
 
-  /// For a signal handler that jumps out of the code that has taken them.
+  /// Releases this thread's locks when a signal handler jumps out of the code that took them.
   static void release_all_of_this_thread() {
     HeldLocks &held = this_thread.held;
     for (SpinLock *&listed : held.locks) {
-      // The signal may have come while the thread was still waiting for it.
+      // The signal may have come while the thread was still waiting for the lock.
       if (listed != nullptr && listed->owner_.load(std::memory_order_relaxed) == &held)
         listed->owner_.store(nullptr, std::memory_order_release);
       listed = nullptr;

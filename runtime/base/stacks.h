@@ -11,7 +11,7 @@
 
 namespace reqsan {
 
-/// The result is empty if the process has no address space left for it.
+/// The result is empty if the process has no address space left for the stack.
 inline Range map_stack(Address size) {
   CHECK(size % kPageSize == 0);
   void *guard = memory::try_to_map_pages(size + kPageSize);

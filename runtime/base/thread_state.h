@@ -41,7 +41,7 @@ struct HeldLocks {
 /// What a thread shows of its MPI calls, also to the watchdog and to 'reqsan ps'.
 struct ThreadCalls {
   LibraryCall *innermost = nullptr;
-  std::uint64_t begun = 0; // not counting nested ones
+  std::uint64_t begun = 0; // calls begun, not counting nested ones
 };
 
 /// The bytes of one granule that a read and a write must not touch, as of an epoch of the filter.
@@ -53,7 +53,7 @@ struct GranuleMemo {
 
 /// A call that is on its way through the PMPI tools behind the runtime.
 struct CallInChain {
-  const void *binding = nullptr; // null once it has come back
+  const void *binding = nullptr; // null once the call has come back
   Address subject = 0;
 };
 
@@ -62,11 +62,11 @@ inline constexpr std::size_t kSizeClasses = 15;
 struct ThreadState {
   // platform/
   ThreadCalls calls;
-  Range stack;        // empty while it is not known
-  Range signal_stack; // if the runtime has given it one
+  Range stack;        // empty while the stack is not known
+  Range signal_stack; // empty unless the runtime has given the thread one
   ThreadStatus *status = nullptr;
   void **guarded_work_exit = nullptr;
-  AnnouncedSwitch *stack_switch = nullptr; // the innermost to a side stack, under ASan
+  AnnouncedSwitch *stack_switch = nullptr; // the innermost switch to a side stack, under ASan
 
   // core/
   core::KnownStack *known_stack = nullptr;
@@ -88,11 +88,11 @@ struct ThreadState {
 
   // entry/
   bool is_adopted = false;
-  bool is_program_thread = false; // the program has started it, outside any MPI call
+  bool is_program_thread = false; // the program started the thread, outside any MPI call
   bool is_mpi_main_thread = false;
   bool exit_has_begun = false;
   Address start_routine = 0;         // 0 for the main thread
-  const Stack *exit_stack = nullptr; // where it called pthread_exit
+  const Stack *exit_stack = nullptr; // where the thread called pthread_exit
   void *block_in_release = nullptr;  // one form of delete may call another for the same block
 
   // base/

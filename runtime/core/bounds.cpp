@@ -44,7 +44,7 @@ struct MovedWindow {
 };
 
 constinit SpinLock moved_windows_lock;
-/// By their objects' starts. They are kept after the windows' ends, until which the library writes.
+/// The key is the object's start. An entry outlives its window, as MPI writes until that ends.
 constinit std::map<Address, MovedWindow> *moved_windows = nullptr;
 
 std::optional<Evidence> moved_window_over(const Object &object, const GuardDamage &damage) {
@@ -63,7 +63,7 @@ Range guard_of(const Object &object, bool is_after) {
   return {begin, begin + kGuardSize};
 }
 
-/// Finds what has changed, the side after the object first, and puts both guards right.
+/// Restores both guards and returns the damage. If both changed, the one after the object counts.
 [[gnu::no_sanitize_address]] GuardDamage mend_guards(const Object &object) {
   CHECK(has_guards(object));
   GuardDamage damage;
@@ -101,8 +101,8 @@ void report_guard(const Object &object, const Stack *stack, Moment moment,
   raise(finding);
 }
 
-/// The sum of two addresses lies above all that the kernel hands out unasked. The addresses of
-/// devices lie either among those or far higher.
+/// The sum of two addresses lies above every address that the kernel hands out by default. Device
+/// addresses lie either among the default ones or far higher.
 bool is_sum_of_addresses(Address byte) {
   constexpr Range kSums{Address{1} << 47U, Address{1} << 48U};
   return kSums.contains(byte) && !is_mapped({byte, byte + 1});
@@ -139,7 +139,7 @@ bool overflows(const BufferUse &use) {
            .stack = origin,
            .object = object,
            .operations = {Evidence(buffer)}});
-  // Its death would go unnoticed, and then its guards must not be read.
+  // An object that does not hold the buffer would die unnoticed, so its guards must not be read.
   if (!buffer.use.lies_in(object.bytes)) object = {};
 }
 

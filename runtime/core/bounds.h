@@ -22,18 +22,18 @@ inline bool guards_are_intact(const Object &object) {
   return guards_are_intact(object.bytes.begin - Address{abi::kGuardSize}, object.bytes.end);
 }
 
-/// Whether the object's guards are spoilt at this death, if an inactive request is left on it. Then
-/// intact guards show that a new variable has been born in its place.
+/// Returns whether this death spoils the object's guards if an inactive request is left on it.
+/// Intact guards then show that a new variable has taken the object's place.
 inline bool spoils_guards(const Death &death) {
   return has_guards(death.object) && traits_of(death.cause).is_seen_by_pass;
 }
 
 void spoil_guards(const Object &object);
 
-/// Whether the allocator keeps a word or a red zone after each block. jemalloc and its kin do not.
+/// This flag is set if the allocator keeps a word or red zone after each block, unlike jemalloc.
 inline constinit bool heap_blocks_lie_apart = false;
 
-/// Whether judge_bounds would find nothing.
+/// Returns true only if judge_bounds() would find nothing.
 inline bool is_plainly_in_bounds(const Buffer &buffer) {
   const Object &object = buffer.use.object;
   if (object.info == nullptr) return !buffer.use.may_join_objects;
@@ -41,22 +41,22 @@ inline bool is_plainly_in_bounds(const Buffer &buffer) {
          (!object.info->has_guards || guards_are_intact(object));
 }
 
-/// Before the library sees the buffer: raises a finding for a guard that has changed, and for a
-/// footprint that leaves the object. The operation has its origin.
+/// Raises a finding for a changed guard, and for a footprint that leaves its object. It is called
+/// before the library sees the buffer, and the operation must have its origin.
 void judge_bounds(Buffer &buffer);
 
-/// After the operation's completion, which was at `stack`. It puts the guards right again.
+/// Reports and restores a changed guard after the operation's completion, which was at `stack`.
 void report_changed_guard(const Buffer &buffer, const Stack *stack);
 
-/// The same when the object dies.
+/// Reports and restores a changed guard when the object dies.
 void report_changed_guard(const Object &object, const Stack *stack);
 
 /// The library takes this window's memory to begin at `base`, a little before the buffer. So a
 /// change to the guard in between is the library's doing.
 void note_moved_window(const Buffer &buffer, Address base);
 
-/// So that a later report on a guard can name the last operation on the object. Returns where it
-/// has noted the origin, so that a repeat can tell whether another operation has come since.
+/// Lets a later report on a guard name the last operation on the object. The result is where the
+/// origin is noted, so that a repeated post can tell whether another operation has come since.
 const std::atomic<const Stack *> &remember_operation_on_object(const Buffer &buffer);
 
 } // namespace reqsan::core

@@ -13,10 +13,10 @@ namespace reqsan::core {
 namespace {
 
 constexpr std::size_t kMostArguments = 16;
-// What counts as small, and is checksummed whole.
+// A buffer within these limits counts as small, and is checksummed whole.
 constexpr Address kMostBytes = 4096;
 constexpr Address kMostRuns = 512;
-// The sample of any other.
+// A larger buffer is checksummed by samples.
 constexpr Address kSamples = 16;
 constexpr Address kSampleSize = 64;
 
@@ -26,7 +26,7 @@ class Sum {
 public:
   explicit Sum(bool probes_each_page) : probes_each_page_(probes_each_page) {}
 
-  /// False if they cannot be read.
+  /// Returns false if the bytes cannot be read.
   bool add(Range run) {
     for (Address page = run.begin / kPageSize;
          probes_each_page_ && page <= (run.end - 1) / kPageSize; ++page)
@@ -36,7 +36,7 @@ public:
     return true;
   }
 
-  /// A column of numbers, without the cost of a call for each. False if it is anything else.
+  /// Adds a column of numbers without a call for each. Returns false for any other piece.
   bool add_column(const Piece &piece) {
     if (probes_each_page_ || piece.pattern != nullptr || !is_word_sized(piece.length)) return false;
     for (Address i = 0; i < piece.count; ++i) mix(word_in(piece.copy(i).hull()));
@@ -48,7 +48,7 @@ public:
   }
 
 private:
-  // For a given word this maps sums one to one, so no later word hides a change.
+  // For a given word, mixing maps sums one to one, so no later word hides a change.
   void mix(std::uint64_t word) { value_ = std::rotl(value_, 23) * 5 ^ word; }
 
   bool probes_each_page_;
@@ -61,7 +61,7 @@ bool is_small(Address bytes, Address runs) {
   return options.checksum == Checksum::All || (bytes <= kMostBytes && runs <= kMostRuns);
 }
 
-/// False if the footprint is not small. Of an irregular one, that shows only on the way.
+/// Returns false if the footprint is not small, which for an irregular one shows only midway.
 bool add_whole(Sum &sum, const Footprint &footprint) {
   const Piece &piece = footprint.piece();
   if (!is_small(piece.pattern == nullptr ? piece.count * piece.length : 0, piece.count))
@@ -77,7 +77,7 @@ bool add_whole(Sum &sum, const Footprint &footprint) {
   return is_small(bytes, runs);
 }
 
-/// From evenly spaced places, the first and last bytes among them.
+/// Adds samples from evenly spaced places, which include the first and the last bytes.
 void add_samples(Sum &sum, const Footprint &footprint) {
   const Range hull = footprint.hull();
   const Address step = std::max<Address>(hull.size() - kSampleSize, 0) / (kSamples - 1);
@@ -88,7 +88,7 @@ void add_samples(Sum &sum, const Footprint &footprint) {
   }
 }
 
-/// Within one allocation the ends speak for the rest, unless the program has closed pages itself.
+/// An allocation with readable ends is readable whole, unless the program has protected pages.
 bool needs_each_page_probed(const Buffer &buffer) {
   return (buffer.use.may_join_objects || pages_were_closed.load(std::memory_order_relaxed)) &&
          !stays_readable(buffer.hull);
@@ -100,7 +100,7 @@ bool has_readable_ends(Range hull) {
           (hull.begin / kPageSize == (hull.end - 1) / kPageSize || can_read(hull.end - 1)));
 }
 
-/// Its ends have been readable. None if a byte that it needs is not.
+/// The buffer's ends must have been readable. The result is empty if a needed byte is not.
 std::optional<std::uint32_t> checksum_of(const Buffer &buffer) {
   const Footprint &footprint = buffer.use.footprint;
   Sum sum(needs_each_page_probed(buffer));
@@ -114,8 +114,7 @@ bool is_also_written(const Buffer &buffer) {
   // A partitioned operation has many buffers, and all go one way.
   return buffer.operation().buffers.size() <= kMostArguments &&
          std::ranges::any_of(buffer.operation().buffers, [&](const Buffer &other) {
-           return other.use.writes &&
-                  other.use.footprint.intersects(buffer.use.footprint);
+           return other.use.writes && other.use.footprint.intersects(buffer.use.footprint);
          });
 }
 

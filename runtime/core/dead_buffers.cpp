@@ -10,7 +10,7 @@
 namespace reqsan::core {
 namespace {
 
-// Each library call goes through them all. A loop that loses more than this has made its point.
+// The list is capped because each library call walks it, and more entries would tell nothing new.
 constexpr std::size_t kMostDeadBuffers = 4096;
 
 struct Entry {

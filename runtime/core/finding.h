@@ -1,4 +1,4 @@
-// What core/ hands to report/. It holds copies, because other threads may complete the operations.
+// core/ hands a Finding to report/. It holds copies, as other threads may complete the operations.
 #pragma once
 
 #include "core/operation.h"
@@ -50,32 +50,32 @@ enum class Touch : std::uint8_t { Change, Read, Write };
 struct LateWrite {
   Range bytes{};
   std::vector<Address> writer{}; // return addresses inside the library, where a watchpoint saw it
-  const char *call = nullptr;    // during which it happened
+  const char *call = nullptr;    // the call during which the write happened
   Address victim_code = 0;       // a return address in the function whose frame was hit
 };
 
 struct Finding {
   Kind kind = Kind::OutlivesStack;
-  const Stack *stack = nullptr; // where it is raised
+  const Stack *stack = nullptr; // where the finding is raised
   Object object{};
   std::optional<Death> death{};
-  std::vector<Evidence> operations{}; // the first is the one that the finding is known by
+  std::vector<Evidence> operations{}; // the first one identifies the finding
   std::size_t more_operations = 0;    // left out for brevity
-  /// Where only the frame that was damaged is known: a return address in its function.
+  /// If only the damaged frame is known, this is a return address in that frame's function.
   Address frame_code = 0;
 
-  // Each of these is for one kind.
+  // Each of these fields is used by one kind of finding.
   Moment moment = Moment::Post;
   GuardDamage damage{};
   LateWrite write{};
   Touch touch = Touch::Change;
   const Stack *later_use = nullptr;  // of a window whose memory had died
-  const char *ending_call = nullptr; // that found a leak
+  const char *ending_call = nullptr; // the call that found a leak
 
-  static constexpr std::size_t kMostOperations = 4; // that a report shows
+  static constexpr std::size_t kMostOperations = 4; // the most that a report shows
 };
 
-/// True only for the first finding of this kind with this origin.
+/// Returns true only for the first finding of this kind with this origin.
 inline bool claim(const Stack *origin, Kind kind) {
   const auto bit = static_cast<std::uint16_t>(1U << static_cast<unsigned>(kind));
   return (origin->reported_kinds.fetch_or(bit) & bit) == 0;

@@ -16,7 +16,7 @@ void report_leaks(std::vector<const Operation *> leaked, const char *call, const
   for (auto first = leaked.begin(); first != leaked.end();) {
     const auto next = std::ranges::upper_bound(leaked, origin_of(*first), {}, origin_of);
     const Operation &operation = **first;
-    // The object is left out, since it may have died without anyone's knowing.
+    // The object is left out, since it may have died unnoticed.
     BufferUse use = operation.buffers.empty() ? BufferUse{} : operation.buffers[0].use;
     use.object = {};
     raise({.kind = Kind::RequestLeak,

@@ -1,11 +1,11 @@
-// The steps of an operation's life. Only its owner takes them, and holds no lock of core/.
+// These are the steps of an operation's life. Only its owner takes them, with no lock of core/.
 #pragma once
 
 #include "core/operation.h"
 
 namespace reqsan::core {
 
-/// Where the program is, taken only if there is something to report.
+/// The program's current stack, which is captured only if there is something to report.
 class LazyStack {
 public:
   LazyStack() = default;
@@ -20,41 +20,41 @@ private:
   const void *context_ = nullptr;
 };
 
-/// Before the library sees an operation, or a blocking call's buffers. It has its origin.
-/// `state` is what its buffers are about to be.
+/// Checks an operation, or a blocking call's buffers, before the library sees them. The operation
+/// must have its origin. `state` is the state that its buffers are about to have.
 void judge_post(Operation &operation, BufferState state);
 
-/// Then, for one that will be InFlight after the call has returned.
+/// This step follows judge_post() if the operation will be InFlight after the call has returned.
 void take_checksums(Operation &operation);
 
-/// One Held buffer of a pending operation goes in flight, or one in flight becomes Held.
+/// send_off() puts a pending operation's Held buffer in flight. hand_back() makes it Held again.
 void send_off(Buffer &buffer);
 void hand_back(Buffer &buffer);
 
-/// Before a call that ends the operation and also lets other ranks write to its buffers, as a fence
-/// does to a put from a window. A buffer that is unchanged now is not compared again.
+/// This step precedes a call that ends the operation and also lets other ranks write its buffers,
+/// as a fence does to a put from a window. A buffer that is unchanged now is not compared again.
 void settle_checksums(Operation &operation);
 
-/// After the library has used the buffers, and while their objects live.
+/// Checks guards and checksums after the library has used the buffers, while their objects live.
 void judge_completion(Operation &operation, LazyStack stack);
 
 /// Makes the operation pending, with its buffers Held or InFlight.
 void post(Operation &operation, BufferState state);
 
-/// The same, for a layer that counts its posts itself.
+/// Works like post(), for a layer that counts its posts itself.
 void make_pending(Operation &operation, BufferState state);
 
 /// Watches the buffers of a persistent operation that has not been started.
 void prepare(Operation &operation);
 
-/// Before a persistent operation is started again at `start`: reports a buffer that has died.
+/// Reports a buffer that has died, before a persistent operation is started again at `start`.
 void judge_start(Operation &operation, const Stack *start);
 
-/// False if it was not pending. A persistent operation's buffers go back to being Idle. Without
-/// a stack, the program has not asked for the completion, and it is not judged.
+/// Returns false if the operation was not pending. A persistent one's buffers become Idle again.
+/// Without a stack, the program has not asked for the completion, and it is not judged.
 bool complete(Operation &operation, LazyStack stack = {});
 
-/// Ends it, and stops watching its buffers. Then it may be destroyed.
+/// Ends the operation and stops watching its buffers, so that its record may be destroyed.
 void retire(Operation &operation, LazyStack stack = {});
 
 } // namespace reqsan::core

@@ -31,7 +31,7 @@ bool dies_in(const Buffer &buffer, const Death &death) {
                              : buffer.use.lies_in(death.object.bytes);
 }
 
-/// The abandoned operations on the object that their library knows to be still going on.
+/// Returns the abandoned operations on the object that their library knows to be still going on.
 std::vector<const Operation *> confirm_abandoned(const Death &death, Kind kind) {
   struct Suspect {
     const Operation *operation;
@@ -55,7 +55,7 @@ std::vector<const Operation *> confirm_abandoned(const Death &death, Kind kind) 
       continue;
     confirmed.push_back(suspect.operation);
     origins.push_back(suspect.origin);
-    // Asking takes a while, and one is enough for a report, unless that one is suppressed.
+    // Asking takes a while, and one operation is enough for a report, unless it is suppressed.
     if (options.suppressions[0] == '\0') break;
   }
   return confirmed;
@@ -68,8 +68,8 @@ void add_evidence(const Buffer &buffer, Finding &finding) {
     ++finding.more_operations;
 }
 
-/// The hold that inactive requests keep on a block, or null. While the block is held back, a start
-/// is surely a defect, and does no damage if the program runs on.
+/// Returns the hold that inactive requests keep on a block, or null. While the block is held back,
+/// starting such a request is surely a defect, and does no damage if the program runs on.
 std::shared_ptr<void> hold_for_idle_buffers(const Death &death) {
   const Address size = death.object.bytes.size();
   const bool is_needed = !options.halt_on_error || death.reuse == Reuse::Unseen;

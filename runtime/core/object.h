@@ -11,7 +11,7 @@ namespace reqsan::core {
 /// A variable, a heap block, or a whole frame where its variables are not known.
 struct Object {
   Range bytes;
-  const abi::ObjectInfo *info = nullptr; // where the pass saw it
+  const abi::ObjectInfo *info = nullptr; // the object's description, or null if there is none
 };
 
 constexpr abi::ObjectInfo info_for(abi::ObjectKind kind) {
@@ -22,12 +22,12 @@ constexpr abi::ObjectInfo info_for(abi::ObjectKind kind) {
 
 inline constexpr abi::ObjectInfo kHeapBlock = info_for(abi::ObjectKind::HeapBlock);
 inline constexpr abi::ObjectInfo kHeapSpace = info_for(abi::ObjectKind::HeapSpace);
-/// Only the first byte of a block whose size nobody tells.
+/// This description is for an object that is only the first byte of a block of unknown size.
 inline constexpr abi::ObjectInfo kHeapStart = info_for(abi::ObjectKind::HeapSpace);
 inline constexpr abi::ObjectInfo kMapping = info_for(abi::ObjectKind::Mapping);
 
-/// The pass puts its descriptions into the module that it compiles. This copy outlives a module
-/// that is unloaded. Null stays null.
+/// The pass puts its descriptions into the module that it compiles. This function returns a copy
+/// that outlives the module's unloading, or null for null.
 const abi::ObjectInfo *lasting_copy_of(const abi::ObjectInfo *info);
 
 enum class Cause : std::uint8_t {
@@ -47,9 +47,9 @@ enum class Cause : std::uint8_t {
 
 struct CauseTraits {
   bool is_on_heap = false;
-  bool leaves_stack_bytes = false; // they stay part of a stack, for other frames to use
-  bool is_seen_by_pass = false;    // instrumented code tells of it, one object at a time
-  bool takes_pages = false; // also from the middle of a buffer, and others may take their place
+  bool leaves_stack_bytes = false; // the bytes stay part of a stack, for other frames to use
+  bool is_seen_by_pass = false;    // instrumented code tells of the death, one object at a time
+  bool takes_pages = false; // whole pages go, even mid-buffer, and others may take their place
 };
 
 constexpr CauseTraits traits_of(Cause cause) {
@@ -81,26 +81,26 @@ enum class Reuse : std::uint8_t {
   ByMapping,   // the pages go back to the kernel
 };
 
-/// A bit of a frame record's number: the user has asked that its function's variables go unchecked.
+/// This bit of a frame record's number means that the user has had the frame's variables ignored.
 inline constexpr std::uint32_t kIgnoredFrame = 2;
 
 struct Death {
   Object object;
   Cause cause = Cause::Return;
   const Stack *stack = nullptr;
-  /// Where the object is a whole frame: a return address in the function that it belongs to.
+  /// If the object is a whole frame, this is a return address in the frame's function.
   Address frame_code = 0;
-  /// Not 0 where the death is noticed only later. Then the bytes may have been lent anew, so only
-  /// the buffers with this frame record die.
+  /// This number is not 0 if the death is noticed only later. The bytes may hold new buffers by
+  /// then, so only the buffers with this frame record die.
   std::uint32_t frame_record = 0;
-  /// Of a heap object: its memory goes back when the last copy of this is gone.
+  /// A heap object's memory is released when the last copy of this pointer is gone.
   std::shared_ptr<void> hold{};
-  /// Then a callback may be freeing a buffer whose operation that very call is completing.
+  /// Inside a library call, a callback may free a buffer whose operation that call is completing.
   bool is_inside_library_call = false;
   Reuse reuse = Reuse::Unseen;
 
   // judge_death sets these in the copy that a buffer keeps.
-  bool is_on_own_stack = false;  // of the thread that it died on
+  bool is_on_own_stack = false;  // the object was on the stack of the thread that it died on
   std::shared_ptr<void> watch{}; // from watch_for_reuse
 
   [[nodiscard]] bool is_on_heap() const { return traits_of(cause).is_on_heap; }

@@ -19,13 +19,13 @@ namespace reqsan::core {
 /// One pointer argument of a call, and what the library does through it.
 struct BufferUse {
   Footprint footprint;
-  Object object; // that it points into; empty where unknown
+  Object object; // what the argument points into; empty if unknown
   const char *argument = nullptr;
-  /// Where its object is not known: a number for the frame that holds it, or 0.
+  /// If the object is not known, this numbers the record of the frame that holds it, or is 0.
   std::uint32_t frame_record = 0;
   bool writes : 1 = false;
-  /// Its displacements are in bytes, and are not known to stay in one object: they may join
-  /// several.
+  /// The buffer's displacements are in bytes and are not known to stay in one object, so its
+  /// footprint may join several objects.
   bool may_join_objects : 1 = false;
   /// The library moves none of these bytes. They are at most Held, whatever their operation is.
   bool stays_in_place : 1 = false;
@@ -34,17 +34,17 @@ struct BufferUse {
     return footprint.is_contiguous() && !may_join_objects;
   }
 
-  /// Whether the death of an object with these bytes ends the buffer's life. A run that only spills
-  /// into the object has too large a count, for which its neighbour is not to blame.
+  /// Returns whether the death of an object with these bytes ends the buffer's life. A run that
+  /// only spills into the object has too large a count, for which the object is not to blame.
   [[nodiscard]] bool lies_in(Range bytes) const {
     return lies_where_it_starts() ? bytes.contains(footprint.begin()) : footprint.intersects(bytes);
   }
 };
 
 enum class BufferState : std::uint8_t {
-  Idle,     // of a persistent operation between its runs: it may die, if it is not started again
-  Held,     // it must stay alive, but the program may use it
-  InFlight, // it belongs to the library
+  Idle,     // a persistent operation's buffer between runs may die, unless it is started again
+  Held,     // the buffer must stay alive, but the program may use it
+  InFlight, // the buffer belongs to the library
 };
 
 enum class ChecksumKind : std::uint8_t { None, Word, Hash };
@@ -62,7 +62,7 @@ struct Buffer : IntervalNode {
     hull = use.footprint.hull();
   }
 
-  /// The buffer has only ever been contiguous.
+  /// The buffer must only ever have been contiguous.
   void reuse_for(Range bytes, const char *argument, bool writes) {
     CHECK(!is_in_shard);
     hull = bytes;
@@ -82,7 +82,7 @@ struct Buffer : IntervalNode {
 
   [[no_unique_address]] BufferUse use;
   ChecksumKind checksum_kind = ChecksumKind::None;
-  // The index's locks guard these, and `death`.
+  // The buffer index's locks guard these fields and `death`.
   BufferState state = BufferState::Idle;
   bool is_in_shard : 1 = false;
   bool is_on_stack : 1 = false;
@@ -120,8 +120,8 @@ private:
   std::uint8_t distance_ = 0;
 };
 
-/// Its block goes on with the call's first arguments, and then with the buffers. Programs keep
-/// hundreds of thousands pending, so small fields fill the padding of their neighbours.
+/// An operation's record is followed in its block by the call's first arguments and the buffers.
+/// Programs keep hundreds of thousands pending, so small fields fill their neighbours' padding.
 struct Operation {
 
   Buffer &add_buffer(Footprint footprint, const char *argument, bool writes) {
@@ -133,7 +133,7 @@ struct Operation {
     return {reinterpret_cast<Word *>(buffers.data()) - argument_count, argument_count};
   }
 
-  /// A copy, which outlives the record.
+  /// Returns a copy of the posting with its arguments, which outlives the record.
   [[nodiscard]] Posting posting_in_full() const {
     Posting whole{posting};
     std::ranges::copy(arguments(), whole.arguments.begin());
@@ -142,15 +142,15 @@ struct Operation {
 
   [[no_unique_address]] Provenance posting;
   std::uint32_t block_size = 0;
-  Word handle = 0; // what the library knows it by, if anything
+  Word handle = 0; // the library's handle for the operation, if any
   [[no_unique_address]] BufferList buffers;
   std::uint8_t argument_count = 0;
   std::atomic<bool> pending{false};
-  /// The program has given up the means to complete it, so only the library knows if it goes on.
+  /// The program can no longer complete the operation, so only the library knows if it goes on.
   std::atomic<bool> abandoned{false};
-  /// It has had its one error. Only damage is reported after that.
+  /// The operation has had its one error. Only damage is reported after that.
   std::atomic<bool> reported{false};
-  /// A thread is completing it, or is changing a buffer's state while another might complete it.
+  /// A thread is completing the operation, or changing a buffer's state while another thread might.
   std::atomic<bool> is_busy{false};
 };
 

@@ -8,7 +8,7 @@
 namespace reqsan::core {
 namespace {
 
-/// Lists of indices take long to compare, and a halo exchange has the same pairs in each round.
+/// Disjoint pairs are cached: index lists are slow to compare, and halo exchanges repeat them.
 bool meet(const Footprint &a, const Footprint &b) {
   static constinit std::array<std::atomic<std::uint64_t>, 4096> known_apart{};
   if (a.piece().pattern == nullptr || b.piece().pattern == nullptr) return a.intersects(b);
@@ -20,8 +20,8 @@ bool meet(const Footprint &a, const Footprint &b) {
   return false;
 }
 
-/// The first operation in flight that these bytes conflict with.
-/// `take(Operation &)` is called on it under the index's lock.
+/// Returns the first operation in flight that these bytes conflict with. `take(Operation &)` is
+/// called on that operation under the index's lock.
 template <typename Take>
 std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const Operation *own,
                                       Kind kind, Take take) {
@@ -56,7 +56,8 @@ std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const
   CHECK(buffer.operation().posting.origin != nullptr);
   Operation &operation = buffer.operation();
   if (operation.reported) return;
-  // The reply cannot come before the question has gone, and established libraries rely on that.
+  // A blocking send may overlap the receive for its reply, which cannot come earlier. Established
+  // libraries rely on that.
   const auto is_tolerated = [&](const Provenance &other) {
     return operation.posting.call->is_blocking_send && !buffer.use.writes && other.call->is_receive;
   };

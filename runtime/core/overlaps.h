@@ -6,10 +6,10 @@
 
 namespace reqsan::core {
 
-/// Before the buffer goes in flight. Its operation has its origin.
+/// Looks for a conflict before the buffer goes in flight. Its operation must have its origin.
 void judge_overlap(const Buffer &buffer);
 
-/// The program is about to read or write these bytes.
+/// Looks for a conflict when the program is about to read or write these bytes.
 void judge_access(const Footprint &bytes, bool writes, LazyStack stack);
 
 } // namespace reqsan::core

@@ -9,7 +9,7 @@ namespace reqsan::core {
 
 inline bool any_objects_passed() { return __reqsan_passed_objects.count != 0; }
 
-/// Whether this object, which may be empty, is all that is being passed.
+/// Returns whether this object, which may be empty, is all that is being passed.
 inline bool passes_only(const Object &object) {
   const abi::PassedObjects &passed = __reqsan_passed_objects;
   if (object.info == nullptr) return passed.count == 0 && !options.heap_bounds;
@@ -18,7 +18,7 @@ inline bool passes_only(const Object &object) {
          Range::of(entry.address, entry.size) == object.bytes;
 }
 
-/// The object that a pointer argument of the current call points into; empty if it is not known.
+/// Returns the object that a pointer argument of the current call points into, or an empty one.
 inline Object passed_object_at(Address pointer) {
   const abi::PassedObjects &passed = __reqsan_passed_objects;
   const std::size_t count =
@@ -37,7 +37,7 @@ inline Object passed_object_at(Address pointer) {
   return astray;
 }
 
-/// The same, or else its heap block, where those are tracked.
+/// Works like passed_object_at(), but falls back on the heap block if all blocks are tracked.
 inline Object object_at(Address pointer) {
   const Object passed = passed_object_at(pointer);
   return passed.info == nullptr && options.heap_bounds ? heap_block_at(pointer) : passed;

@@ -23,7 +23,7 @@ struct CallInfo {
   const char *how_to_complete = "complete the request";
   bool is_blocking_send = false;
   bool is_receive = false;
-  /// Its origins are taken inside the function, and not at its call.
+  /// The call's origins are taken inside the function under contract, and not at its call site.
   bool is_under_contract = false;
   const mpi::CallSpec *row = nullptr; // null for an annotation
 };
@@ -37,7 +37,7 @@ struct Provenance {
   [[nodiscard]] bool is_persistent() const { return creation != nullptr; }
 };
 
-/// Later ones are of no use to a reader.
+/// Only this many arguments are kept, since later ones are of no use to a report's reader.
 inline constexpr std::size_t kMostKeptArguments = 11;
 
 /// All that a report says of how an operation came about.
@@ -55,11 +55,11 @@ struct Argument {
 struct Library {
   const char *name;
   std::vector<Argument> (*describe)(const Posting &);
-  /// Whether an abandoned operation is certainly still going on. It may wait a little, and may
-  /// complete it. The record may be gone already, so the pointer is only compared.
+  /// Returns whether an abandoned operation is certainly still going on. The function may wait a
+  /// little, and may complete it. The record may be gone already, so the pointer is only compared.
   bool (*confirm_pending)(const Operation *) = nullptr;
-  /// The runtime stands around its calls. So it can see late writes, but learns of a completion
-  /// only when the call returns. Other libraries say themselves what they do, and at once.
+  /// The runtime wraps this library's calls, so it can see late writes, but learns of a completion
+  /// only when the call returns. Other libraries announce what they do themselves, and at once.
   bool is_intercepted = true;
 };
 

@@ -10,12 +10,12 @@ namespace reqsan::core {
 /// The counts of a process's summary.
 struct Tally {
   alignas(kCacheLineSize) std::atomic<std::uint64_t> posted{0};
-  /// Those that are pending now, but for the buffer index's recent ones.
+  /// This counts the operations that are pending now, except the buffer index's recent ones.
   std::atomic<std::int64_t> pending{0};
-  /// Apart from the posted, since they may come from any thread at any thread level. Each post
-  /// reads this, so it is off the cache line that each post writes.
+  /// Annotated operations are counted apart, since any thread may post them at any thread level.
+  /// Each post reads this count, so it is off the cache line that each post writes.
   alignas(kCacheLineSize) std::atomic<std::uint64_t> annotated{0};
-  /// Those of the posted that ReqSan could not follow from post to completion.
+  /// This counts the posted operations that ReqSan could not follow from post to completion.
   std::atomic<std::uint64_t> unchecked{0};
 
   [[nodiscard]] std::uint64_t all_posted() const { return posted + annotated; }

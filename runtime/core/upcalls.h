@@ -16,11 +16,11 @@ void raise(const Finding &finding);
 /// Ends all ranks, or returns where that cannot be done. See mpi/library_state.cpp.
 void abort_all_ranks(int exit_code);
 
-/// The object is about to be judged. Only its extent tells that some annotated operations on it are
-/// over. The caller holds no lock. See checks/annotations/operations.cpp.
+/// Ends the annotated operations that only the extent of a dying object shows to be over, before
+/// its death is judged. The caller holds no lock. See checks/annotations/operations.cpp.
 void end_released_operations_in(Range object);
 
-/// Whether this Held operation merely keeps memory that nobody may be using. The verdict on its
+/// Returns whether this Held operation merely keeps memory that may be unused. The verdict on its
 /// death is then left to deferred_finding(). The caller holds a lock of the buffer index.
 /// See mpi/one_sided/windows.cpp.
 bool defers_verdict(const Operation &operation);

@@ -8,7 +8,7 @@
 namespace reqsan::core {
 namespace {
 
-// Wider than any address space. A senseless count is cut to it, so that no arithmetic overflows.
+// No address space is this wide. A senseless count is cut to fit, so that no arithmetic overflows.
 constexpr Address kWidestSpan = Address{1} << 57;
 
 constinit std::atomic<std::uint64_t> patterns_made{0};

@@ -53,10 +53,10 @@ public:
     return result;
   }
 
-  /// The union of `count` copies, each `stride` (which may be 0 or negative) after the one before.
+  /// Returns the union of `count` copies that lie `stride` apart. The stride may be 0 or negative.
   [[nodiscard]] Footprint repeated(Address count, Address stride) const;
 
-  /// It is contiguous.
+  /// The footprint must be contiguous.
   void move_run_to(Range run) {
     piece_.begin = run.begin;
     piece_.length = run.size();
@@ -72,10 +72,10 @@ public:
   [[nodiscard]] bool intersects(const Footprint &other) const;
   [[nodiscard]] bool intersects(Range range) const { return intersects(Footprint(range)); }
 
-  /// Equal for pairs that are the same but for where they lie as a whole.
+  /// Two pairs of footprints have the same fingerprint if one pair is the other, shifted.
   [[nodiscard]] std::uint64_t fingerprint_with(const Footprint &other) const;
 
-  /// The end of `window` if there is none.
+  /// The result is the end of `window` if the footprint has no byte there.
   [[nodiscard]] Address first_byte_in(Range window) const;
 
   /// Calls `visit(Range)` for the runs inside `window`, cut to it, until it returns false. Runs

@@ -15,13 +15,13 @@ Address floor_divide(Address dividend, Address positive_divisor) {
   return dividend / positive_divisor - (dividend % positive_divisor < 0 ? 1 : 0);
 }
 
-/// The indices of the copies whose hulls overlap `window`, as if the copies went on for ever.
+/// Returns the indices of the copies whose hulls overlap `window`, as if the copies never ended.
 Range copies_over(const Piece &piece, Range window) {
   return {floor_divide(window.begin - piece.begin - piece.length, piece.stride) + 1,
           floor_divide(window.end - 1 - piece.begin, piece.stride) + 1};
 }
 
-/// The indices of the copies, or else of the pattern's parts, that may overlap `window`.
+/// Returns the indices of the copies, or else of the pattern's parts, that may overlap `window`.
 Range parts_over(const Piece &piece, Range window) {
   if (piece.count > 1) return copies_over(piece, window).intersection({0, piece.count});
   const Pattern &pattern = *piece.pattern;

@@ -8,15 +8,15 @@
 
 namespace reqsan::core {
 
-/// Never changed once made, but for its count of references.
+/// A Pattern never changes once it is made, except for its count of references.
 class Pattern {
 public:
-  /// Sorted by their first bytes, the lowest of which is 0.
+  /// The parts are sorted by their first bytes, the lowest of which is 0.
   std::vector<Footprint> parts;
   /// reach[i] is the highest end among parts[0..i], so that it can be searched although parts
   /// overlap.
   std::vector<Address> reach;
-  /// Unlike the pattern's address, it is never used again.
+  /// Unlike the pattern's address, its serial number is never used again.
   std::uint64_t serial = 0;
   mutable std::atomic<std::size_t> references{0};
 };

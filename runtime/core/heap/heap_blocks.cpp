@@ -51,7 +51,7 @@ void add_heap_block(Range block) {
   Shard &shard =
       *shards_for(block.begin)[region_of(block.begin) == region_of(block.end - 1) ? 0 : 1];
   const std::lock_guard guard(shard.lock);
-  // What is there was freed out of the runtime's sight, or is this block as a lower layer saw it.
+  // A block already here was freed unseen, or is this same block as a lower allocator saw it.
   while (IntervalNode *stale = shard.first_over(block)) shard.erase(stale);
   shard.blocks.insert(*new (memory::allocate(sizeof(IntervalNode)))
                           IntervalNode{block, 0, nullptr, nullptr});

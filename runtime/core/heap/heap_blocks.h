@@ -8,10 +8,10 @@ namespace reqsan::core {
 
 void add_heap_block(Range block);
 
-/// Empty if no known block starts here.
+/// Forgets and returns the block that starts here. The result is empty if no known block does.
 Range take_heap_block(Address begin);
 
-/// Empty if the byte is in no known block.
+/// The result is empty if the byte is in no known block.
 Object heap_block_at(Address byte);
 
 } // namespace reqsan::core

@@ -1,4 +1,4 @@
-// What all ways of learning that heap memory is released have in common.
+// These helpers are shared by all the hooks that learn of a release of heap memory.
 #pragma once
 
 #include "common/job/options.h"
@@ -19,12 +19,11 @@ inline bool may_judge_release() {
          !is_forked_child() && !SpinLock::any_held_by_this_thread();
 }
 
-/// Whether every block that malloc, new and their kin hand out passes the runtime.
+/// This flag is set if the runtime sees every block that malloc, new and their kin hand out.
 inline constinit bool allocations_are_seen = false;
 
 inline bool may_be_reused(Range block) {
-  return may_hold_watched_byte(block) && !is_forked_child() &&
-         !SpinLock::any_held_by_this_thread();
+  return may_hold_watched_byte(block) && !is_forked_child() && !SpinLock::any_held_by_this_thread();
 }
 
 inline void note_possible_reuse(Range block) {

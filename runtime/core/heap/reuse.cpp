@@ -22,7 +22,7 @@ struct Ledger {
   };
 
   std::map<Address, Watch> watches;
-  /// By their ends. Each holds a watched byte, and no two overlap.
+  /// The key is a block's end. Each block holds a watched byte, and no two overlap.
   std::map<Address, Allocation> blocks;
 
   [[nodiscard]] bool watches_any_in(Range bytes) const {

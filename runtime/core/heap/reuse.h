@@ -19,10 +19,10 @@ struct Allocation {
 /// byte's present block is about to be released.
 std::shared_ptr<void> watch_for_reuse(Address byte);
 
-/// The live block that holds a watched byte.
+/// Returns the live block that holds this watched byte, if there is one.
 std::optional<Allocation> allocation_at(Address byte);
 
-/// Takes no lock. False only if the block holds no watched byte.
+/// The result is false only if the block holds no watched byte. The function takes no lock.
 bool may_hold_watched_byte(Range block);
 
 void note_allocation(const Allocation &allocation);

@@ -16,7 +16,7 @@ void *handle_of_runtime() {
   return handle;
 }
 
-/// Null unless the runtime exports a function of this name.
+/// The result is null unless the runtime exports a function of this name.
 void *own_definition_of(const char *name) {
   void *handle = handle_of_runtime();
   void *function = dlsym(handle, name);
@@ -30,13 +30,13 @@ bool are_in_one_module(void *first, void *second) {
   return module && module->extent.contains(address_of(second));
 }
 
-/// The runtime's function that leads on to `target`, or null. The module may have an allocator, a
-/// tool or an MPI of its own, or pass by the program's.
+/// Returns the runtime's function that leads on to `target`, or null. The module may have its own
+/// allocator, tool or MPI, or may bypass those of the program.
 void *replacement_for(const char *name, void *target) {
   void *own = own_definition_of(name);
   if (own == nullptr || try_find_next(name) == target) return own;
   if (!std::string_view(name).starts_with("MPI")) return nullptr;
-  // A tool has the name behind the runtime, and the library's function has a second one.
+  // A PMPI tool behind the runtime has the MPI_ name, but the library also has the PMPI_ name.
   const std::string profiling_name = std::string("P") + name;
   return are_in_one_module(target, try_find_next(profiling_name.c_str()))
              ? own_definition_of(profiling_name.c_str())

@@ -10,7 +10,7 @@
 namespace reqsan {
 namespace {
 
-/// The indices of the symbols that DT_GNU_HASH has in this name's bucket.
+/// Returns the indices of the symbols that DT_GNU_HASH has in this name's bucket.
 std::pair<std::uint32_t, std::uint32_t> gnu_bucket_of(const std::uint32_t *table,
                                                       std::string_view name) {
   std::uint32_t hash = 5381;
@@ -27,7 +27,7 @@ std::pair<std::uint32_t, std::uint32_t> gnu_bucket_of(const std::uint32_t *table
 
 } // namespace
 
-/// 0 if the dynamic section has no such entry.
+/// The result is 0 if the dynamic section has no such entry.
 Address LoadedImage::value_at(int tag) const {
   const auto dynamic = std::ranges::find(segments_, ElfW(Word){PT_DYNAMIC}, &ElfW(Phdr)::p_type);
   if (dynamic == segments_.end()) return 0;

@@ -9,22 +9,22 @@
 
 namespace reqsan {
 
-/// The ELF structures of a module, as the loader has mapped them. The module stays loaded
-/// meanwhile.
+/// The ELF structures of a module, as the loader has mapped them. The module must stay loaded while
+/// this object is in use.
 class LoadedImage {
 public:
   explicit LoadedImage(const Module &module);
 
-  /// The module's own exported definition of this name, or null.
+  /// Returns the module's own exported definition of this name, or null.
   [[nodiscard]] ElfW(Sym) * definition_of(const char *name) const;
 
-  /// The function that the loader would bind to for this definition.
+  /// Returns the function that the loader would bind to for this definition.
   [[nodiscard]] void *function_of(const ElfW(Sym) & definition) const;
 
-  /// Makes the loader bind to `function` from now on. False if the table cannot be written.
+  /// Makes the loader bind to `function` from now on. Returns false if the table is unwritable.
   [[nodiscard]] bool redefine(ElfW(Sym) & definition, void *function) const;
 
-  /// The names that the module imports or exports, each ended by a NUL.
+  /// Returns the names that the module imports or exports, each ended by a NUL.
   [[nodiscard]] std::string_view symbol_names() const {
     return {names_, static_cast<std::size_t>(value_at(DT_STRSZ))};
   }
@@ -38,7 +38,7 @@ public:
 
   void for_each_reference(FunctionRef<void(const Reference &)> visit) const;
 
-  /// Also where the loader has made the slot read-only. False if it cannot be written.
+  /// Writes the slot even if the loader has made it read-only. Returns false if that fails.
   [[nodiscard]] bool store(void **slot, void *value) const;
 
 private:

@@ -36,7 +36,7 @@ int add_module(dl_phdr_info *info, std::size_t /*size*/, void *list) {
   return 0;
 }
 
-/// Empty for the program, and null where there is no module.
+/// The path is empty for the program, and null if no module holds the address.
 const char *path_at(Address address) {
   dl_find_object found{};
   return _dl_find_object(pointer_to(address), &found) == 0 ? found.dlfo_link_map->l_name : nullptr;

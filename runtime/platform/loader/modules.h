@@ -24,20 +24,20 @@ std::vector<Module> loaded_modules();
 
 std::optional<Module> module_at(Address address);
 
-/// Where ReqSan's own code is.
+/// Returns the range that holds ReqSan's own code.
 Range runtime_extent();
 
-/// The global variables of the program itself.
+/// Returns the range that holds the global variables of the program itself.
 Range writable_data_of_program();
 
-// A signal handler may call the rest.
+// A signal handler may call the functions below.
 
 Range c_library_extent();
 
 bool is_in_a_module(Address address);
 bool is_in_program(Address address);
 
-/// Of the shared library that holds this address; otherwise empty.
+/// Returns the file name of the shared library that holds this address, or an empty text.
 std::string_view file_name_at(Address address);
 
 } // namespace reqsan

@@ -10,9 +10,9 @@ namespace reqsan {
 
 /// A library may have several of these roles.
 enum LibraryRole : std::uint8_t {
-  kMayDefineMpi = 1,    // it may be the MPI library, a binding, or a tool in front of those
+  kMayDefineMpi = 1,    // the MPI library itself, a binding, or a tool in front of those
   kNamesEveryCall = 2,  // its symbols do not show which calls the program makes
-  kPartOfMpi = 4,       // the library, a plugin, a transport, or its link to the launcher
+  kPartOfMpi = 4,       // MPI, a plugin, a transport, or MPI's link to the launcher
   kFortranBinding = 8,  // it turns Fortran's calls into those of C
   kWideIntegers = 16,   // as a binding, it has an INTEGER that is wider than C's int
   kReportsCrashes = 32, // its signal handlers print a stack or tidy up, and then end the process

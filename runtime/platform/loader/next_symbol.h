@@ -7,14 +7,14 @@ namespace reqsan {
 
 struct Module;
 
-/// The definition in this library or in one that it depends on, or null.
+/// Returns the definition in this library or in one that it depends on, or null.
 void *find_in(const Module &module, const char *name);
 
-/// The next definition after the runtime's. Or else one before it, as where only a library links
-/// the runtime, or one in an MPI library that was loaded privately. Null if there is none.
+/// Returns the next definition after the runtime's. Failing that, it returns one before it (as when
+/// only a library links the runtime), or one in a privately loaded MPI library, or null.
 void *try_find_next(const char *name);
 
-/// The same, but it ends the process if there is none.
+/// Works like try_find_next(), but ends the process if there is no definition.
 void *find_next(const char *name);
 
 inline void *find_next(const char *name, std::atomic<void *> &cache) {
@@ -28,11 +28,11 @@ inline void *find_next(const char *name, std::atomic<void *> &cache) {
 
 } // namespace reqsan
 
-/// The real function of this name, looked up at its first use.
+/// Yields the real function of this name, which is looked up at its first use.
 #define REQSAN_NEXT(name)                                                                          \
   ([] {                                                                                            \
     static constinit std::atomic<void *> cache{nullptr};                                           \
-    return reinterpret_cast<decltype(&::name)>(::reqsan::find_next(#name, cache));             \
+    return reinterpret_cast<decltype(&::name)>(::reqsan::find_next(#name, cache));                 \
   }())
 
 #define REQSAN_EXPORT extern "C" [[gnu::visibility("default")]]

@@ -6,13 +6,13 @@
 
 namespace reqsan {
 
-/// From here on, glibc gives a block a mapping of its own by default.
+/// From this size on, glibc gives a block a mapping of its own by default.
 inline constexpr std::size_t kLargeBlockSize = 128 << 10;
 
-/// It is left out if very many are known.
+/// The block is left out if the table of known blocks is full.
 void note_large_block(Range block);
 
-/// Before it is released. It need not be known.
+/// This function is called before a block is released. The block need not be known.
 void forget_large_block(Address begin);
 
 bool lies_in_large_block(Range bytes);

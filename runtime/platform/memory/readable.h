@@ -4,8 +4,8 @@
 
 namespace reqsan {
 
-/// Whether the page of this byte can be read now. It costs a system call and leaves errno alone.
-/// A signal handler may call it.
+/// Returns whether the page of this byte can be read now. The function costs a system call and
+/// leaves errno alone. A signal handler may call it.
 bool is_readable(Address byte);
 
 } // namespace reqsan

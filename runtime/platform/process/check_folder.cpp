@@ -86,7 +86,7 @@ void join_check() {
   if (path != nullptr && *path != '\0') folder = new std::string(path);
 }
 
-// One launcher may start another, or replace itself by it. The outermost speaks for the job.
+// One launcher may start or exec another. The outermost launcher stands for the job.
 void join_launch(std::span<char *> arguments) {
   if (folder == nullptr) return;
   const char *inherited = std::getenv(kLaunchVariable);

@@ -8,28 +8,28 @@
 
 namespace reqsan {
 
-/// Both are called once, in this order, as the process starts. The second may change an argument.
+/// Both are called once, in this order, at process start. join_launch() may change an argument.
 void join_check();
 void join_launch(std::span<char *> arguments);
 
-/// Null unless the process runs under 'reqsan check'.
+/// The result is null unless the process runs under 'reqsan check'.
 const char *check_folder();
 
-/// This process is a rank of the launcher above it, if there is one.
+/// Notes that this process is a rank of the launcher above it, if there is one.
 void note_rank_of_launch();
 
-/// The program is about to open this library. If that is MPI, it may call it through dlsym, which
-/// passes the runtime by.
+/// Notes that the program is about to open this library. If the library is MPI, the program may
+/// call it through dlsym, which bypasses the runtime.
 void note_opened_library(const char *file);
 
-/// The process ends, or replaces its program.
+/// Notes that the process is ending, or is replacing its program.
 void note_end_of_loader();
 
-/// If this process is a launcher, it has failed and has told its own cause.
+/// If this process is a launcher, notes that it has failed and has printed the cause itself.
 void note_failed_launch();
 
-/// The program is about to be started, as execvp would find it or else by its path. The child of a
-/// vfork may call it.
+/// Notes a program that is about to be started, found as execvp would find it or else by its path.
+/// The child of a vfork may call this function.
 void note_program(const char *name, bool searches_path);
 
 } // namespace reqsan

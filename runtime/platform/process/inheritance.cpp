@@ -15,7 +15,7 @@ using Environment = std::span<char *const>;
 
 struct Variable {
   std::string entry; // NAME=value
-  bool is_item;      // then the value need only be part of the list that the variable holds
+  bool is_item;      // the value need only be one item of the list that the variable holds
 
   [[nodiscard]] std::string_view start() const {
     return std::string_view(entry).substr(0, entry.find('=') + 1);

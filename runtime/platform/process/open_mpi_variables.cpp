@@ -15,7 +15,7 @@ constexpr const char *kDelimiter = "mca_base_env_list_delimiter";
 
 std::string variable_of(const char *parameter) { return std::string("OMPI_MCA_") + parameter; }
 
-/// The argument that holds the parameter's value, as in "--mca NAME VALUE", or null.
+/// Returns the argument that holds the parameter's value, as in "--mca NAME VALUE", or null.
 char **argument_of(const char *parameter, std::span<char *> arguments) {
   for (std::size_t i = 2; i < arguments.size(); ++i)
     if (std::string_view(arguments[i - 2]).ends_with("mca") &&
@@ -29,7 +29,7 @@ const char *value_of(const char *parameter, std::span<char *> arguments) {
   return argument != nullptr ? *argument : std::getenv(variable_of(parameter).c_str());
 }
 
-/// False if the file was not among those that the launcher is to read.
+/// Takes the file off the list that the launcher is to read. Returns false if it was not there.
 bool withdraw(const std::string &file) {
   const char *value = std::getenv(kOpenMpi4Variable);
   const std::string files = value != nullptr ? value : "";

@@ -7,8 +7,8 @@
 
 namespace reqsan {
 
-/// Called in a launcher. If its user has set mca_base_env_list, in `arguments` or the environment,
-/// the file's names move to that list.
+/// A launcher calls this function. If its user has set mca_base_env_list, in `arguments` or the
+/// environment, the variable names in the file move to that list.
 void fit_in_with_env_list(std::span<char *> arguments, const std::string &check_folder);
 
 } // namespace reqsan

@@ -5,7 +5,7 @@
 
 namespace reqsan {
 
-/// Only entry/init.cpp writes to this.
+/// Only entry/init.cpp writes to this state.
 struct ProcessState {
   pid_t original_pid = 0;
   bool is_forked_child = false;
@@ -18,8 +18,8 @@ inline constinit ProcessState process_state;
 /// taken. So nothing is checked in it.
 inline bool is_forked_child() { return process_state.is_forked_child; }
 
-/// This is false also in a child of vfork, which shares its parent's memory. It costs a system
-/// call.
+/// The result is false also in a child of vfork, which shares its parent's memory. The function
+/// costs a system call.
 inline bool is_original_process() { return getpid() == process_state.original_pid; }
 
 } // namespace reqsan

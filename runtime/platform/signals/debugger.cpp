@@ -19,7 +19,7 @@ namespace {
 
 using Text = std::array<char, 512>;
 
-/// Empty if it cannot be read.
+/// Returns the start of a file, or an empty text if the file cannot be read.
 Text start_of(const char *path) {
   Text text{};
   const int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -36,7 +36,7 @@ long tracer() {
   return line != nullptr ? std::strtol(line + sizeof kLabel, nullptr, 10) : 0;
 }
 
-/// 'reqsan stacks' attaches too, for a moment.
+/// 'reqsan stacks' attaches too, for a moment, and must not count as a debugger.
 bool has_debugger() {
   const long pid = tracer();
   if (pid == 0) return false;

@@ -66,7 +66,7 @@ void restore_default(int number) {
   REQSAN_NEXT(sigaction)(number, &fatal, nullptr);
 }
 
-/// Clang links a sanitizer into the program, but nothing else of the program has run yet.
+/// Clang links a sanitizer into the program, but none of the program's own code has run yet.
 bool is_sanitizers(const Action &action) {
   const auto sanitizer = module_at(reinterpret_cast<Address>(&__sanitizer_set_report_path));
   return sanitizer && sanitizer->extent.contains(code_of(action));
@@ -129,8 +129,8 @@ void pass_to_next_handler(siginfo_t &signal, void *context) {
   const Action next = next_actions[number];
   restore_default(number);
   if (next.sa_handler == SIG_DFL || !is_in_a_module(code_of(next))) return;
-  // It may wait for a lock that this thread holds. But UCX can be told to wait for a debugger, and
-  // a sanitizer may take long to find its symbols.
+  // The next handler gets a deadline, as it may wait for a lock that this thread holds. But UCX can
+  // be told to wait for a debugger, and a sanitizer may take long to find its symbols.
   const bool may_take_long = std::getenv("UCX_HANDLE_ERRORS") != nullptr || sanitizer_owns_heap();
   const Deadline deadline(number, may_take_long ? 0 : kSecondsForNextHandler);
   if ((next.sa_flags & SA_SIGINFO) != 0)

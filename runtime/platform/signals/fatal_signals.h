@@ -11,21 +11,21 @@ using FaultHandler = void (*)(int, siginfo_t *, void *);
 /// The handler runs with every other signal blocked, and may be entered again.
 void watch_fatal_signals(FaultHandler handler);
 
-/// For when a library may have gone past the runtime's sigaction, as UCX does.
+/// Puts the handler back after a library may have bypassed the runtime's sigaction, as UCX does.
 void regain_fatal_signals();
 
-// A signal handler may call the rest.
+// A signal handler may call the functions below.
 
-// These act as sigaction, signal and sysv_signal do, as far as the program can tell.
+// These functions act as sigaction, signal and sysv_signal do, as far as the program can tell.
 int change_action(int number, const struct sigaction *wanted, struct sigaction *old);
 sighandler_t change_handler(int number, sighandler_t handler);
 sighandler_t change_handler_once(int number, sighandler_t handler);
 
-/// Runs the handler that ReqSan's stands in front of, if there is one. It need not return.
+/// Runs the handler that ReqSan's stands in front of, if there is one. The call may not return.
 void pass_to_next_handler(siginfo_t &signal, void *context);
 
-/// The process ends by this signal when the handler returns, with the interrupted state in its
-/// core.
+/// Makes the process end by this signal when the handler returns, so that its core file shows the
+/// interrupted state.
 void take_default_course(siginfo_t &signal);
 
 [[noreturn]] void abort_past_all_handlers();

@@ -34,7 +34,7 @@ void take_stack(Fault &fault, MachineFrame frame) {
 bool is_exhaustion(const Fault &fault, Address address, Address stack_pointer) {
   if (fault.stack.size() < 2 || address < stack_pointer - kPageSize) return false;
   if (address <= stack_pointer) return true;
-  // One large frame may reach far past the end.
+  // One large frame may reach far past the end of the stack.
   return !is_readable(stack_pointer) &&
          address < std::max(stack_pointer + 16 * kPageSize, this_thread.stack.begin + kPageSize);
 }

@@ -22,7 +22,7 @@ enum class FaultCause : std::uint8_t {
   IntegerDivision,
   FloatingPoint,
   Raised, // by this process
-  Sent,   // by another
+  Sent,   // by another process
 };
 
 enum class Access : std::uint8_t { Unknown, Read, Write, Execute };
@@ -32,16 +32,16 @@ struct Fault {
   FaultCause cause = FaultCause::NoAddress;
   Access access = Access::Unknown;
   std::optional<Address> address{};
-  Address alignment = 0; // that a misaligned access needs
+  Address alignment = 0; // the alignment that a misaligned access needs
   int sender = 0;
-  /// Return addresses, from the innermost outwards. The first is one past the instruction's start.
+  /// These return addresses go outwards. The first is one past the faulting instruction's start.
   std::vector<Address> stack{};
 };
 
-/// From the signal alone.
+/// Describes the fault as far as the signal alone tells.
 Fault fault_from(const siginfo_t &signal);
 
-/// Adds what the stack and the instruction show. It may fault.
+/// Adds what the stack and the instruction show. This function may itself fault.
 void examine(Fault &fault, const ucontext_t &context);
 
 } // namespace reqsan

@@ -23,7 +23,7 @@ Deadline::~Deadline() {
   if (is_set_) timer_delete(timer_);
 }
 
-// These are the compiler's own jumps, since the runtime and the sanitizers all intercept longjmp.
+// The compiler's own jumps are used, since the runtime and the sanitizers all intercept longjmp.
 [[gnu::noinline]] bool run_guarded(int signal_number, int seconds, FunctionRef<void()> work) {
   void *state[5];
   void **const outer = std::exchange(this_thread.guarded_work_exit, state);

@@ -1,4 +1,4 @@
-// For the handler of a fatal signal, whose every step may fault or wait for good.
+// These tools protect the handler of a fatal signal, whose every step may fault or wait for good.
 #pragma once
 
 #include "common/support/function_ref.h"
@@ -7,7 +7,7 @@
 
 namespace reqsan {
 
-/// Sends this thread a signal if it is still alive after so many seconds; with 0, never.
+/// A Deadline signals its thread if it still exists after `seconds`. With 0, it never does.
 class Deadline {
 public:
   Deadline(int signal_number, int seconds);
@@ -20,11 +20,11 @@ private:
   bool is_set_ = false;
 };
 
-/// False if the work was cut short by a fault or by the deadline. Then what it was changing may be
-/// half done, and its locks stay taken. The handler of `signal_number` calls leave_guarded_work().
+/// Returns false if a fault or the deadline cut the work short. Its changes may then be half done,
+/// and its locks stay taken. The handler of `signal_number` must call leave_guarded_work().
 bool run_guarded(int signal_number, int seconds, FunctionRef<void()> work);
 
-/// Returns only if this thread is not inside run_guarded().
+/// Jumps back to the innermost run_guarded() of this thread, and returns only if there is none.
 void leave_guarded_work();
 
 } // namespace reqsan

@@ -24,8 +24,8 @@ constexpr Address kLargestUnderLimit = Address{8} << 20;
 constexpr rlim_t kShareOfLimit = 128;
 constexpr int kMostStacks = 1024; // each takes two of the process's mappings, which are limited too
 
-/// The stack of a thread that has ended, in whose topmost bytes this lies. Unmapping it at once
-/// would hold up other threads that end, while they have UCX's spin lock.
+/// A Spare lies in the top bytes of the signal stack of a thread that has ended. Unmapping that
+/// stack at once would hold up other ending threads, while they have UCX's spin lock.
 struct Spare {
   Range bytes;
   Spare *next;
@@ -33,13 +33,13 @@ struct Spare {
 
 constinit SpinLock spares_lock;
 constinit Spare *spares = nullptr;
-// These count the spare ones too.
+// These totals include the spare stacks.
 constinit std::atomic<Address> bytes_mapped{0};
 constinit std::atomic<int> stacks_mapped{0};
 
 rlim_t address_space_limit() {
   rlimit all{};
-  rlimit data{}; // it counts private mappings too
+  rlimit data{}; // this limit counts private mappings too
   getrlimit(RLIMIT_AS, &all);
   getrlimit(RLIMIT_DATA, &data);
   return std::min(all.rlim_cur, data.rlim_cur);
@@ -50,7 +50,7 @@ void uncount(Address size) {
   --stacks_mapped;
 }
 
-/// One that is large enough if there is such a one, or else any. Empty if there is none.
+/// Takes a spare stack that is large enough, or else any spare, or else returns an empty range.
 Range take_spare(Address size) {
   const std::lock_guard guard(spares_lock);
   Spare **link = &spares;
@@ -65,7 +65,7 @@ void keep_as_spare(Range stack) {
   *spare = {stack, std::exchange(spares, spare)};
 }
 
-/// The first, which is the main thread's, is given under any limit.
+/// The first stack, which is the main thread's, is given under any limit.
 Range take_stack(Address thread_size) {
   const rlim_t limit = address_space_limit();
   const Address size = std::clamp((thread_size + kPageSize - 1) / kPageSize * kPageSize, kSmallest,

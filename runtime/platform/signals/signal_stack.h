@@ -5,14 +5,14 @@
 
 namespace reqsan {
 
-/// Unless this thread has one already, or the process may need the address space itself.
+/// Gives this thread a signal stack, unless it has one or the process may need the address space.
 void give_signal_stack(Range thread_stack);
 
-/// The thread is about to end.
+/// A thread calls this function when it is about to end.
 void take_back_signal_stack();
 
-/// For a handler that has moved to another stack. The kernel would take the signal stack for
-/// unused, and run a further handler over this one's frames.
+/// A handler calls this function after it has moved to another stack. Otherwise the kernel would
+/// take the signal stack for unused, and run a further handler over the first one's frames.
 void disable_signal_stack();
 
 } // namespace reqsan

@@ -1,5 +1,5 @@
-// What the runtime may assume about other threads. Each question has a name of its own, although
-// most have the same answer today. Deaths may come from any thread at any time, whatever it is.
+// These functions say what the runtime may assume about other threads. Each has a name of its own,
+// although most agree today. Whatever they say, objects may die on any thread at any time.
 #pragma once
 
 #include "base/thread_state.h"
@@ -27,19 +27,19 @@ inline bool fast_lane_is_closed() {
   return concurrency::fast_lane_is_closed.load(std::memory_order_relaxed);
 }
 
-/// Whether two threads may post and complete at once, so that requests need locks and claims.
+/// Returns whether two threads may post and complete at once, so requests need locks and claims.
 inline bool requests_need_locks() {
   return concurrency::calls_are_concurrent.load(std::memory_order_relaxed);
 }
 
-/// Another thread would notice the swap, and a program with sessions may have no world.
+/// Another thread would notice a swapped handler, and with sessions there may be no MPI_COMM_WORLD.
 inline bool may_swap_error_handlers() { return !concurrency::calls_are_concurrent; }
 
 /// With threads, a query may take a lock that the crashed thread holds, and MPICH then ends the
 /// job.
 inline bool may_query_library_in_crash() { return !concurrency::calls_are_concurrent; }
 
-/// How many threads are running that the program has started, besides the main one.
+/// This counts the running threads that the program has started, besides the main one.
 inline constinit std::atomic<int> program_threads{0};
 inline bool program_has_threads() { return program_threads != 0; }
 

@@ -10,11 +10,11 @@
 namespace reqsan {
 namespace {
 
-/// It does not read the call, which may be ending on another thread.
+/// This function does not dereference `call`, which may be ending on another thread.
 bool is_among_callers(const LibraryCall *call, const MachineFrame &caller) {
   const Address place = address_of(call);
   const Range stack = this_thread.stack;
-  // This needs no unwind tables, which a callback may lack.
+  // Comparing addresses needs no unwind tables, which a callback may lack.
   if (stack.contains(place) && stack.contains(caller.stack_pointer))
     return place > caller.stack_pointer;
   bool is_found = false;

@@ -4,8 +4,8 @@
 
 namespace reqsan {
 
-/// Whether the entry point with this frame was really called from inside LibraryCall::current().
-/// If not, the thread counts as outside the library from now on.
+/// Returns whether the entry point with this frame was really called from inside
+/// LibraryCall::current(). If not, the thread counts as outside the library from now on.
 bool confirm_current_call(const void *frame);
 
 } // namespace reqsan

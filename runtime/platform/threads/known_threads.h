@@ -11,7 +11,7 @@ namespace reqsan {
 void list_this_thread(bool is_programs);
 void unlist_this_thread();
 
-/// In the child of a fork.
+/// The child of a fork calls this function, since it has none of the other threads.
 void list_only_this_thread();
 
 /// Calls `visit(place, id, calls)`. No thread ends meanwhile, but they all run on.

@@ -7,23 +7,23 @@
 
 namespace reqsan {
 
-/// The call's fiber has yielded inside it, so the threads' lists of calls no longer hold. No thread
-/// refers to the call afterwards, and this one counts as outside the library.
+/// Ends a call whose fiber has yielded inside it, so that the threads' lists of calls are wrong. No
+/// thread refers to the call afterwards, and this thread counts as outside the library.
 [[gnu::cold]] void end_call_of_resumed_fiber(LibraryCall *call) noexcept;
 
-/// One call of the program's. All are null for a call of ReqSan's own.
+/// One call that the program makes. All fields are null for a call of ReqSan's own.
 struct CallSite {
   const void *function = nullptr; // whatever the caller identifies it by
   const std::intptr_t *arguments = nullptr;
-  const void *frame = nullptr; // the entry point's
+  const void *frame = nullptr; // the frame of the entry point
 };
 
-/// Marks, for as long as it lives, that this thread is inside a call of the library. Callbacks nest
-/// them. It lives on the stack, and is ended in good order if an error handler leaves by longjmp.
+/// While a LibraryCall lives, this thread is inside a call of the library. Callbacks nest them. It
+/// lives on the stack, and is ended in good order if an error handler leaves by longjmp.
 class LibraryCall {
 public:
   explicit LibraryCall(const CallSite &site = {}) : LibraryCall(site, current()) {}
-  /// Where the innermost call so far is known.
+  /// This form is for a caller that already knows the innermost call so far.
   LibraryCall(const CallSite &site, LibraryCall *outer) : site_(site), outer_(outer) {
     if (outer == nullptr) ++this_thread.calls.begun;
     this_thread.calls.innermost = this;
@@ -37,8 +37,8 @@ public:
       end_call_of_resumed_fiber(this);
   }
 
-  /// The innermost, or null. It may be a suspended fiber's (see fibers.h). A signal handler may
-  /// call it.
+  /// Returns the innermost call, or null. That call may be a suspended fiber's (see fibers.h). A
+  /// signal handler may use this function.
   static LibraryCall *current() { return this_thread.calls.innermost; }
 
   [[nodiscard]] LibraryCall *outer() const { return outer_; }
@@ -65,7 +65,7 @@ private:
   const void *context_; // set along with abandon_
 };
 
-/// For as long as it lives, this thread counts as outside the library, which it has yet to enter.
+/// While this object lives, the thread counts as outside the library, which it has yet to enter.
 class OutsideLibraryCalls {
 public:
   OutsideLibraryCalls() = default;

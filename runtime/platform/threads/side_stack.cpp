@@ -39,10 +39,10 @@ namespace {
 constexpr Address kUsualSize = Address{8} << 20;
 constexpr Address kSmallestSize = Address{128} << 10;
 
-// The first byte of one stack of the usual size that is kept for the next time, or 0.
+// This is the first byte of one stack of the usual size that is kept for reuse, or 0.
 constinit std::atomic<Address> spare{0};
 
-/// It is smaller, or even empty, if the process is short of address space.
+/// A side stack is smaller than usual, or even empty, if the process is short of address space.
 class SideStack {
 public:
   SideStack() {
@@ -94,7 +94,7 @@ private:
     this_thread.stack_switch = outer_;
     __sanitizer_start_switch_fiber(nullptr, old_bottom_, old_size_);
     __sanitizer_finish_switch_fiber(fake_stack_, nullptr, nullptr);
-    // ASan has cleared the side stack alone, but frames of this one are about to be skipped too.
+    // ASan has cleared only the side stack, but the jump will skip frames of the old stack too.
     if (!has_returned_) {
       const Address end = address_of(old_bottom_) + static_cast<Address>(old_size_);
       if (Range{address_of(old_bottom_), end}.contains(address_of(this)))

@@ -13,7 +13,7 @@ template <typename Work> void run_on_side_stack(Work &work) {
   run_on_side_stack([](void *argument) { (*static_cast<Work *>(argument))(); }, &work);
 }
 
-/// A jump is about to leave these frames, and with them any work that they began on a side stack.
+/// Ends any work that these frames began on a side stack, when a jump is about to leave them.
 void abandon_side_stacks_entered_in(Range frames);
 
 } // namespace reqsan

@@ -40,7 +40,7 @@ enum Opcode : std::uint8_t {
   DW_CFA_expression = 0x10,
   DW_CFA_offset_extended_sf = 0x11,
   DW_CFA_GNU_args_size = 0x2e,
-  // These hold an operand in their low six bits.
+  // These opcodes hold an operand in their low six bits.
   DW_CFA_advance_loc = 0x40,
   DW_CFA_offset = 0x80,
   DW_CFA_restore = 0xc0,
@@ -53,7 +53,7 @@ class Reader {
 public:
   Reader(const std::uint8_t *begin, std::size_t size) : next_(begin), end_(begin + size) {}
 
-  /// The contents of the length-prefixed entry that starts here.
+  /// Returns the contents of the length-prefixed CIE or FDE that starts here.
   static Reader entry_at(const std::uint8_t *start) {
     return {start + 4, Reader(start, 4).fixed<std::uint32_t>()};
   }
@@ -200,7 +200,7 @@ private:
     save(reg, reg == kReturnAddress ? Saved::FromCfa : Saved::Unchanged, -8);
   }
 
-  /// False for an instruction that compilers do not emit.
+  /// Returns false for an instruction that compilers do not emit.
   bool step(Reader &code) {
     const unsigned byte = code.fixed();
     const unsigned operand = byte & 0x3fU;

@@ -1,6 +1,6 @@
-// How to get from a frame to its caller's, from the unwind tables that x86-64 code carries.
-// libgcc's unwinder decodes them anew each time, at 1 to 2 microseconds a stack. A rule can be
-// kept.
+// A FrameRule leads from a frame to its caller's, and comes from the unwind tables of x86-64 code.
+// libgcc's unwinder decodes those anew each time, at 1 to 2 microseconds a stack, whereas a rule
+// can be cached.
 #pragma once
 
 #include "common/support/range.h"
@@ -8,7 +8,7 @@
 namespace reqsan {
 
 struct FrameRule {
-  /// Where the frame's end (the CFA) is. The return address lies just below it.
+  /// How to find DWARF's canonical frame address (CFA). The return address lies just below it.
   enum class Cfa : std::uint8_t {
     Unknown, // so this is the last frame
     FromStackPointer,
@@ -23,14 +23,14 @@ struct FrameRule {
   std::int32_t saved_offset = 0;
   Cfa cfa = Cfa::Unknown;
   SavedFramePointer saved = SavedFramePointer::Unchanged;
-  /// The end is a register plus an offset, and all that is read lies within the frame.
+  /// The CFA is a register plus an offset, and all that is read lies within the frame.
   bool is_simple = false;
 };
 
-/// The rule for a frame that a call returns to. A signal handler may call these.
+/// Returns the rule for a frame that a call returns to. A signal handler may call both functions.
 FrameRule rule_for_return_to(Address return_address);
 
-/// The start of the function that holds this instruction, or 0.
+/// Returns the start of the function that holds this instruction, or 0.
 Address function_at(Address instruction);
 
 } // namespace reqsan

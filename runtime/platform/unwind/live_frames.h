@@ -12,9 +12,9 @@ struct Activation {
   Range bytes;                // its return address is in the last eight
   Address return_address = 0; // to its caller
   Address code = 0;           // a return address in the function itself
-  /// Of the places and return addresses of all that called it. These cannot change while it lives.
+  /// This hashes the places and return addresses of all callers, which are fixed while it lives.
   std::uint64_t ancestry = 0;
-  /// Of the outermost frame. Two stacks with one root are the same thread's, or the same fiber's.
+  /// This hashes the outermost frame. Stacks with one root belong to the same thread or fiber.
   std::uint64_t root = 0;
 
   [[nodiscard]] Range return_slot() const { return {bytes.end - 8, bytes.end}; }
@@ -25,19 +25,19 @@ struct Activation {
 
 class LiveFrames {
 public:
-  /// Up to the start of the thread or fiber, or to a signal handler's.
+  /// Records the frames up to the start of the thread, the fiber or a signal handler.
   void take(const MachineFrame &innermost);
 
   [[nodiscard]] std::optional<Activation> holding(Address byte) const;
 
-  /// False where that cannot be told, as of a frame on another fiber.
+  /// Returns whether the activation has surely ended. For another fiber's, that may be unknown.
   [[nodiscard]] bool show_the_end_of(const Activation &activation) const;
 
 private:
   struct Link {
     Address stack_pointer;
     Address return_address;
-    std::uint64_t inner_sum; // of the hashes of the links before it
+    std::uint64_t inner_sum; // the sum of the hashes of the links before this one
   };
 
   void add(const MachineFrame &frame);
@@ -49,7 +49,7 @@ private:
   bool has_ended_ = false;
 };
 
-/// Whether a frame from `innermost` outwards may hold this byte.
+/// Returns whether a frame from `innermost` outwards may hold this byte.
 bool may_be_in_live_frame(Address byte, const MachineFrame &innermost);
 
 } // namespace reqsan

@@ -10,7 +10,7 @@ namespace reqsan {
 struct Stack {
   Address return_address = 0;
   const Stack *callee = nullptr;
-  /// A bit for each Kind that has been reported with this stack as its origin.
+  /// This mask has a bit for each Kind that has been reported with this stack as its origin.
   mutable std::atomic<std::uint16_t> reported_kinds{0};
 };
 

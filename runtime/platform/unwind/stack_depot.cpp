@@ -12,7 +12,7 @@
 namespace reqsan {
 namespace {
 
-// 16 MB of nodes. Past that, new stacks keep only their innermost frames.
+// The nodes may take 16 MB. Past that, new stacks keep only their innermost frames.
 constexpr std::size_t kMostNodes = std::size_t{1} << 18;
 constexpr std::size_t kFramesAlwaysKept = 4;
 
@@ -29,8 +29,8 @@ struct Node : Stack {
 constinit GrowingTable<Node, 14> nodes;
 constinit std::atomic<std::size_t> node_count{0};
 
-/// Whether all that remains is the C library's start of a process or thread, which is not worth
-/// walking at every post.
+/// Returns whether all that remains is the C library's start of a process or thread, which is not
+/// worth walking at every post.
 bool is_start_up(StackWalker walker) {
   constexpr int kMostStartUpFrames = 3;
   for (int frames = 0; frames < kMostStartUpFrames; ++frames) {
@@ -54,7 +54,7 @@ bool is_start_up(StackWalker walker) {
   return node;
 }
 
-/// Null if it is new and there is no room for it.
+/// The result is null if the node is new and there is no room for it.
 const Node *node_for(const Node *callee, const MachineFrame &frame, std::size_t depth) {
   if (const Node *node = nodes.find({callee, frame.return_address})) return node;
   if (depth >= kFramesAlwaysKept && node_count.load(std::memory_order_relaxed) >= kMostNodes)

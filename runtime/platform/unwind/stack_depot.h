@@ -11,11 +11,11 @@ namespace reqsan {
 
 inline constexpr std::size_t kDeepestStack = 256;
 
-/// The stack from `innermost` outwards; never null. For a stack that it has seen, it neither locks
-/// nor allocates.
+/// Returns the stack from `innermost` outwards, which is never null. For a stack that has been seen
+/// before, the function neither locks nor allocates.
 const Stack *capture_stack(const MachineFrame &innermost);
 
-/// The same walk, which calls `visit` for at most kDeepestStack frames.
+/// Walks like capture_stack(), and calls `visit` for at most kDeepestStack frames.
 void walk_stack(const MachineFrame &innermost, FunctionRef<void(const MachineFrame &)> visit);
 
 /// `frame` is __builtin_frame_address(0) of the function whose callers are wanted.
@@ -23,8 +23,8 @@ inline const Stack *capture_stack_above(const void *frame) {
   return capture_stack(MachineFrame::above(frame));
 }
 
-/// The stack that was taken last, with where its return addresses were. If they are all still
-/// there, so is the stack, and that is quicker to find out than to walk it.
+/// A StackMemo keeps the latest stack and the places of its return addresses. If those are all
+/// unchanged, so is the stack, and comparing them is quicker than a walk.
 class StackMemo {
 public:
   // `frame` is __builtin_frame_address(0) of a function whose callers are wanted.
@@ -38,13 +38,13 @@ public:
 
   const Stack *take(const void *frame);
 
-  /// The one that was taken last.
+  /// Returns the stack that was taken last.
   [[nodiscard]] const Stack *stack() const { return stack_; }
 
 private:
   static constexpr Address kNoReturnAddress = 1;
 
-  /// By default it fails, and so marks the end.
+  /// A default slot never matches, and so marks the end of the list.
   struct ReturnSlot {
     const Address *place = &kNoReturnAddress;
     Address return_address = 0;
@@ -55,7 +55,7 @@ private:
   std::array<ReturnSlot, 17> slots_{};
 };
 
-/// For when code is unloaded, and other code may come to have its addresses.
+/// Drops the cached rules when code is unloaded, since other code may take its addresses.
 void forget_frame_rules();
 
 } // namespace reqsan

@@ -19,14 +19,14 @@ struct MachineFrame {
     return {saved[1], address_of(saved + 2), saved[0]};
   }
 
-  /// As if the interrupted instruction were a call of one byte.
+  /// Treats the interrupted instruction as if it were a call of one byte.
   static MachineFrame interrupted_in(const ucontext_t &context) {
     const greg_t *registers = context.uc_mcontext.gregs;
     return {registers[REG_RIP] + 1, registers[REG_RSP], registers[REG_RBP]};
   }
 };
 
-/// The frame of the current function's caller. The function must not be inlined.
+/// Yields the frame of the current function's caller. The function must not be inlined.
 #define REQSAN_CALLER ::reqsan::MachineFrame::above(__builtin_frame_address(0))
 
 /// Goes from frame to frame, outwards. It never faults, although the last frame of a fiber often
@@ -41,14 +41,14 @@ public:
 
   [[nodiscard]] const MachineFrame &frame() const { return frame_; }
 
-  /// `rule` is the current frame's. False if there is no frame beyond it.
+  /// Steps by `rule`, which is the current frame's. Returns false if there is no frame beyond.
   [[gnu::no_sanitize_address]] bool step(const FrameRule &rule) {
     if (rule.cfa == Cfa::Unknown) return false;
     const Address cfa =
         (rule.cfa == Cfa::FromStackPointer ? frame_.stack_pointer : frame_.frame_pointer) +
         rule.cfa_offset;
     if (!rule.is_simple || cfa <= frame_.stack_pointer || cfa > readable_.end) [[unlikely]] {
-      // On a copy, so that the usual path can keep the frame in registers.
+      // The slow step works on a copy, so that the usual path can keep the frame in registers.
       StackWalker careful = *this;
       const bool stepped = careful.step_carefully(rule);
       *this = careful;
@@ -102,7 +102,7 @@ private:
     const auto *context = pointer_to<const ucontext_t>(frame_.stack_pointer);
     if (!can_read(address_of(&context->uc_mcontext.gregs[REG_RIP]))) return false;
     frame_ = MachineFrame::interrupted_in(*context);
-    readable_ = {}; // it may be another stack
+    readable_ = {}; // the interrupted code may be on another stack
     return true;
   }
 

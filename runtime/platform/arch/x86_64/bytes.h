@@ -7,7 +7,7 @@
 
 namespace reqsan {
 
-/// Whether the 32 bytes at each of the two addresses are all copies of `word`.
+/// Returns whether the 32 bytes at each of the two addresses are all copies of `word`.
 [[gnu::no_sanitize_address]] inline bool are_filled_with(std::uint64_t word, Address first,
                                                          Address second) {
   const __m128i expected = _mm_set1_epi64x(static_cast<long long>(word));
@@ -19,7 +19,7 @@ namespace reqsan {
   return _mm_movemask_epi8(_mm_cmpeq_epi8(changes, _mm_setzero_si128())) == 0xffff;
 }
 
-/// One load of eight bytes at any offset, while other threads may write. Each byte is read whole.
+/// Loads eight bytes at any offset at once, while other threads may write. Each byte is read whole.
 [[gnu::always_inline]] inline std::uint64_t load_eight_bytes(const void *base, std::size_t offset) {
   std::uint64_t bytes = 0;
   asm volatile("movq (%1, %2), %0" : "=r"(bytes) : "r"(base), "r"(offset));

@@ -10,7 +10,7 @@ constexpr std::uint8_t kStore = 0x89;
 constexpr std::uint8_t kLoad = 0x8b;
 constexpr std::ptrdiff_t kGuardUseSize = 9;
 
-/// The opcode, if this is "op %fs:0x28, %reg".
+/// Returns the opcode if the instruction at `code` is "op %fs:0x28, %reg".
 std::optional<std::uint8_t> use_of_guard(const std::uint8_t *code) {
   constexpr std::uint8_t kAtFs28[] = {0x25, 0x28, 0, 0, 0};
   const bool is_use = code[0] == 0x64 && std::memcmp(code + 4, kAtFs28, sizeof kAtFs28) == 0;
@@ -41,8 +41,8 @@ std::optional<Move> move_at(const std::uint8_t *code, std::uint8_t opcode, const
 
 } // namespace
 
-/// Only the function's code tells where its canary is. It is stored just after a load of the guard,
-/// but GCC may have moved %rsp by then. So its check, just after a load of the canary, comes first.
+/// Only a function's code tells where its canary is. The store follows a load of the guard, but GCC
+/// may have moved %rsp by then. So the load of the canary before the final check is preferred.
 std::optional<Address> place_of_canary(const MachineFrame &frame) {
   constexpr std::ptrdiff_t kLongestMove = 8;
   constexpr std::ptrdiff_t kFarthestStore = 64;

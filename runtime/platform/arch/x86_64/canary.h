@@ -13,7 +13,7 @@ inline Address canary_value() {
   return value;
 }
 
-/// Where the canary of this frame lies. Its function has just found the canary changed.
+/// Returns the address of this frame's canary. Its function has just found the canary changed.
 std::optional<Address> place_of_canary(const MachineFrame &frame);
 
 } // namespace reqsan

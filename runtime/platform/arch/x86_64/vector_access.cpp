@@ -36,7 +36,7 @@ private:
     return (value ^ sign) - sign;
   }
 
-  /// Up to the opcode.
+  /// Reads everything before the opcode.
   bool read_prefixes() {
     unsigned byte = next();
     for (; byte == 0x66 || byte == 0xf2 || byte == 0xf3 || byte == 0x64 || byte == 0x2e;

@@ -15,8 +15,8 @@ struct Registers {
   Address thread = 0; // the base of %fs
 };
 
-/// The bytes that an SSE, AVX or AVX-512 instruction accesses, taking them for a whole vector. None
-/// for other instructions, and where `code` ends too soon.
+/// Returns the bytes that an SSE, AVX or AVX-512 instruction accesses, assuming a whole vector. The
+/// result is empty for other instructions, and if `code` ends too soon.
 std::optional<Range> vector_operand_of(std::span<const std::uint8_t> code,
                                        const Registers &registers);
 
