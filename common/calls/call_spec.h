@@ -173,7 +173,7 @@ enum class When : std::uint8_t {
   AtRoot,
   AtLeaves,       // every rank that a root sends to, but for the root itself
   AtMembers,      // the leaves, and the root of an intracommunicator
-  AfterFirstRank, // every rank but the first, or any rank in place
+  AfterFirstRank, // every rank but rank 0
   InPlace,
   NotInPlace,
   WithOperator, // unless the operator is MPI_NO_OP

@@ -88,7 +88,7 @@ void add_samples(Sum &sum, const Footprint &footprint) {
   }
 }
 
-/// An allocation with readable ends is readable whole, unless the program has protected pages.
+/// An allocation with readable ends is readable whole, unless pages_were_closed is set.
 bool needs_each_page_probed(const Buffer &buffer) {
   return (buffer.use.may_join_objects || pages_were_closed.load(std::memory_order_relaxed)) &&
          !stays_readable(buffer.hull);
