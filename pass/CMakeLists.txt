@@ -1,14 +1,6 @@
-# Free of LLVM, so that tests can link it.
-add_library(reqsan_contracts STATIC contracts/near_names.cpp contracts/rules.cpp contracts/syntax.cpp)
-target_include_directories(reqsan_contracts INTERFACE .)
-target_compile_options(reqsan_contracts PRIVATE -fno-exceptions)
-target_link_libraries(reqsan_contracts PRIVATE reqsan_common)
-set_target_properties(reqsan_contracts PROPERTIES POSITION_INDEPENDENT_CODE ON
-                      CXX_VISIBILITY_PRESET hidden)
-
 # Like any LLVM plugin, it takes LLVM's symbols from the compiler that loads it.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(loader|near_names|rules|syntax)\\.cpp$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS llvm/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/loader\\.cpp$")
 add_library(reqsan_pass_llvm MODULE ${sources})
 separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")
 target_include_directories(reqsan_pass_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
@@ -18,7 +10,7 @@ target_compile_options(reqsan_pass_llvm PRIVATE ${llvm_definitions} -fno-excepti
                        $<$<CONFIG:RelWithDebInfo>:-g1>)
 target_precompile_headers(reqsan_pass_llvm PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
                           <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
-target_link_libraries(reqsan_pass_llvm PRIVATE reqsan_build_options reqsan_contracts)
+target_link_libraries(reqsan_pass_llvm PRIVATE reqsan_build_options reqsan_common)
 set_target_properties(reqsan_pass_llvm PROPERTIES PREFIX "" OUTPUT_NAME reqsan-pass-llvm
                       VISIBILITY_INLINES_HIDDEN ON)
 
@@ -26,7 +18,7 @@ set_target_properties(reqsan_pass_llvm PROPERTIES PREFIX "" OUTPUT_NAME reqsan-p
 add_custom_command(OUTPUT plugin_digest.cpp DEPENDS reqsan_pass_llvm WriteDigest.cmake VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-DPLUGIN=$<TARGET_FILE:reqsan_pass_llvm>" -DOUTPUT=plugin_digest.cpp
           -P "${CMAKE_CURRENT_SOURCE_DIR}/WriteDigest.cmake")
-add_library(reqsan_pass MODULE loader.cpp "${CMAKE_CURRENT_BINARY_DIR}/plugin_digest.cpp")
+add_library(reqsan_pass MODULE llvm/loader.cpp "${CMAKE_CURRENT_BINARY_DIR}/plugin_digest.cpp")
 target_compile_definitions(reqsan_pass PRIVATE REQSAN_LLVM_MAJOR=${LLVM_VERSION_MAJOR}
                            REQSAN_PLUGIN_FILE="$<TARGET_FILE_NAME:reqsan_pass_llvm>")
 target_link_libraries(reqsan_pass PRIVATE reqsan_build_options ${CMAKE_DL_LIBS})

@@ -1,6 +1,6 @@
 # libFuzzer is Clang's, whatever compiler builds the rest.
 set(sources
-  test/fuzz/parsers_fuzzer.cpp pass/contracts/rules.cpp pass/contracts/syntax.cpp
+  test/fuzz/parsers_fuzzer.cpp common/contracts/rules.cpp common/contracts/syntax.cpp
   common/reports/suppressions.cpp common/reports/trace.cpp
   common/support/input.cpp common/job/options.cpp
   common/support/output.cpp common/support/rule_file.cpp
@@ -14,7 +14,7 @@ add_custom_target(reqsan_fuzzer DEPENDS parsers_fuzzer)
 
 # This one only tells clang-tidy how the file is compiled.
 add_library(reqsan_fuzzer_source OBJECT EXCLUDE_FROM_ALL parsers_fuzzer.cpp)
-target_link_libraries(reqsan_fuzzer_source PRIVATE reqsan_build_options reqsan_contracts)
+target_link_libraries(reqsan_fuzzer_source PRIVATE reqsan_build_options reqsan_common)
 
 # The seeds hold every input that has ever found a fault.
 file(GLOB seeds CONFIGURE_DEPENDS seeds/*)

@@ -1,8 +1,8 @@
 // Gives each input to every parser of text that users type.
+#include "common/contracts/rules.h"
 #include "common/job/options.h"
 #include "common/reports/suppressions.h"
 #include "common/support/text.h"
-#include "contracts/rules.h"
 
 #include <cstdlib>
 

@@ -1,5 +1,5 @@
+#include "common/contracts/rules.h"
 #include "common/support/rule_file.h"
-#include "contracts/rules.h"
 
 #include <gtest/gtest.h>
 

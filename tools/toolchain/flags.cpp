@@ -38,8 +38,8 @@ Words hashed_by_ccache(const std::string &path) {
   return {"-Xoffload-linker-reqsan" + digest_of_words({path}), "-fsanitize-blacklist=" + path};
 }
 
-// Each path holds wherever the build goes. See pass/rule_files.h for why the file poses as a
-// library.
+// Each path holds wherever the build goes. See pass/llvm/rules/rule_files.h for why the file poses
+// as a library.
 Words rule_file_flags(const std::string &kind, const std::string &file, FlagUse use) {
   const std::string path = std::filesystem::absolute(with_home(file));
   Words flags = {"-Xclang=--dependent-lib=reqsan-" + kind + "=" + percent_encoded(path)};

@@ -1,0 +1,34 @@
+#include "common/contracts/rules.h"
+
+#include "common/contracts/syntax.h"
+#include "common/support/input.h"
+#include "common/support/rule_file.h"
+#include "common/support/text.h"
+
+#include <cerrno>
+#include <cstring>
+
+namespace reqsan::contracts {
+
+void RuleBook::read_file(const std::string &path) {
+  if (const std::optional<std::string> text = reqsan::read_file(path, kMaxFileSize))
+    read_text(*text, path);
+  else
+    errors_.push_back(printable(path) +
+                      ": cannot read this contracts file: " + std::strerror(errno));
+}
+
+void RuleBook::read_text(std::string_view text, std::string_view file) {
+  const std::string name = printable(file);
+  const auto take = [&](std::string_view line, unsigned number) {
+    const Line parsed = parse_line(line);
+    if (parsed.terms && known_.insert(*parsed.terms).second)
+      rules_.push_back({*parsed.terms, name + ':' + std::to_string(number)});
+    return parsed.mistake;
+  };
+  for (const RuleMistake &mistake :
+       read_rules(text, {"a contracts file", kMaxFileSize, kMaxLineLength}, take))
+    errors_.push_back(mistake.in(name));
+}
+
+} // namespace reqsan::contracts

@@ -1,0 +1,295 @@
+#include "pass/llvm/analysis/frame.h"
+
+#include "pass/llvm/analysis/liveness.h"
+#include "pass/llvm/ir/ir_queries.h"
+#include "pass/llvm/ir/llvm_versions.h"
+#include "pass/llvm/rewrite/padding.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/DataLayout.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace reqsan::pass {
+
+using namespace llvm;
+using abi::Death;
+
+namespace {
+
+/// The optimiser leaves some instructions without a line; the next one that has one is close.
+DebugLoc location_near(const Instruction &instruction) {
+  constexpr unsigned kMaxDistance = 8;
+  const Instruction *next = &instruction;
+  for (unsigned distance = 0; next != nullptr && distance < kMaxDistance; ++distance) {
+    if (next->getDebugLoc() && next->getDebugLoc().getLine() != 0) return next->getDebugLoc();
+    next = next->getNextNode();
+  }
+  return instruction.getDebugLoc();
+}
+
+/// Its closing brace where that can be found, else its first line.
+DebugLoc end_of(const Function &function) {
+  DISubprogram *subprogram = function.getSubprogram();
+  if (subprogram == nullptr) return {};
+  for (const BasicBlock &block : function) {
+    const DebugLoc &location = block.getTerminator()->getDebugLoc();
+    if (isa<ReturnInst>(block.getTerminator()) && location && location.getInlinedAt() == nullptr)
+      return location;
+  }
+  return DILocation::get(function.getContext(), subprogram->getLine(), 0, subprogram);
+}
+
+/// The stacksave that a stackrestore goes back to, or null if that is not plain to see.
+Instruction *find_save(const Instruction &restore) {
+  Value *saved = restore.getOperand(0);
+  if (auto *load = dyn_cast<LoadInst>(saved)) {
+    auto *slot = dyn_cast<AllocaInst>(load->getPointerOperand());
+    if (slot == nullptr || !is_plain_slot(*slot)) return nullptr;
+    if (count_if(slot->users(), IsaPred<StoreInst>) != 1) return nullptr;
+    saved = cast<StoreInst>(*find_if(slot->users(), IsaPred<StoreInst>))->getValueOperand();
+  }
+  return is_intrinsic(*saved, Intrinsic::stacksave) ? cast<Instruction>(saved) : nullptr;
+}
+
+/// Whether the function may free dynamic objects in a way that a DynamicList cannot follow.
+bool moves_stack_unseen(const Function &function) {
+  return function.isPresplitCoroutine() ||
+         any_of(instructions(function), [](const Instruction &instruction) {
+           if (is_intrinsic(instruction, Intrinsic::stackrestore))
+             return find_save(instruction) == nullptr;
+           return isa<InvokeInst>(instruction) && is_setjmp(instruction);
+         });
+}
+
+/// A dynamic object has no `size`.
+void consider_object(Frame &frame, ObjectSelector select, Value &address,
+                     std::optional<std::uint64_t> size) {
+  if (size == 0U || address.getType()->getPointerAddressSpace() != 0) return;
+  const bool is_dynamic = !size;
+  const Checks checks = select(address, is_dynamic);
+  if (checks == Checks::None) return;
+  if (checks == Checks::LongJumpOnly && (is_dynamic || frame.setjmps.empty())) return;
+  StackObject &object = (is_dynamic ? frame.dynamic_objects : frame.objects).emplace_back();
+  object.address = &address;
+  object.size = size.value_or(0);
+  if (const std::optional<PlaceInBlock> place = place_of_object_in(address)) {
+    object.offset = place->offset;
+    object.size = place->size;
+  }
+  object.checks = checks;
+  object.description = describe(address);
+}
+
+void collect_objects(Frame &frame, ObjectSelector select) {
+  const DataLayout &layout = frame.function->getDataLayout();
+  SmallVector<AllocaInst *> allocas;
+  for (Instruction &instruction : instructions(*frame.function)) {
+    if (is_setjmp(instruction)) frame.setjmps.push_back(&instruction);
+    if (auto *alloca = dyn_cast<AllocaInst>(&instruction)) allocas.push_back(alloca);
+  }
+
+  for (Argument &argument : frame.function->args()) {
+    if (argument.hasByValAttr())
+      consider_object(frame, select, argument,
+                      layout.getTypeAllocSize(argument.getParamByValType()).getFixedValue());
+  }
+  for (AllocaInst *alloca : allocas) {
+    if (alloca->isSwiftError() || alloca->isUsedWithInAlloca()) continue;
+    // An array whose length Clang could fold still ends at a stackrestore.
+    if (!alloca->isStaticAlloca() || (frame.phase == Phase::Early && alloca->isArrayAllocation()))
+      consider_object(frame, select, *alloca, std::nullopt);
+    else if (const std::optional<TypeSize> size = alloca->getAllocationSize(layout))
+      consider_object(frame, select, *alloca, size->getKnownMinValue());
+  }
+  if (!frame.dynamic_objects.empty() && moves_stack_unseen(*frame.function))
+    frame.dynamic_objects.clear();
+}
+
+/// Also sorts the objects by age, so that the live ones are mostly the first few of a stack.
+void read_markers(Frame &frame, ArrayRef<BasicBlock *> blocks) {
+  DenseMap<const Value *, unsigned> births;
+  DenseMap<const Value *, DebugLoc> ends;
+  for (const BasicBlock *block : blocks) {
+    for (const Instruction &instruction : *block) {
+      if (!instruction.isLifetimeStartOrEnd()) continue;
+      const Value *address = marked_pointer(instruction)->stripPointerCasts();
+      if (is_intrinsic(instruction, Intrinsic::lifetime_start))
+        births.try_emplace(address, births.size() + 1);
+      else if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0)
+        ends.try_emplace(address, instruction.getDebugLoc());
+    }
+  }
+  const DebugLoc function_end = end_of(*frame.function);
+  for (StackObject &object : concat<StackObject>(frame.objects, frame.dynamic_objects)) {
+    object.has_markers = births.contains(object.address);
+    object.scope_end = ends.contains(object.address) ? ends[object.address] : function_end;
+  }
+  // Objects without markers come first, in the order that they have.
+  DenseMap<const Value *, std::pair<unsigned, std::size_t>> places;
+  for (const auto &[index, object] : enumerate(frame.objects))
+    places[object.address] = {births.lookup(object.address), index};
+  sort(frame.objects, [&](const StackObject &left, const StackObject &right) {
+    return places.at(left.address) < places.at(right.address);
+  });
+}
+
+/// Whether the instruction is a call that can throw and can become an invoke.
+bool lets_exception_pass(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call != nullptr && !call->doesNotThrow() && !call->isInlineAsm() &&
+         !isa<IntrinsicInst>(call) && !is_setjmp(*call);
+}
+
+/// Walks the code with the live set at hand, and notes each death in the frame.
+class DeathFinder {
+public:
+  DeathFinder(Frame &frame, const Liveness &liveness)
+      : frame_(&frame), liveness_(&liveness),
+        // A coroutine returns at each suspension, and its objects live on.
+        exits_kill_(!frame.function->isPresplitCoroutine()),
+        may_unwind_(exits_kill_ && !frame.function->doesNotThrow()) {}
+
+  void walk(BasicBlock &block) {
+    live_ = liveness_->at_start(block);
+    site_is_open_ = false;
+    throw_site_is_open_ = false;
+    const CallInst *tail_call = block.getTerminatingMustTailCall();
+    for (Instruction &instruction : block) {
+      if (&instruction == tail_call || isa<ReturnInst, ResumeInst>(instruction)) {
+        if (exits_kill_) at_exit(instruction);
+        return;
+      }
+      visit(instruction);
+      if (liveness_->step(instruction, live_)) throw_site_is_open_ = false;
+    }
+  }
+
+private:
+  void visit(Instruction &instruction) {
+    if (is_intrinsic(instruction, Intrinsic::lifetime_end)) {
+      at_lifetime_end(instruction);
+      return;
+    }
+    if (instruction.mayReadOrWriteMemory() || isa<CallBase>(instruction)) site_is_open_ = false;
+    if (is_intrinsic(instruction, Intrinsic::stackrestore)) {
+      at_restore(instruction);
+    } else if (isa<CallInst>(instruction) && is_setjmp(instruction)) {
+      after_setjmp(instruction);
+    } else if (may_unwind_ && lets_exception_pass(instruction)) {
+      at_throwing_call(cast<CallInst>(instruction));
+    } else if (auto *pad = dyn_cast<LandingPadInst>(&instruction)) {
+      if (may_unwind_ && anything_is_live()) frame_->pads.push_back(pad);
+    }
+  }
+
+  void at_lifetime_end(Instruction &marker) {
+    const std::optional<unsigned> position = liveness_->marked_object(marker);
+    if (!position || !needs_check(*position)) return;
+    const Death death = death_at_scope_end(frame_->objects[*position]);
+    add_death(marker, casualty(*position, death, location_near(marker)));
+  }
+
+  void at_exit(Instruction &exit) {
+    const bool unwinds = isa<ResumeInst>(exit);
+    const Death death = unwinds ? Death::Exception : Death::Return;
+    for (const unsigned position : live_.may.set_bits()) {
+      if (!needs_check(position)) continue;
+      const DebugLoc location = unwinds ? frame_->objects[position].scope_end : location_near(exit);
+      add_death(exit, casualty(position, death, location));
+    }
+    if (live_.may_have_dynamic) frame_->releases.push_back({&exit, nullptr, death});
+  }
+
+  void at_restore(Instruction &restore) {
+    if (!live_.may_have_dynamic) return;
+    Instruction *save = find_save(restore);
+    // Clang saves the stack just before the first array of a scope.
+    const auto first = find_if(frame_->dynamic_objects, [&](const StackObject &object) {
+      const auto *alloca = cast<Instruction>(object.address);
+      return alloca->getParent() == save->getParent() && save->comesBefore(alloca);
+    });
+    const bool found = first != frame_->dynamic_objects.end();
+    frame_->releases.push_back(
+        {&restore, save, found ? death_at_scope_end(*first) : Death::BlockEnd});
+  }
+
+  /// The runtime sees to the frames that a longjmp leaves; this is for scopes within the frame.
+  void after_setjmp(Instruction &setjmp) {
+    if (frame_->phase != Phase::Late) return;
+    for (unsigned position = 0; position < frame_->objects.size(); ++position) {
+      const StackObject &object = frame_->objects[position];
+      if (object.has_markers && object.description.dies_by_longjmp && !live_.may[position])
+        add_death(*setjmp.getNextNode(), casualty(position, Death::LongJump, setjmp.getDebugLoc()));
+    }
+    site_is_open_ = false;
+  }
+
+  void at_throwing_call(CallInst &call) {
+    if (!throw_site_is_open_) {
+      if (!anything_is_live()) return;
+      ThrowSite &site = frame_->throws.emplace_back();
+      for (const unsigned position : live_.may.set_bits()) {
+        if (!needs_check(position)) continue;
+        site.casualties.push_back(
+            casualty(position, Death::Exception, frame_->objects[position].scope_end));
+      }
+      throw_site_is_open_ = true;
+    }
+    frame_->throws.back().calls.push_back(&call);
+  }
+
+  void add_death(Instruction &before, const Casualty &casualty) {
+    if (!site_is_open_) frame_->deaths.push_back({&before, live_.unwinding, {}});
+    site_is_open_ = true;
+    frame_->deaths.back().casualties.push_back(casualty);
+  }
+
+  [[nodiscard]] Casualty casualty(unsigned position, Death death, const DebugLoc &location) const {
+    const StackObject &object = frame_->objects[position];
+    return {&object, death, live_.must[position], location ? location : object.scope_end};
+  }
+
+  [[nodiscard]] Death death_at_scope_end(const StackObject &object) const {
+    if (live_.unwinding) return Death::Exception;
+    return object.description.ends_with_function ? Death::Return : Death::BlockEnd;
+  }
+
+  [[nodiscard]] bool needs_check(unsigned position) const {
+    return live_.may[position] && frame_->objects[position].checks == Checks::All;
+  }
+
+  [[nodiscard]] bool anything_is_live() const {
+    return live_.may_have_dynamic ||
+           any_of(live_.may.set_bits(), [&](unsigned position) { return needs_check(position); });
+  }
+
+  Frame *frame_;
+  const Liveness *liveness_;
+  bool exits_kill_;
+  bool may_unwind_;
+  LiveSet live_;
+  bool site_is_open_ = false;       // the next death may join the last DeathSite
+  bool throw_site_is_open_ = false; // the next call may join the last ThrowSite
+};
+
+} // namespace
+
+Frame analyse_frame(Function &function, Phase phase, ObjectSelector select) {
+  Frame frame;
+  frame.function = &function;
+  frame.phase = phase;
+  collect_objects(frame, select);
+  if (frame.objects.empty() && frame.dynamic_objects.empty()) return frame;
+
+  const SmallVector<BasicBlock *> blocks =
+      to_vector(ReversePostOrderTraversal<Function *>(&function));
+  read_markers(frame, blocks);
+  const Liveness liveness(frame, blocks);
+  DeathFinder finder(frame, liveness);
+  for (BasicBlock *block : blocks) finder.walk(*block);
+  return frame;
+}
+
+} // namespace reqsan::pass

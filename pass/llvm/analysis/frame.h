@@ -1,0 +1,85 @@
+// The objects of one function and the places where they die. The analysis changes no IR; the
+// rewriters work from its result.
+#pragma once
+
+#include "pass/llvm/analysis/description.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/DebugLoc.h>
+
+#include <vector>
+
+namespace llvm {
+class CallInst;
+class Instruction;
+class LandingPadInst;
+} // namespace llvm
+
+namespace reqsan::pass {
+
+enum class Phase : std::uint8_t { Early, Late };
+
+enum class Checks : std::uint8_t {
+  None,
+  /// The early phase has the others, but could not see the setjmp of a caller that inlined it.
+  LongJumpOnly,
+  All,
+};
+
+struct StackObject {
+  llvm::Value *address = nullptr; // an alloca or a byval argument
+  std::uint64_t size = 0;         // 0 for a dynamic object
+  std::uint64_t offset = 0;       // in the late phase, where it starts in a block with its guards
+  Checks checks = Checks::All;
+  Description description;
+  bool has_markers = false; // it is dead until a lifetime.start, so its slot may be shared
+  bool has_guards = false;  // the early phase gives it some
+  llvm::DebugLoc scope_end;
+};
+
+/// One death of one object.
+struct Casualty {
+  const StackObject *object = nullptr;
+  abi::Death death = abi::Death::Return;
+  bool surely_live = false; // else some path comes here while the object is dead
+  llvm::DebugLoc location;
+};
+
+/// Objects that die with nothing happening in between.
+struct DeathSite {
+  llvm::Instruction *before = nullptr;
+  bool unwinding = false;
+  llvm::SmallVector<Casualty, 2> casualties;
+};
+
+/// Calls whose exceptions leave the function without a stop, with the same objects live.
+struct ThrowSite {
+  llvm::SmallVector<llvm::CallInst *, 2> calls;
+  llvm::SmallVector<Casualty, 2> casualties; // the oldest first
+};
+
+/// The dynamic objects made since a stacksave die.
+struct DynamicRelease {
+  llvm::Instruction *before = nullptr;
+  llvm::Instruction *save = nullptr; // null for all of the function's
+  abi::Death death = abi::Death::Return;
+};
+
+struct Frame {
+  llvm::Function *function = nullptr;
+  Phase phase = Phase::Early;
+  std::vector<StackObject> objects;         // the oldest first
+  std::vector<StackObject> dynamic_objects; // variable-length arrays and alloca() blocks
+  std::vector<DeathSite> deaths;
+  std::vector<ThrowSite> throws;
+  std::vector<DynamicRelease> releases;
+  std::vector<llvm::LandingPadInst *> pads; // those that an exception must not skip
+  std::vector<llvm::Instruction *> setjmps;
+};
+
+using ObjectSelector = llvm::function_ref<Checks(const llvm::Value &object, bool is_dynamic)>;
+
+Frame analyse_frame(llvm::Function &function, Phase phase, ObjectSelector select);
+
+} // namespace reqsan::pass

@@ -1,0 +1,53 @@
+// Which objects are live where, by the markers that stack colouring also goes by.
+#pragma once
+
+#include "pass/llvm/analysis/frame.h"
+
+#include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallPtrSet.h>
+
+#include <optional>
+
+namespace llvm {
+class BasicBlock;
+} // namespace llvm
+
+namespace reqsan::pass {
+
+/// The bits are positions in Frame::objects.
+struct LiveSet {
+  llvm::BitVector may;  // on some path
+  llvm::BitVector must; // on every path
+  bool may_have_dynamic = false;
+  bool unwinding = false; // on every path an exception is in flight
+
+  bool operator==(const LiveSet &) const = default;
+};
+
+class Liveness {
+public:
+  /// `blocks` are the reachable ones, in reverse post-order.
+  Liveness(const Frame &frame, llvm::ArrayRef<llvm::BasicBlock *> blocks);
+
+  [[nodiscard]] LiveSet at_start(const llvm::BasicBlock &block) const {
+    return at_start_.lookup(&block);
+  }
+
+  /// Moves `live` from before the instruction to after it. False if it cannot have changed.
+  bool step(const llvm::Instruction &instruction, LiveSet &live) const;
+
+  /// The object that a lifetime marker is about, if that is one of the frame's for sure.
+  [[nodiscard]] std::optional<unsigned> marked_object(const llvm::Instruction &marker) const;
+
+private:
+  void step_marker(const llvm::Instruction &marker, LiveSet &live) const;
+  bool merge_into(const llvm::BasicBlock &block, const LiveSet &live);
+
+  llvm::DenseMap<const llvm::Value *, unsigned> positions_;
+  llvm::SmallPtrSet<const llvm::Value *, 4> dynamic_objects_;
+  llvm::BitVector longjmp_survivors_;
+  llvm::DenseMap<const llvm::BasicBlock *, LiveSet> at_start_;
+};
+
+} // namespace reqsan::pass

@@ -1,0 +1,93 @@
+#include "pass/llvm/contracts/entry_calls.h"
+
+#include "pass/llvm/rewrite/runtime_calls.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace reqsan::pass {
+
+using namespace llvm;
+
+namespace {
+
+/// After the prologue, or a debugger would stop before the parameters have their values.
+Instruction *start_of_body(Function &function) {
+  Instruction *next = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  while (function.getSubprogram() != nullptr && !next->getDebugLoc() && !next->isTerminator() &&
+         (!isa<CallBase>(next) || isa<MemIntrinsic>(next)))
+    next = next->getNextNode();
+  return next;
+}
+
+Value *emit_value(IRBuilderBase &builder, const Source &source, Type *wanted) {
+  if (source.argument == nullptr) return Constant::getNullValue(wanted);
+  Value *value = source.argument;
+  if (source.loaded_type != nullptr) {
+    LoadInst *load = builder.CreateAlignedLoad(source.loaded_type, value, Align(1));
+    load->setNoSanitizeMetadata();
+    value = load;
+  }
+  if (value->getType()->isIntegerTy()) {
+    // A handle must be the same token whether a function takes it as int or as unsigned.
+    const bool is_signed = !source.is_unsigned || value->getType()->getIntegerBitWidth() >= 32;
+    value = builder.CreateIntCast(value, builder.getInt64Ty(), is_signed);
+  }
+  return builder.CreateBitOrPointerCast(value, wanted);
+}
+
+/// Null if the rule reads through no pointer.
+Value *emit_condition(IRBuilderBase &builder, const Binding &binding) {
+  Value *condition = nullptr;
+  for (const Source &source : {binding.token, binding.address, binding.size, binding.datatype}) {
+    if (!source.is_indirect) continue;
+    Value *is_there = builder.CreateIsNotNull(source.argument);
+    condition = condition == nullptr ? is_there : builder.CreateAnd(condition, is_there);
+  }
+  return condition;
+}
+
+void emit_call(IRBuilderBase &builder, const Binding &binding, StringRef name,
+               RuntimeCalls &runtime) {
+  Type *pointer = builder.getPtrTy();
+  Type *word = builder.getInt64Ty();
+  Value *token = emit_value(builder, binding.token, pointer);
+  Value *address = emit_value(builder, binding.address, pointer);
+  switch (binding.verb) {
+  case contracts::Verb::Post:
+    call_runtime(builder, abi::kPostByContractSymbol,
+                 {token, address, emit_value(builder, binding.size, word),
+                  emit_value(builder, binding.datatype, word),
+                  runtime.contract_info(name, binding.parameter, binding.measure, binding.writes)});
+    break;
+  case contracts::Verb::Complete:
+    call_runtime(builder, abi::kCompleteSymbol, {token});
+    break;
+  case contracts::Verb::Release:
+    call_runtime(builder, abi::kReleaseSymbol, {address});
+    break;
+  }
+}
+
+} // namespace
+
+void insert_entry_calls(Function &function, StringRef name, ArrayRef<Binding> bindings,
+                        RuntimeCalls &runtime) {
+  DebugLoc location;
+  if (DISubprogram *subprogram = function.getSubprogram())
+    location = DILocation::get(function.getContext(), subprogram->getLine(), 0, subprogram);
+  Instruction *body = start_of_body(function);
+  for (const Binding &binding : bindings) {
+    IRBuilder<> builder(body);
+    builder.SetCurrentDebugLocation(location);
+    if (Value *condition = emit_condition(builder, binding)) {
+      builder.SetInsertPoint(SplitBlockAndInsertIfThen(condition, body, false));
+      builder.SetCurrentDebugLocation(location);
+    }
+    emit_call(builder, binding, name, runtime);
+  }
+}
+
+} // namespace reqsan::pass

@@ -1,0 +1,16 @@
+// Calls the runtime where a function with rules is entered.
+#pragma once
+
+#include "pass/llvm/contracts/binding.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+namespace reqsan::pass {
+
+class RuntimeCalls;
+
+/// The calls come in the order of the bindings. Reports show the function as `name`.
+void insert_entry_calls(llvm::Function &function, llvm::StringRef name,
+                        llvm::ArrayRef<Binding> bindings, RuntimeCalls &runtime);
+
+} // namespace reqsan::pass

@@ -1,0 +1,115 @@
+#include "pass/llvm/rewrite/guards.h"
+
+#include "pass/llvm/ir/ir_edits.h"
+#include "pass/llvm/ir/ir_queries.h"
+#include "pass/llvm/ir/llvm_versions.h"
+#include "pass/llvm/rewrite/runtime_calls.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <array>
+
+namespace reqsan::pass {
+
+using namespace llvm;
+
+namespace {
+
+/// These have red zones or tags of their own, or would take the guards for initialised data.
+bool has_other_sanitizer(const Function &function) {
+  return function.hasFnAttribute(Attribute::SanitizeAddress) ||
+         function.hasFnAttribute(Attribute::SanitizeHWAddress) ||
+         function.hasFnAttribute(Attribute::SanitizeMemory);
+}
+
+/// Such a marker may start a life without its guards. Only optimised input has them.
+bool is_indirect_marker(const Instruction &instruction) {
+  return instruction.isLifetimeStartOrEnd() && !isa<AllocaInst>(marked_pointer(instruction));
+}
+
+Constant *guard_pattern(LLVMContext &context) {
+  return ConstantVector::getSplat(ElementCount::getFixed(abi::kGuardSize / sizeof(abi::kGuardWord)),
+                                  ConstantInt::get(Type::getInt64Ty(context), abi::kGuardWord));
+}
+
+std::array<Value *, 2> guard_addresses(IRBuilderBase &builder, Value *address, Value *size) {
+  return {builder.CreatePtrAdd(address, builder.getInt64(-abi::kGuardSize)),
+          builder.CreatePtrAdd(address, size)};
+}
+
+/// Volatile, like the loads, since to the optimiser no valid program can tell they are there.
+void write_guards(const StackObject &object, BasicBlock::iterator before,
+                  const DebugLoc &location) {
+  IRBuilder<> builder(before->getParent(), before);
+  builder.SetCurrentDebugLocation(location);
+  Constant *pattern = guard_pattern(builder.getContext());
+  for (Value *guard : guard_addresses(builder, object.address, emit_size(builder, object)))
+    builder.CreateAlignedStore(pattern, guard, Align(1), true)->setNoSanitizeMetadata();
+}
+
+void write_guards_after(const StackObject &object, Instruction &birth) {
+  write_guards(object, std::next(birth.getIterator()), birth.getDebugLoc());
+}
+
+} // namespace
+
+void choose_guarded_objects(Frame &frame, const DenseSet<const Value *> &buffers) {
+  const Function &function = *frame.function;
+  if (frame.objects.empty() && frame.dynamic_objects.empty()) return;
+  // A coroutine's objects move into its frame, which does not exist yet on entry.
+  if (has_other_sanitizer(function) || function.isPresplitCoroutine() ||
+      any_of(instructions(function), is_indirect_marker))
+    return;
+  // A musttail call may hand a byval argument on in its place, which a copy does not have.
+  const bool may_copy_arguments = none_of(function, [](const BasicBlock &block) {
+    return block.getTerminatingMustTailCall() != nullptr;
+  });
+  for (StackObject &object : frame.objects) {
+    object.has_guards =
+        buffers.contains(object.address) && (may_copy_arguments || !isa<Argument>(object.address));
+  }
+  for (StackObject &object : frame.dynamic_objects)
+    object.has_guards = buffers.contains(object.address) && !object.has_markers;
+}
+
+void insert_guard_writes(const Frame &frame) {
+  for (const StackObject &object : frame.objects) {
+    if (!object.has_guards) continue;
+    if (!object.has_markers)
+      write_guards(object, frame.function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), {});
+    for (User *user : to_vector(object.address->users())) {
+      if (is_intrinsic(*user, Intrinsic::lifetime_start))
+        write_guards_after(object, *cast<Instruction>(user));
+    }
+  }
+  for (const StackObject &object : frame.dynamic_objects)
+    if (object.has_guards) write_guards_after(object, *cast<Instruction>(object.address));
+}
+
+void check_guards(IRBuilderBase &builder, Value *address, Value *info, Value *size) {
+  Constant *pattern = guard_pattern(builder.getContext());
+  SmallVector<Value *, 2> differences;
+  for (Value *guard : guard_addresses(builder, address, size)) {
+    LoadInst *found = builder.CreateAlignedLoad(pattern->getType(), guard, Align(1), true);
+    found->setNoSanitizeMetadata();
+    differences.push_back(builder.CreateXor(found, pattern));
+  }
+  Value *changed = builder.CreateIsNotNull(builder.CreateOrReduce(builder.CreateOr(differences)));
+
+  const DebugLoc location = builder.getCurrentDebugLocation();
+  Instruction *next = &*builder.GetInsertPoint();
+  enter_unlikely(builder, changed, "reqsan.clobbered");
+  call_runtime_cold(builder, abi::kGuardChangedSymbol, {address, info, size});
+  builder.SetInsertPoint(next);
+  builder.SetCurrentDebugLocation(location);
+}
+
+void check_guards(IRBuilderBase &builder, RuntimeCalls &runtime, const Casualty &casualty) {
+  const StackObject &object = *casualty.object;
+  if (!object.has_guards || !casualty.surely_live || casualty.death == abi::Death::LongJump) return;
+  builder.SetCurrentDebugLocation(casualty.location);
+  check_guards(builder, object.address, runtime.info(object), emit_size(builder, object));
+}
+
+} // namespace reqsan::pass
