@@ -1,4 +1,4 @@
-# 'cpack' in the build folder makes reqsan-mpich_VERSION_amd64.deb, or its twin for Open MPI.
+# 'cpack' in the build folder makes reqsan-mpich_VERSION_amd64.deb, or the same package for Open MPI.
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME "reqsan-${REQSAN_MPI_NAME}")

@@ -11,7 +11,7 @@ namespace reqsan::contracts {
 /// underscores and the outer scopes of the given name do not count.
 class NearNames {
 public:
-  /// The rule must outlive this.
+  /// The rule must outlive this index.
   void add(const Rule &rule);
   [[nodiscard]] bool empty() const { return rules_.empty(); }
 
@@ -22,8 +22,8 @@ private:
   std::unordered_multimap<std::size_t, const Rule *> rules_; // by the hash of each variant
 };
 
-/// Whether `typed` differs only by two neighbours that have changed places. Real names often differ
-/// in other small ways, as send and ssend do, or Wait and wait.
+/// Returns whether `typed` differs only by two neighbours that have changed places. Real names
+/// often differ in other small ways, as send and ssend do, or Wait and wait.
 bool is_slip_for(std::string_view typed, std::string_view name);
 
 } // namespace reqsan::contracts

@@ -1,4 +1,4 @@
-// The rules of contracts files, and how they are read. Nothing here depends on LLVM.
+// This file declares the rules of contracts files, and their reader. Nothing here depends on LLVM.
 #pragma once
 
 #include <compare>
@@ -18,7 +18,7 @@ inline constexpr unsigned kMaxPosition = 1023;
 
 enum class Verb : std::uint8_t { Post, Complete, Release };
 
-/// `N` or `*N`.
+/// An Operand is written `N` or `*N`.
 struct Operand {
   unsigned position = 0;
   bool indirect = false;
@@ -26,7 +26,7 @@ struct Operand {
   auto operator<=>(const Operand &) const = default;
 };
 
-/// What a rule says. It has just the operands that its verb needs.
+/// Terms hold what a rule says. A rule has just the operands that its verb needs.
 struct Terms {
   Verb verb = Verb::Post;
   std::string function;
@@ -48,7 +48,7 @@ public:
 
   [[nodiscard]] const std::vector<Rule> &rules() const { return rules_; }
 
-  /// Each is `FILE:LINE: cause`, or `FILE: cause` if no line is at fault.
+  /// Each error is `FILE:LINE: cause`, or `FILE: cause` if no line is at fault.
   [[nodiscard]] const std::vector<std::string> &errors() const { return errors_; }
 
 private:

@@ -11,7 +11,7 @@
 namespace reqsan::contracts {
 namespace {
 
-/// Empty if all is well.
+/// A Mistake is empty if all is well.
 using Mistake = std::string;
 
 struct VerbRow {
@@ -62,7 +62,7 @@ public:
     return true;
   }
 
-  /// Up to the next blank, or to `stop`.
+  /// Takes the text up to the next blank, or up to `stop`.
   std::string_view take_word(char stop = ' ') {
     if (at_end()) return {};
     std::size_t size = 1;
@@ -86,7 +86,8 @@ bool is_part_of_name(char byte) {
          std::string_view("_$.:~").find(byte) != std::string_view::npos;
 }
 
-/// What stands before the symbol or the type of an operator. All of any other name.
+/// Returns what stands before the symbol or the type of an operator. Any other name is returned
+/// whole.
 std::string_view stem_of(std::string_view name) {
   constexpr std::string_view kWord = "operator";
   for (std::size_t at = name.find(kWord); at != std::string_view::npos;

@@ -1,4 +1,4 @@
-// One line of a contracts file:
+// A line of a contracts file has one of these forms:
 //
 //   post     FUNCTION reads=N|writes=N (count=N type=N | bytes=N) token=N
 //   complete FUNCTION token=N
@@ -11,7 +11,7 @@
 
 namespace reqsan::contracts {
 
-/// A blank line has neither.
+/// A blank line has neither terms nor a mistake.
 struct Line {
   std::optional<Terms> terms;
   std::string mistake;

@@ -1,5 +1,5 @@
-// What instrumented code and the runtime agree on. Object files outlive releases, so nothing here
-// may change its meaning: new needs get new symbols.
+// This header is the ABI between instrumented code and the runtime. Object files outlive releases,
+// so nothing here may change its meaning: new needs get new symbols.
 #pragma once
 
 #include <cstddef>
@@ -7,10 +7,10 @@
 
 namespace reqsan::abi {
 
-/// A part of the calling thread's stack that holds no pending buffer. Objects that end at or below
-/// a byte `top` of their frame die without a call if `top - begin < size`. Everything else (a frame
-/// that lends a buffer, a fiber, ASan's fake stack) falls back on the runtime. The size starts at
-/// 0.
+/// The clear range is a part of the calling thread's stack that holds no pending buffer. Objects
+/// that end at or below a byte `top` of their frame die without a call if `top - begin < size`.
+/// Everything else (a frame with a pending buffer, a fiber, ASan's fake stack) falls back on the
+/// runtime. The size starts at 0.
 struct ClearRange {
   std::uintptr_t begin;
   std::uintptr_t size;
@@ -29,14 +29,15 @@ enum class ObjectKind : std::uint8_t {
   VariableLengthArray,
   AllocaBlock,
   Global,
-  // The runtime describes these itself.
+  // The runtime describes the following kinds itself.
   HeapBlock,
   HeapSpace, // a block as large as the allocator made it, which may be more than was asked for
   Mapping,
 };
 
-/// A constant that describes one object of the source. Each text is the distance from the start of
-/// this struct to a C string, or 0 where unknown, so that loading a program relocates nothing.
+/// An ObjectInfo is a constant that describes one object of the source. Each text is the distance
+/// from the start of this struct to a C string, or 0 where unknown, so that loading a program
+/// relocates nothing.
 struct ObjectInfo {
   std::int32_t name;
   std::int32_t function; // the source function that declares it, whatever that was inlined into
@@ -45,7 +46,7 @@ struct ObjectInfo {
   std::uint32_t size; // 0 where the size is passed along instead
   ObjectKind kind;
   bool has_guards;
-  bool is_array; // so its name alone is its address
+  bool is_array; // An array's name alone is its address.
 
   [[nodiscard]] const char *text(std::int32_t distance) const {
     return distance == 0 ? nullptr : reinterpret_cast<const char *>(this) + distance;
@@ -67,18 +68,19 @@ inline constexpr std::size_t kIgnoredMarkSize = 16;
 inline constexpr std::size_t kGuardSize = 32;
 inline constexpr std::uint64_t kGuardWord = 0xd9c7e3b5f19ba78d;
 
-/// An object that a call's pointer arguments may lead MPI into.
+/// A PassedObject is an object into which a call's pointer arguments may lead MPI.
 struct PassedObject {
   const void *address;
   std::size_t size;
   const ObjectInfo *info; // null if this entry is not in use
-  /// Where the call is to MPI itself and an argument is surely derived from the object, that
-  /// argument, even if it is out of bounds. Otherwise null.
+  /// If the call is to MPI itself and an argument is surely derived from the object, this is that
+  /// argument, even if it is out of bounds. Otherwise it is null.
   const void *argument;
 };
 
-/// Around such a call, instrumented code fills the entries from `count` on, modulo their number,
-/// and raises `count`. Afterwards it sets their `info` to null and puts the old count back.
+/// Around a call that passes objects, instrumented code fills the entries from `count` on, modulo
+/// their number, and raises `count`. Afterwards it sets their `info` to null and puts the old count
+/// back.
 struct PassedObjects {
   static constexpr std::size_t kEntries = 8;
   std::size_t count;
@@ -90,17 +92,18 @@ struct PassedObjects {
 inline constexpr std::size_t kAccessGranule = 64;
 inline constexpr std::size_t kAccessFilterSize = std::size_t{1} << 18;
 
-/// What the `size` and `datatype` of __reqsan_post_by_contract hold.
+/// A Measure says what the `size` and `datatype` of __reqsan_post_by_contract hold.
 enum class Measure : std::uint8_t {
   Bytes,            // a number of bytes, and nothing
   Elements,         // a count, and an MPI_Datatype
   ElementsIndirect, // a count, and a pointer to an MPI_Datatype, whose size only the runtime knows
 };
 
-/// A constant that describes one buffer of a `post` rule. Its texts are as those of ObjectInfo.
+/// A ContractInfo is a constant that describes one buffer of a `post` rule. Its texts are as those
+/// of ObjectInfo.
 struct ContractInfo {
   std::int32_t function;
-  std::int32_t parameter; // the name of the one that gives the buffer
+  std::int32_t parameter; // This names the parameter that gives the buffer.
   Measure measure;
   bool writes;
 
@@ -137,7 +140,8 @@ extern "C" {
 
 [[gnu::tls_model("initial-exec")]] extern __thread reqsan::abi::ClearRange __reqsan_clear_range;
 
-/// The object at `address` dies now. These never throw, and may be called from a signal handler.
+/// The object at `address` dies now. These two functions never throw, and may be called from a
+/// signal handler.
 void __reqsan_died(const void *address, const void *info_plus_death) noexcept;
 void __reqsan_died_sized(const void *address, const void *info_plus_death,
                          std::size_t size) noexcept;
@@ -149,11 +153,12 @@ void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *
 [[gnu::tls_model(
     "initial-exec")]] extern __thread reqsan::abi::PassedObjects __reqsan_passed_objects;
 
-/// Empties all entries, as when an exception has left a call that objects were passed to.
+/// Empties all entries of PassedObjects, as when an exception has left a call that objects were
+/// passed to.
 void __reqsan_forget_passed_objects() noexcept;
 
-/// The first moves the entries into a function's own frame, where they follow a fiber from thread
-/// to thread. The second copies them back.
+/// The first function moves the entries of PassedObjects into the caller's own frame, where they
+/// follow a fiber from thread to thread. The second function copies them back.
 void __reqsan_take_passed_objects(reqsan::abi::PassedObjects *kept) noexcept;
 void __reqsan_restore_passed_objects(const reqsan::abi::PassedObjects *kept) noexcept;
 
@@ -165,7 +170,7 @@ extern std::uint8_t __reqsan_access_filter[2][reqsan::abi::kAccessFilterSize];
 /// The program is about to read or write these bytes. Any size will do, 0 too.
 void __reqsan_access(const void *address, std::size_t size, bool is_write) noexcept;
 
-/// The same for all that one access in a loop is certain to touch, with no MPI call in between.
+/// Checks all the bytes that one access in a loop is certain to touch, with no MPI call in between.
 /// The stride is in bytes, and may be negative or 0.
 void __reqsan_strided_access(const void *first, std::size_t size, std::ptrdiff_t stride,
                              std::size_t count, bool is_write) noexcept;
@@ -175,7 +180,7 @@ void __reqsan_post_by_contract(const void *token, const void *address, std::intp
                                std::intptr_t datatype,
                                const reqsan::abi::ContractInfo *info) noexcept;
 
-/// What has so far been posted, by annotation or contract, on the object at `address` is over.
+/// Ends every operation that an annotation or a contract has posted on the object at `address`.
 void __reqsan_release(const void *address) noexcept;
 
 /// A constructor says that its object file has a function that contracts name, if `doubt` is null.

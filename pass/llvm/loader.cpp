@@ -1,5 +1,5 @@
-// reqsan-pass.so, the file that users name. It refers to no symbol of LLVM, so it loads into any
-// compiler, and opens the real plugin only in the one that the plugin was built for.
+// This is reqsan-pass.so, the file that users name. It refers to no symbol of LLVM, so it loads
+// into any compiler, and opens the real plugin only in the one that the plugin was built for.
 #include <dlfcn.h>
 
 #include <array>
@@ -11,7 +11,8 @@
 
 namespace {
 
-/// The start of llvm::PassPluginLibraryInfo, whose header refers to symbols of LLVM.
+/// PluginInfo repeats the start of llvm::PassPluginLibraryInfo, whose header refers to symbols of
+/// LLVM.
 struct PluginInfo {
   std::uint32_t api_version;
   const char *name;
@@ -41,7 +42,7 @@ bool host_is_supported() {
   return false;
 }
 
-/// The directory that really holds this file, whatever link it was loaded through.
+/// Returns the directory that really holds this file, whatever link it was loaded through.
 std::string own_directory() {
   Dl_info self{};
   std::array<char, PATH_MAX> buffer{};

@@ -33,7 +33,7 @@ SmallVector<Function *> unfinished_functions(Module &module) {
   return functions;
 }
 
-/// Whether something may be posted during the call, by this thread or by one that it meets.
+/// Returns whether something may be posted during the call, by this thread or by one that it meets.
 bool may_see_a_post(const Function &function) {
   return !function.hasNoSync() ||
          isModSet(function.getMemoryEffects().getModRef(IRMemLocation::InaccessibleMem));
@@ -44,15 +44,16 @@ void drop_untrue_attributes(Function &function) {
 }
 
 /// Markers cannot say that an object is live after a longjmp, so stack colouring could give its
-/// slot to another one, whose death would be taken for its own.
-void keep_slots_apart(const Frame &frame) {
+/// slot to another object, and the two deaths would be confused.
+void keep_slots_apart(const FrameAnalysis &frame) {
   for (const StackObject &object : frame.objects) {
     for (User *user : make_early_inc_range(object.address->users()))
       if (auto *marker = dyn_cast<LifetimeIntrinsic>(user)) marker->eraseFromParent();
   }
 }
 
-void rewrite(const Frame &frame, ArrayRef<PassingCall> passing_calls, RuntimeCalls &runtime) {
+void rewrite(const FrameAnalysis &frame, ArrayRef<PassingCall> passing_calls,
+             RuntimeCalls &runtime) {
   if (frame.objects.empty() && frame.dynamic_objects.empty() && passing_calls.empty()) return;
   hoist_static_allocas(*frame.function, [&](const AllocaInst &alloca) {
     return any_of(frame.dynamic_objects,
@@ -91,7 +92,7 @@ bool run_early_phase(Module &module) {
   RuntimeCalls runtime(module);
   for (Function *function : functions) {
     record_descriptions(*function);
-    Frame frame = analyse_frame(*function, Phase::Early, select);
+    FrameAnalysis frame = analyse_frame(*function, Phase::Early, select);
     choose_guarded_objects(frame, mpi_buffers);
     rewrite(frame, passing_calls.find_in(frame), runtime);
   }

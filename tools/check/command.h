@@ -6,8 +6,8 @@
 
 namespace reqsan::tools {
 
-/// Returns its exit code as a shell would give it. If a signal stops it, the folder gets that gap.
-/// Throws CannotRun.
+/// Returns the command's exit code as a shell would give it. If a signal stops it, the folder gets
+/// that gap. Throws CannotRun.
 int run_command(const std::filesystem::path &file, const Words &command, RunFolder &folder);
 
 } // namespace reqsan::tools

@@ -44,7 +44,7 @@ void pass_options_on(bool takes_report_dir) {
   std::string text = value_of(kOptionsVariable);
   text += absolute_setting("suppressions", callers.suppressions);
   text += takes_report_dir ? ":report_dir=''" : absolute_setting("report_dir", callers.report_dir);
-  if (callers.help) { // or every shell would list them
+  if (callers.help) { // Otherwise every shell would list the options.
     std::cerr << describe_options();
     text += ":help=0";
   }

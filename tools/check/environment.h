@@ -1,11 +1,11 @@
-// The environment that brings ReqSan to every MPI job under 'reqsan check'.
+// This file sets up the environment that brings ReqSan to every MPI job under 'reqsan check'.
 #pragma once
 
 #include "check/run_folder.h"
 
 namespace reqsan::tools {
 
-/// What the caller's REQSAN_OPTIONS say of report_dir; empty if nothing. Throws if they have a
+/// Returns the report_dir of the caller's REQSAN_OPTIONS, or an empty path. Throws if they have a
 /// mistake.
 std::filesystem::path callers_report_dir();
 

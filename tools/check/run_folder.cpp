@@ -47,7 +47,7 @@ fs::path make_new_folder(const fs::path &start) {
   }
 }
 
-/// Empty if the folder is gone.
+/// The result is empty if the folder is gone.
 std::vector<fs::path> files_in(const fs::path &folder) {
   std::vector<fs::path> files;
   std::error_code error;

@@ -1,5 +1,5 @@
-// The folder of one run of 'reqsan check'. platform/process/check_folder.h says what processes
-// leave in it.
+// A RunFolder is the folder of one run of 'reqsan check'. common/job/check_layout.h says what
+// processes leave in it.
 #pragma once
 
 #include <filesystem>
@@ -10,17 +10,18 @@ namespace reqsan::tools {
 
 class RunFolder {
 public:
-  /// Makes a new folder in `report_dir`, which stays. If that is empty, the folder goes with this.
+  /// Makes a new folder in `report_dir`, and keeps it. If `report_dir` is empty, the folder is
+  /// temporary and the destructor removes it.
   explicit RunFolder(const std::filesystem::path &report_dir);
   RunFolder(const RunFolder &) = delete;
   RunFolder &operator=(const RunFolder &) = delete;
   ~RunFolder();
 
-  /// It is absolute.
+  /// The path is absolute.
   [[nodiscard]] const std::filesystem::path &path() const { return path_; }
 
-  /// Finds out whether ReqSan can check this program, or those that have been started since the
-  /// last time. Tests may delete their programs, so that cannot wait for the end.
+  /// These find out whether ReqSan can check one program, or all that have started since the last
+  /// call. Tests may delete their programs, so that cannot wait for the end.
   void examine(const std::filesystem::path &program);
   void examine_new_programs();
 

@@ -1,4 +1,5 @@
-// 'reqsan ps' and 'reqsan stacks'. Given a launcher, each runs copies of itself through that.
+// This file has 'reqsan ps' and 'reqsan stacks'. Given a launcher, each runs copies of itself
+// through it.
 #include "command/subcommands.h"
 #include "common/support/output.h"
 #include "common/support/text.h"
@@ -32,7 +33,8 @@ struct Settings {
   }
 };
 
-// On standard error, since Open MPI makes standard output a terminal, which cuts lines anywhere.
+// The answer goes to standard error, since Open MPI makes standard output a terminal, which cuts
+// lines anywhere.
 void answer(const Ranks &ranks) {
   std::random_device random;
   const std::uint64_t sender = std::uint64_t{random()} << 32U | random();

@@ -16,7 +16,7 @@ namespace {
 int dispatch(Words arguments) {
   CLI::App reqsan("ReqSan, a sanitizer for the memory that MPI holds", "reqsan");
   reqsan.set_version_flag("--version", version_line());
-  // Requiring one here would hide a misspelt subcommand behind "a subcommand is required".
+  // Requiring a subcommand here would hide a misspelt subcommand behind "a subcommand is required".
   reqsan.require_subcommand(0, 1);
   add_check_command(reqsan, arguments);
   add_flags_command(reqsan);
@@ -47,7 +47,7 @@ int main(int argc, char **argv) {
   try {
     return reqsan::tools::dispatch({argv + 1, argv + argc});
   } catch (const std::exception &error) {
-    // In one write, since all ranks may say it at once.
+    // The message goes out in one write, since all ranks may print it at once.
     std::cerr << "reqsan: error: " + reqsan::printable(error.what()) + '\n';
     const auto *cannot_run = dynamic_cast<const reqsan::tools::CannotRun *>(&error);
     return cannot_run != nullptr ? cannot_run->exit_code : EXIT_FAILURE;

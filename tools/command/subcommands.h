@@ -13,13 +13,13 @@ void add_flags_command(CLI::App &reqsan);
 /// The parser must not see those: it would act on --help, and on the names of other subcommands.
 void add_run_command(CLI::App &reqsan, Words &arguments);
 
-/// It takes its command off the arguments, for the same reason.
+/// Adds `check`, and hides its command from the parser as add_run_command does.
 void add_check_command(CLI::App &reqsan, Words &arguments);
 
-/// `ps` and `stacks`. It takes their launcher off the arguments, for the same reason.
+/// Adds `ps` and `stacks`, and hides their launcher from the parser as add_run_command does.
 void add_inspect_commands(CLI::App &reqsan, Words &arguments);
 
-/// `report` and `suppress`.
+/// Adds `report` and `suppress`.
 void add_report_commands(CLI::App &reqsan);
 
 } // namespace reqsan::tools

@@ -1,4 +1,5 @@
-// What 'reqsan report' and 'reqsan check' share: their options, and the printing of a verdict.
+// This file has what 'reqsan report' and 'reqsan check' share: their options, and the printing of a
+// verdict.
 #pragma once
 
 #include "merge/merger.h"
@@ -15,12 +16,12 @@ merge::Merged merge_reports(const Words &places, const merge::Policy &policy);
 /// Throws if what was written has not arrived.
 void flush_or_fail(std::ostream &out);
 
-/// On standard error.
+/// Prints a warning on standard error.
 void warn(const std::string &words);
 
 class Verdict {
 public:
-  /// The parser fills this in, so it must stay where it is.
+  /// The parser keeps pointers into this object, so the object must not move.
   void add_options_to(CLI::App &command);
 
   /// Makes the file of --output, so that a mistake shows early and no older verdict stays.

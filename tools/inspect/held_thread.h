@@ -2,8 +2,8 @@
 
 namespace reqsan::tools {
 
-/// Stops a thread of another process for as long as it lives. No signal is sent for that, so the
-/// thread runs on even if this process is killed.
+/// Stops a thread of another process for as long as this object lives. No signal is sent for that,
+/// so the thread runs on even if this process is killed.
 class HeldThread {
 public:
   /// Throws std::runtime_error, with the cause, if the thread is there but cannot be stopped.
@@ -19,7 +19,7 @@ private:
   void await_stop();
 
   int id_;
-  long signal_ = 0; // that was on its way to the thread
+  long signal_ = 0; // This signal was on its way to the thread.
   bool has_ended_ = false;
 };
 

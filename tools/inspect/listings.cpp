@@ -35,7 +35,7 @@ std::string text_of(const Trace &stack) {
   return text;
 }
 
-/// The threads that have one stack.
+/// A Group holds the threads that have the same stack.
 struct Group {
   bool is_other_thread = false;
   std::string text;

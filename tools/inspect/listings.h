@@ -1,4 +1,5 @@
-// The texts of 'reqsan ps' and 'reqsan stacks'. The ranks are sorted by job, and then by rank.
+// These functions make the texts of 'reqsan ps' and 'reqsan stacks'. The ranks are sorted by job,
+// and then by rank.
 #pragma once
 
 #include "inspect/rank.h"

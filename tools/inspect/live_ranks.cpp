@@ -64,7 +64,7 @@ std::string why_unreadable(int error) {
   return "its memory cannot be read: " + std::string(std::strerror(error));
 }
 
-/// False if the process turns out to be no rank.
+/// Returns false if the process turns out to be no rank.
 bool read_status_page(Rank &rank, Address address, Depth depth, Unwinder &unwinder) {
   Memory memory(rank.pid);
   if (!memory.is_open()) {

@@ -4,7 +4,7 @@
 
 namespace reqsan::tools {
 
-/// This user's ranks on this host: those of one job, or of all if `job` is empty.
+/// Returns this user's ranks on this host: those of one job, or of all if `job` is empty.
 Ranks live_ranks(Depth depth, const std::string &job);
 
 } // namespace reqsan::tools

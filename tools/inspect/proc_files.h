@@ -1,4 +1,5 @@
-// What /proc says of other processes. One may end at any moment, and then all of this is empty.
+// These functions read what /proc says of other processes. A process may end at any moment, and
+// then the results are empty.
 #pragma once
 
 #include "common/support/range.h"
@@ -13,16 +14,16 @@ namespace reqsan::tools {
 std::vector<int> all_processes();
 std::vector<int> threads_of(int pid);
 
-/// The lines of a file such as "maps".
+/// Returns the lines of a file such as "maps".
 Words proc_lines(int pid, const char *file);
 
-/// The numbers on a line of the file "status", such as "Uid".
+/// Returns the numbers on a line of the file "status", such as "Uid".
 std::vector<long> status_of(int pid, std::string_view label);
 
-/// The start of the mapping of a memfd.
+/// Returns the start of the mapping of a memfd.
 std::optional<Address> address_of_memfd(int pid, const std::string &name);
 
-/// The kernel opens it only for those who may debug the process.
+/// Reads the memory of another process. The kernel allows that only to those who may debug it.
 class Memory {
 public:
   explicit Memory(int pid);

@@ -1,4 +1,4 @@
-// What 'reqsan ps' and 'reqsan stacks' have seen of one live process.
+// A Rank holds what 'reqsan ps' and 'reqsan stacks' have seen of one live process.
 #pragma once
 
 #include "common/reports/trace.h"
@@ -30,7 +30,7 @@ struct Rank {
   std::vector<Thread> threads{}; // the main one first
   std::string problem{};         // why something is missing
 
-  /// That of the first thread that is in one.
+  /// Returns the call of the first thread that is inside MPI.
   [[nodiscard]] std::string call() const {
     for (const Thread &thread : threads)
       if (!thread.call.empty()) return thread.call;
@@ -40,7 +40,7 @@ struct Rank {
 
 using Ranks = std::vector<Rank>;
 
-/// How much to find out.
+/// A Depth says how much to find out about a rank.
 enum class Depth : std::uint8_t { Calls, Stacks, FullStacks };
 
 } // namespace reqsan::tools

@@ -4,7 +4,7 @@
 
 namespace reqsan::tools {
 
-/// An array, on one line of ASCII. Bytes that are not UTF-8 become U+FFFD.
+/// Returns an array, on one line of ASCII. Bytes that are not UTF-8 become U+FFFD.
 std::string as_json(const Ranks &ranks);
 
 /// Throws if the text is not what as_json() gives.

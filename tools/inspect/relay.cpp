@@ -7,7 +7,8 @@ namespace reqsan::tools {
 namespace {
 
 constexpr std::string_view kMark = "@reqsan-parcel ";
-// It divides the size of the launchers' buffers, so they never read a part of a line from a pipe.
+// This size divides the size of the launchers' buffers, so they never read a part of a line from a
+// pipe.
 constexpr std::size_t kLineSize = 512;
 constexpr std::size_t kPieceSize = 440;
 

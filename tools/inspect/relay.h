@@ -8,7 +8,8 @@
 
 namespace reqsan::tools {
 
-/// Each is to go out in one write. `text` is printable ASCII, and `sender` is unlike the others'.
+/// Cuts a text into lines, each of which must go out in one write. `text` is printable ASCII, and
+/// `sender` differs from that of every other copy.
 Words parcels_of(const std::string &text, std::uint64_t sender);
 
 struct Delivery {

@@ -12,13 +12,14 @@ namespace reqsan::tools {
 /// Takes the stacks of live processes. It holds one thread at a time, and only while it unwinds.
 class Unwinder {
 public:
-  /// For each of the rank's threads. `in_runtime` is an address in the file of ReqSan's runtime.
+  /// Adds the stack of each of the rank's threads. `in_runtime` is an address in the file of
+  /// ReqSan's runtime.
   void add_stacks(Rank &rank, Address in_runtime, Depth depth);
 
 private:
   Trace symbolize(Dwfl *process, const std::vector<std::uint64_t> &addresses);
 
-  /// By module and offset. The ranks of a job share most of them.
+  /// Frames are cached by module and offset, since the ranks of a job share most of them.
   std::map<std::pair<std::string, std::uint64_t>, Trace> known_;
 };
 

@@ -1,4 +1,5 @@
-// A program that runs as a child of this process, which gets all signals in its place.
+// A Child is a program that runs as a child of this process. This process receives all signals in
+// its place.
 #pragma once
 
 #include "toolchain/words.h"
@@ -12,17 +13,18 @@ namespace reqsan::tools {
 
 class Child {
 public:
-  /// From here on, signals wait for next_signal. The child is killed if this process is. Throws
-  /// CannotRun if the program cannot be started.
+  /// After this constructor, signals wait for next_signal. The child is killed if this process is.
+  /// Throws CannotRun if the program cannot be started.
   Child(const std::filesystem::path &file, const Words &command);
 
   [[nodiscard]] pid_t pid() const { return pid_; }
-  /// As waitpid gives it; none while the child runs.
+  /// Returns the status as waitpid gives it, or nothing while the child runs.
   [[nodiscard]] std::optional<int> status() const { return status_; }
-  /// Whether any child is left, also one that this process has adopted.
+  /// Returns whether any child is left, also one that this process has adopted.
   [[nodiscard]] bool has_any_process() const { return has_any_process_; }
 
-  /// Returns a signal that has come for the job. None if a child has ended, or the time is up.
+  /// Returns a signal that has come for the job. Returns nothing if a child has ended, or the time
+  /// is up.
   std::optional<siginfo_t> next_signal(std::chrono::milliseconds patience);
 
   /// Sends the signal on, unless the child has it already.

@@ -9,8 +9,8 @@ namespace reqsan::tools {
 /// Throws if the dynamic linker cannot be given that path.
 void preload(const std::filesystem::path &runtime);
 
-/// After preload, and for the next program alone. ASan tells who allocated a block from its
-/// caller, so it does best with nothing in front of it.
+/// Preloads ASan for the next program alone, and must follow preload(). ASan tells who allocated a
+/// block from its caller, so it does best with nothing in front of it.
 void preload_asan(const std::string &library);
 
 } // namespace reqsan::tools

@@ -12,11 +12,12 @@ struct Fitness {
   std::string asan_library = {}; // if it links a shared one
 };
 
-/// Throws, with advice, where the answer is no. `name` is what the user called the file.
+/// Throws, with advice, if the runtime would not see the calls. `name` is what the user called the
+/// file.
 Fitness examine(const std::filesystem::path &file, const std::string &name);
 
-/// Where the file is an MPI program of which the runtime would see nothing: why, as the rest of a
-/// sentence that starts with its name.
+/// If the file is an MPI program of which the runtime would see nothing, returns why. The text is
+/// the rest of a sentence that starts with the program's name.
 std::optional<std::string> why_mpi_goes_unseen(const std::filesystem::path &file);
 
 /// Throws if the name, or a symbolic link on the way to the file, is that of an MPI launcher.

@@ -13,7 +13,7 @@
 namespace reqsan::tools {
 namespace {
 
-/// An errno value, or 0.
+/// Returns an errno value, or 0.
 int why_not_executable(const std::filesystem::path &file) {
   struct stat status{};
   if (stat(file.c_str(), &status) != 0) return errno;

@@ -20,7 +20,8 @@
 namespace reqsan::tools {
 namespace {
 
-// Descendants reach it by name, since scripts and Python close the descriptors that they inherit.
+// Descendants reach the activation file by name, since scripts and Python close the descriptors
+// that they inherit.
 int offer_activation_file() {
   const int activation_file = memfd_create(kActivationFileName, MFD_CLOEXEC);
   if (activation_file < 0) throw std::system_error(errno, std::generic_category(), "memfd_create");

@@ -6,7 +6,8 @@
 namespace reqsan::merge {
 namespace {
 
-/// Such as "job ./a" or "jobs ./a; ./b; and 3 more". Empty if none is known.
+/// Returns a phrase such as "job ./a" or "jobs ./a; ./b; and 3 more". It is empty if no job is
+/// known.
 std::string phrase_on(const InvocationList &jobs) {
   std::string text;
   for (const Invocation &job : jobs.named()) text += (text.empty() ? "" : "; ") + job.text();

@@ -1,4 +1,5 @@
-// The reasons why a run without errors is still no pass, as sentences. Like ones are folded.
+// A gap is a reason why a run without errors still does not pass. Similar gaps are folded into one
+// sentence.
 #pragma once
 
 #include "merge/invocation.h"

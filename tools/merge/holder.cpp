@@ -29,7 +29,8 @@ std::optional<std::size_t> depth_up_to(Frames trace, const auto &holds) {
   return holder - trace.begin() + 1;
 }
 
-/// Up to the function whose frame has the buffer, or the one that both posts and releases it.
+/// Returns the depth of the function whose frame has the buffer, or the one that both posts and
+/// releases it.
 std::optional<std::size_t> depth_of_owner(const Trace &trace, const Record &record) {
   if (!record.owner.empty())
     return depth_up_to(trace, [&](const auto &frame) { return frame.function == record.owner; });
@@ -47,7 +48,8 @@ bool is_same_line(const SourceFrame &one, const SourceFrame &other) {
          one.function == other.function;
 }
 
-/// How many outer frames two traces share. The next is where they part, in one function.
+/// Returns how many outer frames two traces share. At the next frame they part, within one
+/// function.
 std::optional<std::size_t> callers_in_common(const Trace &one, const Trace &other) {
   const auto outer = [](const Trace &trace, std::size_t count) -> const SourceFrame & {
     return trace[trace.size() - 1 - count];
@@ -68,7 +70,8 @@ std::optional<std::size_t> callers_in_common(const Trace &one, const Trace &othe
   return count != 0 ? std::optional(count - 1) : std::nullopt;
 }
 
-/// Up to the innermost call that spans both the earlier and the later event of the defect.
+/// Returns the depth of the innermost call that spans both the earlier and the later event of the
+/// defect.
 std::optional<std::size_t> depth_of_span(const Trace &trace, const Trace &earlier,
                                          const Trace &later) {
   const std::optional<std::size_t> callers = callers_in_common(earlier, later);

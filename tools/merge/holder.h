@@ -9,14 +9,16 @@ namespace reqsan::merge {
 
 using Frames = std::span<const SourceFrame>;
 
-/// The frames of one of the record's traces, from the innermost up to that function. They are all
-/// of them where the record cannot tell a wrapper from the holder, so that two defects stay two.
+/// Returns the frames of one of the record's traces, from the innermost up to the holder. If the
+/// record cannot tell a wrapper from the holder, all frames are returned, so that two defects stay
+/// two.
 Frames frames_to_holder(const Trace &trace, const Record &record);
 
-/// The same for the release of a heap block, from the program's own code on. Else empty.
+/// Returns the frames of a heap block's release, from the program's own code up to the holder. The
+/// result is empty for any other record.
 Frames release_to_holder(const Record &record);
 
-/// Of an overlap: the operation that was pending already. Null for any other record.
+/// Returns the operation of an overlap that was pending already, or null for any other record.
 const Operation *older_operation_of(const Record &record);
 
 } // namespace reqsan::merge

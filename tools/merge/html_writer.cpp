@@ -1,4 +1,4 @@
-// One page that has no script and loads nothing.
+// The HTML report is one page that has no script and loads nothing.
 #include "common/support/output.h"
 #include "common/support/text.h"
 #include "merge/markup.h"
@@ -40,7 +40,7 @@ void write_list(std::span<const std::string> sentences, std::ostream &out) {
   out << "</ul>\n";
 }
 
-/// A cell for each rank, or in a large job for each few.
+/// Writes a cell for each rank, or in a large job for each group of ranks.
 void write_map(const Entry &entry, std::ostream &out) {
   constexpr std::int64_t kMostCells = 1024;
   if (entry.ranks.empty()) return;

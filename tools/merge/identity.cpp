@@ -57,7 +57,7 @@ std::string fingerprint_of(const Record &record) {
 }
 
 std::vector<report::Suppression> suppressions_for(const Record &record) {
-  // With a rule for it, a deadlock would never end.
+  // A hang gets no suppression, because a suppressed deadlock would never end.
   if (record.kind == "hang") return {};
   const Identity identity(record);
   const Operation *older = older_operation_of(record);

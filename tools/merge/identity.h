@@ -1,4 +1,4 @@
-// What makes the records of different ranks and runs one defect.
+// These functions decide which records of different ranks and runs are one defect.
 #pragma once
 
 #include "common/reports/suppressions.h"
@@ -6,14 +6,15 @@
 
 namespace reqsan::merge {
 
-/// Equal for the records of one defect in one build. Keys sort causes before their consequences,
-/// and then by place in the source.
+/// The key is equal for the records of one defect in one build. Keys sort causes before their
+/// consequences, and then by place in the source.
 std::string key_of(const Record &record);
 
-/// Unlike the key, it stays the same when lines move or the build goes to another folder.
+/// Unlike the key, the fingerprint stays the same when lines move or the build goes to another
+/// folder.
 std::string fingerprint_of(const Record &record);
 
-/// They too name no lines. None for a crash or a hang.
+/// Returns suppressions that name no lines. A crash or a hang gets none.
 std::vector<report::Suppression> suppressions_for(const Record &record);
 
 } // namespace reqsan::merge

@@ -1,4 +1,4 @@
-// How a job was started, so that a reader can find the test that it belongs to.
+// An Invocation says how a job was started, so that a reader can find the test that it belongs to.
 #pragma once
 
 #include <compare>
@@ -23,11 +23,12 @@ struct Invocation {
   /// Takes from `other` what is unknown here.
   void fill_from(const Invocation &other);
 
-  /// Such as "mpiexec -n 2 ./app (in /src/tests, test test_halo)".
+  /// Returns a text such as "mpiexec -n 2 ./app (in /src/tests, test test_halo)".
   [[nodiscard]] std::string text() const;
 };
 
-/// The first few of the jobs that share a defect or a gap. Jobs that were started alike count once.
+/// An InvocationList keeps the first few of the jobs that share a defect or a gap. Jobs that were
+/// started alike count once.
 class InvocationList {
 public:
   void add(const Invocation &invocation);

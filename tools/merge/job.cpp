@@ -5,7 +5,7 @@
 namespace reqsan::merge {
 namespace {
 
-/// None for a process that finished, or whose own records say why it did not.
+/// There is no gap for a process that finished, or whose own records say why it did not.
 std::optional<GapKind> gap_at_end_of(const ProcessLog &log) {
   if (log.has_error || log.end == End::Finalized) return std::nullopt;
   if (log.end) return log.end == End::Aborted ? GapKind::Aborted : GapKind::Unfinalized;

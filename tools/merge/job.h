@@ -1,4 +1,5 @@
-// The processes that share a job's name and size, and whether all of them were checked to the end.
+// A Job holds the processes that share a job's name and size, and tells whether all of them were
+// checked to the end.
 #pragma once
 
 #include "merge/gaps.h"
@@ -7,7 +8,7 @@
 
 namespace reqsan::merge {
 
-/// What the records of one process say, taken together.
+/// A ProcessLog holds what the records of one process say, taken together.
 struct ProcessLog {
   report::Process process;
   Invocation invocation;
@@ -22,7 +23,8 @@ struct ProcessLog {
   std::int64_t unchecked = 0;
 };
 
-/// Launchers use their names again, so this may be several runs. Without a name, it may be any.
+/// Launchers reuse their job names, so one Job may hold several runs. A Job without a name may hold
+/// any runs.
 class Job {
 public:
   Job(std::string name, int stated_size) : name_(std::move(name)), size_(stated_size) {}
@@ -32,7 +34,7 @@ public:
   /// Ranks on other hosts do not know the launcher's command line, or the test.
   [[nodiscard]] Invocation completed(Invocation invocation) const;
 
-  /// Returns how many processes `allows_aborts` has excused.
+  /// Adds the job's gaps. Returns how many processes left no gap only because of `allows_aborts`.
   std::int64_t find_gaps(bool allows_aborts, GapList &gaps) const;
 
   [[nodiscard]] std::optional<Hang> hang() const;

@@ -1,4 +1,4 @@
-// What the JSON and the SARIF format have in common.
+// This file has what the JSON and the SARIF format have in common.
 #pragma once
 
 #include "merge/merged.h"
@@ -12,7 +12,7 @@ using Json = nlohmann::ordered_json;
 // Escaping all but ASCII also keeps the C1 controls off a terminal.
 inline void dump(const Json &json, std::ostream &out) {
   const std::string text = json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
-  // In a log, this would open a workflow command of GitHub's. Only a string can hold it.
+  // In a log, this text would open a workflow command of GitHub's. Only a string can hold it.
   constexpr std::string_view kCommand = "##[";
   std::string_view rest = text;
   for (std::size_t at = rest.find(kCommand); at != std::string_view::npos;

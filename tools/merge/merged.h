@@ -1,4 +1,4 @@
-// All that a folder of reports says. The formats are views of it.
+// Merged holds all that a folder of reports says. The formats are views of it.
 #pragma once
 
 #include "merge/record.h"
@@ -14,7 +14,7 @@ using tools::RankSet;
 
 inline constexpr int kIncompleteExitCode = 3;
 
-/// One defect.
+/// An Entry is one defect.
 struct Entry {
   Record sample; // that of the lowest rank
   std::int64_t count = 0;
@@ -34,7 +34,7 @@ struct Totals {
   std::int64_t checked = 0;
   std::int64_t unchecked = 0;
   std::int64_t cut_lines = 0;
-  std::int64_t errors = 0; // in entries
+  std::int64_t errors = 0; // This counts entries, not records.
   std::int64_t warnings = 0;
 };
 
@@ -44,15 +44,15 @@ struct Merged {
   Totals totals;
   std::map<std::string, std::int64_t> limitations;  // with how many processes said so
   std::map<std::string, std::int64_t> suppressions; // with how often they were used
-  /// Why the absence of an error proves nothing, as sentences.
+  /// Each gap is a sentence on why the absence of an error proves nothing.
   std::vector<std::string> gaps;
   bool is_strict = false;
 
   [[nodiscard]] bool fails(const Entry &entry) const;
-  [[nodiscard]] std::int64_t failures() const; // in entries
+  [[nodiscard]] std::int64_t failures() const; // This counts entries, not records.
   [[nodiscard]] int exit_code() const;
 
-  /// "failed", "incomplete" or "passed".
+  /// Returns "failed", "incomplete" or "passed".
   [[nodiscard]] const char *verdict() const;
 };
 

@@ -26,7 +26,7 @@ void update(report::Process &known, const report::Process &later) {
   known.host = later.host;
 }
 
-/// Most ranks have the same, and rules are slow to make.
+/// Most ranks have the same traces, and suppression rules are slow to make.
 bool has_same_traces(const Record &one, const Record &other) {
   return one.stack == other.stack && std::ranges::equal(one.operations, other.operations, {},
                                                         &Operation::origin, &Operation::origin);

@@ -36,7 +36,7 @@ std::runtime_error mistake_at(const std::string &file, std::size_t line, const s
   return std::runtime_error(file + ':' + std::to_string(line) + ": " + cause);
 }
 
-/// A line of a file, or one of its two ends.
+/// An Item is a line of a file, or the start or the end of the file.
 struct Item {
   enum class Kind : std::uint8_t { Begin, Line, End };
 
@@ -50,7 +50,8 @@ struct Item {
 
 using Batch = std::vector<Item>;
 
-/// How the runtime begins every record. No string can hold this, since its quotes are bare.
+/// The runtime begins every record with this text. No JSON string can hold it, since its quotes are
+/// bare.
 constexpr std::string_view kRecordStart = R"({"schema":)";
 
 /// After a crash of the host, a file system may give zeros for what it had not yet stored.

@@ -12,7 +12,7 @@ namespace {
 
 using nlohmann::json;
 
-/// The parser would build the whole tree first.
+/// Nesting is checked beforehand, because the parser would build the whole tree first.
 void refuse_deep_nesting(std::string_view line) {
   int depth = 0;
   bool is_in_string = false;
@@ -30,7 +30,7 @@ void refuse_deep_nesting(std::string_view line) {
   }
 }
 
-/// Null if it is missing or null.
+/// Returns null if the field is missing or null.
 json *field(json &object, const char *key, bool (json::*has_type)() const, const char *type) {
   const auto found = object.find(key);
   if (found == object.end() || found->is_null()) return nullptr;
@@ -43,7 +43,8 @@ std::string text(json &object, const char *key) {
   return value != nullptr ? std::move(value->get_ref<std::string &>()) : "";
 }
 
-/// None for one that is negative or too large. Ranks come from the environment, which may say -1.
+/// Returns nothing for a number that is negative or too large. Ranks come from the environment,
+/// which may say -1.
 std::optional<int> number(json &object, const char *key) {
   const json *value = field(object, key, &json::is_number_integer, "a whole number");
   if (value == nullptr || !value->is_number_unsigned() || value->get<std::uint64_t>() >= INT_MAX)

@@ -1,4 +1,4 @@
-// One line of a report file. docs/reports.md has the format.
+// A Record is one line of a report file. docs/reports.md has the format.
 #pragma once
 
 #include "common/reports/report.h"
@@ -31,7 +31,7 @@ struct Operation {
   std::vector<Peer> peers;
 };
 
-/// How a process that wrote a summary left MPI.
+/// An End says how a process that wrote a summary left MPI.
 enum class End : std::uint8_t { Finalized, Aborted, Unfinalized };
 
 /// What a line leaves out, or has as null, is empty here.
@@ -50,7 +50,7 @@ struct Record {
   Trace death;
   Trace writer;
   std::vector<Operation> operations;
-  std::int64_t posted = 0; // in a summary all, and else those so far
+  std::int64_t posted = 0; // A summary has the total, other records the count so far.
   std::int64_t unchecked = 0;
   std::int64_t errors = 0;
   End end = End::Finalized;
@@ -59,12 +59,12 @@ struct Record {
   std::vector<report::SuppressionUse> suppressions;
 };
 
-/// Of its source, or else of its module, with no folders.
+/// Returns the name of the frame's source file, or else of its module, with no folders.
 std::string file_name_of(const SourceFrame &frame);
 
 const char *name_of(Severity severity);
 
-/// The line is not JSON, which is what becomes of one that is cut short.
+/// BrokenLine is thrown for a line that is not JSON, as when it was cut short.
 struct BrokenLine : std::runtime_error {
   using runtime_error::runtime_error;
 };

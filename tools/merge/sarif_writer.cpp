@@ -1,4 +1,5 @@
-// SARIF 2.1.0, with all that GitHub's code scanning requires and within its limits.
+// This file writes SARIF 2.1.0, with all that GitHub's code scanning requires and within its
+// limits.
 #include "common/reports/kinds.h"
 #include "common/support/output.h"
 #include "common/support/text.h"
@@ -116,7 +117,7 @@ Json sarif_stacks(const std::vector<Site> &sites, SourceTree &sources) {
   return stacks;
 }
 
-/// The way from the post to the death.
+/// Returns the steps from the post to the death.
 Json sarif_steps(const std::vector<Site> &sites, SourceTree &sources) {
   std::multimap<Stage, const Site *> in_order;
   for (const Site &site : sites)

@@ -1,4 +1,4 @@
-// The text of one source file, which is read once however many reports name it.
+// A SourceFile holds the text of one source file, which is read once however many reports name it.
 #pragma once
 
 #include <cstdint>
@@ -13,10 +13,11 @@ class SourceFile {
 public:
   explicit SourceFile(std::string text);
 
-  /// Without its line end. The first is number 1.
+  /// Returns a line without its line end. The first line is number 1.
   [[nodiscard]] std::optional<std::string_view> line(std::int64_t number) const;
 
-  /// What GitHub's upload action computes as primaryLocationLineHash. Empty for no such line.
+  /// Returns what GitHub's upload action computes as primaryLocationLineHash. It is empty if there
+  /// is no such line.
   std::string line_hash(int number);
 
 private:
@@ -32,7 +33,7 @@ private:
   std::vector<LineHash> hashes_;
 };
 
-/// SARIF counts columns in these units, and the upload action hashes them.
+/// SARIF counts columns in UTF-16 units, and the upload action hashes them.
 std::u16string as_utf16(std::string_view text);
 
 } // namespace reqsan::merge

@@ -47,7 +47,7 @@ fs::path SourceTree::search(const fs::path &file) const {
   const bool is_inside = !relative.empty() && *relative.begin() != "..";
   if (is_file(real) || is_of_system(real)) return is_inside ? relative : real;
 
-  // The longest end of the path that the tree has.
+  // The longest suffix of the path that exists in the tree is taken.
   const std::string path = file.lexically_normal().relative_path();
   for (std::size_t start = 0, slash = 0; slash != std::string::npos; start = slash + 1) {
     std::string end = path.substr(start);

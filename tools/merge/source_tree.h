@@ -20,16 +20,17 @@ public:
 
   [[nodiscard]] const std::filesystem::path &root() const { return root_; }
 
-  /// Relative to the root, unless the file lies outside it.
+  /// Returns the file's path relative to the root, unless the file lies outside it.
   const std::filesystem::path &locate(const std::string &file);
 
-  /// The innermost frame in the user's own code, or the nearest to that. Null for no frames.
+  /// Returns the innermost frame in the user's own code, or the nearest to that. It is null for an
+  /// empty trace.
   const SourceFrame *own_frame(const Trace &trace);
 
-  /// Of a file as the tree has it. It has no lines if it cannot be read.
+  /// Returns the text of a file of the tree. The text has no lines if the file cannot be read.
   SourceFile &text_of(const std::string &file);
 
-  /// Empty if the file cannot be read, or has no such line.
+  /// The result is empty if the file cannot be read, or has no such line.
   std::vector<SourceLine> lines_around(const SourceFrame &frame, int context);
 
 private:

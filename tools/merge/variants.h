@@ -1,5 +1,5 @@
-// How the ranks that share a hang, a crash or an exit differ. An entry shows only one rank's
-// record.
+// Variants tell how the ranks that share a hang, a crash or an exit differ. An entry shows only one
+// rank's record.
 #pragma once
 
 #include "merge/record.h"
@@ -16,14 +16,15 @@ class Variants {
 public:
   void add(const Record &record);
 
-  /// In the order of their lowest ranks. Empty if all ranks are alike.
+  /// Returns the variants in the order of their lowest ranks. There are none if all ranks are
+  /// alike.
   [[nodiscard]] std::vector<Variant> all() const;
 
 private:
   std::map<std::vector<std::string>, tools::RankSet> ranks_; // by their facts
 };
 
-/// Lines for a reader. Of many variants they show a few, and prefer those that stand out.
+/// Returns lines for a reader. Of many variants they show a few, and prefer those that stand out.
 std::vector<std::string> lines_on(const Variants &variants);
 
 } // namespace reqsan::merge

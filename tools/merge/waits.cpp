@@ -11,7 +11,7 @@ using tools::RankSet;
 
 constexpr std::string_view kWorld = "MPI_COMM_WORLD";
 
-/// The forms for large counts match the plain ones.
+/// The large-count form of a collective matches the plain form.
 std::string collective_of(const std::string &call) {
   return call.ends_with("_c") ? call.substr(0, call.size() - 2) : call;
 }
@@ -29,7 +29,7 @@ void add_peers(const Operation &operation, Wait &wait) {
   const mpi::CallSpec *call = mpi::find_call(operation.call);
   if (call == nullptr || call->has(mpi::Parameter::source) || call->has(mpi::Parameter::dest))
     return;
-  // Only where a part of a communicator makes a call does that need a tag.
+  // A call with a group and a tag involves only the ranks of that group.
   if (call->has(mpi::Parameter::group) && call->has(mpi::Parameter::tag))
     wait.other_peers = "the other ranks of its group";
   else if (communicator == kWorld || call->effect == mpi::Effect::Finalises)
@@ -38,7 +38,8 @@ void add_peers(const Operation &operation, Wait &wait) {
     wait.other_peers = "the other ranks of " + communicator;
 }
 
-/// A node for each rank that waits, and one for each collective, so that edges stay few.
+/// The graph has a node for each rank that waits, and one for each collective, so that edges stay
+/// few.
 class WaitGraph {
 public:
   WaitGraph(const std::vector<Wait> &waits, const std::map<std::string, RankSet> &collectives) {
@@ -58,7 +59,7 @@ public:
     }
   }
 
-  /// Without recursion, since a ring may be as long as the job.
+  /// The search uses no recursion, since a ring may be as long as the job.
   [[nodiscard]] std::vector<int> find_cycle(bool wants_certain) const {
     std::map<int, bool> is_on_path;
     for (const auto &[start, start_edges] : nodes_) {

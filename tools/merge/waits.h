@@ -1,4 +1,4 @@
-// Who waits for whom in a job that hangs.
+// This file works out who waits for whom in a job that hangs.
 #pragma once
 
 #include "merge/record.h"
@@ -10,18 +10,18 @@ struct Wait {
   int rank = 0;
   std::string call;
   tools::RankSet peers;
-  /// On MPI_COMM_WORLD. The rank then waits for those that are not in it.
+  /// This names a collective on MPI_COMM_WORLD. The rank waits for those that have not entered it.
   std::string collective;
-  /// Those whose ranks are not known, such as "any rank".
+  /// This describes the peers whose ranks are not known, as in "any rank".
   std::string other_peers;
-  /// False where it was given several operations, of which some may be over.
+  /// A wait is not certain if its call was given several operations, of which some may be over.
   bool is_certain = false;
   bool has_ended = false;
 };
 
 Wait wait_in(const Record &hang);
 
-/// The ranks that wait in one call for the same others.
+/// A WaitGroup holds the ranks that wait in one call for the same others.
 struct WaitGroup {
   tools::RankSet ranks;
   std::string call;
@@ -33,7 +33,8 @@ struct Hang {
   std::string job;
   Invocation invocation;
   std::vector<WaitGroup> groups;
-  /// Each waits for the next, and the last for the first. Empty if there is none.
+  /// Each rank waits for the next, and the last for the first. The list is empty if there is no
+  /// cycle.
   std::vector<int> cycle;
   bool is_cycle_certain = false;
   tools::RankSet silent; // they reported no hang

@@ -1,4 +1,5 @@
-// The sentences that all formats share. They hold users' text, which each format must escape.
+// These are the sentences that all formats share. They hold users' text, which each format must
+// escape.
 #pragma once
 
 #include "merge/merged.h"
@@ -8,37 +9,38 @@ namespace reqsan::merge {
 
 std::string capitalised(std::string sentence);
 
-/// Such as "Job: mpiexec -n 2 ./app (in /src)", for each that is named.
+/// Returns a line such as "Job: mpiexec -n 2 ./app (in /src)" for each job that is named.
 std::vector<std::string> lines_on(const InvocationList &jobs);
 
-/// Such as "on ranks [0-2] of 4 (host node7), 3 times".
+/// Returns a phrase such as "on ranks [0-2] of 4 (host node7), 3 times".
 std::string extent_of(const Entry &entry);
 
-/// In the order in which they happen.
+/// The stages are listed in the order in which they happen, which is that of SARIF's steps.
 enum class Stage : std::uint8_t { Declaration, Post, LaterPost, Death, LateUse, Discovery };
 
-/// A place in the story of a defect.
+/// A Site is a place in the source that takes part in a defect.
 struct Site {
   std::string caption; // such as "'token' is declared here"
   SourceFrame frame;   // the one to show the source of, with its file as the tree has it
-  Trace stack;         // the same for its files; empty for a declaration
+  Trace stack;         // Its files are as the tree has them. A declaration has none.
   Stage stage = Stage::Declaration;
   bool is_blamed = false;
 };
 
-/// In the order in which a report shows them. One is blamed, unless there are none.
+/// Returns the sites in the order in which a report shows them. One is blamed, unless there are
+/// none.
 std::vector<Site> sites_of(const Record &record, SourceTree &sources);
 
-/// Null if there are none.
+/// Returns null if there are no sites.
 const Site *blamed_among(const std::vector<Site> &sites);
 
-/// A heading, and then who waits for whom.
+/// Returns a heading, and then who waits for whom.
 std::vector<std::string> sentences_on(const Hang &hang);
 
-/// What was checked, what could not be, and what was suppressed.
+/// Says what was checked, what could not be, and what was suppressed.
 std::vector<std::string> sentences_on_coverage(const Merged &merged);
 
-/// Such as "failed with 1 error and 0 warnings".
+/// Returns a phrase such as "failed with 1 error and 0 warnings".
 std::string outcome_of(const Merged &merged);
 
 } // namespace reqsan::merge

@@ -1,4 +1,5 @@
-// The formats of 'reqsan report' and 'reqsan suppress'. docs/merged-reports.md describes them.
+// These are the formats of 'reqsan report' and 'reqsan suppress'. docs/merged-reports.md describes
+// them.
 #pragma once
 
 #include "merge/wording.h"
@@ -14,7 +15,7 @@ Writer write_text, write_json, write_sarif, write_junit, write_html;
 
 void write_suppressions(const Merged &merged, std::ostream &out);
 
-/// One entry of the text format. It is printable.
+/// Returns one entry of the text format, with only printable characters.
 std::string text_of(const Entry &entry, SourceTree &sources);
 
 } // namespace reqsan::merge

@@ -7,7 +7,7 @@
 
 namespace reqsan::tools {
 
-/// Its size follows the number of its ranges, not that of its ranks.
+/// A RankSet's size follows the number of its ranges, not that of its ranks.
 class RankSet {
 public:
   RankSet() = default;
@@ -19,16 +19,16 @@ public:
   [[nodiscard]] std::int64_t size() const;
   [[nodiscard]] bool contains(int rank) const;
 
-  /// The others of a job of that many ranks.
+  /// Returns the other ranks of a job of `rank_count` ranks.
   [[nodiscard]] RankSet complement(int rank_count) const;
 
-  /// From the first rank of each range to its last.
+  /// The map leads from the first rank of each range to its last.
   [[nodiscard]] const std::map<int, int> &ranges() const { return ranges_; }
 
-  /// Such as "[0-2,5]". Past `most_ranges` it goes on with "...".
+  /// Returns a text such as "[0-2,5]". Past `most_ranges` it goes on with "...".
   [[nodiscard]] std::string text(std::size_t most_ranges = SIZE_MAX) const;
 
-  /// Such as "rank 3" or "ranks [0-2,5]", short enough for a sentence.
+  /// Returns a phrase such as "rank 3" or "ranks [0-2,5]", short enough for a sentence.
   [[nodiscard]] std::string phrase() const;
 
 private:

@@ -12,7 +12,8 @@
 namespace reqsan::tools {
 namespace {
 
-// One word where possible, since build systems reorder flags and drop repeated ones.
+// Linker flags are joined into one word where possible, since build systems reorder flags and drop
+// repeated ones.
 Words for_linker(const Words &words) {
   const auto has_comma = [](const std::string &word) {
     return word.find(',') != std::string::npos;
@@ -38,12 +39,12 @@ Words hashed_by_ccache(const std::string &path) {
   return {"-Xoffload-linker-reqsan" + digest_of_words({path}), "-fsanitize-blacklist=" + path};
 }
 
-// Each path holds wherever the build goes. See pass/llvm/rules/rule_files.h for why the file poses
-// as a library.
+// The path is made absolute, so that it holds in every folder of the build.
+// pass/llvm/rules/rule_files.h says why the file poses as a library.
 Words rule_file_flags(const std::string &kind, const std::string &file, FlagUse use) {
   const std::string path = std::filesystem::absolute(with_home(file));
   Words flags = {"-Xclang=--dependent-lib=reqsan-" + kind + "=" + percent_encoded(path)};
-  // Clang and ccache read these themselves, so they cannot be encoded.
+  // Clang and ccache read these paths themselves, so they cannot be encoded.
   if (use == FlagUse::Run || is_plain_word(path))
     flags.push_back("-Xclang=-fdepfile-entry=" + path);
   if (use == FlagUse::Print && is_plain_word(path))
@@ -87,7 +88,8 @@ Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use) {
   };
   // ccache looks at the file of this flag each time, which it does not do for -fpass-plugin.
   if (use != FlagUse::Run) flags.push_back("-fplugin=" + plugin);
-  // An attribute on every function, since Clang parses -mllvm options before it loads the plugin.
+  // The request is an attribute on every function, since Clang parses -mllvm options before it
+  // loads the plugin.
   if (extra_checks.accesses)
     flags.insert(flags.end(), {"-Xclang=-default-function-attr", "-Xclang=reqsan-accesses"});
   for (const std::string &file : extra_checks.contracts_files)
@@ -99,12 +101,13 @@ Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use) {
 
 Words runtime_link_flags() {
   return concatenate(
-      {for_linker({"-rpath", runtime_path().parent_path()}), always_link(link_twin_path())});
+      {for_linker({"-rpath", runtime_path().parent_path()}), always_link(link_stub_path())});
 }
 
 Words keep_mpi_flags() {
   if (*build::kMpiRunPath == '\0') return always_link(build::kMpiLibrary);
-  // Such an MPI's compilers may link against an older C library than the runtime's, as conda's do.
+  // The compilers of an MPI outside the system's folders may link against an older C library than
+  // the runtime's, as conda's do.
   return concatenate({for_linker({"-rpath", build::kMpiRunPath, "--allow-shlib-undefined"}),
                       always_link(build::kMpiLibrary)});
 }

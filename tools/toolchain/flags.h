@@ -1,4 +1,4 @@
-// The flags that build a program with ReqSan.
+// These functions give the flags that build a program with ReqSan.
 #pragma once
 
 #include "toolchain/words.h"
@@ -7,7 +7,7 @@
 
 namespace reqsan::tools {
 
-/// What the user adds to the pass's checks, or takes from them.
+/// ExtraChecks holds what the user adds to the pass's checks, or takes from them.
 struct ExtraChecks {
   bool accesses = false;
   Words contracts_files;
@@ -22,19 +22,19 @@ ExtraChecks with_files_of_environment(ExtraChecks extra_checks);
 /// name. They often go through an unquoted $(...), which undoes no quoting.
 enum class FlagUse : std::uint8_t {
   Run,
-  Print,  // they stay together
+  Print,  // The flags are printed, and stay together.
   Filter, // a build system picks among them, word by word
 };
 
-/// For Clang. They raise no warning in a step that compiles nothing.
+/// These flags are for Clang. They raise no warning in a step that compiles nothing.
 Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use);
 
-/// For any compiler. These must come before every mention of the MPI library, because the runtime
-/// sees a call only if the dynamic linker finds its definition first.
+/// These flags suit any compiler. They must come before every mention of the MPI library, because
+/// the runtime sees a call only if the dynamic linker finds its definition first.
 Words runtime_link_flags();
 
-/// For any compiler. The runtime looks MPI's functions up, so the library must stay even where
-/// --as-needed would drop it, as when a tool defines all that the program calls.
+/// These flags suit any compiler. The runtime looks MPI's functions up, so the library must stay
+/// even where --as-needed would drop it, as when a tool defines all that the program calls.
 Words keep_mpi_flags();
 
 /// Tells Clang not to warn where a step has no use for some of the flags.

@@ -56,10 +56,10 @@ std::filesystem::path runtime_path() {
   return library_path(std::string("libreqsan-") + build::kMpiName + ".so");
 }
 
-std::filesystem::path link_twin_path() {
-  std::filesystem::path twin = runtime_path().replace_extension(".link");
-  if (!std::filesystem::exists(twin)) return runtime_path();
-  return twin;
+std::filesystem::path link_stub_path() {
+  std::filesystem::path stub = runtime_path().replace_extension(".link");
+  if (!std::filesystem::exists(stub)) return runtime_path();
+  return stub;
 }
 
 std::filesystem::path include_path() { return prefix() / "include"; }

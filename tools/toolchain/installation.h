@@ -9,28 +9,30 @@ namespace reqsan::tools {
 
 std::string version();
 
-/// The major one. It is empty in a build with no plugin.
+/// Returns LLVM's major version. It is empty in a build with no plugin.
 std::string llvm_version();
 
-/// Such as "ReqSan 0.1.0 (LLVM 19, mpich)".
+/// Returns a line such as "ReqSan 0.1.0 (LLVM 19, mpich)".
 std::string version_line();
 
-/// Throws in a build that has none.
+/// Throws in a build that has no plugin.
 void require_plugin();
 
 std::filesystem::path plugin_path();
 
-/// The same file by a name that Meson does not take for a library's, unless a copy has lost it.
+/// Returns the plugin by a name that Meson does not take for a library's, unless a copy has lost
+/// it.
 std::filesystem::path plugin_path_without_suffix();
 
 std::filesystem::path runtime_path();
 
-/// What programs link against. It bears the runtime's name but hides its MPI functions, so that the
-/// linker keeps a PMPI tool that the user names. In a copy of only the .so files, it is the
-/// runtime.
-std::filesystem::path link_twin_path();
+/// Returns the stub that programs link against. It bears the runtime's name but hides its MPI
+/// functions, so that the linker keeps a PMPI tool that the user names. In a copy of only the .so
+/// files, the runtime itself is returned.
+std::filesystem::path link_stub_path();
 
-/// Holds reqsan/reqsan.h. It need not exist, since few programs include that.
+/// Returns the folder that holds reqsan/reqsan.h. It need not exist, since few programs include
+/// that.
 std::filesystem::path include_path();
 
 } // namespace reqsan::tools

@@ -8,7 +8,7 @@
 
 namespace reqsan::tools {
 
-/// For the exec functions. It points into the words.
+/// Returns an argv for the exec functions. It points into the words.
 std::vector<char *> to_argv(Words &command);
 
 /// Replaces this process, so that the exit code, signals and streams are the command's own.

@@ -52,7 +52,7 @@ constexpr std::string_view kAccessesOption = "--reqsan-accesses";
 constexpr std::string_view kContractsOption = "--reqsan-contracts=";
 constexpr std::string_view kIgnoreListOption = "--reqsan-ignorelist=";
 
-// With one dash too: Clang would only say that it does not know that argument.
+// A word with one dash counts too, since Clang would only say that it does not know that argument.
 bool is_reqsan_option(std::string_view word) {
   return word.starts_with("--reqsan") || word.starts_with("-reqsan");
 }

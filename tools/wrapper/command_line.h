@@ -1,4 +1,4 @@
-// Parts the wrapper's own options, which are --reqsan-* and those of MPI's wrappers, from the
+// Separates the wrapper's own options, which are --reqsan-* and those of MPI's wrappers, from the
 // compiler's.
 #pragma once
 

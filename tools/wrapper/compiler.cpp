@@ -15,8 +15,8 @@
 namespace reqsan::tools {
 namespace {
 
-// Set while a compiler is asked for its version. A "compiler" that leads back to a wrapper would
-// otherwise ask again, without end.
+// This variable is set while a compiler is asked for its version. A "compiler" that leads back to a
+// wrapper would otherwise ask again, without end.
 constexpr const char *kProbingVariable = "REQSAN_PROBING_COMPILER";
 
 // Macros tell the truth where --version does not: vendors reword it, and "cc" names no compiler.

@@ -6,7 +6,7 @@
 
 namespace reqsan::tools {
 
-/// The compiler that a wrapper runs, and the flags that suit it.
+/// A Driver is the compiler that a wrapper runs, and the flags that suit it.
 struct Driver {
   Words compiler;      // with a launcher such as ccache, if the user names one
   Words leading_flags; // the user's may override these

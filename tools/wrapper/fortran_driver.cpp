@@ -22,8 +22,8 @@ long number_after(const std::string &line, const std::string &text) {
   return std::strtol(line.c_str() + found + text.size(), nullptr, 10);
 }
 
-// From "GNU Fortran (Debian 12.2.0-14) 12.2.0" or "Debian flang-new version 19.1.7 (3)". Macros
-// would be surer, but flang cannot list them.
+// Parses a line such as "GNU Fortran (Debian 12.2.0-14) 12.2.0" or "Debian flang-new version 19.1.7
+// (3)". Macros would be surer, but flang cannot list them.
 Identity identify(const Words &compiler) {
   const std::string output = ask_compiler(concatenate({compiler, {"--version"}}));
   const std::string line = output.substr(0, output.find('\n'));
@@ -58,7 +58,7 @@ Identity identify_or_explain(const Language &language, const Choice &choice) {
   throw std::runtime_error(subject + what + advice);
 }
 
-// Flang lacks the options by which Clang tells the plugin of these.
+// Flang lacks the options by which Clang tells the plugin of the extra checks.
 void refuse_extra_checks(const ExtraChecks &checks) {
   if (!checks.accesses && checks.contracts_files.empty() && checks.ignore_lists.empty()) return;
   const char *file_option =

@@ -17,10 +17,10 @@ struct Invocation {
   Words include_folders;                // those of -I
 };
 
-/// Looks into response files too.
+/// The classification looks into response files too.
 Invocation classify(const Words &arguments);
 
-/// Whether the word after this option belongs to it, as with -o.
+/// Returns whether the word after this option belongs to it, as with -o.
 bool takes_separate_value(std::string_view option);
 
 } // namespace reqsan::tools

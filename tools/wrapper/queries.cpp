@@ -81,7 +81,7 @@ Words link_flags(const Driver &driver) {
   return concatenate({runtime_link_flags(), runtime_as_library_flags(), driver.mpi_link_flags});
 }
 
-/// Such as the folders of the -I flags.
+/// Returns the values of an option, such as the folders of the -I flags.
 std::string values_of(std::string_view option, const Words &flags) {
   Words values;
   for (const std::string &flag : flags)
@@ -104,7 +104,7 @@ std::string help(const Language &language) {
 
 } // namespace
 
-// FindMPI sets these two for Intel MPI's sake, and only while it asks.
+// FindMPI sets these two variables for Intel MPI's sake, and only while it asks.
 bool is_asked_by_cmake() {
   return std::getenv("I_MPI_FORT_BIND") != nullptr &&
          std::getenv("I_MPI_DEBUG_INFO_STRIP") != nullptr;

@@ -22,20 +22,20 @@ namespace {
 /// Up to this many inline tests cost less than a call.
 constexpr unsigned kMaxShortTripCount = 4;
 
-/// A condition that is the same in all iterations, and the value that it must have.
+/// A Condition is the same in all iterations, and must have the given value.
 struct Condition {
   Value *test;
   bool value;
 };
 
-/// A block runs `count` times, in the first iterations, if its conditions hold. Otherwise it never
-/// does.
+/// A Schedule says that a block runs `count` times, in the first iterations, if its conditions
+/// hold. Otherwise it never does.
 struct Schedule {
   const SCEV *count;
   SmallVector<Condition, 2> conditions; // the innermost first
 };
 
-/// An Access that is not yet computed.
+/// A Formula is an Access whose values have not been emitted yet.
 struct Formula {
   const SCEV *address;
   const SCEV *size;
@@ -51,7 +51,8 @@ SCEVExpander make_expander(ScalarEvolution &evolution) {
 #endif
 }
 
-/// For a loop in which nothing is posted or completed, and whose trip count is known on entry.
+/// Hoists the marks of one loop. The loop must post and complete nothing, and its trip count must
+/// be known on entry.
 class LoopHoister {
 public:
   LoopHoister(Loop &loop, ScalarEvolution &evolution, const DominatorTree &dominators)
@@ -136,7 +137,7 @@ private:
       if (trips != 0 && trips <= kMaxShortTripCount) return std::nullopt;
       return Formula{walk->getStart(), each.size, step, iterations};
     }
-    // What an inner loop touches without gaps is one piece to this loop.
+    // The bytes that an inner loop touches without gaps count as one piece in this loop.
     if (each.stride != each.size) return std::nullopt;
     return Formula{walk->getStart(), evolution_->getMulExpr(each.size, each.count), step,
                    iterations};
@@ -154,7 +155,7 @@ private:
   SCEVExpander expander_;
 };
 
-/// Those of its inner loops too.
+/// Returns the marks of the loop and of its inner loops.
 SmallVector<CallInst *> marks_of(const Loop &loop) {
   SmallVector<CallInst *> marks;
   for (BasicBlock *block : loop.blocks()) {

@@ -1,4 +1,4 @@
-// The IR for the access part of <reqsan/abi.h>.
+// This file emits the IR for the access checks of <reqsan/abi.h>.
 #include "pass/llvm/accesses/accesses.h"
 #include "pass/llvm/accesses/mark.h"
 
@@ -14,7 +14,7 @@ using namespace llvm;
 
 namespace {
 
-/// Before the program's own constructors, which may post operations.
+/// The constructor runs before the program's own, which may post operations.
 constexpr int kConstructorPriority = 1;
 
 /// The runtime takes the place of a report from the return address, so the call stays a call.
@@ -77,7 +77,7 @@ bool lower_marks(Module &module) {
     const SmallVector<CallInst *> marks = marks_in(function);
     if (marks.empty()) continue;
     hoist_static_allocas(function);
-    // From the end, so that each split moves only a few instructions.
+    // The marks are lowered from the end, so that each split moves only a few instructions.
     for (CallInst *mark : reverse(marks)) {
       lower(*mark);
       mark->eraseFromParent();

@@ -15,7 +15,8 @@ namespace reqsan::pass {
 
 inline constexpr llvm::StringLiteral kMarkName = "reqsan.access";
 
-/// `count` pieces of `size` bytes, each `stride` bytes after the last. The numbers are i64.
+/// An Access touches `count` pieces of `size` bytes, each `stride` bytes after the last. The
+/// numbers are i64.
 struct Access {
   llvm::Value *address;
   llvm::Value *size;
@@ -79,8 +80,8 @@ inline llvm::SmallVector<llvm::CallInst *> marks_in(llvm::Function &function) {
   return marks;
 }
 
-/// Whether the program surely goes on after the instruction, with no operation posted or completed
-/// in it, by this thread or by one that it meets.
+/// Returns whether the program surely goes on after the instruction, with no operation posted or
+/// completed in it, by this thread or by one that it meets.
 inline bool is_quiet(const llvm::Instruction &instruction) {
   if (instruction.isAtomic() || instruction.isVolatile()) return false;
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);

@@ -1,7 +1,7 @@
 // Reads from Clang's unoptimised IR which bytes the source accesses.
 #include "pass/llvm/accesses/accesses.h"
 #include "pass/llvm/accesses/mark.h"
-#include "pass/llvm/accesses/unlent_memory.h"
+#include "pass/llvm/accesses/private_memory.h"
 #include "pass/llvm/ir/ir_queries.h"
 #include "pass/llvm/ir/llvm_versions.h"
 #include "pass/llvm/rewrite/ignoring.h"
@@ -18,7 +18,7 @@ namespace {
 /// Clang parses those before it loads the plugin.
 constexpr StringLiteral kRequestAttribute = "reqsan-accesses";
 
-/// Positions of arguments.
+/// A MemoryFunction gives the positions of the arguments of a function such as memcpy.
 struct MemoryFunction {
   StringLiteral name;
   unsigned target;
@@ -35,7 +35,8 @@ constexpr MemoryFunction kMemoryFunctions[] = {
     {"bzero", 0, {}, 1},          {"bcopy", 1, 0, 2},
 };
 
-/// To set some lanes of a vector, Clang loads it, changes it and stores it back. This is that load.
+/// To set some lanes of a vector, Clang loads it, changes it and stores it back. This function
+/// returns that load.
 const LoadInst *load_to_update(const StoreInst &store) {
   if (!isa<InsertElementInst, ShuffleVectorInst>(store.getValueOperand())) return nullptr;
   const auto *update = cast<Instruction>(store.getValueOperand());
@@ -53,7 +54,7 @@ bool is_load_to_update(const LoadInst &load) {
          });
 }
 
-/// The lanes of a vector in memory, or 0 if the type has none with addresses of their own.
+/// Returns the number of lanes of a vector in memory, or 0 if they have no addresses of their own.
 unsigned lane_count(Type *type) {
   const auto *vector = dyn_cast<FixedVectorType>(type);
   return vector != nullptr && type->getScalarSizeInBits() % 8 == 0 &&
@@ -179,7 +180,7 @@ private:
       mark(lane_address(address, vector, lane), size_of(vector->getScalarType()), is_write);
   }
 
-  /// One mark for each run of lanes.
+  /// Adds one mark for each run of adjacent lanes.
   void mark_lanes(Value *address, Type *vector, bool is_write,
                   function_ref<bool(unsigned)> is_accessed) {
     if (!needs_check(*address)) return;
@@ -201,7 +202,7 @@ private:
 
   bool needs_check(const Value &address) {
     return address.getType() == builder_.getPtrTy() && !address.isSwiftError() &&
-           !unlent_.holds(&address);
+           !private_memory_.holds(&address);
   }
 
   Value *lane_address(Value *address, Type *vector, Value *lane) {
@@ -214,7 +215,7 @@ private:
 
   IRBuilder<> builder_;
   const DataLayout *layout_;
-  UnlentMemory unlent_;
+  PrivateMemory private_memory_;
 };
 
 } // namespace

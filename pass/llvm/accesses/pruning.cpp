@@ -1,6 +1,6 @@
 #include "pass/llvm/accesses/accesses.h"
 #include "pass/llvm/accesses/mark.h"
-#include "pass/llvm/accesses/unlent_memory.h"
+#include "pass/llvm/accesses/private_memory.h"
 
 #include <llvm/Transforms/Scalar/SROA.h>
 
@@ -10,11 +10,11 @@ using namespace llvm;
 
 namespace {
 
-bool erase_unlent(ArrayRef<CallInst *> marks) {
-  UnlentMemory unlent;
+bool erase_private(ArrayRef<CallInst *> marks) {
+  PrivateMemory private_memory;
   bool changed = false;
   for (CallInst *mark : marks) {
-    if (!unlent.holds(Access::of(*mark).address)) continue;
+    if (!private_memory.holds(Access::of(*mark).address)) continue;
     mark->eraseFromParent();
     changed = true;
   }
@@ -45,7 +45,7 @@ bool erase_repeats(BasicBlock &block) {
 bool prune_marks(Function &function) {
   const SmallVector<CallInst *> marks = marks_in(function);
   if (marks.empty()) return false;
-  bool changed = erase_unlent(marks);
+  bool changed = erase_private(marks);
   for (BasicBlock &block : function) changed |= erase_repeats(block);
   return changed;
 }
@@ -53,9 +53,9 @@ bool prune_marks(Function &function) {
 bool prune_marks_and_promote(Function &function, FunctionAnalysisManager &analyses) {
   const SmallVector<CallInst *> marks = marks_in(function);
   if (marks.empty()) return false;
-  erase_unlent(marks);
+  erase_private(marks);
   do analyses.invalidate(function, SROAPass(SROAOptions::PreserveCFG).run(function, analyses));
-  while (erase_unlent(marks_in(function)));
+  while (erase_private(marks_in(function)));
   return true;
 }
 

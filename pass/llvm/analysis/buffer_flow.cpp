@@ -15,10 +15,10 @@ using namespace llvm;
 
 namespace {
 
-/// Bounds the compiler's own stack. Accessors nest a few deep.
+/// This limit bounds the compiler's own stack. Accessors nest a few deep.
 constexpr unsigned kMaxCallDepth = 64;
 
-/// The operands that a pointer is computed from without a load or a call.
+/// Returns the operands that a pointer is computed from without a load or a call.
 SmallVector<Value *> pointer_operands(Value &pointer) {
   if (auto *phi = dyn_cast<PHINode>(&pointer)) return SmallVector<Value *>(phi->incoming_values());
   if (auto *select = dyn_cast<SelectInst>(&pointer))

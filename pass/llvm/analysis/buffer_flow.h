@@ -1,6 +1,7 @@
-// Which objects are seen to reach a buffer argument of MPI or of another library, within one
-// module. It follows pointers backwards through unoptimised code, but not through fields or
-// indirect calls. So it may miss a flow, and what it finds holds on some path, not on all.
+// BufferFlow finds the objects that are seen to reach a buffer argument of MPI or of another
+// library, within one module. It follows pointers backwards through unoptimised code, but not
+// through fields or indirect calls. So it may miss a flow, and what it finds holds on some path,
+// not on all.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
@@ -20,7 +21,8 @@ class raw_ostream;
 
 namespace reqsan::pass {
 
-/// Who gets a pointer. One that meets several fates counts as the last of them.
+/// A Reach says who receives a pointer. A pointer with several receivers has the reach that covers
+/// the others.
 enum class Reach : std::uint8_t {
   None,
   Library,  // an annotation or a contract posts it, which asks for the lifetime checks alone
@@ -28,30 +30,30 @@ enum class Reach : std::uint8_t {
   Posted,   // MPI, past the call
 };
 
-/// Whether it is an alloca, a byval argument or a global.
+/// Returns whether it is an alloca, a byval argument or a global.
 bool is_object(const llvm::Value &value);
 
-/// Valid until the module changes.
+/// The results are valid until the module changes.
 class BufferFlow {
 public:
   explicit BufferFlow(llvm::Module &module);
 
-  /// The call arguments that lead to a buffer, those of the MPI calls themselves included.
+  /// Returns the call arguments that lead to a buffer, those of the MPI calls themselves included.
   [[nodiscard]] const llvm::MapVector<llvm::Use *, Reach> &carriers() const { return carriers_; }
 
-  /// The allocas, globals and arguments of its own function that `pointer` may point into.
+  /// Returns the allocas, globals and arguments of its own function that `pointer` may point into.
   llvm::SmallVector<llvm::Value *> sources_of(llvm::Value &pointer);
 
-  /// Whether `pointer` is computed from `object` on every path.
+  /// Returns whether `pointer` is computed from `object` on every path.
   bool has_only_source(llvm::Value &pointer, const llvm::Value &object);
 
-  /// The objects with this reach or a later one.
+  /// Returns the objects whose reach covers `least`.
   [[nodiscard]] llvm::DenseSet<const llvm::Value *> objects_that_reach(Reach least) const;
 
   void print(llvm::raw_ostream &out);
 
 private:
-  /// A pointer, or with kContents whatever a plain slot holds.
+  /// A Node is a pointer or, with kContents, whatever a plain slot holds.
   using Node = std::pair<llvm::Value *, unsigned>;
   static constexpr unsigned kPointer = 0;
   static constexpr unsigned kContents = 1;

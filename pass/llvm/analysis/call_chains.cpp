@@ -14,7 +14,7 @@
 namespace reqsan::pass {
 namespace {
 
-/// A function in the graph of the calls that may become jumps.
+/// A JumpNode is a function in the graph of the calls that may become jumps.
 struct JumpNode {
   llvm::SmallVector<JumpNode *, 2> targets;
   const JumpNode *component = nullptr; // one node stands for each strongly connected component
@@ -38,7 +38,7 @@ using namespace llvm;
 
 namespace {
 
-/// Whether the call enters code of the program that is not in this module.
+/// Returns whether the call enters code of the program that is not in this module.
 bool enters_unseen_code(const CallBase &call, const TargetLibraryInfoImpl &c_library) {
   if (call.isInlineAsm()) return call.mayHaveSideEffects();
   const Function *callee = call.getCalledFunction();
@@ -70,7 +70,7 @@ public:
   }
 
 private:
-  /// Bounds the compiler's own stack.
+  /// This limit bounds the compiler's own stack.
   static constexpr unsigned kMaxDepth = 64;
 
   Ending walk_back_from_returns(const Function &function) {

@@ -1,4 +1,4 @@
-// What may happen below a call of unoptimised code. The analysis changes no IR.
+// CallChains tells what may happen below a call of unoptimised code. The analysis changes no IR.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
@@ -11,19 +11,19 @@ class Module;
 
 namespace reqsan::pass {
 
-/// Valid until the module's calls change.
+/// The answers are valid until the module's calls change.
 class CallChains {
 public:
   explicit CallChains(llvm::Module &module);
 
-  /// Whether the call may become a jump in a loop of tail calls. The program may count on that loop
-  /// to use no stack, so nothing may be added after the call.
+  /// Returns whether the call may become a jump in a loop of tail calls. The program may count on
+  /// that loop to use no stack, so nothing may be added after the call.
   [[nodiscard]] bool is_in_tail_loop(const llvm::CallBase &call) const {
     return in_tail_loops_.contains(&call);
   }
 
-  /// Whether the function may lead to a loop of tail calls, or to code that the pass cannot see.
-  /// Such code may suspend a fiber, which then returns on another thread or never.
+  /// Returns whether the function may lead to a loop of tail calls, or to code that the pass cannot
+  /// see. Such code may suspend a fiber, which then returns on another thread or never.
   [[nodiscard]] bool may_not_return_plainly(const llvm::Function &function) const {
     return may_not_return_plainly_.contains(&function);
   }

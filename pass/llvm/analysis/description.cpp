@@ -29,7 +29,7 @@ const DILocalVariable *find_variable(Value &object) {
   return nullptr;
 }
 
-/// Clang names a variable's alloca after it, and gives its own ones names that no variable has.
+/// Clang names a variable's alloca after it, and gives its own allocas names that no variable has.
 StringRef variable_name(const Value &object) {
   StringRef name = object.getName();
   name.consume_back(".addr");
@@ -54,7 +54,8 @@ bool is_cleanup(const Instruction &instruction) {
          callee.ends_with("D2Ev");
 }
 
-/// The best guess without scopes: nothing but cleanups stands between its end and the return.
+/// Guesses, where there are no scopes, whether only cleanups stand between the object's end and the
+/// return.
 bool ends_before_return(const Value &object) {
   return any_of(object.users(), [](const User *user) {
     if (!is_intrinsic(*user, Intrinsic::lifetime_end)) return false;
@@ -105,7 +106,7 @@ void fill_without_variable(const Value &object, const Function &function,
   }
 }
 
-/// For an object that stands in the function that declares it.
+/// Describes an object that still stands in the function that declares it.
 Description read_source(Value &object, const Function &function, ArrayRef<DebugLoc> setjmps) {
   Description description;
   const DILocalVariable *variable = find_variable(object);
@@ -131,8 +132,8 @@ Description read_source(Value &object, const Function &function, ArrayRef<DebugL
   return description;
 }
 
-/// For an alloca that the optimiser made, such as the copy of an inlined byval argument. Its name
-/// and the function that it stands in would mislead.
+/// Describes an alloca that the optimiser made, such as the copy of an inlined byval argument. Its
+/// name and the function that it stands in would mislead.
 Description read_optimised(Value &object) {
   Description description;
   if (const DILocalVariable *variable = find_variable(object)) fill_from(*variable, description);

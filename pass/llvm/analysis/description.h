@@ -1,4 +1,4 @@
-// What the source says of an object.
+// A Description holds what the source says of an object.
 #pragma once
 
 #include <reqsan/abi.h>
@@ -23,19 +23,20 @@ struct Description {
   unsigned line = 0;
   abi::ObjectKind kind = abi::ObjectKind::Temporary;
   bool is_array = false;
-  /// Whether the end of its lifetime is the return of its function, inlined or not.
+  /// This is true if the object's lifetime ends with the return of its function, inlined or not.
   bool ends_with_function = false;
-  /// Whether it is known to be out of scope at each setjmp that its lifetime has not begun at.
+  /// This is true if the object is known to be out of scope at each setjmp that precedes its
+  /// lifetime.
   bool dies_by_longjmp = false;
 };
 
 /// Notes on each alloca what is known of it, while names and scopes are still those of the source.
 void record_descriptions(llvm::Function &function);
 
-/// For an alloca or a byval argument.
+/// The object is an alloca or a byval argument.
 Description describe(llvm::Value &object);
 
-/// As a symbolizer gives it for a stack frame.
+/// Returns the file's path as a symbolizer gives it for a stack frame.
 std::string path_of(const llvm::DIFile *file);
 
 } // namespace reqsan::pass

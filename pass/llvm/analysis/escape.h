@@ -1,4 +1,5 @@
-// Whether an object's address can get to MPI, and whether its deaths are checked already.
+// This analysis tells whether an object's address can get to MPI, and whether its deaths are
+// checked already.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,7 @@ namespace reqsan::pass {
 
 enum class Escape : std::uint8_t { Never, Unchecked, Checked };
 
-/// For an alloca or a byval argument.
+/// The object is an alloca or a byval argument.
 Escape escape_of(const llvm::Value &object);
 
 /// Marks an alloca that needs no more checks, or the store that puts one on a DynamicList.

@@ -29,7 +29,7 @@ DebugLoc location_near(const Instruction &instruction) {
   return instruction.getDebugLoc();
 }
 
-/// Its closing brace where that can be found, else its first line.
+/// Returns the function's closing brace where that can be found, and otherwise its first line.
 DebugLoc end_of(const Function &function) {
   DISubprogram *subprogram = function.getSubprogram();
   if (subprogram == nullptr) return {};
@@ -41,7 +41,7 @@ DebugLoc end_of(const Function &function) {
   return DILocation::get(function.getContext(), subprogram->getLine(), 0, subprogram);
 }
 
-/// The stacksave that a stackrestore goes back to, or null if that is not plain to see.
+/// Returns the stacksave that a stackrestore goes back to, or null if that is not plain to see.
 Instruction *find_save(const Instruction &restore) {
   Value *saved = restore.getOperand(0);
   if (auto *load = dyn_cast<LoadInst>(saved)) {
@@ -53,7 +53,7 @@ Instruction *find_save(const Instruction &restore) {
   return is_intrinsic(*saved, Intrinsic::stacksave) ? cast<Instruction>(saved) : nullptr;
 }
 
-/// Whether the function may free dynamic objects in a way that a DynamicList cannot follow.
+/// Returns whether the function may free dynamic objects in a way that a DynamicList cannot follow.
 bool moves_stack_unseen(const Function &function) {
   return function.isPresplitCoroutine() ||
          any_of(instructions(function), [](const Instruction &instruction) {
@@ -64,7 +64,7 @@ bool moves_stack_unseen(const Function &function) {
 }
 
 /// A dynamic object has no `size`.
-void consider_object(Frame &frame, ObjectSelector select, Value &address,
+void consider_object(FrameAnalysis &frame, ObjectSelector select, Value &address,
                      std::optional<std::uint64_t> size) {
   if (size == 0U || address.getType()->getPointerAddressSpace() != 0) return;
   const bool is_dynamic = !size;
@@ -82,7 +82,7 @@ void consider_object(Frame &frame, ObjectSelector select, Value &address,
   object.description = describe(address);
 }
 
-void collect_objects(Frame &frame, ObjectSelector select) {
+void collect_objects(FrameAnalysis &frame, ObjectSelector select) {
   const DataLayout &layout = frame.function->getDataLayout();
   SmallVector<AllocaInst *> allocas;
   for (Instruction &instruction : instructions(*frame.function)) {
@@ -107,8 +107,9 @@ void collect_objects(Frame &frame, ObjectSelector select) {
     frame.dynamic_objects.clear();
 }
 
-/// Also sorts the objects by age, so that the live ones are mostly the first few of a stack.
-void read_markers(Frame &frame, ArrayRef<BasicBlock *> blocks) {
+/// Reads the lifetime markers. It also sorts the objects by age, so that the live ones are mostly
+/// the first few of a stack.
+void read_markers(FrameAnalysis &frame, ArrayRef<BasicBlock *> blocks) {
   DenseMap<const Value *, unsigned> births;
   DenseMap<const Value *, DebugLoc> ends;
   for (const BasicBlock *block : blocks) {
@@ -135,7 +136,7 @@ void read_markers(Frame &frame, ArrayRef<BasicBlock *> blocks) {
   });
 }
 
-/// Whether the instruction is a call that can throw and can become an invoke.
+/// Returns whether the instruction is a call that can throw and can become an invoke.
 bool lets_exception_pass(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   return call != nullptr && !call->doesNotThrow() && !call->isInlineAsm() &&
@@ -145,7 +146,7 @@ bool lets_exception_pass(const Instruction &instruction) {
 /// Walks the code with the live set at hand, and notes each death in the frame.
 class DeathFinder {
 public:
-  DeathFinder(Frame &frame, const Liveness &liveness)
+  DeathFinder(FrameAnalysis &frame, const Liveness &liveness)
       : frame_(&frame), liveness_(&liveness),
         // A coroutine returns at each suspension, and its objects live on.
         exits_kill_(!frame.function->isPresplitCoroutine()),
@@ -188,7 +189,7 @@ private:
     const std::optional<unsigned> position = liveness_->marked_object(marker);
     if (!position || !needs_check(*position)) return;
     const Death death = death_at_scope_end(frame_->objects[*position]);
-    add_death(marker, casualty(*position, death, location_near(marker)));
+    add_death(marker, dying_object(*position, death, location_near(marker)));
   }
 
   void at_exit(Instruction &exit) {
@@ -197,7 +198,7 @@ private:
     for (const unsigned position : live_.may.set_bits()) {
       if (!needs_check(position)) continue;
       const DebugLoc location = unwinds ? frame_->objects[position].scope_end : location_near(exit);
-      add_death(exit, casualty(position, death, location));
+      add_death(exit, dying_object(position, death, location));
     }
     if (live_.may_have_dynamic) frame_->releases.push_back({&exit, nullptr, death});
   }
@@ -215,13 +216,15 @@ private:
         {&restore, save, found ? death_at_scope_end(*first) : Death::BlockEnd});
   }
 
-  /// The runtime sees to the frames that a longjmp leaves; this is for scopes within the frame.
+  /// Notes the deaths that a longjmp causes within the frame. The runtime checks the frames that a
+  /// longjmp leaves.
   void after_setjmp(Instruction &setjmp) {
     if (frame_->phase != Phase::Late) return;
     for (unsigned position = 0; position < frame_->objects.size(); ++position) {
       const StackObject &object = frame_->objects[position];
       if (object.has_markers && object.description.dies_by_longjmp && !live_.may[position])
-        add_death(*setjmp.getNextNode(), casualty(position, Death::LongJump, setjmp.getDebugLoc()));
+        add_death(*setjmp.getNextNode(),
+                  dying_object(position, Death::LongJump, setjmp.getDebugLoc()));
     }
     site_is_open_ = false;
   }
@@ -232,21 +235,22 @@ private:
       ThrowSite &site = frame_->throws.emplace_back();
       for (const unsigned position : live_.may.set_bits()) {
         if (!needs_check(position)) continue;
-        site.casualties.push_back(
-            casualty(position, Death::Exception, frame_->objects[position].scope_end));
+        site.dying_objects.push_back(
+            dying_object(position, Death::Exception, frame_->objects[position].scope_end));
       }
       throw_site_is_open_ = true;
     }
     frame_->throws.back().calls.push_back(&call);
   }
 
-  void add_death(Instruction &before, const Casualty &casualty) {
+  void add_death(Instruction &before, const DyingObject &dying) {
     if (!site_is_open_) frame_->deaths.push_back({&before, live_.unwinding, {}});
     site_is_open_ = true;
-    frame_->deaths.back().casualties.push_back(casualty);
+    frame_->deaths.back().dying_objects.push_back(dying);
   }
 
-  [[nodiscard]] Casualty casualty(unsigned position, Death death, const DebugLoc &location) const {
+  [[nodiscard]] DyingObject dying_object(unsigned position, Death death,
+                                         const DebugLoc &location) const {
     const StackObject &object = frame_->objects[position];
     return {&object, death, live_.must[position], location ? location : object.scope_end};
   }
@@ -265,7 +269,7 @@ private:
            any_of(live_.may.set_bits(), [&](unsigned position) { return needs_check(position); });
   }
 
-  Frame *frame_;
+  FrameAnalysis *frame_;
   const Liveness *liveness_;
   bool exits_kill_;
   bool may_unwind_;
@@ -276,8 +280,8 @@ private:
 
 } // namespace
 
-Frame analyse_frame(Function &function, Phase phase, ObjectSelector select) {
-  Frame frame;
+FrameAnalysis analyse_frame(Function &function, Phase phase, ObjectSelector select) {
+  FrameAnalysis frame;
   frame.function = &function;
   frame.phase = phase;
   collect_objects(frame, select);

@@ -1,5 +1,5 @@
-// The objects of one function and the places where they die. The analysis changes no IR; the
-// rewriters work from its result.
+// This analysis finds the objects of one function and the places where they die. The analysis
+// changes no IR; the rewriters work from its result.
 #pragma once
 
 #include "pass/llvm/analysis/description.h"
@@ -22,7 +22,8 @@ enum class Phase : std::uint8_t { Early, Late };
 
 enum class Checks : std::uint8_t {
   None,
-  /// The early phase has the others, but could not see the setjmp of a caller that inlined it.
+  /// The early phase has made the other checks, but could not see the setjmp of a caller that
+  /// inlined it.
   LongJumpOnly,
   All,
 };
@@ -34,39 +35,40 @@ struct StackObject {
   Checks checks = Checks::All;
   Description description;
   bool has_markers = false; // it is dead until a lifetime.start, so its slot may be shared
-  bool has_guards = false;  // the early phase gives it some
+  bool has_guards = false;  // Only the early phase adds guards.
   llvm::DebugLoc scope_end;
 };
 
-/// One death of one object.
-struct Casualty {
+/// A DyingObject is one death of one object.
+struct DyingObject {
   const StackObject *object = nullptr;
   abi::Death death = abi::Death::Return;
-  bool surely_live = false; // else some path comes here while the object is dead
+  bool surely_live = false; // If false, some path comes here while the object is dead.
   llvm::DebugLoc location;
 };
 
-/// Objects that die with nothing happening in between.
+/// A DeathSite holds objects that die with nothing happening in between.
 struct DeathSite {
   llvm::Instruction *before = nullptr;
   bool unwinding = false;
-  llvm::SmallVector<Casualty, 2> casualties;
+  llvm::SmallVector<DyingObject, 2> dying_objects;
 };
 
-/// Calls whose exceptions leave the function without a stop, with the same objects live.
+/// A ThrowSite holds calls whose exceptions leave the function without a stop, with the same
+/// objects live.
 struct ThrowSite {
   llvm::SmallVector<llvm::CallInst *, 2> calls;
-  llvm::SmallVector<Casualty, 2> casualties; // the oldest first
+  llvm::SmallVector<DyingObject, 2> dying_objects; // the oldest first
 };
 
-/// The dynamic objects made since a stacksave die.
+/// At a DynamicRelease, the dynamic objects made since a stacksave die.
 struct DynamicRelease {
   llvm::Instruction *before = nullptr;
-  llvm::Instruction *save = nullptr; // null for all of the function's
+  llvm::Instruction *save = nullptr; // If null, all dynamic objects of the function die.
   abi::Death death = abi::Death::Return;
 };
 
-struct Frame {
+struct FrameAnalysis {
   llvm::Function *function = nullptr;
   Phase phase = Phase::Early;
   std::vector<StackObject> objects;         // the oldest first
@@ -80,6 +82,6 @@ struct Frame {
 
 using ObjectSelector = llvm::function_ref<Checks(const llvm::Value &object, bool is_dynamic)>;
 
-Frame analyse_frame(llvm::Function &function, Phase phase, ObjectSelector select);
+FrameAnalysis analyse_frame(llvm::Function &function, Phase phase, ObjectSelector select);
 
 } // namespace reqsan::pass

@@ -41,7 +41,8 @@ void fill_from(const DIGlobalVariable &variable, Description &description) {
     description.function = short_name(scope->getSubprogram()->getName().str());
 }
 
-/// A string literal goes by its first characters, in quotes. Empty for any other global.
+/// Returns the first characters of a string literal, in quotes. The result is empty for any other
+/// global.
 std::string literal_name(const GlobalVariable &global) {
   constexpr std::size_t kMaxLength = 24;
   if (!global.hasPrivateLinkage() || !global.getName().starts_with(".str")) return {};

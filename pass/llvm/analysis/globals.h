@@ -1,4 +1,4 @@
-// What is known of a global from one module.
+// These functions tell what one module knows of a global.
 #pragma once
 
 #include "pass/llvm/analysis/description.h"
@@ -12,7 +12,7 @@ class GlobalVariable;
 
 namespace reqsan::pass {
 
-/// Its size, unless the linked program may rightly use more bytes at its address.
+/// Returns the global's size, unless the linked program may rightly use more bytes at its address.
 std::optional<std::uint64_t> certain_size_of(const llvm::GlobalVariable &global);
 
 Description describe_global(const llvm::GlobalVariable &global);

@@ -10,7 +10,7 @@ namespace reqsan::pass {
 
 using namespace llvm;
 
-Liveness::Liveness(const Frame &frame, ArrayRef<BasicBlock *> blocks) {
+Liveness::Liveness(const FrameAnalysis &frame, ArrayRef<BasicBlock *> blocks) {
   LiveSet initial;
   for (const StackObject &object : frame.objects) {
     positions_[object.address] = initial.may.size();

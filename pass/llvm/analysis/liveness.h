@@ -1,4 +1,7 @@
-// Which objects are live where, by the markers that stack colouring also goes by.
+// Liveness tells which objects are live where, by the markers that stack colouring also goes by.
+// llvm::StackLifetime does not serve: it knows only allocas and their markers, and gives either
+// "may" or "must". The checks need both at once, byval arguments, the second return of a setjmp,
+// and whether an exception is in flight.
 #pragma once
 
 #include "pass/llvm/analysis/frame.h"
@@ -15,7 +18,7 @@ class BasicBlock;
 
 namespace reqsan::pass {
 
-/// The bits are positions in Frame::objects.
+/// The bits are positions in FrameAnalysis::objects.
 struct LiveSet {
   llvm::BitVector may;  // on some path
   llvm::BitVector must; // on every path
@@ -28,16 +31,17 @@ struct LiveSet {
 class Liveness {
 public:
   /// `blocks` are the reachable ones, in reverse post-order.
-  Liveness(const Frame &frame, llvm::ArrayRef<llvm::BasicBlock *> blocks);
+  Liveness(const FrameAnalysis &frame, llvm::ArrayRef<llvm::BasicBlock *> blocks);
 
   [[nodiscard]] LiveSet at_start(const llvm::BasicBlock &block) const {
     return at_start_.lookup(&block);
   }
 
-  /// Moves `live` from before the instruction to after it. False if it cannot have changed.
+  /// Moves `live` from before the instruction to after it. Returns false if the set cannot have
+  /// changed.
   bool step(const llvm::Instruction &instruction, LiveSet &live) const;
 
-  /// The object that a lifetime marker is about, if that is one of the frame's for sure.
+  /// Returns the object that a lifetime marker is about, if that is one of the frame's for sure.
   [[nodiscard]] std::optional<unsigned> marked_object(const llvm::Instruction &marker) const;
 
 private:

@@ -1,11 +1,11 @@
-// What the pass asks of the table of MPI calls.
+// This file has what the pass asks of the table of MPI calls.
 #pragma once
 
 #include "common/calls/lookup.h"
 
 namespace reqsan::pass {
 
-/// Whether the operation uses the memory that this argument points to.
+/// Returns whether the operation uses the memory that this argument points to.
 bool is_buffer_argument(const mpi::CallSpec &call, unsigned position);
 
 } // namespace reqsan::pass

@@ -19,7 +19,7 @@ using namespace llvm;
 
 namespace {
 
-/// Whether the value stands for another address each time it is made, or in each thread.
+/// Returns whether the value stands for another address each time it is made, or in each thread.
 bool has_many_instances(const Value &object) {
   if (const auto *global = dyn_cast<GlobalVariable>(&object)) return global->isThreadLocal();
   const auto *alloca = dyn_cast<AllocaInst>(&object);
@@ -32,10 +32,10 @@ bool surely_derives_from(Value &pointer, const Value &object, BufferFlow &flow) 
   return flow.has_only_source(pointer, object);
 }
 
-/// Answers for the instructions of one function.
+/// LiveObjects tells which objects are live at the instructions of one function.
 class LiveObjects {
 public:
-  LiveObjects(const Frame &frame, ArrayRef<BasicBlock *> blocks)
+  LiveObjects(const FrameAnalysis &frame, ArrayRef<BasicBlock *> blocks)
       : frame_(&frame), liveness_(frame, blocks), dominators_(*frame.function) {
     for (const auto &[position, object] : enumerate(frame.objects))
       positions_[object.address] = position;
@@ -46,7 +46,8 @@ public:
   void enter(const BasicBlock &block) { live_ = liveness_.at_start(block); }
   void step(const Instruction &instruction) { liveness_.step(instruction, live_); }
 
-  /// The object, if it is live on every path to `call`, which is the next instruction to step over.
+  /// Returns the object, if it is live on every path to `call`, which is the next instruction to
+  /// step over.
   [[nodiscard]] const StackObject *find(const Value &address, const Instruction &call) const {
     if (const auto found = positions_.find(&address); found != positions_.end()) {
       const bool is_live = live_.must[found->second] && dominators_.dominates(&address, &call);
@@ -80,7 +81,7 @@ private:
     return true;
   }
 
-  const Frame *frame_;
+  const FrameAnalysis *frame_;
   Liveness liveness_;
   DominatorTree dominators_;
   DenseMap<const Value *, std::size_t> positions_;
@@ -95,7 +96,7 @@ void add_candidate(SmallVectorImpl<PassedObject> &candidates, const PassedObject
     if (known.argument == nullptr) known.argument = candidate.argument;
     if (candidate.argument == nullptr || candidate.argument == known.argument) return;
   }
-  // Those that are sure to matter come first, in case there are too many.
+  // The objects that are sure to matter come first, in case there are too many.
   candidates.insert(candidate.argument != nullptr ? candidates.begin() : candidates.end(),
                     candidate);
 }
@@ -146,7 +147,7 @@ void PassingCallFinder::find_relays(const CallChains &chains) {
   }
 }
 
-std::vector<PassingCall> PassingCallFinder::find_in(const Frame &frame) const {
+std::vector<PassingCall> PassingCallFinder::find_in(const FrameAnalysis &frame) const {
   std::vector<PassingCall> calls;
   if (!calls_in_.contains(frame.function)) return calls;
   const SmallVector<BasicBlock *> blocks =

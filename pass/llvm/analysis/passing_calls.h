@@ -1,4 +1,5 @@
-// The calls that carry known objects towards MPI, and those objects. The analysis changes no IR.
+// This analysis finds the calls that carry known objects towards MPI, and those objects. The
+// analysis changes no IR.
 #pragma once
 
 #include "pass/llvm/analysis/frame.h"
@@ -38,8 +39,8 @@ public:
   /// Takes what it needs from the flow at once, so other functions may change afterwards.
   PassingCallFinder(BufferFlow &flow, const CallChains &chains);
 
-  /// The function's calls, each with the objects that are surely live at it.
-  [[nodiscard]] std::vector<PassingCall> find_in(const Frame &frame) const;
+  /// Returns the function's calls, each with the objects that are surely live at it.
+  [[nodiscard]] std::vector<PassingCall> find_in(const FrameAnalysis &frame) const;
 
 private:
   void find_relays(const CallChains &chains);

@@ -13,7 +13,7 @@ using contracts::Terms;
 
 namespace {
 
-/// The types that may give one kind of value.
+/// A Role lists the types that may give one kind of value.
 struct Role {
   StringRef wanted;
   bool takes_pointer;
@@ -36,17 +36,17 @@ struct Key {
   StringRef word;
   std::optional<Operand> Terms::*operand;
   const Role *role;
-  Source Binding::*source;
+  Source BoundRule::*source;
 };
 
 constexpr Key kKeys[] = {
-    {"reads", &Terms::reads, &kAddress, &Binding::address},
-    {"writes", &Terms::writes, &kAddress, &Binding::address},
-    {"pointer", &Terms::pointer, &kAddress, &Binding::address},
-    {"count", &Terms::count, &kSize, &Binding::size},
-    {"bytes", &Terms::bytes, &kSize, &Binding::size},
-    {"type", &Terms::type, &kDatatype, &Binding::datatype},
-    {"token", &Terms::token, &kToken, &Binding::token},
+    {"reads", &Terms::reads, &kAddress, &BoundRule::address},
+    {"writes", &Terms::writes, &kAddress, &BoundRule::address},
+    {"pointer", &Terms::pointer, &kAddress, &BoundRule::address},
+    {"count", &Terms::count, &kSize, &BoundRule::size},
+    {"bytes", &Terms::bytes, &kSize, &BoundRule::size},
+    {"type", &Terms::type, &kDatatype, &BoundRule::datatype},
+    {"token", &Terms::token, &kToken, &BoundRule::token},
 };
 
 std::string in_words(const Type *type) {
@@ -72,7 +72,7 @@ Expected<Source> bind_indirect(const Role &role, const Parameter &parameter) {
   if (&role == &kDatatype) return Source{parameter.value, true};
   if (pointee.type == nullptr) pointee = accessed_pointee(parameter);
   if (pointee.type == nullptr || !role.fits(pointee.type)) {
-    // Read at the wrong width, it would never be completed.
+    // A token that is read at the wrong width would never be completed.
     if (&role == &kToken && parameter.variable == nullptr)
       return misfit("the token's type", parameter, "does not show it; compile with -g");
     // The low half of a wider count is the count, as long as that is below 2^31.
@@ -109,12 +109,12 @@ std::string name_of(Operand operand, const Parameters &parameters) {
 
 } // namespace
 
-Expected<Binding> bind(const Terms &terms, const Parameters &parameters) {
-  Binding binding;
-  binding.verb = terms.verb;
-  binding.writes = terms.writes.has_value();
+Expected<BoundRule> bind(const Terms &terms, const Parameters &parameters) {
+  BoundRule bound_rule;
+  bound_rule.verb = terms.verb;
+  bound_rule.writes = terms.writes.has_value();
   if (terms.type)
-    binding.measure =
+    bound_rule.measure =
         terms.type->indirect ? abi::Measure::ElementsIndirect : abi::Measure::Elements;
   for (const Key &key : kKeys) {
     const std::optional<Operand> &operand = terms.*key.operand;
@@ -123,10 +123,10 @@ Expected<Binding> bind(const Terms &terms, const Parameters &parameters) {
     if (!source)
       return misfit(key.word + (operand->indirect ? "=*" : "=") + Twine(operand->position) + " " +
                     toString(source.takeError()));
-    binding.*key.source = *source;
-    if (key.role == &kAddress) binding.parameter = name_of(*operand, parameters);
+    bound_rule.*key.source = *source;
+    if (key.role == &kAddress) bound_rule.parameter = name_of(*operand, parameters);
   }
-  return binding;
+  return bound_rule;
 }
 
 } // namespace reqsan::pass

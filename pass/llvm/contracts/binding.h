@@ -10,23 +10,23 @@
 
 namespace reqsan::pass {
 
-/// Where a value for the runtime comes from.
+/// A Source says where a value for the runtime comes from.
 struct Source {
   llvm::Argument *argument = nullptr; // null if the rule has no such operand
-  bool is_indirect = false;           // so the rule is skipped if the argument is null
+  bool is_indirect = false;           // The rule is then skipped if the argument is null.
   llvm::Type *loaded_type = nullptr;  // null if the argument itself is passed on
   bool is_unsigned = false;
 };
 
-struct Binding {
+struct BoundRule {
   contracts::Verb verb = contracts::Verb::Post;
   Source token, address, size, datatype;
   abi::Measure measure = abi::Measure::Bytes;
   bool writes = false;
-  std::string parameter; // the name of the one that gives the address
+  std::string parameter; // This names the parameter that gives the address.
 };
 
 /// The error is the cause alone, without the place and the function.
-llvm::Expected<Binding> bind(const contracts::Terms &terms, const Parameters &parameters);
+llvm::Expected<BoundRule> bind(const contracts::Terms &terms, const Parameters &parameters);
 
 } // namespace reqsan::pass

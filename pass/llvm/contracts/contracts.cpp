@@ -19,7 +19,8 @@ using contracts::Rule;
 
 namespace {
 
-/// On definitions that have their calls. The pipeline may run again, with REQSAN_CONTRACTS set.
+/// This attribute marks the definitions that call the runtime already. The pipeline may run again,
+/// with REQSAN_CONTRACTS set.
 constexpr StringLiteral kAppliedAttribute = "reqsan-contracts-applied";
 
 RuleMatches match(Module &module, ArrayRef<Rule> rules) {
@@ -48,14 +49,14 @@ void instrument(Function &function, const RuleSet &rules, RuntimeCalls &runtime)
     return;
   }
   const Parameters parameters = source_parameters(function);
-  SmallVector<Binding, 2> bindings;
+  SmallVector<BoundRule, 2> bound_rules;
   for (const Rule *rule : rules) {
-    if (Expected<Binding> binding = bind(rule->terms, parameters))
-      bindings.push_back(std::move(*binding));
+    if (Expected<BoundRule> bound_rule = bind(rule->terms, parameters))
+      bound_rules.push_back(std::move(*bound_rule));
     else
-      report_misfit(*rule, function, toString(binding.takeError()));
+      report_misfit(*rule, function, toString(bound_rule.takeError()));
   }
-  insert_entry_calls(function, qualified_name(function.getName()), bindings, runtime);
+  insert_entry_calls(function, qualified_name(function.getName()), bound_rules, runtime);
   function.addFnAttr(kAppliedAttribute);
 }
 

@@ -7,7 +7,7 @@ class Module;
 
 namespace reqsan::pass {
 
-/// On unoptimised code, while every function still stands on its own. Mistakes become ordinary
+/// The module must be unoptimised, so that no function is inlined yet. Mistakes become ordinary
 /// errors of the compiler. Returns whether it may have changed the module.
 bool apply_contracts(llvm::Module &module);
 

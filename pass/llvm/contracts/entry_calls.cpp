@@ -13,7 +13,8 @@ using namespace llvm;
 
 namespace {
 
-/// After the prologue, or a debugger would stop before the parameters have their values.
+/// Returns the place after the prologue. With a call before that, a debugger would stop before the
+/// parameters have their values.
 Instruction *start_of_body(Function &function) {
   Instruction *next = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
   while (function.getSubprogram() != nullptr && !next->getDebugLoc() && !next->isTerminator() &&
@@ -38,10 +39,12 @@ Value *emit_value(IRBuilderBase &builder, const Source &source, Type *wanted) {
   return builder.CreateBitOrPointerCast(value, wanted);
 }
 
-/// Null if the rule reads through no pointer.
-Value *emit_condition(IRBuilderBase &builder, const Binding &binding) {
+/// Returns the test that the pointers which the rule reads through are not null. The result is null
+/// if there are none.
+Value *emit_condition(IRBuilderBase &builder, const BoundRule &bound_rule) {
   Value *condition = nullptr;
-  for (const Source &source : {binding.token, binding.address, binding.size, binding.datatype}) {
+  for (const Source &source :
+       {bound_rule.token, bound_rule.address, bound_rule.size, bound_rule.datatype}) {
     if (!source.is_indirect) continue;
     Value *is_there = builder.CreateIsNotNull(source.argument);
     condition = condition == nullptr ? is_there : builder.CreateAnd(condition, is_there);
@@ -49,18 +52,19 @@ Value *emit_condition(IRBuilderBase &builder, const Binding &binding) {
   return condition;
 }
 
-void emit_call(IRBuilderBase &builder, const Binding &binding, StringRef name,
+void emit_call(IRBuilderBase &builder, const BoundRule &bound_rule, StringRef name,
                RuntimeCalls &runtime) {
   Type *pointer = builder.getPtrTy();
   Type *word = builder.getInt64Ty();
-  Value *token = emit_value(builder, binding.token, pointer);
-  Value *address = emit_value(builder, binding.address, pointer);
-  switch (binding.verb) {
+  Value *token = emit_value(builder, bound_rule.token, pointer);
+  Value *address = emit_value(builder, bound_rule.address, pointer);
+  switch (bound_rule.verb) {
   case contracts::Verb::Post:
-    call_runtime(builder, abi::kPostByContractSymbol,
-                 {token, address, emit_value(builder, binding.size, word),
-                  emit_value(builder, binding.datatype, word),
-                  runtime.contract_info(name, binding.parameter, binding.measure, binding.writes)});
+    call_runtime(
+        builder, abi::kPostByContractSymbol,
+        {token, address, emit_value(builder, bound_rule.size, word),
+         emit_value(builder, bound_rule.datatype, word),
+         runtime.contract_info(name, bound_rule.parameter, bound_rule.measure, bound_rule.writes)});
     break;
   case contracts::Verb::Complete:
     call_runtime(builder, abi::kCompleteSymbol, {token});
@@ -73,20 +77,20 @@ void emit_call(IRBuilderBase &builder, const Binding &binding, StringRef name,
 
 } // namespace
 
-void insert_entry_calls(Function &function, StringRef name, ArrayRef<Binding> bindings,
+void insert_entry_calls(Function &function, StringRef name, ArrayRef<BoundRule> bound_rules,
                         RuntimeCalls &runtime) {
   DebugLoc location;
   if (DISubprogram *subprogram = function.getSubprogram())
     location = DILocation::get(function.getContext(), subprogram->getLine(), 0, subprogram);
   Instruction *body = start_of_body(function);
-  for (const Binding &binding : bindings) {
+  for (const BoundRule &bound_rule : bound_rules) {
     IRBuilder<> builder(body);
     builder.SetCurrentDebugLocation(location);
-    if (Value *condition = emit_condition(builder, binding)) {
+    if (Value *condition = emit_condition(builder, bound_rule)) {
       builder.SetInsertPoint(SplitBlockAndInsertIfThen(condition, body, false));
       builder.SetCurrentDebugLocation(location);
     }
-    emit_call(builder, binding, name, runtime);
+    emit_call(builder, bound_rule, name, runtime);
   }
 }
 

@@ -9,8 +9,8 @@ namespace reqsan::pass {
 
 class RuntimeCalls;
 
-/// The calls come in the order of the bindings. Reports show the function as `name`.
+/// The calls come in the order of the rules. Reports show the function as `name`.
 void insert_entry_calls(llvm::Function &function, llvm::StringRef name,
-                        llvm::ArrayRef<Binding> bindings, RuntimeCalls &runtime);
+                        llvm::ArrayRef<BoundRule> bound_rules, RuntimeCalls &runtime);
 
 } // namespace reqsan::pass

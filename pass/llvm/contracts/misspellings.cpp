@@ -21,26 +21,27 @@ using contracts::Verb;
 
 namespace {
 
-/// Before the program's own constructors, which may post operations.
+/// The constructor runs before the program's own, which may post operations.
 constexpr int kConstructorPriority = 1;
 constexpr StringLiteral kRecordName = "reqsan.record_contracts";
 
-/// The arguments of __reqsan_contract_function. The doubt is empty for a name that is there.
+/// Records holds the arguments of __reqsan_contract_function. The doubt is empty for a name that is
+/// there.
 using Records = std::map<std::string, std::string>;
 
-/// This stands among the names for any function with such a rule. No function has such a name. It
-/// sorts last, so that a doubt about a rule's spelling is told in its place.
+/// Returns a placeholder name that stands for any function with this kind of rule. No real function
+/// has it. It sorts last, so that a doubt about a rule's spelling is reported first.
 std::string name_of_side(const Rule &rule) {
   return rule.terms.verb == Verb::Post ? "~ post" : "~ end";
 }
 
 /// A rule is not meant for a function that it does not fit, or that has the same rule already.
 bool could_be_meant(const Rule &rule, Function &function, const RuleMatches &matches) {
-  const auto is_twin = [&](const Rule *own) {
+  const auto is_same_rule = [&](const Rule *own) {
     return own->terms.verb == rule.terms.verb && own->terms.reads == rule.terms.reads &&
            own->terms.writes == rule.terms.writes;
   };
-  return none_of(matches.lookup(&function), is_twin) &&
+  return none_of(matches.lookup(&function), is_same_rule) &&
          !errorToBool(bind(rule.terms, source_parameters(function)).takeError());
 }
 

@@ -1,5 +1,6 @@
-// Rules whose function seems to be misspelt. One source file cannot know that, since the function
-// may be in another. So it leaves its doubts to the running program, which has heard of them all.
+// This file finds the rules whose function seems to be misspelt. One source file cannot be sure,
+// since the function may be in another. So it leaves its doubts to the running program, which hears
+// from all files.
 #pragma once
 
 #include "common/contracts/rules.h"

@@ -14,7 +14,8 @@ using namespace llvm;
 
 namespace {
 
-/// A bool is widened on its way there, and a parameter of an old-style definition narrowed.
+/// Returns the alloca in which the prologue stores the argument. A bool is widened on its way
+/// there, and a parameter of an old-style definition is narrowed.
 AllocaInst *find_slot(Value &argument) {
   for (User *user : argument.users()) {
     auto *store = dyn_cast<StoreInst>(user);
@@ -31,7 +32,8 @@ const DILocalVariable *find_variable(Value &storage) {
   return nullptr;
 }
 
-/// One for each parameter that takes a register or stack space, and for a constructor's VTT.
+/// Returns an entry for each parameter that takes a register or stack space, and for a
+/// constructor's VTT.
 SmallVector<Parameter> lowered_parameters(Function &function) {
   SmallVector<Parameter> parameters;
   for (Argument &argument : function.args()) {
@@ -51,13 +53,14 @@ SmallVector<Parameter> lowered_parameters(Function &function) {
   return parameters;
 }
 
-/// Needs a variable for each scalar, which -gline-tables-only and `nodebug` do not give.
+/// This method needs a debug variable for each scalar, which -gline-tables-only and `nodebug` do
+/// not give.
 std::optional<Parameters> by_debug_info(const Function &function, ArrayRef<Parameter> lowered) {
   const DISubprogram *subprogram = function.getSubprogram();
   if (subprogram == nullptr || subprogram->getType() == nullptr) return std::nullopt;
   const auto types = subprogram->getType()->getTypeArray();
   Parameters parameters;
-  // The first is the result, and a null one the ellipsis.
+  // The first type is the result's, and a null type is the ellipsis.
   for (unsigned index = 1; index < types.size(); ++index)
     if (types[index] != nullptr) parameters.known.emplace_back();
 
@@ -78,7 +81,8 @@ std::optional<Parameters> by_debug_info(const Function &function, ArrayRef<Param
   return has_variables ? std::optional(parameters) : std::nullopt;
 }
 
-/// Without names: it comes first, and an empty struct has at most one byte.
+/// Returns whether the alloca holds the function's result. Where names are discarded, the result is
+/// known by coming first, and an empty struct by having at most one byte.
 bool holds_result(const AllocaInst &alloca) {
   if (alloca.hasName()) return alloca.getName() == "retval";
   const Function &function = *alloca.getFunction();
@@ -88,7 +92,7 @@ bool holds_result(const AllocaInst &alloca) {
          (result->isIntegerTy(8) || layout.getTypeAllocSize(alloca.getAllocatedType()) > 1);
 }
 
-/// Whether it holds a struct that came in registers.
+/// Returns whether the alloca holds a struct that came in registers.
 bool is_filled(const AllocaInst &alloca, ArrayRef<Parameter> lowered) {
   const auto is_slot = [&](const Value *address) {
     return any_of(lowered, [&](const Parameter &parameter) { return parameter.slot == address; });
@@ -119,7 +123,7 @@ unsigned count_empty_parameters(const Function &function, ArrayRef<Parameter> lo
   return count;
 }
 
-/// A demangled type that is no pointer, reference or number, though it may be an enum.
+/// Returns whether a demangled type is no pointer, reference or number. It may still be an enum.
 bool may_be_class(StringRef type) {
   type.consume_front("unsigned ");
   type.consume_front("signed ");

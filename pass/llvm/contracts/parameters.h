@@ -25,10 +25,10 @@ struct Parameter {
 
 struct Parameters {
   llvm::SmallVector<Parameter> known; // by their position in the source, `this` first
-  bool is_complete = true;            // else more follow, whose positions cannot be told
+  bool is_complete = true;            // If false, more follow at unknown positions.
 };
 
-/// For a definition.
+/// The function must be a definition.
 Parameters source_parameters(llvm::Function &function);
 
 struct Pointee {
@@ -36,10 +36,11 @@ struct Pointee {
   bool is_unsigned = false;
 };
 
-/// What a pointer parameter points to, by its debug info.
+/// Returns what a pointer parameter points to, by its debug info.
 Pointee declared_pointee(const Parameter &parameter);
 
-/// The same by the function's own loads and stores through it, if they agree.
+/// Returns what a pointer parameter points to, by the function's own loads and stores through it,
+/// if they agree.
 Pointee accessed_pointee(const Parameter &parameter);
 
 } // namespace reqsan::pass

@@ -1,4 +1,4 @@
-// Small changes to IR that several parts of the pass make.
+// These are small changes to IR that several parts of the pass make.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -34,7 +34,8 @@ inline llvm::CallInst *call_by_name(llvm::IRBuilderBase &builder, llvm::StringRe
   return call;
 }
 
-/// Before the entry block is split, since an alloca after the split would stop being static.
+/// This must run before the entry block is split, since an alloca after the split would stop being
+/// static.
 inline void hoist_static_allocas(llvm::Function &function,
                                  llvm::function_ref<bool(const llvm::AllocaInst &)> stays = {}) {
   llvm::BasicBlock &entry = function.getEntryBlock();

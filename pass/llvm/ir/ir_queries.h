@@ -1,4 +1,4 @@
-// Small questions about IR that several parts of the pass ask.
+// These are small questions about IR that several parts of the pass ask.
 #pragma once
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -7,12 +7,14 @@
 
 namespace reqsan::pass {
 
-/// The runtime reads its own state, takes locks, and may end the process.
+/// A function that calls the runtime cannot keep these attributes, since the runtime reads its own
+/// state, takes locks, and may end the process.
 inline constexpr llvm::Attribute::AttrKind kAttributesUntrueOfRuntime[] = {
     llvm::Attribute::Memory, llvm::Attribute::NoCallback,   llvm::Attribute::NoFree,
     llvm::Attribute::NoSync, llvm::Attribute::Speculatable, llvm::Attribute::WillReturn};
 
-/// On functions that the late phase has seen. LTO and bitcode inputs run the pipeline again.
+/// This attribute marks the functions that the late phase has seen. LTO and bitcode inputs run the
+/// pipeline again.
 inline constexpr llvm::StringLiteral kFinishedAttribute = "reqsan-finished";
 
 inline bool is_finished(const llvm::Function &function) {
@@ -30,14 +32,15 @@ inline bool is_intrinsic(const llvm::Value &value, llvm::Intrinsic::ID id) {
   return call != nullptr && call->getIntrinsicID() == id;
 }
 
-/// A call that a longjmp may return from.
+/// Returns whether the instruction is a call that a longjmp may return from.
 inline bool is_setjmp(const llvm::Instruction &instruction) {
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   return call != nullptr && (call->hasFnAttr(llvm::Attribute::ReturnsTwice) ||
                              is_intrinsic(*call, llvm::Intrinsic::eh_sjlj_setjmp));
 }
 
-/// Whether the alloca is only loaded and stored whole, as unoptimised code does with scalars.
+/// Returns whether the alloca is only loaded and stored whole, as unoptimised code does with
+/// scalars.
 inline bool is_plain_slot(const llvm::AllocaInst &alloca) {
   return llvm::all_of(alloca.uses(), [](const llvm::Use &use) {
     const auto *user = llvm::cast<llvm::Instruction>(use.getUser());

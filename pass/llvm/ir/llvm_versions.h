@@ -1,5 +1,6 @@
-// What differs between the versions of LLVM. Only plugin.cpp and accesses/hoisting.cpp have a
-// difference of their own, each in a header that is too heavy to include here.
+// This header hides what differs between the versions of LLVM. Only plugin.cpp and
+// accesses/hoisting.cpp have a difference of their own, each in a header that is too heavy to
+// include here.
 #pragma once
 
 #include <llvm/Analysis/CaptureTracking.h>
@@ -9,8 +10,8 @@
 
 namespace reqsan::pass {
 
-/// What a lifetime marker is about. Up to LLVM 21 it follows a size, and may be any pointer. Since
-/// then it is an alloca, or poison.
+/// Returns the pointer that a lifetime marker is about. Up to LLVM 21 it follows a size, and may be
+/// any pointer. Since then it is an alloca, or poison.
 inline llvm::Value *marked_pointer(const llvm::Instruction &marker) {
   const auto &call = llvm::cast<llvm::CallBase>(marker);
   return call.getArgOperand(call.arg_size() - 1);
@@ -35,7 +36,7 @@ inline void insert_lifetime_marker(llvm::IRBuilderBase &builder, llvm::Intrinsic
 #endif
 }
 
-/// Of a masked load or store. Up to LLVM 21 an alignment stands before it.
+/// Returns the mask of a masked load or store. Up to LLVM 21 an alignment stands before it.
 inline llvm::Value *mask_of(const llvm::CallBase &access) {
   const bool is_load = access.getIntrinsicID() == llvm::Intrinsic::masked_load;
   return access.getArgOperand(access.arg_size() - (is_load ? 2 : 1));
@@ -52,7 +53,8 @@ inline llvm::SmallVector<llvm::DbgVariableRecord *> debug_records_of(llvm::Value
   return records;
 }
 
-/// `nocapture`, or `captures(none)`. Every other promise about captures is of the same kind.
+/// Returns `nocapture`, or `captures(none)`. Every other promise about captures is of the same
+/// kind.
 inline llvm::Attribute no_capture(llvm::LLVMContext &context) {
 #if LLVM_VERSION_MAJOR < 21
   return llvm::Attribute::get(context, llvm::Attribute::NoCapture);

@@ -28,7 +28,7 @@ int nesting_step(char sign) {
   return StringRef(">)]}").contains(sign) ? -1 : 0;
 }
 
-/// The text outside all brackets, but for the parameters that mark a local entity.
+/// Returns the text outside all brackets, but for the parameters that mark a local entity.
 std::string without_brackets(StringRef text) {
   std::string kept;
   int depth = 0;

@@ -1,4 +1,4 @@
-// What a function's symbol tells of its source.
+// These functions read a function's source name and types from its symbol.
 #pragma once
 
 #include <llvm/ADT/SmallVector.h>
@@ -9,13 +9,14 @@
 
 namespace reqsan::pass {
 
-/// The symbol as the linker sees it, less the suffix of -funique-internal-linkage-names.
+/// Returns the symbol as the linker sees it, less the suffix of -funique-internal-linkage-names.
 llvm::StringRef plain_symbol(llvm::StringRef symbol);
 
-/// As `ns::Queue::push`: no parameters, template arguments, ABI tags or anonymous namespaces.
+/// Returns a name such as `ns::Queue::push`, with no parameters, template arguments, ABI tags or
+/// anonymous namespaces.
 std::string qualified_name(llvm::StringRef symbol);
 
-/// As `push`, from a symbol or from a name in the debug info.
+/// Returns a name such as `push`, from a symbol or from a name in the debug info.
 std::string short_name(llvm::StringRef function);
 
 struct MangledSignature {
@@ -23,7 +24,7 @@ struct MangledSignature {
   bool is_structor = false;             // a constructor or a destructor
 };
 
-/// Nothing for a C name.
+/// The result is empty for a C name.
 std::optional<MangledSignature> mangled_signature(llvm::StringRef symbol);
 
 } // namespace reqsan::pass

@@ -12,9 +12,9 @@ using namespace llvm;
 
 namespace {
 
-/// Whether the allocas will all lie below the return address. These sanitizers move them off the
-/// stack, and early code may yet become a coroutine's frame or be inlined into anything.
-bool allocas_stay_in_frame(const Frame &frame) {
+/// Returns whether the allocas will all lie below the return address. These sanitizers move them
+/// off the stack, and early code may yet become a coroutine's frame or be inlined into anything.
+bool allocas_stay_in_frame(const FrameAnalysis &frame) {
   const Function &function = *frame.function;
   return frame.phase == Phase::Late && !function.isPresplitCoroutine() &&
          !function.hasFnAttribute(Attribute::SanitizeAddress) &&
@@ -24,7 +24,7 @@ bool allocas_stay_in_frame(const Frame &frame) {
 
 /// A function with this many deaths outside its loops is set-up or report code. There the compares
 /// would double the text of the checks, to save a few nanoseconds each.
-DenseSet<const DeathSite *> sites_not_worth_a_compare(const Frame &frame) {
+DenseSet<const DeathSite *> sites_not_worth_a_compare(const FrameAnalysis &frame) {
   constexpr std::size_t kFewest = 32;
   if (frame.deaths.size() < kFewest) return {};
   const LoopInfo loops{DominatorTree(*frame.function)};
@@ -36,8 +36,9 @@ DenseSet<const DeathSite *> sites_not_worth_a_compare(const Frame &frame) {
   return sites;
 }
 
-/// At most one compare for all of `group`.
-void check(ArrayRef<Casualty> group, const DeathSite &site, bool is_cold, RuntimeCalls &runtime) {
+/// Checks all objects of `group` behind at most one compare.
+void check(ArrayRef<DyingObject> group, const DeathSite &site, bool is_cold,
+           RuntimeCalls &runtime) {
   IRBuilder<> builder(site.before);
   builder.SetCurrentDebugLocation(group.front().location);
   // Unwinding takes microseconds, so there the compare would only add text.
@@ -49,26 +50,27 @@ void check(ArrayRef<Casualty> group, const DeathSite &site, bool is_cold, Runtim
                                                              {builder.getPtrTy()}, {});
     runtime.enter_slow_path(builder, top);
   }
-  for (const Casualty &casualty : group) runtime.call_died(builder, casualty, is_cold);
+  for (const DyingObject &dying : group) runtime.call_died(builder, dying, is_cold);
 }
 
 } // namespace
 
-void insert_death_checks(const Frame &frame, RuntimeCalls &runtime) {
+void insert_death_checks(const FrameAnalysis &frame, RuntimeCalls &runtime) {
   const bool may_group = allocas_stay_in_frame(frame);
   const DenseSet<const DeathSite *> always_calling = sites_not_worth_a_compare(frame);
-  // Backwards, because splitting a block takes as long as what follows the split.
+  // The sites are taken backwards, because the time to split a block grows with the code after the
+  // split.
   for (const DeathSite &site : reverse(frame.deaths)) {
     const bool is_cold = !always_calling.contains(&site);
     IRBuilder<> builder(site.before);
-    for (const Casualty &casualty : site.casualties) check_guards(builder, runtime, casualty);
-    SmallVector<Casualty> group;
-    for (const Casualty &casualty : site.casualties) {
+    for (const DyingObject &dying : site.dying_objects) check_guards(builder, runtime, dying);
+    SmallVector<DyingObject> group;
+    for (const DyingObject &dying : site.dying_objects) {
       // A byval argument lies above the return address.
-      if (may_group && isa<AllocaInst>(casualty.object->address))
-        group.push_back(casualty);
+      if (may_group && isa<AllocaInst>(dying.object->address))
+        group.push_back(dying);
       else
-        check(casualty, site, is_cold, runtime);
+        check(dying, site, is_cold, runtime);
     }
     if (!group.empty()) check(group, site, is_cold, runtime);
   }

@@ -47,7 +47,7 @@ void check_guards_if_any(IRBuilderBase &builder, Value *address, Value *info, Va
 
 } // namespace
 
-DynamicList::DynamicList(const Frame &frame, RuntimeCalls &runtime)
+DynamicList::DynamicList(const FrameAnalysis &frame, RuntimeCalls &runtime)
     : frame_(&frame), runtime_(&runtime), is_volatile_(!frame.setjmps.empty()) {
   if (frame.dynamic_objects.empty()) return;
   head_ = add_pointer_slot(*frame.function, "reqsan.newest");
@@ -68,7 +68,8 @@ DynamicList::DynamicList(const Frame &frame, RuntimeCalls &runtime)
     release(site, saved);
   }
 
-  // Last, so that it comes before all of the above, and after the allocas that lead the function.
+  // The head is set up last, so that its code precedes all of the above and follows the function's
+  // leading allocas.
   BasicBlock &entry = frame.function->getEntryBlock();
   IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
   builder.CreateStore(ConstantPointerNull::get(builder.getPtrTy()), head_, is_volatile_);

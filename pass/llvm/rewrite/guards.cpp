@@ -16,14 +16,15 @@ using namespace llvm;
 
 namespace {
 
-/// These have red zones or tags of their own, or would take the guards for initialised data.
+/// These sanitizers have red zones or tags of their own, or would take the guards for initialised
+/// data.
 bool has_other_sanitizer(const Function &function) {
   return function.hasFnAttribute(Attribute::SanitizeAddress) ||
          function.hasFnAttribute(Attribute::SanitizeHWAddress) ||
          function.hasFnAttribute(Attribute::SanitizeMemory);
 }
 
-/// Such a marker may start a life without its guards. Only optimised input has them.
+/// An indirect marker may start a life without its guards. Only optimised input has them.
 bool is_indirect_marker(const Instruction &instruction) {
   return instruction.isLifetimeStartOrEnd() && !isa<AllocaInst>(marked_pointer(instruction));
 }
@@ -38,7 +39,8 @@ std::array<Value *, 2> guard_addresses(IRBuilderBase &builder, Value *address, V
           builder.CreatePtrAdd(address, size)};
 }
 
-/// Volatile, like the loads, since to the optimiser no valid program can tell they are there.
+/// The stores and the loads are volatile, since the optimiser assumes that no valid program can see
+/// the guards.
 void write_guards(const StackObject &object, BasicBlock::iterator before,
                   const DebugLoc &location) {
   IRBuilder<> builder(before->getParent(), before);
@@ -54,7 +56,7 @@ void write_guards_after(const StackObject &object, Instruction &birth) {
 
 } // namespace
 
-void choose_guarded_objects(Frame &frame, const DenseSet<const Value *> &buffers) {
+void choose_guarded_objects(FrameAnalysis &frame, const DenseSet<const Value *> &buffers) {
   const Function &function = *frame.function;
   if (frame.objects.empty() && frame.dynamic_objects.empty()) return;
   // A coroutine's objects move into its frame, which does not exist yet on entry.
@@ -73,7 +75,7 @@ void choose_guarded_objects(Frame &frame, const DenseSet<const Value *> &buffers
     object.has_guards = buffers.contains(object.address) && !object.has_markers;
 }
 
-void insert_guard_writes(const Frame &frame) {
+void insert_guard_writes(const FrameAnalysis &frame) {
   for (const StackObject &object : frame.objects) {
     if (!object.has_guards) continue;
     if (!object.has_markers)
@@ -105,10 +107,10 @@ void check_guards(IRBuilderBase &builder, Value *address, Value *info, Value *si
   builder.SetCurrentDebugLocation(location);
 }
 
-void check_guards(IRBuilderBase &builder, RuntimeCalls &runtime, const Casualty &casualty) {
-  const StackObject &object = *casualty.object;
-  if (!object.has_guards || !casualty.surely_live || casualty.death == abi::Death::LongJump) return;
-  builder.SetCurrentDebugLocation(casualty.location);
+void check_guards(IRBuilderBase &builder, RuntimeCalls &runtime, const DyingObject &dying) {
+  const StackObject &object = *dying.object;
+  if (!object.has_guards || !dying.surely_live || dying.death == abi::Death::LongJump) return;
+  builder.SetCurrentDebugLocation(dying.location);
   check_guards(builder, object.address, runtime.info(object), emit_size(builder, object));
 }
 

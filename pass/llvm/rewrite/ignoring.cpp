@@ -34,10 +34,11 @@ SmallPtrSet<const Value *, 4> annotated_functions(const Module &module) {
   return functions;
 }
 
-/// The runtime would find the death of its frame even without the pass, so it is told too.
+/// The runtime would find the death of the function's frame even without the pass, so it gets a
+/// mark too.
 void mark_ignored(Function &function) {
   function.addFnAttr(kIgnoredAttribute);
-  // Calls of it through a pointer may yet become direct.
+  // Calls of the function through a pointer may yet become direct.
   if (function.hasAddressTaken() && !function.hasFnAttribute(Attribute::AlwaysInline))
     function.addFnAttr(Attribute::NoInline);
   const std::uint64_t mark[abi::kIgnoredMarkSize / 8] = {abi::kIgnoredMark};

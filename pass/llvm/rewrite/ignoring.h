@@ -1,4 +1,5 @@
-// The functions that the user keeps from the pass, by an attribute or an ignore list.
+// This file marks the functions that the user keeps from the pass, by an attribute or an ignore
+// list.
 #pragma once
 
 namespace llvm {

@@ -16,7 +16,7 @@ namespace {
 
 constexpr StringLiteral kPostsAttribute = "reqsan-posts";
 
-/// In both entry points, it follows the token.
+/// In both entry points, the address follows the token.
 constexpr unsigned kAddressPosition = 1;
 
 template <typename FunctionOrCall> void drop_promises(FunctionOrCall &target) {
@@ -37,7 +37,7 @@ bool posts_for_library(const Function &function) {
 
 bool may_be_library_buffer(const Function &function, unsigned position) {
   if (!function.hasFnAttribute(kPostsAttribute)) return position == kAddressPosition;
-  // A declaration does not show how Clang lowered the parameters, so any pointer may be the one.
+  // A declaration does not show how Clang lowered the parameters, so any pointer may be the buffer.
   if (position >= function.arg_size()) return false;
   const Argument &argument = *function.getArg(position);
   return argument.getType()->isPointerTy() && !argument.hasPointeeInMemoryValueAttr();

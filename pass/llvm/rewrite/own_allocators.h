@@ -1,5 +1,5 @@
 // A free or an operator delete that the program defines is called directly, or is inlined, so the
-// runtime cannot stand in front of it. The function tells the runtime itself.
+// runtime cannot interpose on it. The function tells the runtime itself.
 #pragma once
 
 namespace llvm {

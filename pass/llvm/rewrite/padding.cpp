@@ -29,7 +29,7 @@ void record_place(AllocaInst &block, PlaceInBlock place) {
 
 /// Assignment tracking takes a variable to start where its alloca does. These variables stay in
 /// memory for all their life, so a declaration says as much.
-void declare_tracked_variables(const Frame &frame) {
+void declare_tracked_variables(const FrameAnalysis &frame) {
   DenseSet<DebugVariableAggregate> declared;
   for (const StackObject &object : frame.objects) {
     auto *alloca = dyn_cast<AllocaInst>(object.address);
@@ -90,7 +90,8 @@ void pad_fixed(const StackObject &object, Function &function) {
   replaceDbgDeclare(&original, block, debug_info, DIExpression::ApplyOffset,
                     static_cast<int>(offset));
 
-  // Without a line this is part of the prologue, so a debugger stops after an argument is copied.
+  // Without a line this code is part of the prologue, so a debugger stops after an argument is
+  // copied.
   builder.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
   builder.SetCurrentDebugLocation({});
   Value *address = move_into(*block, original, builder);
@@ -100,7 +101,8 @@ void pad_fixed(const StackObject &object, Function &function) {
     builder.CreateMemCpy(address, block->getAlign(), &original, block->getAlign(), object.size);
 }
 
-/// Its debug records follow the new address, which unlike the block's is kept while it is in use.
+/// Pads a dynamic object. Its debug records follow the new address, which stays available while the
+/// object is in use, as the block's address does not.
 void pad_dynamic(const StackObject &object) {
   auto *alloca = cast<AllocaInst>(object.address);
   IRBuilder<> builder(alloca);
@@ -112,7 +114,7 @@ void pad_dynamic(const StackObject &object) {
 
 } // namespace
 
-void make_room_for_guards(const Frame &frame) {
+void make_room_for_guards(const FrameAnalysis &frame) {
   declare_tracked_variables(frame);
   for (const StackObject &object : frame.objects)
     if (object.has_guards) pad_fixed(object, *frame.function);

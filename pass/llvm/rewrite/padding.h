@@ -7,15 +7,15 @@
 
 namespace reqsan::pass {
 
-/// The last rewriter: it deletes the allocas that the frame points to.
-void make_room_for_guards(const Frame &frame);
+/// This rewriter must run last, since it deletes the allocas that the analysis points to.
+void make_room_for_guards(const FrameAnalysis &frame);
 
 struct PlaceInBlock {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
 };
 
-/// Where the object lies, if `block` was made for one of fixed size.
+/// Returns where the object lies, if `block` was made for one of fixed size.
 std::optional<PlaceInBlock> place_of_object_in(const llvm::Value &block);
 
 } // namespace reqsan::pass

@@ -55,7 +55,7 @@ void fill(IRBuilderBase &builder, Value *entry, const PassedObject &object, Runt
                                          : ConstantPointerNull::get(builder.getPtrTy()));
 }
 
-/// A place that is reached when the call returns, and in no other way.
+/// Returns a place that is reached when the call returns, and in no other way.
 BasicBlock::iterator after_return(CallBase &call) {
   auto *invoke = dyn_cast<InvokeInst>(&call);
   if (invoke == nullptr) return std::next(call.getIterator());
@@ -63,7 +63,7 @@ BasicBlock::iterator after_return(CallBase &call) {
   return invoke->getNormalDest()->getFirstInsertionPt();
 }
 
-/// What a call has added to the table.
+/// Pushed records what a call has added to the table.
 struct Pushed {
   Value *old_count = nullptr;
   SmallVector<Value *, 2> entries;

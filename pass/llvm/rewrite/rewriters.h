@@ -1,5 +1,5 @@
-// The changes that a Frame calls for, in the order in which they must be made. Those of guards.h
-// come before them, and those of padding.h after.
+// These are the changes that a FrameAnalysis calls for, in the order in which they must be made.
+// Those of guards.h come before them, and those of padding.h after.
 #pragma once
 
 #include "pass/llvm/analysis/frame.h"
@@ -17,14 +17,14 @@ class RuntimeCalls;
 void insert_passed_objects(llvm::ArrayRef<PassingCall> calls, RuntimeCalls &runtime);
 
 /// Checks the objects of fixed size, and their guards, at each DeathSite.
-void insert_death_checks(const Frame &frame, RuntimeCalls &runtime);
+void insert_death_checks(const FrameAnalysis &frame, RuntimeCalls &runtime);
 
 /// Links each dynamic object, as it is made, into a list on the stack. The list is saved and cut
 /// back wherever the stack pointer is, so it is right for loops and conditions alike.
 class DynamicList {
 public:
   /// Builds the list and checks each DynamicRelease.
-  DynamicList(const Frame &frame, RuntimeCalls &runtime);
+  DynamicList(const FrameAnalysis &frame, RuntimeCalls &runtime);
 
   /// Checks whatever is on the list, as an exception leaves the function.
   void release_all(llvm::Instruction &before) const;
@@ -34,15 +34,16 @@ private:
   [[nodiscard]] llvm::AllocaInst *save_head(llvm::Instruction &before) const;
   void release(const DynamicRelease &site, llvm::AllocaInst *saved_head) const;
 
-  const Frame *frame_;
+  const FrameAnalysis *frame_;
   RuntimeCalls *runtime_;
   llvm::AllocaInst *head_ = nullptr; // null if the function has no dynamic object
-  bool is_volatile_;                 // so that the slots are right after a longjmp
+  bool is_volatile_;                 // Volatile slots stay right after a longjmp.
 };
 
 /// Makes exceptions stop in the function. It replaces calls, so the frame's pointers to them
 /// dangle.
-void insert_unwind_pads(const Frame &frame, const DynamicList &dynamic_list, RuntimeCalls &runtime);
+void insert_unwind_pads(const FrameAnalysis &frame, const DynamicList &dynamic_list,
+                        RuntimeCalls &runtime);
 
 /// Empties abi::PassedObjects in each landing pad of the calls.
 void forget_passed_objects_on_unwind(llvm::ArrayRef<PassingCall> calls);

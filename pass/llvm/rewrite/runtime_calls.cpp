@@ -21,7 +21,7 @@ static_assert(sizeof(abi::ContractInfo) == 12 && offsetof(abi::ContractInfo, mea
                   offsetof(abi::ContractInfo, writes) == 9,
               "RuntimeCalls::contract_info lays this struct out");
 
-/// How an info refers to a text, which may be null.
+/// Returns the distance from an info to a text, or 0 for a null text.
 Constant *distance(Constant *info, Constant *text) {
   Type *field = Type::getInt32Ty(info->getContext());
   Type *word = Type::getInt64Ty(info->getContext());
@@ -31,12 +31,13 @@ Constant *distance(Constant *info, Constant *text) {
                                 field);
 }
 
-/// 0 where the size must be passed along.
+/// The result is 0 where the size must be passed along.
 std::uint32_t size_in_info(std::uint64_t size) {
   return isUInt<32>(size) ? static_cast<std::uint32_t>(size) : 0;
 }
 
-/// In no comdat, since the code that refers to it may be inlined out of one that is discarded.
+/// The constant is in no comdat, since the code that refers to it may be inlined out of one that is
+/// discarded.
 GlobalVariable *add_constant(Module &module, Type *type, StringRef name, Align alignment) {
   auto *global = new GlobalVariable(type, true, GlobalValue::PrivateLinkage, nullptr, name);
   module.insertGlobalVariable(global);
@@ -49,7 +50,8 @@ GlobalVariable *add_constant(Module &module, Type *type, StringRef name, Align a
   return global;
 }
 
-/// Without llvm.threadlocal.address, whose result could be kept while a fiber changes threads.
+/// The variable is used without llvm.threadlocal.address, whose result could be kept while a fiber
+/// changes threads.
 GlobalVariable *declare_thread_local(Module &module, StringRef symbol, std::size_t size) {
   Type *word = Type::getInt64Ty(module.getContext());
   auto *global = cast<GlobalVariable>(
@@ -176,17 +178,18 @@ void RuntimeCalls::enter_slow_path(IRBuilderBase &builder, Value *top) {
   enter_unlikely(builder, builder.CreateICmpUGE(offset, size), "reqsan.slow");
 }
 
-void RuntimeCalls::call_died(IRBuilderBase &builder, const Casualty &casualty, bool is_cold) {
-  const StackObject &object = *casualty.object;
-  builder.SetCurrentDebugLocation(casualty.location);
-  // Where the object may be dead, a live one may have its slot. A short new life rules that out.
-  const bool revive = object.has_markers && !casualty.surely_live;
+void RuntimeCalls::call_died(IRBuilderBase &builder, const DyingObject &dying, bool is_cold) {
+  const StackObject &object = *dying.object;
+  builder.SetCurrentDebugLocation(dying.location);
+  // Where the object may be dead, a live one may have its slot. Markers around the call start a
+  // short new lifetime, which rules that out.
+  const bool revive = object.has_markers && !dying.surely_live;
   if (revive)
     insert_lifetime_marker(builder, Intrinsic::lifetime_start, object.address, object.size);
   Value *address = object.address;
   if (object.offset != 0)
     address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), address, object.offset);
-  call_died_at(builder, address, info(object), casualty.death,
+  call_died_at(builder, address, info(object), dying.death,
                size_in_info(object.size) == 0 ? builder.getInt64(object.size) : nullptr, is_cold);
   if (revive) insert_lifetime_marker(builder, Intrinsic::lifetime_end, object.address, object.size);
 }

@@ -1,4 +1,5 @@
-// The IR for what <reqsan/abi.h> declares. It adds nothing to the module until asked.
+// This file emits the IR for what <reqsan/abi.h> declares. It adds nothing to the module until
+// asked.
 #pragma once
 
 #include "pass/llvm/analysis/frame.h"
@@ -17,10 +18,11 @@ class Module;
 
 namespace reqsan::pass {
 
-/// The object's size in bytes, which for a dynamic one is computed where the builder stands.
+/// Returns the object's size in bytes, which for a dynamic one is computed where the builder
+/// stands.
 llvm::Value *emit_size(llvm::IRBuilderBase &builder, const StackObject &object);
 
-/// For an entry point that correct programs call all the time.
+/// Calls an entry point that correct programs call all the time.
 llvm::CallInst &call_runtime(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
                              llvm::ArrayRef<llvm::Value *> arguments);
 
@@ -35,24 +37,24 @@ class RuntimeCalls {
 public:
   explicit RuntimeCalls(llvm::Module &module) : module_(&module) {}
 
-  /// The object's abi::ObjectInfo.
+  /// Returns the object's abi::ObjectInfo.
   llvm::Constant *info(const StackObject &object);
   llvm::Constant *info(const Description &source, std::uint64_t size, bool has_guards);
 
-  /// An abi::ContractInfo.
+  /// Returns an abi::ContractInfo.
   llvm::Constant *contract_info(llvm::StringRef function, llvm::StringRef parameter,
                                 abi::Measure measure, bool writes);
 
-  /// The calling thread's abi::PassedObjects.
+  /// Returns the calling thread's abi::PassedObjects.
   llvm::Constant *passed_objects();
 
   /// Splits the builder's block, and moves the builder into a cold one that runs unless `top` is
   /// in the clear range.
   void enter_slow_path(llvm::IRBuilderBase &builder, llvm::Value *top);
 
-  void call_died(llvm::IRBuilderBase &builder, const Casualty &casualty, bool is_cold = true);
+  void call_died(llvm::IRBuilderBase &builder, const DyingObject &dying, bool is_cold = true);
 
-  /// A C string, or null for an empty one.
+  /// Returns a C string, or null for an empty one.
   llvm::Constant *text(llvm::StringRef value);
 
 private:

@@ -28,8 +28,9 @@ bool catches_everything(const LandingPadInst &pad) {
   });
 }
 
-/// A tree of blocks, each of which checks one object and goes on to the next older. The root
-/// resumes. Calls share the path for the objects that they share, which keeps the size linear.
+/// A PadTree is a tree of blocks, each of which checks one object and goes on to the next older.
+/// The root resumes. Calls share the path for the objects that they share, which keeps the size
+/// linear.
 class PadTree {
 public:
   PadTree(Function &function, RuntimeCalls &runtime)
@@ -41,13 +42,13 @@ public:
 
   BasicBlock *pad_for(const ThrowSite &site) {
     PHINode *step = root_;
-    for (const Casualty &casualty : site.casualties) {
-      PHINode *&younger = steps_[{step, casualty.object, casualty.surely_live}];
+    for (const DyingObject &dying : site.dying_objects) {
+      PHINode *&younger = steps_[{step, dying.object, dying.surely_live}];
       if (younger == nullptr) {
         younger = add_step("reqsan.unwind");
         builder_.SetInsertPoint(continue_at(*step, younger));
-        check_guards(builder_, *runtime_, casualty);
-        runtime_->call_died(builder_, casualty);
+        check_guards(builder_, *runtime_, dying);
+        runtime_->call_died(builder_, dying);
       }
       step = younger;
     }
@@ -63,7 +64,7 @@ public:
   }
 
 private:
-  /// All of a function's pads must agree on it.
+  /// All landing pads of a function must have the same type.
   static Type *exception_type_of(const Function &function) {
     for (const BasicBlock &block : function)
       if (block.isLandingPad()) return block.getLandingPadInst()->getType();
@@ -101,9 +102,10 @@ private:
 
 } // namespace
 
-void insert_unwind_pads(const Frame &frame, const DynamicList &dynamic_list,
+void insert_unwind_pads(const FrameAnalysis &frame, const DynamicList &dynamic_list,
                         RuntimeCalls &runtime) {
-  // Else the unwinder skips a pad whose handlers do not match, and the checks behind it.
+  // Each pad becomes a cleanup. Otherwise the unwinder skips a pad whose handlers do not match, and
+  // the checks behind it.
   for (LandingPadInst *pad : frame.pads)
     if (!catches_everything(*pad)) pad->setCleanup(true);
   if (frame.throws.empty()) return;

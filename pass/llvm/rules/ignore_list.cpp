@@ -38,7 +38,7 @@ Expected<Matcher> compile_glob(StringRef pattern) {
   return [text, glob = std::move(*glob)](StringRef name) { return glob.match(name); };
 }
 
-/// As in LLVM, a star stands for any text here too.
+/// As in LLVM, a star in a regular expression stands for any text.
 Expected<Matcher> compile_regex(StringRef pattern) {
   const auto regex = std::make_shared<Regex>("^(" + join(split(pattern, '*'), ".*") + ")$");
   if (std::string cause; !regex->isValid(cause))
@@ -46,7 +46,7 @@ Expected<Matcher> compile_regex(StringRef pattern) {
   return [regex](StringRef name) { return regex->match(name); };
 }
 
-/// Takes a category such as "=init" off the end. The '=' of an operator is none.
+/// Takes a category such as "=init" off the end. The '=' of an operator starts no category.
 std::string take_category(StringRef &pattern) {
   const auto [front, back] = pattern.rsplit('=');
   const StringRef word = trimmed(back);
@@ -55,7 +55,7 @@ std::string take_category(StringRef &pattern) {
   return folded(word);
 }
 
-/// Empty for a glob that may match something.
+/// The result is empty for a glob that may match something.
 StringRef why_it_never_matches(Subject subject, StringRef glob, const Module &module) {
   if (subject == Subject::Function) {
     if (glob.contains("operator")) return {};

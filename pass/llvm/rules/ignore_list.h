@@ -1,4 +1,4 @@
-// The sanitizers' ignore lists, as users really type them.
+// This file reads the sanitizers' ignore lists, as users really type them.
 #pragma once
 
 #include <llvm/IR/Function.h>

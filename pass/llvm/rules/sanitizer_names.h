@@ -1,4 +1,4 @@
-// The sections that an ignore list may have for Clang's own sanitizers.
+// These are the sections that an ignore list may have for Clang's own sanitizers.
 #pragma once
 
 namespace reqsan::pass {

@@ -9,18 +9,18 @@
 
 namespace reqsan::pass {
 
-/// Knows the memory that no access can be wrong about: objects whose address never leaves their
+/// Recognises the memory whose accesses need no check: objects whose address never leaves their
 /// function, and constants. The answers hold until that function is optimised further.
-class UnlentMemory {
+class PrivateMemory {
 public:
   bool holds(const llvm::Value *address) {
     llvm::SmallVector<const llvm::Value *> objects;
     llvm::getUnderlyingObjects(address, objects);
-    return llvm::all_of(objects, [this](const llvm::Value *object) { return is_unlent(*object); });
+    return llvm::all_of(objects, [this](const llvm::Value *object) { return is_private(*object); });
   }
 
 private:
-  bool is_unlent(const llvm::Value &object) {
+  bool is_private(const llvm::Value &object) {
     if (const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(&object))
       return global->isConstant();
     const auto *argument = llvm::dyn_cast<llvm::Argument>(&object);
