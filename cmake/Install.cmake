@@ -38,7 +38,8 @@ write_basic_package_version_file(ReqSanConfigVersion.cmake COMPATIBILITY AnyNewe
                                  ARCH_INDEPENDENT)
 configure_file(cmake/package/ReqSanBuild.cmake.in ReqSanBuild.cmake @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/ReqSanBuild.cmake" DESTINATION "${REQSAN_PRIVATE_DIR}")
-install(FILES cmake/package/ReqSanConfig.cmake cmake/package/ReqSanTarget.cmake
+install(FILES cmake/package/ReqSanConfig.cmake cmake/package/ReqSanFlags.cmake
+              cmake/package/ReqSanTarget.cmake
               "${PROJECT_BINARY_DIR}/ReqSanConfigVersion.cmake" DESTINATION lib/cmake/ReqSan)
 
 if(REQSAN_PLUGIN)

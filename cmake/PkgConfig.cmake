@@ -1,5 +1,6 @@
-# Writes the files for pkg-config. Their flags are those of tools/toolchain/flags.cpp and
-# tools/wrapper/fortran_driver.cpp.
+# Writes the files for pkg-config.
+
+include(cmake/package/ReqSanFlags.cmake)
 
 # `to_prefix` leads from the file's folder to the prefix, and `libdir` from there to the libraries.
 function(reqsan_write_pc file language version to_prefix libdir)
@@ -7,14 +8,15 @@ function(reqsan_write_pc file language version to_prefix libdir)
     get_property(cflags GLOBAL PROPERTY REQSAN_MPI_FORTRAN_COMPILE_FLAGS)
     get_property(libs GLOBAL PROPERTY REQSAN_MPI_FORTRAN_LINK_FLAGS)
     execute_process(COMMAND "${REQSAN_MPIFORT}" --version OUTPUT_VARIABLE compiler ERROR_QUIET)
-    if(compiler MATCHES "^GNU Fortran [^\n]*\\) [1-9][0-9]\\.")
-      list(APPEND cflags -fno-inline-arg-packing)
+    if(compiler MATCHES "^GNU Fortran [^\n]*\\) ([0-9]+)\\."
+       AND CMAKE_MATCH_1 GREATER_EQUAL reqsan_gfortran_flag_since)
+      list(APPEND cflags ${reqsan_gfortran_flag})
     endif()
   else()
     list(TRANSFORM MPI_${language}_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE cflags)
     if(REQSAN_PLUGIN)
-      list(APPEND cflags "-fpass-plugin=\${libdir}/reqsan-pass" "-fplugin=\${libdir}/reqsan-pass"
-           -Xclang=-fsanitize-address-use-after-scope -fno-discard-value-names)
+      list(APPEND cflags "${reqsan_plugin_flag}\${libdir}/reqsan-pass"
+           "${reqsan_ccache_plugin_flag}\${libdir}/reqsan-pass" ${reqsan_clang_flags})
     endif()
     set(libs "${REQSAN_MPI_LIBRARY}")
     if(language STREQUAL "CXX")
@@ -22,7 +24,7 @@ function(reqsan_write_pc file language version to_prefix libdir)
     endif()
   endif()
   if(REQSAN_MPI_RUN_PATH)
-    list(APPEND libs "-Wl,-rpath,${REQSAN_MPI_RUN_PATH},--allow-shlib-undefined")
+    list(APPEND libs "-Wl,-rpath,${REQSAN_MPI_RUN_PATH},${reqsan_private_mpi_option}")
   endif()
   list(JOIN cflags " " cflags)
   list(JOIN libs " " libs)

@@ -1,4 +1,5 @@
-# Writes toolchain/build_config.h, which tells the commands what MPI's own wrappers would add.
+# Writes toolchain/build_config.h, which tells the commands ReqSan's flags, and what MPI's own
+# wrappers would add.
 
 function(reqsan_to_string_literals variable)
   list(TRANSFORM ARGN REPLACE "^.+$" "R\"word(\\0)word\"")
@@ -67,6 +68,10 @@ function(reqsan_mpi_fortran_flags)
 endfunction()
 
 block()
+  include("${PROJECT_SOURCE_DIR}/cmake/package/ReqSanFlags.cmake")
+  reqsan_to_string_literals(clang_flags ${reqsan_clang_flags})
+  string(REPLACE , ";" keep_begin "${reqsan_keep_begin}")
+  reqsan_to_string_literals(keep_begin ${keep_begin})
   reqsan_mpi_compile_flags(c_compile_flags C)
   reqsan_mpi_compile_flags(cxx_compile_flags CXX)
   reqsan_mpi_link_flags(c_link_flags C)

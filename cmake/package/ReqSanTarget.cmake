@@ -147,29 +147,29 @@ function(_reqsan_check_project)
   endforeach()
 endfunction()
 
-# Takes mpi_name, mpi_includes and mpi_libraries from the caller. The flags are those of
-# tools/toolchain/flags.cpp and tools/wrapper/fortran_driver.cpp.
+# Takes mpi_name, mpi_includes and mpi_libraries from the caller.
 # `llvm` is empty for a build with no plugin.
 function(_reqsan_define_targets prefix libraries command llvm)
+  include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ReqSanFlags.cmake")
   add_library(ReqSan::ReqSan INTERFACE IMPORTED GLOBAL)
   if(llvm)
     set(clang "$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>")
     target_compile_options(ReqSan::ReqSan INTERFACE
-      "$<$<OR:${clang},$<COMPILE_LANG_AND_ID:Fortran,LLVMFlang>>:-fpass-plugin=${libraries}/reqsan-pass.so>"
-      "$<${clang}:-fplugin=${libraries}/reqsan-pass.so>" # ccache looks at the file of this flag
-      "$<${clang}:-Xclang=-fsanitize-address-use-after-scope;-fno-discard-value-names>")
+      "$<$<OR:${clang},$<COMPILE_LANG_AND_ID:Fortran,LLVMFlang>>:${reqsan_plugin_flag}${libraries}/reqsan-pass.so>"
+      "$<${clang}:${reqsan_ccache_plugin_flag}${libraries}/reqsan-pass.so>"
+      "$<${clang}:${reqsan_clang_flags}>")
   endif()
-  set(packs_inline "$<VERSION_GREATER_EQUAL:$<Fortran_COMPILER_VERSION>,10>")
+  set(packs_inline "$<VERSION_GREATER_EQUAL:$<Fortran_COMPILER_VERSION>,${reqsan_gfortran_flag_since}>")
   target_compile_options(ReqSan::ReqSan INTERFACE
-    "$<$<AND:$<COMPILE_LANG_AND_ID:Fortran,GNU>,${packs_inline}>:-fno-inline-arg-packing>")
-  target_compile_definitions(ReqSan::ReqSan INTERFACE __REQSAN__)
+    "$<$<AND:$<COMPILE_LANG_AND_ID:Fortran,GNU>,${packs_inline}>:${reqsan_gfortran_flag}>")
+  target_compile_definitions(ReqSan::ReqSan INTERFACE ${reqsan_macro})
   target_include_directories(ReqSan::ReqSan INTERFACE "${prefix}/include" ${mpi_includes})
   # As options these come before every library, MPI included.
   target_link_options(ReqSan::ReqSan INTERFACE "LINKER:-rpath,${libraries}"
-    "LINKER:--push-state,--no-as-needed,${libraries}/libreqsan-${mpi_name}.link,--pop-state")
+    "LINKER:${reqsan_keep_begin},${libraries}/libreqsan-${mpi_name}.link,${reqsan_keep_end}")
   # Before policy CMP0099, a static library passes on only these.
   target_link_libraries(ReqSan::ReqSan INTERFACE "-Wl,-rpath,\"${libraries}\""
-    "-Wl,--push-state,--no-as-needed,\"${libraries}/libreqsan-${mpi_name}.link\",--pop-state"
+    "-Wl,${reqsan_keep_begin},\"${libraries}/libreqsan-${mpi_name}.link\",${reqsan_keep_end}"
     ${mpi_libraries})
 
   add_executable(ReqSan::reqsan IMPORTED GLOBAL)

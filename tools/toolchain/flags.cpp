@@ -29,9 +29,7 @@ Words for_linker(const Words &words) {
 }
 
 // Hiding the path from the compiler driver also keeps a preceding "-x c" from applying to it.
-Words always_link(const std::string &library) {
-  return for_linker({"--push-state", "--no-as-needed", library, "--pop-state"});
-}
+Words always_link(const std::string &library) { return for_linker(build::keep_options(library)); }
 
 // ccache hashes the file of any -fsanitize-blacklist that it sees. Clang takes this one for an
 // argument of the linker of a device that does not exist. No word is the same for two files.
@@ -78,16 +76,10 @@ ExtraChecks with_files_of_environment(ExtraChecks extra_checks) {
 
 Words instrumentation_flags(const ExtraChecks &extra_checks, FlagUse use) {
   const std::string plugin = use == FlagUse::Run ? plugin_path() : plugin_path_without_suffix();
-  Words flags = {
-      "-fpass-plugin=" + plugin,
-      digest_flag(extra_checks),
-      "-Xclang=-fsanitize-address-use-after-scope", // lifetime markers, also at -O0
-      "-fno-discard-value-names",                   // the names of variables, also without -g
-      "-D__REQSAN__",
-      "-I" + include_path().string(),
-  };
-  // ccache looks at the file of this flag each time, which it does not do for -fpass-plugin.
-  if (use != FlagUse::Run) flags.push_back("-fplugin=" + plugin);
+  Words flags = concatenate({{build::kPluginFlag + plugin, digest_flag(extra_checks)},
+                             build::clang_flags(),
+                             {build::kMacroFlag, "-I" + include_path().string()}});
+  if (use != FlagUse::Run) flags.push_back(build::kCcachePluginFlag + plugin);
   // The request is an attribute on every function, since Clang parses -mllvm options before it
   // loads the plugin.
   if (extra_checks.accesses)
@@ -106,9 +98,7 @@ Words runtime_link_flags() {
 
 Words keep_mpi_flags() {
   if (*build::kMpiRunPath == '\0') return always_link(build::kMpiLibrary);
-  // The compilers of an MPI outside the system's folders may link against an older C library than
-  // the runtime's, as conda's do.
-  return concatenate({for_linker({"-rpath", build::kMpiRunPath, "--allow-shlib-undefined"}),
+  return concatenate({for_linker({"-rpath", build::kMpiRunPath, build::kPrivateMpiOption}),
                       always_link(build::kMpiLibrary)});
 }
 

@@ -95,14 +95,12 @@ Driver fortran_driver(const Language &language, const CommandLine &command_line)
       driver.leading_flags = include_flags(driver.leading_flags);
       driver.mpi_compile_flags = include_flags(driver.mpi_compile_flags);
     }
-    driver.leading_flags.push_back("-fpass-plugin=" + plugin_path_without_suffix().string());
+    driver.leading_flags.push_back(build::kPluginFlag + plugin_path_without_suffix().string());
   }
-  // When it optimises, gfortran copies a section such as a(1,:) to the stack, where its death
-  // leaves no trace. This keeps the copy on the heap, whose frees the runtime sees.
-  constexpr long kFirstToPackInline = 10;
-  if (identity.kind == Identity::Kind::Gfortran && identity.major_version >= kFirstToPackInline)
-    driver.leading_flags.emplace_back("-fno-inline-arg-packing");
-  driver.leading_flags.emplace_back("-D__REQSAN__");
+  if (identity.kind == Identity::Kind::Gfortran &&
+      identity.major_version >= build::kGfortranFlagSince)
+    driver.leading_flags.emplace_back(build::kGfortranFlag);
+  driver.leading_flags.emplace_back(build::kMacroFlag);
   return driver;
 }
 
