@@ -1,9 +1,10 @@
 find_package(CLI11 QUIET CONFIG)
 find_package(nlohmann_json QUIET CONFIG)
 find_library(REQSAN_DW_LIBRARY dw)
-if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND OR NOT REQSAN_DW_LIBRARY)
-  message(FATAL_ERROR "The reqsan command needs CLI11, nlohmann/json and elfutils' libdw "
-                      "(on Debian: libcli11-dev, nlohmann-json3-dev and libdw-dev).")
+find_library(REQSAN_ELF_LIBRARY elf)
+if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND OR NOT REQSAN_DW_LIBRARY OR NOT REQSAN_ELF_LIBRARY)
+  message(FATAL_ERROR "The reqsan command needs CLI11, nlohmann/json, and elfutils' libdw and libelf "
+                      "(on Debian: libcli11-dev, nlohmann-json3-dev, libdw-dev and libelf-dev).")
 endif()
 
 # The types of CLI11 and nlohmann/json are slow to describe in full.
@@ -33,7 +34,7 @@ target_link_libraries(reqsan_cxx PRIVATE reqsan_wrapper)
 target_link_libraries(reqsan_fort PRIVATE reqsan_wrapper)
 
 reqsan_tools_library(launch)
-target_link_libraries(reqsan_launch PUBLIC reqsan_toolchain)
+target_link_libraries(reqsan_launch PUBLIC reqsan_toolchain PRIVATE "${REQSAN_ELF_LIBRARY}")
 
 reqsan_tools_library(ranks)
 target_link_libraries(reqsan_ranks PUBLIC reqsan_toolchain)

@@ -1,124 +1,104 @@
 #include "launch/elf_file.h"
 
-#include <algorithm>
 #include <cstring>
 
 #include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace reqsan::tools {
-namespace {
 
-std::string_view map_file(const std::filesystem::path &path) {
+ElfFile::ElfFile(const std::filesystem::path &path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return {};
-  struct stat status{};
-  const auto size = static_cast<std::size_t>(fstat(file, &status) == 0 ? status.st_size : 0);
-  const void *bytes = size != 0 ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
+  if (file < 0) return;
+  // libelf does not tell a damaged or a foreign file from one that is no ELF file at all.
+  char start[sizeof(GElf_Ehdr)] = {};
+  const bool has_header = pread(file, start, sizeof start, 0) == sizeof start;
+  if (std::memcmp(start, ELFMAG, SELFMAG) == 0) {
+    elf_version(EV_CURRENT);
+    elf_ = elf_begin(file, ELF_C_READ_MMAP, nullptr);
+    std::size_t size = 0;
+    if (const char *bytes = elf_rawfile(elf_, &size)) bytes_ = {bytes, size};
+    elf_cntl(elf_, ELF_C_FDDONE);
+    kind_ = has_header && start[EI_CLASS] != ELFCLASS64 ? Kind::Foreign : classify();
+  }
   close(file);
-  if (bytes == MAP_FAILED) return {};
-  return {static_cast<const char *>(bytes), size};
 }
 
-/// As much of that range as exists. Every read of the file goes through here.
-std::string_view part(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
-  return offset < bytes.size() ? bytes.substr(offset, size) : std::string_view();
-}
-
-std::string_view string_at(std::string_view table, std::uint64_t offset) {
-  const std::string_view rest = part(table, offset, table.size());
-  return rest.substr(0, rest.find('\0'));
-}
-
-/// Copies, since the offset need not be aligned.
-template <typename Entry>
-std::vector<Entry> entries(std::string_view bytes, std::uint64_t offset, std::uint64_t count) {
-  const std::string_view table = part(bytes, offset, count * sizeof(Entry));
-  std::vector<Entry> all(table.size() / sizeof(Entry));
-  table.copy(reinterpret_cast<char *>(all.data()), all.size() * sizeof(Entry));
-  return all;
-}
-
-} // namespace
-
-ElfFile::ElfFile(const std::filesystem::path &path) : bytes_(map_file(path)) {
-  if (!bytes_.starts_with(ELFMAG)) return;
-  std::memcpy(&header_, bytes_.data(), std::min(bytes_.size(), sizeof header_));
-  if (bytes_.size() < sizeof header_)
-    kind_ = Kind::Damaged;
-  else if (header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_machine != EM_X86_64)
-    kind_ = Kind::Foreign;
-  else if (header_.e_type != ET_EXEC && header_.e_type != ET_DYN)
-    kind_ = Kind::NoProgram;
-  else
-    kind_ = read_segments();
-}
-
-ElfFile::~ElfFile() {
-  if (!bytes_.empty()) munmap(const_cast<char *>(bytes_.data()), bytes_.size());
-}
-
-ElfFile::Kind ElfFile::read_segments() {
-  const auto segments = entries<Elf64_Phdr>(bytes_, header_.e_phoff, header_.e_phnum);
-  if (header_.e_phentsize != sizeof(Elf64_Phdr) || segments.empty() ||
-      segments.size() != header_.e_phnum)
-    return Kind::Damaged;
+ElfFile::Kind ElfFile::classify() {
+  GElf_Ehdr header;
+  if (bytes_.size() < sizeof header || gelf_getehdr(elf_, &header) == nullptr) return Kind::Damaged;
+  if (header.e_machine != EM_X86_64) return Kind::Foreign;
+  if (header.e_type != ET_EXEC && header.e_type != ET_DYN) return Kind::NoProgram;
+  if (header.e_phentsize != sizeof(GElf_Phdr) || header.e_phnum == 0) return Kind::Damaged;
+  std::vector<GElf_Phdr> segments(header.e_phnum);
+  for (int index = 0; index < header.e_phnum; ++index)
+    if (gelf_getphdr(elf_, index, &segments[index]) == nullptr) return Kind::Damaged;
 
   bool has_interpreter = false;
-  std::string_view own_name;
-  for (const Elf64_Phdr &segment : segments) {
-    const bool is_whole =
-        part(bytes_, segment.p_offset, segment.p_filesz).size() == segment.p_filesz;
-    if (segment.p_type == PT_LOAD && !is_whole) return Kind::Damaged;
+  std::string_view soname;
+  for (const GElf_Phdr &segment : segments) {
+    if (segment.p_type == PT_LOAD &&
+        part(segment.p_offset, segment.p_filesz).size() != segment.p_filesz)
+      return Kind::Damaged;
     if (segment.p_type == PT_INTERP) has_interpreter = true;
-    if (segment.p_type == PT_DYNAMIC) own_name = read_dynamic(segment, segments);
+    if (segment.p_type == PT_DYNAMIC) soname = read_dynamic(segment, segments);
   }
   // The dynamic linker may itself be run, with the program as its argument.
-  if (has_interpreter || own_name.starts_with("ld-")) return Kind::Dynamic;
-  return needed_.empty() && header_.e_entry != 0 ? Kind::Static : Kind::NoProgram;
+  if (has_interpreter || soname.starts_with("ld-")) return Kind::Dynamic;
+  return needed_.empty() && header.e_entry != 0 ? Kind::Static : Kind::NoProgram;
 }
 
-// Returns the file's soname.
-std::string_view ElfFile::read_dynamic(const Elf64_Phdr &dynamic,
-                                       const std::vector<Elf64_Phdr> &segments) {
-  auto tags = entries<Elf64_Dyn>(bytes_, dynamic.p_offset, dynamic.p_filesz / sizeof(Elf64_Dyn));
-  tags.erase(std::ranges::find(tags, DT_NULL, &Elf64_Dyn::d_tag), tags.end());
-  const auto table = std::ranges::find(tags, DT_STRTAB, &Elf64_Dyn::d_tag);
-  if (table == tags.end()) return {};
-
+// Notes the needed libraries, and returns the soname. It goes by the segments, since a program runs
+// without section headers.
+std::string_view ElfFile::read_dynamic(const GElf_Phdr &dynamic,
+                                       const std::vector<GElf_Phdr> &segments) {
+  Elf_Data *data = elf_getdata_rawchunk(elf_, static_cast<std::int64_t>(dynamic.p_offset),
+                                        dynamic.p_filesz, ELF_T_DYN);
+  std::vector<GElf_Dyn> tags;
   std::string_view names;
-  for (const Elf64_Phdr &segment : segments) {
-    const std::uint64_t within = table->d_un.d_ptr - segment.p_vaddr;
-    if (segment.p_type == PT_LOAD && within < segment.p_filesz)
-      names = part(bytes_, segment.p_offset + within, segment.p_filesz - within);
+  GElf_Dyn tag;
+  for (int index = 0; gelf_getdyn(data, index, &tag) != nullptr && tag.d_tag != DT_NULL; ++index) {
+    tags.push_back(tag);
+    if (tag.d_tag != DT_STRTAB) continue;
+    for (const GElf_Phdr &segment : segments) {
+      const std::uint64_t within = tag.d_un.d_ptr - segment.p_vaddr;
+      if (segment.p_type == PT_LOAD && within < segment.p_filesz)
+        names = part(segment.p_offset + within, segment.p_filesz - within);
+    }
   }
-  std::string_view own_name;
-  for (const Elf64_Dyn &tag : tags) {
-    if (tag.d_tag == DT_NEEDED) needed_.emplace_back(string_at(names, tag.d_un.d_val));
-    if (tag.d_tag == DT_SONAME) own_name = string_at(names, tag.d_un.d_val);
+  std::string_view soname;
+  for (const GElf_Dyn &each : tags) {
+    if (each.d_un.d_val >= names.size()) continue;
+    const std::string_view rest = names.substr(each.d_un.d_val);
+    if (each.d_tag == DT_NEEDED) needed_.emplace_back(rest.substr(0, rest.find('\0')));
+    if (each.d_tag == DT_SONAME) soname = rest.substr(0, rest.find('\0'));
   }
-  return own_name;
+  return soname;
 }
 
-std::vector<Elf64_Shdr> ElfFile::sections() const {
-  return entries<Elf64_Shdr>(bytes_, header_.e_shoff, header_.e_shnum);
+// Returns as much of that range of the file as exists.
+std::string_view ElfFile::part(std::uint64_t offset, std::uint64_t size) const {
+  return offset < bytes_.size() ? bytes_.substr(offset, size) : std::string_view();
 }
 
 bool ElfFile::is_stripped() const {
-  return std::ranges::count(sections(), Elf64_Word{SHT_SYMTAB}, &Elf64_Shdr::sh_type) == 0;
+  GElf_Shdr header;
+  for (Elf_Scn *section = nullptr; (section = elf_nextscn(elf_, section)) != nullptr;)
+    if (gelf_getshdr(section, &header) != nullptr && header.sh_type == SHT_SYMTAB) return false;
+  return true;
 }
 
 bool ElfFile::defines(std::string_view symbol) const {
-  const std::vector<Elf64_Shdr> all = sections();
-  for (const Elf64_Shdr &table : all) {
-    if (table.sh_type != SHT_SYMTAB && table.sh_type != SHT_DYNSYM) continue;
-    if (table.sh_link >= all.size()) continue;
-    const auto names = part(bytes_, all[table.sh_link].sh_offset, all[table.sh_link].sh_size);
-    for (const Elf64_Sym &entry :
-         entries<Elf64_Sym>(bytes_, table.sh_offset, table.sh_size / sizeof(Elf64_Sym)))
-      if (entry.st_shndx != SHN_UNDEF && string_at(names, entry.st_name) == symbol) return true;
+  GElf_Shdr header;
+  GElf_Sym entry;
+  for (Elf_Scn *section = nullptr; (section = elf_nextscn(elf_, section)) != nullptr;) {
+    if (gelf_getshdr(section, &header) == nullptr) continue;
+    if (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM) continue;
+    Elf_Data *table = elf_getdata(section, nullptr);
+    for (int index = 0; gelf_getsym(table, index, &entry) != nullptr; ++index) {
+      const char *name = elf_strptr(elf_, header.sh_link, entry.st_name);
+      if (entry.st_shndx != SHN_UNDEF && name != nullptr && name == symbol) return true;
+    }
   }
   return false;
 }

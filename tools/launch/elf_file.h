@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include <elf.h>
+#include <gelf.h>
 
 namespace reqsan::tools {
 
@@ -25,7 +25,7 @@ public:
   explicit ElfFile(const std::filesystem::path &path);
   ElfFile(const ElfFile &) = delete;
   ElfFile &operator=(const ElfFile &) = delete;
-  ~ElfFile();
+  ~ElfFile() { elf_end(elf_); }
 
   Kind kind() const { return kind_; }
   const Words &needed_libraries() const { return needed_; }
@@ -35,12 +35,12 @@ public:
   bool contains(std::string_view bytes) const;
 
 private:
-  Kind read_segments();
-  std::string_view read_dynamic(const Elf64_Phdr &dynamic, const std::vector<Elf64_Phdr> &segments);
-  std::vector<Elf64_Shdr> sections() const;
+  Kind classify();
+  std::string_view read_dynamic(const GElf_Phdr &dynamic, const std::vector<GElf_Phdr> &segments);
+  std::string_view part(std::uint64_t offset, std::uint64_t size) const;
 
+  Elf *elf_ = nullptr;
   std::string_view bytes_;
-  Elf64_Ehdr header_{};
   Kind kind_ = Kind::Other;
   Words needed_;
 };
