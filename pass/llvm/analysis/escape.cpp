@@ -34,22 +34,13 @@ bool only_reveals_address(const Use &use) {
   return call != nullptr && call->isArgOperand(&use) && call->isByValArgument(use.getOperandNo());
 }
 
-/// libstdc++ passes a local size to `basic_string::_M_create` for nearly every string that it
-/// makes. That function only rounds the size up.
-bool is_capacity_of_new_string(const Use &use) {
-  const auto *call = dyn_cast<CallBase>(use.getUser());
-  return call != nullptr && use.getOperandNo() == 1 &&
-         call->getCalledOperand()->getName() ==
-             "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE9_M_createERmm";
-}
-
 struct EscapeTracker final : CaptureVisitor {
   void tooManyUses() override { escape = Escape::Unchecked; }
 
   bool visit(const Use &use) override {
     if (shows_check(*cast<Instruction>(use.getUser())))
       escape = Escape::Checked;
-    else if (!only_reveals_address(use) && !is_capacity_of_new_string(use))
+    else if (!only_reveals_address(use))
       escape = Escape::Unchecked;
     return escape == Escape::Checked;
   }
