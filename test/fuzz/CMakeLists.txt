@@ -8,7 +8,7 @@ set(sources
 list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")
 add_custom_command(OUTPUT parsers_fuzzer DEPENDS ${sources} VERBATIM
   COMMAND "${REQSAN_CLANGXX}" -std=c++20 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined
-          -fno-sanitize-recover=all "-I${PROJECT_SOURCE_DIR}/pass" "-I${PROJECT_SOURCE_DIR}"
+          -fno-sanitize-recover=all "-I${PROJECT_SOURCE_DIR}"
           ${sources} -o parsers_fuzzer)
 add_custom_target(reqsan_fuzzer DEPENDS parsers_fuzzer)
 

@@ -36,7 +36,7 @@ std::optional<std::size_t> depth_of_owner(const Trace &trace, const Record &reco
     return depth_up_to(trace, [&](const auto &frame) { return frame.function == record.owner; });
   if (record.object && !record.object->function.empty())
     return depth_up_to(trace, [&](const auto &frame) { return declares(frame, *record.object); });
-  if (record.kind != "request-outlives-heap") return std::nullopt;
+  if (record.kind != report::kRequestOutlivesHeap) return std::nullopt;
   std::set<std::string_view> others;
   for (const SourceFrame &frame : report::without_language_frames(record.stack))
     others.insert(frame.function);
@@ -86,9 +86,9 @@ std::optional<std::size_t> depth_of_incident(const Record &record) {
   const Trace &stack = record.stack;
   const std::size_t first_own = stack.size() - report::without_language_frames(stack).size();
   if (stack.empty() || stack[first_own].is_in_c_library()) return std::nullopt;
-  if (record.kind == "exit-without-finalize") return first_own + 1;
+  if (record.kind == report::kExitWithoutFinalize) return first_own + 1;
   // A crash within a library, or in a function that calls abort, is its caller's doing.
-  if (record.kind == "crash") {
+  if (record.kind == report::kCrash) {
     const bool is_in_mpi =
         !record.operations.empty() && record.operations[0].role == report::kCurrentRole;
     const bool is_own = first_own == 0 && !report::is_in_system_library(stack[0]) && !is_in_mpi;
@@ -110,11 +110,11 @@ std::size_t depth_of_holder(const Trace &trace, const Record &record) {
     span = depth_of_span(trace, older->origin, record.operations[0].origin);
   else if (!record.death.empty())
     span = depth_of_span(trace, trace, record.death);
-  else if (record.kind == "buffer-in-flight" || record.kind == "request-outlives-heap")
+  else if (record.kind == report::kBufferInFlight || record.kind == report::kRequestOutlivesHeap)
     span = depth_of_span(trace, trace, record.stack);
   // The owner of a buffer may pass it twice to one function, but cannot make that function touch
   // it.
-  if (owner && span && record.kind == "buffer-in-flight") return std::min(*owner, *span);
+  if (owner && span && record.kind == report::kBufferInFlight) return std::min(*owner, *span);
   return owner.value_or(span.value_or(trace.size()));
 }
 
@@ -134,7 +134,7 @@ Frames frames_to_holder(const Trace &trace, const Record &record) {
 }
 
 Frames release_to_holder(const Record &record) {
-  if (record.kind != "request-outlives-heap" || record.operations.empty()) return {};
+  if (record.kind != report::kRequestOutlivesHeap || record.operations.empty()) return {};
   const Trace &origin = record.operations[0].origin;
   const Frames release = report::without_language_frames(record.stack);
   if (origin.empty() || release.empty()) return {};
@@ -148,7 +148,7 @@ Frames release_to_holder(const Record &record) {
 }
 
 const Operation *older_operation_of(const Record &record) {
-  if (record.kind != "buffer-overlap" || record.operations.size() < 2) return nullptr;
+  if (record.kind != report::kBufferOverlap || record.operations.size() < 2) return nullptr;
   // A started persistent operation has two entries.
   const Operation *last = &record.operations.back();
   return last->call == report::kStartCall ? last - 1 : last;

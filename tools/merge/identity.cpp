@@ -47,8 +47,8 @@ std::string exact_place_of(const SourceFrame &frame) {
 
 std::string key_of(const Record &record) {
   const auto *row = std::ranges::find(report::kKinds, record.kind, &report::KindRow::name);
-  return format("%d%02td", static_cast<int>(record.severity), row - report::kKinds) + record.kind +
-         '\0' + Identity(record).text(exact_place_of);
+  return format("%d%02td", record.severity == Severity::Error ? 0 : 1, row - report::kKinds) +
+         record.kind + '\0' + Identity(record).text(exact_place_of);
 }
 
 std::string fingerprint_of(const Record &record) {
@@ -58,7 +58,7 @@ std::string fingerprint_of(const Record &record) {
 
 std::vector<report::Suppression> suppressions_for(const Record &record) {
   // A hang gets no suppression, because a suppressed deadlock would never end.
-  if (record.kind == "hang") return {};
+  if (record.kind == report::kHang) return {};
   const Identity identity(record);
   const Operation *older = older_operation_of(record);
   const report::DefectPlace partner{older != nullptr ? older->call : "",
@@ -72,7 +72,7 @@ std::vector<report::Suppression> suppressions_for(const Record &record) {
   };
   add({identity.call, identity.frames});
   // Each operation that is pending at one death is a defect of its own.
-  if (record.kind != "buffer-overlap" && !report::is_incident(record.kind))
+  if (record.kind != report::kBufferOverlap && !report::is_incident(record.kind))
     for (std::size_t index = 1; index < record.operations.size(); ++index)
       if (const Operation &other = record.operations[index]; other.call != report::kStartCall)
         add({other.call, frames_to_holder(other.origin, record)});

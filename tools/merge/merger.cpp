@@ -1,5 +1,6 @@
 #include "merge/merger.h"
 
+#include "common/reports/kinds.h"
 #include "common/reports/report.h"
 #include "merge/identity.h"
 
@@ -77,7 +78,7 @@ void Merger::add(Record record) {
 
   if (record.kind == "limitation") add_limitation(record);
   if (record.kind == "summary") add_summary(record);
-  if (record.kind == "hang" && record.process.rank) {
+  if (record.kind == report::kHang && record.process.rank) {
     // The rank has gone on since its last wait, unless that is another thread's.
     if (!log_.waits.empty()) log_.waits.back().is_certain = false;
     log_.waits.push_back(wait_in(record));

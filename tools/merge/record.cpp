@@ -1,5 +1,6 @@
 #include "merge/record.h"
 
+#include "common/reports/kinds.h"
 #include "common/support/text.h"
 #include "toolchain/installation.h"
 
@@ -97,8 +98,9 @@ Operation read_operation(json &operation) {
 report::SuppressionUse read_use(json &use) { return {text(use, "rule"), count(use, "count")}; }
 
 End end_named(const std::string &name) {
-  if (name.empty() || name == "finalize" || name == "suppressed-exit") return End::Finalized;
-  return name == "abort" ? End::Aborted : End::Unfinalized;
+  if (name.empty() || name == report::kFinalized || name == report::kSuppressedExit)
+    return End::Finalized;
+  return name == report::kAborted ? End::Aborted : End::Unfinalized;
 }
 
 void check_schema(json &object) {
@@ -150,7 +152,7 @@ Record parse_record(std::string_view line) {
   }
   record.returned = text(object, "returned");
   const bool is_victim_owner =
-      record.kind == "buffer-overflow" || record.kind == "canary-clobbered";
+      record.kind == report::kBufferOverflow || record.kind == report::kCanaryClobbered;
   record.owner = is_victim_owner ? text(object, "victim") : record.returned;
   record.stack = list(object, "stack", read_frame);
   record.death = list(object, "death", read_frame);

@@ -68,7 +68,7 @@ std::vector<std::size_t> by_oddness(const std::vector<Variant> &variants) {
 void Variants::add(const Record &record) {
   if (!report::is_incident(record.kind) || !record.process.rank) return;
   std::vector<std::string> facts;
-  if (record.kind == "hang")
+  if (record.kind == report::kHang)
     for (const Operation &operation : record.operations) facts.push_back(fact_on(operation));
   const Frames callers =
       Frames(record.stack).subspan(frames_to_holder(record.stack, record).size());

@@ -19,11 +19,11 @@ std::string hosts_of(const Entry &entry) {
 
 std::string caption_of_stack(const Record &record) {
   if (!record.returned.empty()) return "its death was noticed here";
-  if (record.kind == "request-outlives-stack") return "it died here";
-  if (record.kind == "request-outlives-heap") return "it was released here";
-  if (record.kind == "request-leak") return "MPI ended here";
-  if (record.kind == "exit-without-finalize") return "the process exited here";
-  return record.kind == "crash" ? "it happened here" : "that was noticed here";
+  if (record.kind == report::kRequestOutlivesStack) return "it died here";
+  if (record.kind == report::kRequestOutlivesHeap) return "it was released here";
+  if (record.kind == report::kRequestLeak) return "MPI ended here";
+  if (record.kind == report::kExitWithoutFinalize) return "the process exited here";
+  return record.kind == report::kCrash ? "it happened here" : "that was noticed here";
 }
 
 std::string caption_of(const Operation &operation) {
@@ -36,7 +36,7 @@ std::string caption_of(const Operation &operation) {
 
 Stage stage_of(const Operation &operation, const Record &record) {
   if (operation.role == report::kCurrentRole) return Stage::Discovery;
-  if (operation.call == report::kStartCall && record.kind == "dead-buffer-posted")
+  if (operation.call == report::kStartCall && record.kind == report::kDeadBufferPosted)
     return Stage::LateUse;
   const Operation *older = older_operation_of(record);
   return older != nullptr && &operation < older ? Stage::LaterPost : Stage::Post;

@@ -25,7 +25,10 @@ enum class Action : std::uint8_t {
   ShowHelp,
 };
 
-inline bool makes_whole_command(Action action) { return action <= Action::ShowCompileCommand; }
+inline bool makes_whole_command(Action action) {
+  return action == Action::Run || action == Action::ShowCommand ||
+         action == Action::ShowCompileCommand;
+}
 
 struct CommandLine {
   Action action = Action::Run;

@@ -46,6 +46,25 @@ SmallVector<Value *> returned_values(Function &function) {
   return values;
 }
 
+bool covers(Reach reach, Reach other) {
+  switch (other) {
+  case Reach::None:
+    return true;
+  case Reach::Library:
+    return reach != Reach::None;
+  case Reach::Blocking:
+    return reach == Reach::Blocking || reach == Reach::Posted;
+  case Reach::Posted:
+    return reach == Reach::Posted;
+  }
+  llvm_unreachable("unknown reach");
+}
+
+StringRef name_of(Reach reach) {
+  if (reach == Reach::Library) return "library";
+  return reach == Reach::Posted ? "posted" : "blocking";
+}
+
 } // namespace
 
 bool is_object(const Value &value) {
@@ -74,13 +93,13 @@ BufferFlow::BufferFlow(Module &module) {
 void BufferFlow::trace_from(Use &argument, Reach reach) {
   SmallVector<Node> work;
   const auto carry = [&](Use &carrier) {
-    carriers_[&carrier] = std::max(carriers_[&carrier], reach);
+    if (!covers(carriers_[&carrier], reach)) carriers_[&carrier] = reach;
     work.emplace_back(carrier.get(), kPointer);
   };
   carry(argument);
   while (!work.empty()) {
     const Node node = work.pop_back_val();
-    if (reach_[node] >= reach) continue;
+    if (covers(reach_[node], reach)) continue;
     reach_[node] = reach;
     auto *parameter = dyn_cast<Argument>(node.first);
     if (parameter == nullptr || parameter->hasByValAttr()) {
@@ -175,18 +194,17 @@ bool BufferFlow::is_plain(const AllocaInst &slot) {
 DenseSet<const Value *> BufferFlow::objects_that_reach(Reach least) const {
   DenseSet<const Value *> objects;
   for (const auto &[node, reach] : reach_) {
-    if (reach >= least && node.second == kPointer && is_object(*node.first))
+    if (covers(reach, least) && node.second == kPointer && is_object(*node.first))
       objects.insert(node.first);
   }
   return objects;
 }
 
 void BufferFlow::print(raw_ostream &out) {
-  constexpr const char *kNames[] = {"none", "library", "blocking", "posted"};
   for (const auto &[argument, reach] : carriers()) {
     const auto *call = cast<CallBase>(argument->getUser());
     out << call->getFunction()->getName() << " -> " << call->getCalledOperand()->getName() << '#'
-        << argument->getOperandNo() << ' ' << kNames[static_cast<unsigned>(reach)] << ':';
+        << argument->getOperandNo() << ' ' << name_of(reach) << ':';
     for (const Value *source : sources_of(*argument->get())) out << ' ' << source->getName();
     out << '\n';
   }
