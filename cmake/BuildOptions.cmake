@@ -15,7 +15,7 @@ function(reqsan_compile_for_runtime target)
                                            -fno-plt -ffunction-sections -fdata-sections)
 endfunction()
 
-# For testing ReqSan itself: see docs/other-tools.md.
+# For testing ReqSan itself: see CONTRIBUTING.md.
 set(REQSAN_SANITIZE "" CACHE STRING "Build ReqSan's own code with -fsanitize= these, such as address,undefined")
 if(REQSAN_SANITIZE)
   target_compile_options(reqsan_build_options INTERFACE "-fsanitize=${REQSAN_SANITIZE}"

@@ -1,5 +1,5 @@
-// RUN: %cc -O0 %s %stand-in -o %t && %t | FileCheck %s
-// RUN: %cc -O2 %s %stand-in -o %t && %t | FileCheck %s
+// RUN: %cc -O0 %s %fake-runtime -o %t && %t | FileCheck %s
+// RUN: %cc -O2 %s %fake-runtime -o %t && %t | FileCheck %s
 #include "Inputs/probes.h"
 
 struct Large {
@@ -12,7 +12,7 @@ __attribute__((noinline)) void migrate(struct Large particle) {
   int second = 0;
   touch(&first);
   touch(&second);
-  lend(&particle.values[5]);
+  post_on(&particle.values[5]);
 }
 
 // CHECK: variable 'particle' of migrate, 48 bytes, by return

@@ -1,5 +1,5 @@
-// RUN: %cc -fcommon -O2 %s %stand-in -o %t && %t | FileCheck %s --implicit-check-not=passed:
-// RUN: %cc -fcommon -O2 -g %s %stand-in -o %t && %t | FileCheck %s --implicit-check-not=passed:
+// RUN: %cc -fcommon -O2 %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=passed:
+// RUN: %cc -fcommon -O2 -g %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=passed:
 #include "Inputs/probes.h"
 
 int common[4];

@@ -6,6 +6,6 @@
 // CHECK: musttail call i32 @opaque
 // CHECK-NEXT: ret i32
 int forward(int value) {
-  lend(&value);
+  post_on(&value);
   __attribute__((musttail)) return opaque(value);
 }

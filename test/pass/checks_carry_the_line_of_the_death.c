@@ -5,7 +5,7 @@
 void block(void) {
   {
     int inner = 0;
-    lend(&inner);
+    post_on(&inner);
     // CHECK: [[BRACE]] = !DILocation(line: [[@LINE+1]],
   }
   say("after");

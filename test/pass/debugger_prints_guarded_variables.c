@@ -1,9 +1,9 @@
 // REQUIRES: gdb
 // DEFINE: %{debug} = %gdb -ex 'break say' -ex run -ex up -ex 'info args' -ex 'info locals' %t
-// RUN: %cc -O0 -g %s %stand-in -o %t && %{debug} | FileCheck %s --check-prefixes=CHECK,VLA
-// RUN: %cc -O2 -g %s %stand-in -o %t && %{debug} | FileCheck %s
+// RUN: %cc -O0 -g %s %fake-runtime -o %t && %{debug} | FileCheck %s --check-prefixes=CHECK,VLA
+// RUN: %cc -O2 -g %s %fake-runtime -o %t && %{debug} | FileCheck %s
 // Where it tracks assignments, Clang loses variable-length arrays even without the pass.
-// RUN: %cc -O2 -g -Xclang -fexperimental-assignment-tracking=disabled %s %stand-in -o %t
+// RUN: %cc -O2 -g -Xclang -fexperimental-assignment-tracking=disabled %s %fake-runtime -o %t
 // RUN: %{debug} | FileCheck %s --check-prefixes=CHECK,VLA
 #include "Inputs/probes.h"
 

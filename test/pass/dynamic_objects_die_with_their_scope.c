@@ -1,15 +1,15 @@
-// RUN: %cc -O0 -g %s %stand-in -o %t && %t | FileCheck %s
-// RUN: %cc -O2 -g %s %stand-in -o %t && %t | FileCheck %s
+// RUN: %cc -O0 -g %s %fake-runtime -o %t && %t | FileCheck %s
+// RUN: %cc -O2 -g %s %fake-runtime -o %t && %t | FileCheck %s
 #include "Inputs/probes.h"
 
 static void run(void) {
   for (int round = 1; round <= 2; ++round) {
     if (opaque(round) == 2) {
       int array[opaque(5)];
-      lend(&array[4]);
+      post_on(&array[4]);
     }
     // The second round's array must not take the first round's block with it.
-    lend(__builtin_alloca(round));
+    post_on(__builtin_alloca(round));
     say("round");
   }
 }

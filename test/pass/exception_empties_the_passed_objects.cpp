@@ -1,5 +1,5 @@
-// RUN: %cc -O0 %s %stand-in -o %t && %t | FileCheck %s --implicit-check-not=passed:
-// RUN: %cc -O2 -g %s %stand-in -o %t && %t | FileCheck %s --implicit-check-not=passed:
+// RUN: %cc -O0 %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=passed:
+// RUN: %cc -O2 -g %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=passed:
 #include "Inputs/probes.h"
 
 namespace {
@@ -9,8 +9,8 @@ void throwing_wrapper(const void *buffer) {
   PMPI_Send(buffer);
 }
 
-struct Witness {
-  ~Witness() { show_passed(nullptr); }
+struct Observer {
+  ~Observer() { show_passed(nullptr); }
 };
 
 void without_pad() {
@@ -23,7 +23,7 @@ void without_markers(long parameter) { throwing_wrapper(&parameter); }
 
 void with_destructor() {
   int buffer = 0;
-  const Witness witness;
+  const Observer observer;
   throwing_wrapper(&buffer);
 }
 

@@ -1,18 +1,18 @@
-// RUN: %cc -O0 %s %stand-in -o %t && %t | FileCheck %s
-// RUN: %cc -O2 %s %stand-in -o %t && %t | FileCheck %s
+// RUN: %cc -O0 %s %fake-runtime -o %t && %t | FileCheck %s
+// RUN: %cc -O2 %s %fake-runtime -o %t && %t | FileCheck %s
 #include "Inputs/probes.h"
 
 namespace {
 
 [[gnu::noinline]] void without_cleanups() {
   int innermost = 0;
-  lend(&innermost);
+  post_on(&innermost);
   fail();
 }
 
 // A parameter has no cleanup, so Clang lets other exceptions skip this frame's pad.
 [[gnu::noinline]] void catches_another_type(int middle) {
-  lend(&middle);
+  post_on(&middle);
   try {
     without_cleanups();
   } catch (long) {
@@ -38,7 +38,7 @@ int main() {
     inlined_into_the_handler();
   } catch (int) {
     int in_handler = 0;
-    lend(&in_handler);
+    post_on(&in_handler);
     say("caught");
   }
   say("after");

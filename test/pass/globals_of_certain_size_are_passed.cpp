@@ -1,6 +1,6 @@
 // RUN: %cc -O0 -c -DOTHER_FILE %s -o %t.o
-// RUN: %cc -O0 %s %t.o %stand-in -o %t && %t | FileCheck %s --implicit-check-not=passed:
-// RUN: %cc -O2 -g %s %t.o %stand-in -o %t && %t | FileCheck %s --implicit-check-not=passed:
+// RUN: %cc -O0 %s %t.o %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=passed:
+// RUN: %cc -O2 -g %s %t.o %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=passed:
 #ifdef OTHER_FILE
 int complete[4], incomplete[4], single[4], flexible[4], marker[4];
 thread_local int foreign[3];

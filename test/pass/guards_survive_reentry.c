@@ -1,6 +1,6 @@
-// RUN: %cc -O0 %s %stand-in -o %t && %t | FileCheck %s --implicit-check-not=clobbered
-// RUN: %cc -O2 %s %stand-in -o %t && %t | FileCheck %s --implicit-check-not=clobbered
-// RUN: %bare-cc -O0 %s %stand-in -o %t && %t | FileCheck %s --implicit-check-not=clobbered
+// RUN: %cc -O0 %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=clobbered
+// RUN: %cc -O2 %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=clobbered
+// RUN: %bare-cc -O0 %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=clobbered
 #include "Inputs/probes.h"
 
 #include <string.h>

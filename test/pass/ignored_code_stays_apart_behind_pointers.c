@@ -3,16 +3,16 @@
 // RUN: printf '#!special-case-list-v1\r\nfun:ignored_(driver|callback)\r\n' > %t.list
 // RUN: env REQSAN_IGNORELIST=%t.list %emit-ir -O2 %s | FileCheck %s
 
-void lend(int *buffer);
+void post_on(int *buffer);
 
 static void checked_callback(void) {
   int seen = 0;
-  lend(&seen);
+  post_on(&seen);
 }
 
 static void ignored_callback(void) {
   int unseen = 0;
-  lend(&unseen);
+  post_on(&unseen);
 }
 
 static void ignored_driver(void (*callback)(void)) { callback(); }

@@ -11,7 +11,7 @@
 // LINKED-NOT: shared_variable
 [[gnu::noinline]] inline void shared() {
   int shared_variable = 0;
-  lend(&shared_variable);
+  post_on(&shared_variable);
 }
 
 void ENTRY() { shared(); }

@@ -11,7 +11,7 @@ config.excludes = ["Inputs"]
 
 toolchain = config.toolchain
 plugin = toolchain.bin_dir.parent / "lib" / "reqsan-pass.so"
-stand_in = Path(config.test_exec_root) / "libreqsan_print_deaths.a"
+fake_runtime = Path(config.test_exec_root) / "libreqsan_print_deaths.a"
 
 bare = [f"-fpass-plugin={plugin}", "-Xclang", "-llvm-verify-each"]
 as_wrappers = [*bare, "-Xclang", "-fsanitize-address-use-after-scope", "-fno-discard-value-names"]
@@ -23,7 +23,7 @@ commands = {
     "%emit-ir": [toolchain.clang, *as_wrappers, "-S", "-emit-llvm", "-o", "-"],
     "%accesses": ["-Xclang=-default-function-attr", "-Xclang=reqsan-accesses"],
     "%rules-in": ["sed", "-n", "s|^// RULE: ||p"],
-    "%stand-in": [stand_in, "-lstdc++"],
+    "%fake-runtime": [fake_runtime, "-lstdc++"],
 }
 for name, words in commands.items():
     config.substitutions.append((name, shlex.join(map(str, words)).replace("\\", r"\\")))

@@ -4,7 +4,7 @@
 #define ONCE                                                                                       \
   {                                                                                                \
     int local = 0;                                                                                 \
-    lend(&local);                                                                                  \
+    post_on(&local);                                                                                  \
   }
 #define FOUR_TIMES(step) step step step step
 

@@ -1,6 +1,6 @@
-// RUN: %cc -O0 -g %s %stand-in -o %t && %t | FileCheck %s --check-prefixes=CHECK,SCOPES
-// RUN: %cc -O2 -g %s %stand-in -o %t && %t | FileCheck %s --check-prefixes=CHECK,SCOPES
-// RUN: %cc -O2 %s %stand-in -o %t && %t | FileCheck %s
+// RUN: %cc -O0 -g %s %fake-runtime -o %t && %t | FileCheck %s --check-prefixes=CHECK,SCOPES
+// RUN: %cc -O2 -g %s %fake-runtime -o %t && %t | FileCheck %s --check-prefixes=CHECK,SCOPES
+// RUN: %cc -O2 %s %fake-runtime -o %t && %t | FileCheck %s
 #include "Inputs/probes.h"
 
 #include <setjmp.h>
@@ -25,7 +25,7 @@ static void from_inlined_function(void) {
 static void from_block(void) {
   if (setjmp(on_error) == 0) {
     int inner = 0;
-    lend(&inner);
+    post_on(&inner);
     longjmp(on_error, 1);
   }
   say("left the block");
@@ -47,7 +47,7 @@ static void within_block(void) {
     return;
   }
   char later[64];
-  lend(later);
+  post_on(later);
   longjmp(on_error, 1);
 }
 

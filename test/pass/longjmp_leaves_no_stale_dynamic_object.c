@@ -1,5 +1,5 @@
-// RUN: %cc -O0 -g %s %stand-in -o %t && %t | FileCheck %s
-// RUN: %cc -O2 -g %s %stand-in -o %t && %t | FileCheck %s
+// RUN: %cc -O0 -g %s %fake-runtime -o %t && %t | FileCheck %s
+// RUN: %cc -O2 -g %s %fake-runtime -o %t && %t | FileCheck %s
 #include "Inputs/probes.h"
 
 #include <setjmp.h>
@@ -16,7 +16,7 @@ __attribute__((noinline)) static void overwrite_stack(void) {
 // CHECK: array 'kept' of main, 8 bytes
 int main(void) {
   char kept[opaque(8)];
-  lend(kept);
+  post_on(kept);
   if (setjmp(on_error) == 0) {
     char abandoned[opaque(512)];
     char abandoned_too[opaque(512)];

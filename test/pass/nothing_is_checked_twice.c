@@ -16,7 +16,7 @@ void checked_early(void) {
 // CHECK: call void @__reqsan_died(ptr {{.*}}%late,
 void checked_late(void) {
   int late = 0;
-  lend(&late);
+  post_on(&late);
 }
 
 // The optimiser replaces this array's alloca with a static one.
@@ -24,5 +24,5 @@ void checked_late(void) {
 void checked_as_dynamic(void) {
   int length = 4;
   int array[length];
-  lend(array);
+  post_on(array);
 }

@@ -1,5 +1,5 @@
-// RUN: %cc -O0 %s %stand-in -o %t && %t | FileCheck %s --implicit-check-not=passed:
-// RUN: %cc -O2 %s %stand-in -o %t && %t | FileCheck %s --implicit-check-not=passed:
+// RUN: %cc -O0 %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=passed:
+// RUN: %cc -O2 %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=passed:
 #include "Inputs/probes.h"
 
 static void inner(const int *buffer) { PMPI_Send(buffer); }

@@ -15,7 +15,7 @@
 // CHECK: notail call void @__reqsan_died(ptr %only, {{.*}}) [[DIED:#[0-9]+]]
 void single(void) {
   int only[10];
-  lend(only);
+  post_on(only);
 }
 
 // CHECK-LABEL: @three(
@@ -33,9 +33,9 @@ void three(void) {
   int first = 0;
   int second = 0;
   int third = 0;
-  lend(&first);
-  lend(&second);
-  lend(&third);
+  post_on(&first);
+  post_on(&second);
+  post_on(&third);
 }
 
 // CHECK: attributes [[DIED]] = { cold nomerge nounwind }

@@ -4,9 +4,9 @@
 
 // CHECK: define {{.*}} @nested() {{.*}} personality ptr @__gcc_personality_v0
 // NOUNWIND: call void @__reqsan_died
-// CHECK: invoke void @lend(ptr {{.*}}%outer)
+// CHECK: invoke void @post_on(ptr {{.*}}%outer)
 // CHECK-NEXT: unwind label %[[OUTER_PAD:.+]]
-// CHECK: invoke void @lend(ptr {{.*}}%inner)
+// CHECK: invoke void @post_on(ptr {{.*}}%inner)
 // CHECK-NEXT: unwind label %[[INNER_PAD:.+]]
 // CHECK: invoke void @say
 // CHECK-NEXT: unwind label %[[OUTER_PAD]]
@@ -24,10 +24,10 @@
 // CHECK-NOT: {{icmp|call void @__reqsan_died}}
 void nested(void) {
   int outer = 0;
-  lend(&outer);
+  post_on(&outer);
   {
     int inner = 0;
-    lend(&inner);
+    post_on(&inner);
   }
   say("after");
 }

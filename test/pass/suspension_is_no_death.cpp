@@ -1,5 +1,5 @@
-// RUN: %cc -std=c++20 -O0 %s %stand-in -o %t && %t | FileCheck %s
-// RUN: %cc -std=c++20 -O2 -g %s %stand-in -o %t && %t | FileCheck %s
+// RUN: %cc -std=c++20 -O0 %s %fake-runtime -o %t && %t | FileCheck %s
+// RUN: %cc -std=c++20 -O2 -g %s %fake-runtime -o %t && %t | FileCheck %s
 #include "Inputs/probes.h"
 
 #include <coroutine>

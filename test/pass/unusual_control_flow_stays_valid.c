@@ -13,7 +13,7 @@ first:
   PMPI_Isend(&object);
   goto *targets[opaque(which)];
 second:
-  lend(&which);
+  post_on(&which);
 }
 
 // CHECK-LABEL: @asm_goto(
@@ -32,7 +32,7 @@ out:
 int statement_expression(int length) {
   return opaque(({
     int array[length];
-    lend(array);
+    post_on(array);
     if (opaque(0)) return 0;
     array[0];
   }));

@@ -7,6 +7,6 @@
 void pair(void) {
   int first = 0;
   int second = 0;
-  lend(&first);
-  lend(&second);
+  post_on(&first);
+  post_on(&second);
 }

@@ -1,4 +1,4 @@
-// A stand-in for the runtime, which prints the deaths of lent objects:
+// This fake runtime prints the deaths of pending objects:
 //
 //   died: variable 'reply' of ask, 4 bytes, by return, at ask.c:12
 //
@@ -25,10 +25,10 @@ namespace {
 constexpr std::array kKinds{"variable", "temporary", "array", "block", "global"};
 constexpr std::array kDeaths{"return", "block end", "exception", "longjmp"};
 
-std::vector<std::uintptr_t> loans;
+std::vector<std::uintptr_t> buffers;
 
 void update_clear_range() {
-  __reqsan_clear_range = {0, loans.empty() ? UINTPTR_MAX : std::ranges::min(loans)};
+  __reqsan_clear_range = {0, buffers.empty() ? UINTPTR_MAX : std::ranges::min(buffers)};
 }
 
 const char *text(const reqsan::abi::ObjectInfo &info, std::int32_t distance) {
@@ -69,7 +69,8 @@ void __reqsan_died_sized(const void *address, const void *info_plus_death,
       reinterpret_cast<const ObjectInfo *>(static_cast<const char *>(info_plus_death) - death);
   size += info->size;
   const auto begin = reinterpret_cast<std::uintptr_t>(address);
-  if (std::erase_if(loans, [&](std::uintptr_t loan) { return loan - begin < size; }) == 0) return;
+  if (std::erase_if(buffers, [&](std::uintptr_t buffer) { return buffer - begin < size; }) == 0)
+    return;
   update_clear_range();
 
   std::printf("died: %s '%s' of %s, %zu bytes, by %s, at %s:%u\n",
@@ -109,13 +110,13 @@ int PMPI_Send(const void *address) {
   return 0;
 }
 
-void lend(const void *address) {
-  loans.push_back(reinterpret_cast<std::uintptr_t>(address));
+void post_on(const void *address) {
+  buffers.push_back(reinterpret_cast<std::uintptr_t>(address));
   update_clear_range();
 }
 
 int PMPI_Isend(const void *address) {
-  lend(address);
+  post_on(address);
   return 0;
 }
 

@@ -5,8 +5,8 @@
 extern "C" {
 #endif
 
-/// Both lend one byte until it dies. The pass knows the second, and checks its buffer early.
-void lend(const void *address);
+/// Both post an operation on one byte until it dies. The pass knows the second, and checks its buffer early.
+void post_on(const void *address);
 int PMPI_Isend(const void *address); // clang-tidy crashes on an MPI_Isend with one argument
 
 /// Blocking, to the pass. It prints the objects that are passed, and whether guards surround them.
@@ -15,7 +15,7 @@ int PMPI_Send(const void *address);
 /// Prints the same, and is unknown to the pass.
 void show_passed(const void *address);
 
-/// Lets an address escape, and lends nothing.
+/// Lets an address escape, and posts nothing.
 void touch(const void *address);
 
 void say(const char *text);
