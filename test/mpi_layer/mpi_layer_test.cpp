@@ -1,0 +1,99 @@
+#include "mpi_layer_test.h"
+
+#include "core/lifetimes.h"
+#include "mpi/library_state.h"
+#include "mpi/requests/completion.h"
+#include "mpi/requests/leak_check.h"
+#include "mpi/requests/posting.h"
+#include "mpi/requests/proxies.h"
+#include "platform/memory/host_memory.h"
+#include "report/job.h"
+#include "report/reporter.h"
+
+#include <thread>
+
+void reqsan::core::raise(const Finding &finding) {
+  static std::mutex mutex;
+  const std::lock_guard guard(mutex);
+  test::MpiLayerTest::findings.push_back(finding);
+  // The runtime reports each origin once, but a test may run again.
+  finding.operations.at(0).posting.origin->reported_kinds = 0;
+}
+
+void reqsan::core::report_every_allocation() {}
+
+// These keep report/ out of the program.
+void reqsan::report::say(const std::string & /*message*/) {}
+std::optional<int> reqsan::report::rank() { return 0; }
+std::optional<int> reqsan::report::rank_count() { return 2; }
+
+/// The runtime never deletes a proxy, since a thread's list may still hold it.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char *__lsan_default_suppressions() { return "leak:make_proxy"; }
+
+namespace reqsan::test {
+
+void MpiLayerTest::SetUp() {
+  find_host_memory();
+  mpi::locate_library();
+  mpi::library_state.world_is_up = true;
+  set_calls_are_concurrent(true);
+  fake_mpi::limit_requests(SIZE_MAX);
+  findings.clear();
+  core::tally.unchecked = 0;
+}
+
+void MpiLayerTest::TearDown() {
+  EXPECT_EQ(findings.size(), 0U);
+  EXPECT_EQ(core::tally.unchecked, 0U);
+  EXPECT_EQ(core::tally.pending, 0);
+  EXPECT_TRUE(core::buffer_index.empty());
+  mpi::end_all_operations({});
+  mpi::close_proxy_pool(true);
+  mpi::forget_proxies();
+  EXPECT_EQ(fake_mpi::live_requests(), 0U);
+}
+
+MPI_Request MpiLayerTest::receive(int buffer) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  THROUGH(post, Irecv, &buffers.at(buffer), 2, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
+  return request;
+}
+
+MPI_Request MpiLayerTest::send(int buffer, int count) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  THROUGH(post, Isend, &buffers.at(buffer), count, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
+  return request;
+}
+
+int MpiLayerTest::wait(MPI_Request &request) {
+  return THROUGH(wait_or_test, Wait, &request, MPI_STATUS_IGNORE);
+}
+
+int MpiLayerTest::wait_all(std::span<MPI_Request> requests) {
+  return THROUGH(wait_or_test, Waitall, static_cast<int>(requests.size()), requests.data(),
+                 MPI_STATUSES_IGNORE);
+}
+
+bool MpiLayerTest::is_pending(int buffer) {
+  return core::is_in_use(Range::of(&buffers.at(buffer), sizeof buffers[0]));
+}
+
+Indices MpiLayerTest::pending_buffers() {
+  Indices pending;
+  for (int buffer = 0; buffer < kBuffers; ++buffer)
+    if (is_pending(buffer)) pending.push_back(buffer);
+  return pending;
+}
+
+void MpiLayerTest::run_threads(int count, const std::function<void(int)> &work) {
+  std::vector<std::jthread> threads;
+  threads.reserve(count);
+  for (int number = 0; number < count; ++number)
+    threads.emplace_back([&work, number] {
+      work(number);
+      mpi::release_proxies_of_this_thread();
+    });
+}
+
+} // namespace reqsan::test
