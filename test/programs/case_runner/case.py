@@ -11,7 +11,10 @@ from pathlib import Path
 SUPPORT_DIR = Path(__file__).resolve().parent.parent / "cases" / "support"
 LANGUAGES = {".c": "c", ".cpp": "c++", ".f90": "fortran"}
 
-_SINGLE_KEYS = {"expect", "warns", "ranks", "rank", "object", "errors", "build", "needs"}
+_SINGLE_KEYS = {
+    *("expect", "warns", "ranks", "rank", "object", "errors", "build", "needs"),
+    *("posts-nothing", "leaves-unchecked"),
+}
 _REPEATABLE_KEYS = {
     *("flags", "options", "with", "library", "contracts", "only-at", "also-at"),
     *("prints", "says", "never-prints", "never-says"),

@@ -1,4 +1,4 @@
-"""Builds a case with one set of flags, and runs it under mpiexec."""
+"""Builds a case with one set of flags, and runs it: a defective one under 'reqsan check'."""
 
 from __future__ import annotations
 
@@ -13,10 +13,14 @@ from toolchain import Toolchain
 
 from .case import SUPPORT_DIR, Case, Failure
 
+# 'reqsan check' has an exit code and a report of its own, so the job's are kept apart from them.
+_KEEP_ENDING = ["sh", "-c", '"$@" 2>stderr; echo $? >exit_code', "sh"]
+
 
 @dataclass(frozen=True)
 class Outcome:
-    exit_code: int
+    exit_code: int  # the launcher's
+    check_exit_code: int | None  # None for a correct program, which runs without 'reqsan check'
     stdout: str
     stderr: str
     records: list[Record]
@@ -34,18 +38,27 @@ class Job:
 
     def run(self) -> Outcome:
         program = self._build()
-        report_dir = self.work_dir / "reports"
         # Relative, because the options have no way to hold a path with a colon.
-        options = ":".join([f"report_dir={report_dir.name}", *self.case.words("options")])
-        preload = [self.toolchain.bin_dir / "reqsan", "run"] if self.case.is_plain else []
-        command = [*self.toolchain.launcher, "-n", str(self.case.ranks), *preload, program]
+        options = ":".join(["report_dir=reports", *self.case.words("options")])
+        reqsan = self.toolchain.bin_dir / "reqsan"
+        preload = [reqsan, "run"] if self.case.is_plain else []
+        check = [reqsan, "check", "--", *_KEEP_ENDING] if self.case.expected_kinds else []
+        command = [*check, *self.toolchain.launcher, "-n", str(self.case.ranks), *preload, program]
         result = self._execute(command, REQSAN_OPTIONS=options)
         has_lines = "-g0" not in self.flags + self.case.words("flags")
+        exit_code, check_exit_code, stderr = result.returncode, None, result.stderr
+        report_dir = self.work_dir / "reports"
         try:
+            if check:
+                stderr = (self.work_dir / "stderr").read_text(encoding="utf-8", errors="replace")
+                self.transcript += f"$ cat stderr\n{stderr}"
+                check_exit_code = exit_code
+                exit_code = int((self.work_dir / "exit_code").read_text())
+                (report_dir,) = report_dir.iterdir()
             records = read_records(report_dir)
-        except ValueError as error:
+        except (OSError, ValueError) as error:
             raise Failure(str(error)) from error
-        return Outcome(result.returncode, result.stdout, result.stderr, records, has_lines)
+        return Outcome(exit_code, check_exit_code, result.stdout, stderr, records, has_lines)
 
     def _build(self) -> Path:
         case = self.case

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from jobs import ERROR_EXIT_CODE, Record
+from jobs import ERROR_EXIT_CODE, TIMED_OUT_EXIT_CODES, Record
 
 from .case import Case, Failure, Place
 from .job import Outcome
@@ -23,7 +23,10 @@ def judge(case: Case, outcome: Outcome) -> None:
         _check_error_text(case, outcome, [error for error in errors if error["kind"] in kinds])
     _check_warnings(case, outcome)
     _check_streams(case, outcome)
-    _check_ending(case, outcome, errors)
+    if errors:
+        _check_defective_ending(case, outcome, errors)
+    else:
+        _check_clean_ending(case, outcome)
 
 
 def _require(condition: object, complaint: str) -> None:
@@ -114,15 +117,27 @@ def _check_streams(case: Case, outcome: Outcome) -> None:
             _require(text not in stream, f"does not hold: never-{key}: {text}")
 
 
-def _check_ending(case: Case, outcome: Outcome, errors: list[Record]) -> None:
-    complaint = f"the exit code is {outcome.exit_code}"
-    if not errors:
-        _require(outcome.exit_code == 0, complaint)
-        # Silence proves nothing unless ReqSan was there.
-        ranks = sorted(record["rank"] for record in outcome.records if record["kind"] == "summary")
-        _require(ranks == list(range(case.ranks)), f"summaries came from the ranks {ranks}")
-    elif case.ranks == 1 and all(error["kind"] != "crash" for error in errors):
+def _check_clean_ending(case: Case, outcome: Outcome) -> None:
+    _require(outcome.exit_code == 0, f"the exit code is {outcome.exit_code}")
+    # Silence proves nothing unless ReqSan was there, and had something to check.
+    summaries = [record for record in outcome.records if record["kind"] == "summary"]
+    ranks = sorted(summary["rank"] for summary in summaries)
+    _require(ranks == list(range(case.ranks)), f"summaries came from the ranks {ranks}")
+    posted, unchecked = (sum(each[key] for each in summaries) for key in ("posted", "unchecked"))
+    for key, holds in (("posts-nothing", posted == 0), ("leaves-unchecked", unchecked != 0)):
+        _require(
+            holds == bool(case.value(key)),
+            f"{posted} were posted and {unchecked} unchecked, "
+            f"but the header {'lacks' if holds else 'has'} {key!r}",
+        )
+
+
+def _check_defective_ending(case: Case, outcome: Outcome, errors: list[Record]) -> None:
+    code = outcome.check_exit_code
+    _require(code == ERROR_EXIT_CODE, f"the exit code of 'reqsan check' is {code}")
+    complaint = f"the launcher's exit code is {outcome.exit_code}"
+    if case.ranks == 1 and all(error["kind"] != "crash" for error in errors):
         _require(outcome.exit_code == ERROR_EXIT_CODE, complaint)
     else:
         # A crash ends by its signal, and the launcher mixes in the codes of the ranks it kills.
-        _require(outcome.exit_code != 0, complaint)
+        _require(outcome.exit_code not in (0, *TIMED_OUT_EXIT_CODES), complaint)

@@ -1,5 +1,6 @@
 // Neither a run of equal calls nor work outside MPI is a hang.
 // expect: clean
+// posts-nothing: it makes only blocking calls
 // ranks: 1
 // only-at: -O2
 // options: hang_timeout=1.5

@@ -1,5 +1,6 @@
 // MPI ends in the destructor of a global, after exit has been called.
 // expect: clean
+// posts-nothing: it is about the exit alone
 // only-at: -O2
 #include <cstdlib>
 #include <mpi.h>

@@ -1,5 +1,6 @@
 // The program probes memory under its own handler, and a forked child crashes on its own account.
 // expect: clean
+// posts-nothing: it is about signals alone
 // ranks: 1
 // build: plain
 // only-at: -O2

@@ -1,5 +1,6 @@
 // With no signal stack of the program's, SA_ONSTACK means the thread's own.
 // expect: clean
+// posts-nothing: it is about signals alone
 // ranks: 1
 // only-at: -O2
 #include <mpi.h>

@@ -1,5 +1,6 @@
 // A probe in a forked child before MPI_Init, and a helper program afterwards. Neither is the rank.
 // expect: clean
+// posts-nothing: it is about signals alone
 // only-at: -O2
 #include <mpi.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 // In strict C, signal() is another function of glibc. It must not hand out ReqSan's handler.
 // expect: clean
+// posts-nothing: it is about signals alone
 // ranks: 1
 // only-at: -O2 -std=c11
 #include <mpi.h>

@@ -1,6 +1,7 @@
 // jemalloc's operator new hands out addresses that the runtime does not see. The steps outnumber the
 // blocks that the runtime holds back.
 // expect: clean
+// leaves-unchecked: the runtime cannot tell whether a freed block is alive again
 // ranks: 1
 // flags: -ljemalloc
 // only-at: -O1

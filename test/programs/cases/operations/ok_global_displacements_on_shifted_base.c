@@ -1,5 +1,6 @@
 // The base points into another block, and the displacement leads back into the right one.
 // expect: clean
+// posts-nothing: it makes only blocking calls
 // ranks: 1
 // options: heap_bounds=1
 #include <mpi.h>

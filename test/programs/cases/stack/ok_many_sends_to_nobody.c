@@ -1,6 +1,7 @@
 // Sends to MPI_PROC_NULL take no request object of the library's, so far more may be open than it
 // has.
 // expect: clean
+// leaves-unchecked: the sends share one handle, and outnumber the proxies
 // ranks: 1
 #include <mpi.h>
 

@@ -1,5 +1,6 @@
 // A request that is cached by its address finds a new variable there each time it is started.
 // expect: clean
+// leaves-unchecked: at some starts, nothing shows whether a new variable is there
 // ranks: 1
 // with: cached_plan.c
 // flags: -pthread

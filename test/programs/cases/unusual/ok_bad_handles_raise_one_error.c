@@ -1,5 +1,6 @@
 // Each call with a bad handle runs the program's handler once, also where threads may call at once.
 // expect: clean
+// posts-nothing: the library refuses each post
 // only-at: -O2
 // ranks: 1
 // prints: 0 calls had another number of errors

@@ -1,5 +1,6 @@
 // There is no world whose handler could be asked. Errors on the session's communicator return.
 // expect: clean
+// posts-nothing: the library refuses each post
 // only-at: -O2
 // needs: mpi4
 // ranks: 1

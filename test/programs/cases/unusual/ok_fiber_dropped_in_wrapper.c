@@ -1,5 +1,6 @@
 // A fiber is never resumed after it yields inside a wrapper. Its stack then serves as a buffer.
 // expect: clean
+// posts-nothing: it makes only blocking calls
 // ranks: 1
 #include <mpi.h>
 #include <stdint.h>

@@ -1,5 +1,6 @@
 // The threads' own stacks take most of the address space that the process may have.
 // expect: clean
+// posts-nothing: it is about the start of threads alone
 // only-at: -O2
 // ranks: 1
 // flags: -pthread

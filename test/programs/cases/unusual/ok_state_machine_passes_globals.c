@@ -1,5 +1,6 @@
 // The states jump to each other directly and through a pointer, and hand global buffers on.
 // expect: clean
+// posts-nothing: it makes only blocking calls
 // ranks: 1
 // only-at: -O2
 // only-at: -O2 --reqsan-accesses

@@ -1,6 +1,7 @@
 // MPI_Type_get_contents may return the very handle that another thread is sending with. Freeing
 // that reference leaves the type alive.
 // expect: clean
+// posts-nothing: its persistent requests are never started
 // only-at: -O2
 // ranks: 1
 // flags: -pthread

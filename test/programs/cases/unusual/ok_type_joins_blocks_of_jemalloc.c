@@ -1,5 +1,6 @@
 // A datatype leads from one heap block to another. jemalloc keeps no word between its blocks.
 // expect: clean
+// posts-nothing: it makes only blocking calls
 // ranks: 1
 // flags: -ljemalloc
 // options: heap_bounds=1
