@@ -47,19 +47,19 @@ class Death:
 
 @dataclass(frozen=True)
 class Trace:
-    objects: list[int]  # for each loan
-    deaths: dict[int, Death]  # by loan
+    objects: list[int]  # for each use
+    deaths: dict[int, Death]  # by use
 
     @staticmethod
     def parse(text: str) -> Trace:
         trace = Trace([], {})
         for line in text.splitlines():
-            event, loan, *rest = line.split()
-            if event == "lent":
+            event, use, *rest = line.split()
+            if event == "posted":
                 trace.objects.append(int(rest[0]))
             else:
                 name = None if rest[2] == "-" else rest[2]
-                trace.deaths[int(loan)] = Death(int(rest[0]), rest[1] == "1", name)
+                trace.deaths[int(use)] = Death(int(rest[0]), rest[1] == "1", name)
         return trace
 
 
@@ -102,10 +102,10 @@ def compare(program: Program, oracle: Trace, signalled: Trace, flags: list[str])
     if signalled.objects != oracle.objects:
         raise DisagreementError("the program took another path")
     verdicts: Counter[str] = Counter()
-    for loan, number in enumerate(oracle.objects):
+    for use, number in enumerate(oracle.objects):
         source = program.objects[number]
         try:
-            verdicts[judge(source, oracle.deaths[loan], signalled.deaths.get(loan), flags)] += 1
+            verdicts[judge(source, oracle.deaths[use], signalled.deaths.get(use), flags)] += 1
         except DisagreementError as error:
             raise DisagreementError(f"object {number} ({source.name}): {error}") from None
     return verdicts

@@ -13,7 +13,7 @@ STATEMENTS_PER_FUNCTION = 30
 
 @dataclass(frozen=True)
 class SourceObject:
-    """What the pass must say of a lent object, and which of its known limits apply."""
+    """What the pass must say of a posted object, and which of its known limits apply."""
 
     name: str | None
     named_only_with_debug_info: bool = False
@@ -98,7 +98,7 @@ class Generator:
         return len(self.objects) - 1
 
     def poster(self) -> str:
-        return self.rng.choice(["lend", "lend", "MPI_Isend", "post"])
+        return self.rng.choice(["hand_over", "hand_over", "MPI_Isend", "post"])
 
     def statements(self, scope: Scope, count: int) -> Lines:
         simple: list[Callable[[Scope], Lines]] = [self.variable] * 4
@@ -128,7 +128,7 @@ class Generator:
     ) -> Lines:
         poster = self.poster()
         # Inlining leaves no trace of a scope's end on the paths of exceptions.
-        checked_after_inlining = poster == "lend" and scope.inlinable
+        checked_after_inlining = poster == "hand_over" and scope.inlinable
         number = self.add(
             SourceObject(
                 name, named_only_with_debug_info, may_outlast_block, checked_after_inlining

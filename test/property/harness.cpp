@@ -1,7 +1,7 @@
-// A stand-in for the runtime, and the oracle's ears. It prints a line for each event:
+// This takes the place of the runtime, and also hears the oracle. It prints a line for each event:
 //
-//   lent LOAN OBJECT
-//   died LOAN TIME BY_EXCEPTION NAME
+//   posted USE OBJECT
+//   died USE TIME BY_EXCEPTION NAME
 //
 // The programs are correct, so it aborts if a guard is not intact or a passed object is left over.
 #include "harness.h"
@@ -26,38 +26,39 @@ namespace {
 constexpr int kRounds = 40;
 constexpr int kChoicesPerRound = 150;
 
-struct Loan {
+struct BufferUse {
   int number;
   std::uintptr_t begin;
   std::uintptr_t end;
   const int *frame; // for the oracle, where the object is an alloca() block
 };
 
-std::vector<Loan> loans;
-int loan_count = 0;
+std::vector<BufferUse> uses;
+int use_count = 0;
 int now = 0;
 int choices_left = 0;
 
-/// As in the runtime, the stack is clear up to the lowest lent byte.
+/// As in the runtime, the stack is clear up to the lowest pending byte.
 void update_clear_range() {
   constexpr std::uintptr_t kBottom = 4096;
   std::uintptr_t lowest = UINTPTR_MAX;
-  for (const Loan &loan : loans) lowest = std::min(lowest, loan.begin);
+  for (const BufferUse &use : uses) lowest = std::min(lowest, use.begin);
   __reqsan_clear_range = {kBottom, lowest - kBottom};
 }
 
 auto overlaps(const void *address, std::size_t size) {
   const auto begin = reinterpret_cast<std::uintptr_t>(address);
-  return [begin, size](const Loan &loan) { return loan.begin < begin + size && begin < loan.end; };
+  return
+      [begin, size](const BufferUse &use) { return use.begin < begin + size && begin < use.end; };
 }
 
-void end_loans(const auto &has_ended, bool by_exception, const char *name) {
-  for (const Loan &loan : loans) {
-    if (has_ended(loan))
-      std::printf("died %d %d %d %s\n", loan.number, now, by_exception ? 1 : 0,
+void end_uses(const auto &has_ended, bool by_exception, const char *name) {
+  for (const BufferUse &use : uses) {
+    if (has_ended(use))
+      std::printf("died %d %d %d %s\n", use.number, now, by_exception ? 1 : 0,
                   name == nullptr ? "-" : name);
   }
-  std::erase_if(loans, has_ended);
+  std::erase_if(uses, has_ended);
   update_clear_range();
 }
 
@@ -103,8 +104,8 @@ void __reqsan_died_sized(const void *address, const void *info_plus_death,
   const std::uintptr_t death = reinterpret_cast<std::uintptr_t>(info_plus_death) & kDeathMask;
   const auto *info =
       reinterpret_cast<const ObjectInfo *>(static_cast<const char *>(info_plus_death) - death);
-  end_loans(overlaps(address, size + info->size), static_cast<Death>(death) == Death::Exception,
-            info->text(info->name));
+  end_uses(overlaps(address, size + info->size), static_cast<Death>(death) == Death::Exception,
+           info->text(info->name));
 }
 
 void __reqsan_died(const void *address, const void *info_plus_death) noexcept {
@@ -112,16 +113,16 @@ void __reqsan_died(const void *address, const void *info_plus_death) noexcept {
 }
 
 void oracle_object_ends(const void *const *address) {
-  end_loans(overlaps(*address, 1), std::uncaught_exceptions() > 0, nullptr);
+  end_uses(overlaps(*address, 1), std::uncaught_exceptions() > 0, nullptr);
 }
 
 void oracle_frame_ends(const int *frame) {
-  end_loans([frame](const Loan &loan) { return loan.frame == frame; },
-            std::uncaught_exceptions() > 0, nullptr);
+  end_uses([frame](const BufferUse &use) { return use.frame == frame; },
+           std::uncaught_exceptions() > 0, nullptr);
 }
 
 void oracle_joins_frame(const void *address, const int *frame) {
-  std::ranges::find_if(loans, overlaps(address, 1))->frame = frame;
+  std::ranges::find_if(uses, overlaps(address, 1))->frame = frame;
 }
 
 int choose(int count) {
@@ -139,20 +140,20 @@ void touch(const void * /*address*/) {
   step();
 }
 
-int lend(const void *address, int size, int object) {
+int hand_over(const void *address, int size, int object) {
   step();
-  // A loan whose death was missed must not be ended later by the slot's next owner.
-  std::erase_if(loans, overlaps(address, static_cast<std::size_t>(size)));
+  // A use whose death was missed must not be ended later by the slot's next owner.
+  std::erase_if(uses, overlaps(address, static_cast<std::size_t>(size)));
   const auto begin = reinterpret_cast<std::uintptr_t>(address);
-  loans.push_back({loan_count, begin, begin + static_cast<std::size_t>(size), nullptr});
-  std::printf("lent %d %d\n", loan_count++, object);
+  uses.push_back({use_count, begin, begin + static_cast<std::size_t>(size), nullptr});
+  std::printf("posted %d %d\n", use_count++, object);
   update_clear_range();
   return 0;
 }
 
 int MPI_Isend(const void *address, int size, int object) {
   check_guards_of_passed_objects();
-  return lend(address, size, object);
+  return hand_over(address, size, object);
 }
 
 void fail() { throw 1; }

@@ -15,11 +15,11 @@ int choose(int count);
 /// Marks a point in time, which no death may cross.
 void step(void);
 
-/// Lets an address escape and lends nothing, to make objects that share slots with lent ones.
+/// Lets an address escape and posts nothing, to make objects that share slots with posted ones.
 void touch(const void *address);
 
-/// Both lend the object until it dies. The pass knows the second, and checks its buffer early.
-int lend(const void *address, int size, int object);
+/// Both post the object until it dies. The pass knows the second, and checks its buffer early.
+int hand_over(const void *address, int size, int object);
 int MPI_Isend(const void *address, int size, int object);
 
 /// Throws an int, for C++ programs.

@@ -1,4 +1,4 @@
-"""Writes a correct MPI program from a seed, and its twin with one defect."""
+"""Writes a correct MPI program from a seed, and a copy of it with one defect."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """The pieces of C that generator.py puts together.
 
-A step lends `in`, which MPI writes, and `out`, which it reads, each as `count` of `type`.
+A step posts `in`, which MPI writes, and `out`, which it reads, each as `count` of `type`.
 """
 
 from __future__ import annotations

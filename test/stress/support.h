@@ -240,7 +240,7 @@ static void keep_plan(struct Plan *plan, MPI_Request *requests) {
   }
 }
 
-// A call that fails lends nothing, and a receive that fails is over.
+// A call that fails posts nothing, and a receive that fails is over.
 static void make_calls_fail(struct Job *job) {
   MPI_Request requests[2];
   int pair[2] = {0};

@@ -27,7 +27,7 @@ class Toolchain:
     cmake: Path
     mpi_name: str
     mpi_standard: tuple[int, ...]
-    plugin_dir: str  # of the build that lent its plugin, if one did
+    plugin_dir: str  # of the build whose plugin this one reuses, if any
     mpicc: Path
     mpicxx: Path
     mpifort: Path

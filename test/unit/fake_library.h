@@ -1,4 +1,4 @@
-// Stands in for both MPI and report/, so that core/ is tested alone.
+// Takes the place of both MPI and report/, so that core/ is tested alone.
 #pragma once
 
 #include "core/finding.h"

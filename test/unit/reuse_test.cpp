@@ -38,13 +38,13 @@ TEST_F(Reuse, BlockOfAnySizeThatCoversTheByteIsKnownWhileItLives) {
 
 TEST_F(Reuse, BlockStaysKnownUntilItsLastByteIsUnwatched) {
   std::shared_ptr<void> first = core::watch_for_reuse(1000);
-  std::shared_ptr<void> twin = core::watch_for_reuse(1000);
+  std::shared_ptr<void> same_byte = core::watch_for_reuse(1000);
   std::shared_ptr<void> second = core::watch_for_reuse(1500);
   allocate({900, 2000});
   first.reset();
   second.reset();
   EXPECT_EQ(block_at(1000), (Range{900, 2000}));
-  twin.reset();
+  same_byte.reset();
   EXPECT_TRUE(block_at(1000).empty());
   EXPECT_FALSE(core::may_hold_watched_byte(kAddressSpace));
 }

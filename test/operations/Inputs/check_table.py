@@ -16,7 +16,7 @@ TAKES_REQUEST_BY_POINTER = re.compile(
 )
 
 EXEMPT = {
-    r"MPIX?_Grequest_(start|class_allocate)": "the program does the work, so it lends no buffer",
+    r"MPIX?_Grequest_(start|class_allocate)": "the program does the work, so it uses no buffer",
     r"MPI_Grequest_complete": "a generalized request has no operation to complete",
     r"MPI_Request_(c2f|f2c|toint|fromint)": "converts a handle, and leaves its operation as it is",
     r"MPIX_(Stream_\w+|\w+_enqueue(_c)?)": "MPICH's streams are documented as unchecked",

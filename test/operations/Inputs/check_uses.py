@@ -16,7 +16,7 @@ from jobs import read_records
 
 HEADLINE = re.compile(r"==\d+==(ERROR|WARNING): ReqSan")
 WITHOUT_BUFFERS = {"MPI_Ibarrier", "MPI_Barrier_init", "MPIX_Barrier_init"}
-# A flush lends nothing either. One that is never completed is among the cases.
+# A flush uses no buffer either. One that is never completed is among the cases.
 FLUSHES = {"MPI_Buffer_iflush", "MPI_Comm_iflush_buffer", "MPI_Session_iflush_buffer"}
 
 

@@ -46,7 +46,7 @@ Arguments block_for_each(const Side &side, const Words &peers, bool is_significa
   Arguments arguments = one_block(side, kBlock, false);
   for (Word i = 0; i < std::ssize(peers); ++i)
     if (is_significant && peers[i] != MPI_PROC_NULL)
-      arguments[0].lent.push_back(bytes_of(i * kBlock, kBlock));
+      arguments[0].used.push_back(bytes_of(i * kBlock, kBlock));
   return arguments;
 }
 
@@ -77,7 +77,7 @@ private:
   Arguments maybe_in_place(Arguments side, bool applies = true) const {
     if (!setting_.in_place || !applies) return side;
     side[0].value = Argument(MPI_IN_PLACE).value;
-    for (Argument &argument : side) argument.lent.clear();
+    for (Argument &argument : side) argument.used.clear();
     return side;
   }
 
@@ -111,7 +111,7 @@ Arguments Collectives::displaced(const Side &side, const Words &peers, const Dis
     displacements.push_back(how.has_types ? first * 4 : first / element);
     types.push_back(Argument(type_of(element)).value);
     if (how.is_significant && peers[i] != MPI_PROC_NULL)
-      buffer.lent.push_back(bytes_of(first, amount));
+      buffer.used.push_back(bytes_of(first, amount));
   }
   return {buffer, array(side.counts, count_size(), counts, how.is_significant),
           array(how.name != nullptr ? how.name : side.displacements,
@@ -247,7 +247,7 @@ void try_duplication() {
       nonblocking({"MPI_Comm_idup_with_info", "world", {MPI_COMM_WORLD, MPI_INFO_NULL, newcomm}}));
 }
 
-/// A barrier lends nothing, so its one defect is to be left pending. That shows at MPI_Finalize,
+/// A barrier has no buffer, so its one defect is to be left pending. That shows at MPI_Finalize,
 /// which must come next.
 void try_barriers() {
   try_out(nonblocking({"MPI_Ibarrier", "world", {MPI_COMM_WORLD}}));

@@ -24,8 +24,8 @@ public:
   Pages(const Argument &argument, Edge edge, bool is_victim) : argument_(&argument), edge_(edge) {
     first_page_ = static_cast<char *>(
         mmap(nullptr, kPages * kPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-    Bytes hull = argument.lent.empty() ? Bytes{0, 0} : argument.lent[0];
-    for (const Bytes &run : argument.lent)
+    Bytes hull = argument.used.empty() ? Bytes{0, 0} : argument.used[0];
+    for (const Bytes &run : argument.used)
       hull = {std::min(hull.begin, run.begin), std::max(hull.end, run.end)};
     const Word inset = is_victim ? argument.element_size : 0;
     offset_ = kBoundaryPage * kPage - (edge == Edge::Front ? hull.begin + inset : hull.end - inset);
@@ -39,15 +39,15 @@ public:
   void unmap_edge() { unmap(edge_ == Edge::Front ? kBoundaryPage - 1 : kBoundaryPage); }
   void unmap_what_is_not_lent() {
     for (Word page = 0; page < kPages; ++page)
-      if (!is_lent(page)) unmap(page);
+      if (!is_used(page)) unmap(page);
   }
   void unmap_all() {
     for (Word page = 0; page < kPages; ++page) unmap(page);
   }
 
 private:
-  bool is_lent(Word page) const {
-    for (const Bytes &run : argument_->lent)
+  bool is_used(Word page) const {
+    for (const Bytes &run : argument_->used)
       if (offset_ + run.begin < (page + 1) * kPage && offset_ + run.end > page * kPage) return true;
     return false;
   }
@@ -72,7 +72,7 @@ void call(void *function, std::vector<Word> w) {
 }
 
 void attempt(const Use &use, void *function, Edge edge, const Argument *victim) {
-  const bool is_defective = victim != nullptr && !victim->lent.empty();
+  const bool is_defective = victim != nullptr && !victim->used.empty();
   announce(use.call, is_defective ? victim->name : "",
            use.variant + (edge == Edge::Front ? ", front edge" : ", back edge"));
   std::vector<Word> words;
@@ -123,14 +123,14 @@ Arguments operator+(Arguments first, const Arguments &second) {
 
 Argument ints(const char *name, Word count, bool is_significant) {
   Argument argument(name, sizeof(int), {});
-  if (is_significant && count > 0) argument.lent = {{0, count * argument.element_size}};
+  if (is_significant && count > 0) argument.used = {{0, count * argument.element_size}};
   return argument;
 }
 
 Argument array(const char *name, Word entry_size, const std::vector<Word> &entries,
                bool is_significant) {
   Argument argument(name, entry_size, {});
-  if (is_significant && !entries.empty()) argument.lent = {{0, std::ssize(entries) * entry_size}};
+  if (is_significant && !entries.empty()) argument.used = {{0, std::ssize(entries) * entry_size}};
   argument.entries = entries;
   return argument;
 }

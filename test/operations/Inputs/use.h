@@ -1,9 +1,9 @@
-// A use is one call with its arguments, and the bytes that the MPI standard says it lends. Nothing
+// A use is one call with its arguments, and the bytes that the MPI standard says it uses. Nothing
 // here comes from ReqSan's table.
 //
-// Each lent argument gets pages of its own, which die by munmap, since that can cut a buffer at any
+// Each buffer gets pages of its own, which die by munmap, since that can cut a buffer at any
 // element. A use is attempted several times, with a page boundary at either edge of each argument.
-// In a correct attempt, all pages without a lent byte die while the operation is pending, and the
+// In a correct attempt, all pages without a used byte die while the operation is pending, and the
 // others right after it. In a defective one, the page with just the first or last element dies.
 #pragma once
 
@@ -36,14 +36,14 @@ struct Bytes {
 
 struct Argument {
   template <typename Value> Argument(Value value) : value((Word)value) {}
-  Argument(const char *name, Word element_size, std::vector<Bytes> lent)
-      : name(name), element_size(element_size), lent(std::move(lent)) {}
+  Argument(const char *name, Word element_size, std::vector<Bytes> used)
+      : name(name), element_size(element_size), used(std::move(used)) {}
 
   Word value = 0; // for memory 0, or a constant to pass in place of its address
   // The rest is for memory.
   const char *name = nullptr;
   Word element_size = 0;
-  std::vector<Bytes> lent; // empty where the argument is not significant
+  std::vector<Bytes> used; // empty where the argument is not significant
   std::vector<Word> entries;
 };
 

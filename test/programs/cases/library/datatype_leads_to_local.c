@@ -1,4 +1,4 @@
-// The buffer is MPI_BOTTOM, so only the datatype tells which variable is lent.
+// The buffer is MPI_BOTTOM, so only the datatype tells which variable is in use.
 // expect: request-outlives-stack
 // ranks: 1
 // object: sample

@@ -1,4 +1,4 @@
-// Freeing a communicator detaches its buffer, and an automatic buffer lends nothing.
+// Freeing a communicator detaches its buffer, and an automatic buffer is no memory of the program's.
 // expect: clean
 // ranks: 1
 // needs: mpi41

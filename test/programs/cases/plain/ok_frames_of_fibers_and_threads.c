@@ -1,5 +1,5 @@
 // Live buffers lie below the stack pointer, on suspended fibers, in grown frames, and on the stack
-// of another thread than the one that posts them, where a witnessed frame has just been.
+// of another thread than the one that posts them, where a recorded frame has just been.
 // expect: clean
 // build: plain
 // ranks: 1
@@ -12,7 +12,7 @@
 
 enum { kStackSize = 1 << 18 };
 static ucontext_t scheduler, fiber;
-static MPI_Request lent;
+static MPI_Request pending;
 
 static void finish(MPI_Request *request) {
   MPI_Cancel(request);
@@ -56,20 +56,20 @@ __attribute__((noinline)) static void recurse(int depth) {
 }
 
 static void *post_for_owner(void *inbox) {
-  listen_on(inbox, &lent);
+  listen_on(inbox, &pending);
   return NULL;
 }
 
-__attribute__((noinline)) static void lend(int by_helper) {
+__attribute__((noinline)) static void receive_into_frame(int by_helper) {
   int inbox;
   pthread_t helper;
   if (by_helper) {
     pthread_create(&helper, NULL, post_for_owner, &inbox);
     pthread_join(helper, NULL);
   } else {
-    listen_on(&inbox, &lent);
+    listen_on(&inbox, &pending);
   }
-  finish(&lent);
+  finish(&pending);
 }
 
 int main(int argc, char **argv) {
@@ -81,7 +81,7 @@ int main(int argc, char **argv) {
   schedule(heap_stack);
   free(heap_stack);
   recurse(300);
-  lend(argc == 0);
-  lend(argc != 0);
+  receive_into_frame(argc == 0);
+  receive_into_frame(argc != 0);
   MPI_Finalize();
 }

@@ -1,4 +1,4 @@
-// More small sends are pending than there are stand-ins for their shared handle.
+// More small sends are pending than there are proxies for their shared handle.
 // expect: request-outlives-stack
 // ranks: 1
 // object: last

@@ -1,4 +1,4 @@
-// Stand-ins are still to be had after a library's session has ended.
+// Proxies are still to be had after a library's session has ended.
 // expect: clean
 // ranks: 1
 // needs: mpi4
