@@ -65,6 +65,19 @@ TEST_F(Epochs, AWaitTakesItsAccessOutOfTheEpoch) {
   EXPECT_FALSE(mpi::has_pending_access(kWindow));
 }
 
+// If it left sooner, another thread's flush would return while the access is still pending.
+TEST_F(Epochs, AnAccessLeavesItsEpochOnlyOnceItIsJudged) {
+  MPI_Request request = put_with_request(0, 1);
+  ++buffers[0][0];
+  const auto stack_of_finding = [](const void *frame) {
+    EXPECT_TRUE(mpi::has_pending_access(kWindow));
+    return capture_stack_above(frame);
+  };
+  mpi::drop_request(mpi::take_request(request), {stack_of_finding, __builtin_frame_address(0)});
+  EXPECT_EQ(std::exchange(findings, {}).size(), 1U);
+  wait(request);
+}
+
 TEST_F(Epochs, AFlushEndsAnAccessAndLeavesItsRequest) {
   MPI_Request request = put_with_request(0, 1);
   flush(1);

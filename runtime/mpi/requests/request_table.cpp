@@ -188,8 +188,11 @@ std::vector<Record *> take_requests_if(RecordFilter choose) {
 [[gnu::noinline]] void drop_request(Record *record, core::LazyStack stack) {
   if (record->same_handle != nullptr) [[unlikely]]
     drop_same_handle_list(std::exchange(record->same_handle, nullptr));
-  if (record->spec().has_epoch()) [[unlikely]]
+  if (record->spec().has_epoch()) [[unlikely]] {
+    // Another thread's flush that no longer finds the access must not leave it pending.
+    core::complete(*record, stack);
     leave_epoch(static_cast<EpochRecord *>(record));
+  }
   disown(record, stack);
 }
 
