@@ -1,4 +1,4 @@
-"""Runs generated MPI programs: the correct one must be silent, and the defect in its copy be named."""
+"""Runs generated MPI programs: the correct one must be silent, and the other's defect be named."""
 
 from __future__ import annotations
 
