@@ -106,6 +106,7 @@ int PMPI_Recv_init(void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *r
   return make(request, {State::Inactive, true});
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): mpi.h declares it so
 int PMPI_Start(MPI_Request *request) {
   set(*request, State::Pending);
   return MPI_SUCCESS;

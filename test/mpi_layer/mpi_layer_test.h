@@ -25,7 +25,7 @@ template <const mpi::CallSpec &kSpec, typename... Types>
 using Indices = std::vector<int>;
 
 /// A test must complete what it posts, and clear `findings` and the unchecked if it expects any.
-class MpiLayerTest : public testing::Test {
+class MpiLayerTest : public testing::TestWithParam<bool> {
 public:
   static constexpr int kBuffers = 80;
   static inline std::array<std::array<int, 2>, kBuffers> buffers;
@@ -49,15 +49,6 @@ public:
 protected:
   void SetUp() override;
   void TearDown() override;
-};
-
-/// Each test runs with the locks and claims that concurrent calls need, and without them.
-class AtEachThreadLevel : public MpiLayerTest, public testing::WithParamInterface<bool> {
-protected:
-  void SetUp() override {
-    MpiLayerTest::SetUp();
-    set_calls_are_concurrent(GetParam());
-  }
 };
 
 } // namespace reqsan::test

@@ -13,8 +13,14 @@ namespace {
 
 using fake_mpi::kSharedHandle;
 
-class Requests : public AtEachThreadLevel {
+/// Each test runs with the locks and claims that concurrent calls need, and without them.
+class Requests : public MpiLayerTest {
 protected:
+  void SetUp() override {
+    MpiLayerTest::SetUp();
+    set_calls_are_concurrent(GetParam());
+  }
+
   static MPI_Request started_receive(int buffer) {
     MPI_Request request = MPI_REQUEST_NULL;
     THROUGH(post, Recv_init, &buffers.at(buffer), 2, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
