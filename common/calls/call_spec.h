@@ -119,6 +119,7 @@ enum Trait : std::uint8_t {
   kIsPersistent = 8,
   kEndsAccesses = 16, // the call completes accesses to a window
   kRegistersCallback = 32,
+  kExposesMemory = 64, // the memory that it attaches belongs to a window
 };
 
 constexpr unsigned traits_of(Effect effect) {
@@ -135,6 +136,7 @@ constexpr unsigned traits_of(Effect effect) {
     return kPosts | kHasEpoch;
   case Effect::CreatesWindow:
   case Effect::AttachesToWindow:
+    return kPosts | kHasEpoch | kAttachesMemory | kExposesMemory;
   case Effect::AttachesBuffer:
     return kPosts | kHasEpoch | kAttachesMemory;
   case Effect::Fences:
@@ -265,6 +267,7 @@ public:
   [[nodiscard]] constexpr bool posts() const { return (traits_ & kPosts) != 0; }
   [[nodiscard]] constexpr bool has_epoch() const { return (traits_ & kHasEpoch) != 0; }
   [[nodiscard]] constexpr bool attaches_memory() const { return (traits_ & kAttachesMemory) != 0; }
+  [[nodiscard]] constexpr bool exposes_memory() const { return (traits_ & kExposesMemory) != 0; }
   [[nodiscard]] constexpr bool is_persistent() const { return (traits_ & kIsPersistent) != 0; }
   [[nodiscard]] constexpr bool ends_accesses() const { return (traits_ & kEndsAccesses) != 0; }
   [[nodiscard]] constexpr bool registers_callback() const {

@@ -29,12 +29,12 @@ enum class LockRank : std::uint8_t {
 class SpinLock {
 public:
   constexpr SpinLock() = default;
-  explicit constexpr SpinLock(LockRank rank) : rank_(rank) {}
+  explicit constexpr SpinLock(LockRank rank) : rank_{rank} {}
 
   void lock() {
     HeldLocks &held = this_thread.held;
     CHECK(std::ranges::all_of(held.locks, [&](const SpinLock *outer) {
-      return outer == nullptr || outer->rank_ < rank_;
+      return outer == nullptr || outer->rank_.value < rank_.value;
     }));
     // The fences keep the list true for a signal handler on this thread.
     const unsigned depth = held.count++;
@@ -75,6 +75,14 @@ public:
   }
 
 private:
+  struct KeptRank {
+    LockRank value;
+  };
+  struct NoRank {
+    explicit constexpr NoRank(LockRank /*unused*/) {}
+    static constexpr LockRank value = LockRank::Leaf;
+  };
+
   bool try_to_take() {
     const HeldLocks *nobody = nullptr;
     return owner_.compare_exchange_strong(nobody, &this_thread.held, std::memory_order_acquire,
@@ -93,7 +101,7 @@ private:
   }
 
   std::atomic<const HeldLocks *> owner_{nullptr};
-  LockRank rank_ = LockRank::Leaf;
+  [[no_unique_address]] std::conditional_t<kChecksAreOn, KeptRank, NoRank> rank_{LockRank::Leaf};
 };
 
 /// The list behind the threads' lists of free_list.h.

@@ -77,6 +77,7 @@ struct Finding {
 
 /// Returns true only for the first finding of this kind with this origin.
 inline bool claim(const Stack *origin, Kind kind) {
+  CHECK(static_cast<unsigned>(kind) < 16); // Stack::reported_kinds has a bit for each
   const auto bit = static_cast<std::uint16_t>(1U << static_cast<unsigned>(kind));
   return (origin->reported_kinds.fetch_or(bit) & bit) == 0;
 }

@@ -117,7 +117,7 @@ bool is_bystander() {
   dlerror(); // the runtime's failed lookups are not the program's
 }
 
-[[gnu::destructor]] void end_process() { annotations::review_contract_names_at_exit(); }
+[[gnu::destructor]] void at_unloading() { annotations::review_contract_names_at_exit(); }
 
 } // namespace
 

@@ -23,7 +23,7 @@ constexpr Seconds kShortestPause = 0.001;
 constexpr Seconds kLongestPause = 0.25;
 constexpr Seconds kTimeToWrite = 1;
 
-enum class State : std::uint8_t { Absent, Watching, Dismissed };
+enum class State : std::uint8_t { Absent, Watching, Stopping };
 constinit std::atomic<State> state{State::Absent};
 
 /// A thread's time in its latest call.
@@ -41,9 +41,9 @@ bool is_still_in(const volatile ThreadCalls &calls, std::uint64_t call) {
 class Watchdog {
 public:
   void run() {
-    for (State dismissed = State::Dismissed;
-         end_in_ || !state.compare_exchange_strong(dismissed, State::Absent);
-         dismissed = State::Dismissed) {
+    for (State stopping = State::Stopping;
+         end_in_ || !state.compare_exchange_strong(stopping, State::Absent);
+         stopping = State::Stopping) {
       usleep(static_cast<useconds_t>(pause_ * 1e6));
       for (const CurrentCall &call : look()) tell_of(call);
       if (!end_in_) continue;
@@ -115,9 +115,9 @@ void start_watchdog() {
   pthread_attr_destroy(&attributes);
 }
 
-void dismiss_watchdog() {
+void stop_watchdog() {
   State watching = State::Watching;
-  state.compare_exchange_strong(watching, State::Dismissed);
+  state.compare_exchange_strong(watching, State::Stopping);
 }
 
 } // namespace reqsan::incidents

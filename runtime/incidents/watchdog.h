@@ -7,6 +7,6 @@ namespace reqsan::incidents {
 void start_watchdog();
 
 /// Tells the watchdog that MPI has ended. Its thread ends a moment later.
-void dismiss_watchdog();
+void stop_watchdog();
 
 } // namespace reqsan::incidents

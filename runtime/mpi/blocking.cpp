@@ -24,7 +24,8 @@ bool is_harmless_word(const Call &call, const BufferRule &rule) {
   if (layout == nullptr) return false;
   const Range bytes = layout->run_at(call[rule.address], call[rule.count]);
   if (bytes.begin == 0) return false;
-  return bytes.size() <= 8 && this_thread.stack.contains(bytes) && !frames::may_touch_canary(bytes);
+  return bytes.size() <= 8 && this_thread.stack.contains(bytes) &&
+         !frames::holds_canary_value(bytes);
 }
 
 bool may_overrun_a_frame(const Call &call) {
@@ -34,12 +35,7 @@ bool may_overrun_a_frame(const Call &call) {
   });
 }
 
-} // namespace
-
-int use_buffers(const Call &call) {
-  if (has_exposed_dead_memory.load(std::memory_order_relaxed)) [[unlikely]]
-    judge_exposed_dead_memory(call);
-  if (call.spec().most_buffers == 0 || call.is_nested()) return call.forward();
+[[gnu::noinline]] int judge_and_forward(const Call &call) {
   const bool can_find_nothing =
       core::buffer_index.empty() && !core::any_objects_passed() && !options.heap_bounds;
   if (can_find_nothing && !may_overrun_a_frame(call)) return call.forward();
@@ -55,6 +51,15 @@ int use_buffers(const Call &call) {
   const int result = call.forward();
   core::judge_completion(*record, call.lazy_stack());
   return result;
+}
+
+} // namespace
+
+int use_buffers(const Call &call) {
+  if (has_exposed_dead_memory.load(std::memory_order_relaxed)) [[unlikely]]
+    judge_exposed_dead_memory(call);
+  return call.spec().most_buffers == 0 || call.is_nested() ? call.forward()
+                                                           : judge_and_forward(call);
 }
 
 } // namespace reqsan::mpi

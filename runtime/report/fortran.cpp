@@ -41,8 +41,8 @@ Copy copy_in(const core::Finding &finding, const Report &report) {
       (report.object && !report.object->name.empty()))
     return Copy::No;
   const std::size_t index = finding.kind == core::Kind::BufferOverlap ? 1 : 0; // the pending one
-  const OperationReport &lender = report.operations[index];
-  const Trace &post = lender.creation.empty() ? lender.origin : lender.creation;
+  const OperationReport &pending = report.operations[index];
+  const Trace &post = pending.creation.empty() ? pending.origin : pending.creation;
   if (is_allocatable(finding.operations[index], post)) return Copy::No;
   switch (finding.kind) {
   case core::Kind::DeadBufferPosted:

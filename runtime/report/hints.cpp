@@ -134,7 +134,8 @@ std::string guard_hint(const Finding &finding) {
     const bool is_blocking = has_effect(finding.operations[0], Effect::Blocks);
     return overflow_hint(finding) + (is_blocking ? "" : " A buffer must also outlive its request.");
   }
-  const bool is_window = !finding.operations.empty() && is_window_memory(finding.operations[0]);
+  const bool is_window = !finding.operations.empty() && spec_of(finding.operations[0]) != nullptr &&
+                         spec_of(finding.operations[0])->exposes_memory();
   return format("something wrote %s of %s. Check the loops that fill it, and %s.",
                 finding.damage.offset < 0 ? "before the start" : "past the end",
                 refer_to(finding.object).c_str(),
@@ -143,7 +144,8 @@ std::string guard_hint(const Finding &finding) {
 }
 
 std::string overlap_hint(const Evidence &pending) {
-  const bool has_request = std::string_view(how_to_complete(pending)).ends_with("request");
+  const bool has_request = !pending.was_abandoned && spec_of(pending) != nullptr &&
+                           spec_of(pending)->has(mpi::Parameter::request);
   return format("%s first, or give each of them bytes of its own.",
                 has_request ? "complete the pending operation" : how_to_complete(pending)) +
          reminder_for(pending);
@@ -177,7 +179,8 @@ std::string leak_hint(const Evidence &evidence, const char *ending_call) {
 } // namespace
 
 std::string hint_for(const Finding &finding) {
-  if (finding.kind == core::Kind::CanaryClobbered) return guard_hint(finding);
+  // A changed guard alone may be found with no operation.
+  if (finding.operations.empty()) return guard_hint(finding);
   const Evidence &evidence = finding.operations[0];
   const core::Death death = finding.death.value_or(core::Death{});
   switch (finding.kind) {
@@ -192,6 +195,8 @@ std::string hint_for(const Finding &finding) {
     return format("this is a fault of the library, whose accesses miss the variable. Align the %s "
                   "of %s to 16 bytes, or use MPI_Win_allocate.",
                   evidence.use.argument, evidence.posting.call->name);
+  case core::Kind::CanaryClobbered:
+    return guard_hint(finding);
   case core::Kind::BufferOverflow:
     return overflow_hint(finding);
   case core::Kind::BufferOverlap:
@@ -203,14 +208,12 @@ std::string hint_for(const Finding &finding) {
     return in_flight_hint(finding);
   case core::Kind::RequestLeak:
     return leak_hint(evidence, finding.ending_call);
-  default:
-    return lifetime_hint(death, evidence);
+  case core::Kind::OutlivesStack:
+  case core::Kind::OutlivesHeap:
+  case core::Kind::DeadFrameWrite:
+    break;
   }
-}
-
-bool is_window_memory(const Evidence &evidence) {
-  return has_effect(evidence, Effect::CreatesWindow) ||
-         has_effect(evidence, Effect::AttachesToWindow);
+  return lifetime_hint(death, evidence);
 }
 
 std::optional<std::size_t> position_of_argument(const Evidence &evidence) {

@@ -9,9 +9,6 @@ namespace reqsan::report {
 
 std::string hint_for(const core::Finding &finding);
 
-/// Whether the buffer is memory that was given to a window.
-bool is_window_memory(const core::Evidence &evidence);
-
 /// Returns the buffer's position among its MPI call's arguments, from 0. An annotation has none.
 std::optional<std::size_t> position_of_argument(const core::Evidence &evidence);
 

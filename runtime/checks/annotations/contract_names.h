@@ -1,5 +1,5 @@
 // Settles the doubts that object files have about the names in their contracts. See
-// pass/contracts/misspellings.h.
+// pass/llvm/contracts/misspellings.h.
 #pragma once
 
 #include <atomic>

@@ -80,7 +80,7 @@ void remember_receive_into(const Activation &owner, const core::Buffer &buffer) 
   recent.ring[recent.count++ % recent.ring.size()] = Receive{core::Evidence(buffer), owner};
 }
 
-[[gnu::no_sanitize_address]] bool may_touch_canary(Range bytes) {
+[[gnu::no_sanitize_address]] bool holds_canary_value(Range bytes) {
   for (Address word = bytes.begin / 8 * 8; word < bytes.end; word += 8)
     if (*pointer_to<const Address>(word) == canary_value()) return true;
   return false;

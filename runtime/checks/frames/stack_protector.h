@@ -13,6 +13,6 @@ void remember_receive_into(const Activation &owner, const core::Buffer &buffer);
 void explain_changed_canary(const MachineFrame &frame);
 
 /// Whether these few bytes, which are on the stack, overlap a word with the canary's value.
-bool may_touch_canary(Range bytes);
+bool holds_canary_value(Range bytes);
 
 } // namespace reqsan::frames

@@ -7,11 +7,12 @@ namespace reqsan::core {
 
 inline constinit std::atomic<bool> accesses_are_checked{false};
 
-/// Brings the buffer's marks into line with whether it is in flight. Its index lock is held.
+/// Brings the buffer's marks into line with whether it is in flight. The caller holds the lock of
+/// its shard.
 void update_access_filter(Buffer &buffer, bool is_in_flight);
 
-/// For an access that the filter has let through, mostly because a pending byte is near. It is
-/// exact within a granule, and takes no lock when it is asked about the same place again.
+/// The filter lets an access through mostly because a pending byte is near. This test is exact
+/// within a granule, and takes no lock when it is asked about the same place again.
 bool is_plainly_harmless(Range bytes, bool is_write);
 
 } // namespace reqsan::core

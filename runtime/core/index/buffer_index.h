@@ -17,7 +17,7 @@ public:
   /// out.
   void put(Buffer &buffer, BufferState state) { sharded_.put(buffer, state); }
 
-  /// It is not among the recent ones, and may be out already.
+  /// The buffer must not be among the recent ones. It may be out of the index already.
   void remove(Buffer &buffer) { sharded_.remove(buffer); }
 
   // A query that begins with "may" takes no lock. Its no is certain, and its yes is not.

@@ -20,9 +20,9 @@ public:
   [[nodiscard]] bool may_contain_off_stack() const {
     return (used() & off_stack_.load(std::memory_order_relaxed)) != 0;
   }
-  /// A bit for each slot.
+  /// The result has a bit for each slot that is in use.
   [[nodiscard]] unsigned used() const { return used_.load(std::memory_order_acquire); }
-  /// For a reader in another process.
+  /// 'reqsan ps' reads those bits from another process.
   [[nodiscard]] Address address_of_used() const { return address_of(&used_); }
 
   /// Tells a free slot of the contiguous buffer that it is to hold, this time and the next.
@@ -45,7 +45,7 @@ public:
   /// may still be reading it, but only because the program is racing with its own operation.
   void vacate(unsigned slot_bits) { used_.store(used() & ~slot_bits, std::memory_order_release); }
 
-  /// Before a record goes elsewhere. `hand_over()` runs while no search can reach the buffers here.
+  /// This form is for records that go elsewhere. `hand_over()` runs while no search can reach them.
   template <typename HandOver> void vacate(unsigned slot_bits, HandOver hand_over) {
     const std::lock_guard guard(lock_);
     hand_over();

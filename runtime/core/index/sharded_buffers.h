@@ -76,14 +76,14 @@ private:
     SpinLock lock{LockRank::BufferShard};
     std::array<IntervalTree, 3>
         trees; // one for each Activity, so that a reader never walks past readers
-    // The hull of all three.
+    // These two are the hull of all three trees.
     std::atomic<Address> begin{0};
     std::atomic<Address> end{0};
   };
 
   // A buffer belongs to the first level at which it lies within one region.
   static constexpr std::array<unsigned, 4> kRegionBits{20, 26, 32, 63};
-  // A prime, because thread stacks and malloc's arenas lie a power of two apart.
+  // This is a prime, because thread stacks and malloc's arenas lie a power of two apart.
   static constexpr std::size_t kShardsPerLevel = 127;
 
   static std::size_t region_of(Address byte, std::size_t level) {

@@ -12,7 +12,7 @@ namespace reqsan::core {
 /// Counts addresses by a hash, to rule out without a lock that any lies in a small range.
 class StartFilter {
 public:
-  /// False if its counter is full, and it was not added.
+  /// The result is false, and nothing is added, if the counter of this address is full.
   [[nodiscard]] bool add(Address start) {
     std::atomic<std::uint64_t> &word = words_[word_index(start)];
     const unsigned shift = counter_shift(start);

@@ -1,4 +1,4 @@
-// Keeps each thread's clear range, which the inline check compares with, below its lent bytes.
+// Keeps each thread's clear range, which the inline check compares with, below its buffers.
 #pragma once
 
 #include "base/thread_state.h"
@@ -10,14 +10,14 @@ namespace reqsan::core {
 /// Makes the calling thread's stack known. Until then, all its objects take the slow path.
 void adopt_stack(Range stack);
 void forget_stack();
-/// The same, without a lock: in the child of a fork, any may be taken for good.
+/// This forgets the stack without a lock, since in the child of a fork any may be taken for good.
 void disown_stack_after_fork();
 
 /// Whether the byte is on the stack of a thread that is running.
 bool is_on_known_stack(Address byte);
 
-/// Shrinks the clear range of each stack that the buffer is on. It is in the index already. True if
-/// one of them is another thread's.
+/// Shrinks the clear range of each stack that the buffer is on. The buffer must be in the index.
+/// The result tells whether one of those stacks is another thread's.
 bool exclude_from_clear_ranges(const Buffer &buffer);
 
 inline bool is_in_own_clear_range(Address byte) {

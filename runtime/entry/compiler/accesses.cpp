@@ -4,6 +4,7 @@
 #include "core/index/buffer_index.h"
 #include "core/overlaps.h"
 #include "platform/process/process.h"
+#include "platform/threads/concurrency.h"
 #include "platform/threads/library_call.h"
 #include "platform/unwind/stack_depot.h"
 
@@ -26,7 +27,10 @@ bool needs_judging() {
 } // namespace
 } // namespace reqsan::entry
 
-void __reqsan_enable_access_checks() noexcept { reqsan::core::accesses_are_checked = true; }
+void __reqsan_enable_access_checks() noexcept {
+  reqsan::close_fast_lane();
+  reqsan::core::accesses_are_checked = true;
+}
 
 void __reqsan_access(const void *address, std::size_t size, bool is_write) noexcept {
   using namespace reqsan;

@@ -27,7 +27,7 @@ constinit int quick_exit_status = 0;
 bool may_write_summary() { return !SpinLock::any_held_by_this_thread(); }
 
 /// Returns true if the process must end with ReqSan's exit code.
-bool end_process(int status) {
+bool judge_end_of_process(int status) {
   if (!is_original_process()) return false;
   if (status != 0) note_failed_launch();
   if (may_write_summary()) note_end_of_loader();
@@ -39,17 +39,17 @@ bool end_process(int status) {
 // Handlers run in the reverse order of their registration, so these two run after the program's own
 // handlers and destructors.
 void at_exit(int status, void * /*unused*/) {
-  if (!end_process(status)) return;
+  if (!judge_end_of_process(status)) return;
   std::fflush(nullptr);
   report::exit_after_errors();
 }
 
 void after_quick_exit() {
-  if (end_process(quick_exit_status)) report::exit_after_errors();
+  if (judge_end_of_process(quick_exit_status)) report::exit_after_errors();
 }
 
 [[noreturn]] void exit_without_handlers(int status) {
-  if (end_process(status)) report::exit_after_errors();
+  if (judge_end_of_process(status)) report::exit_after_errors();
   exit_now(status);
 }
 

@@ -63,7 +63,7 @@ template <const Binding &kBinding, typename... Types>
     return intercept_any(kBinding, entry, arguments.data(), frame);
 }
 
-/// Out of line, so that it takes no registers from the fast lane.
+/// This stays out of line, so that it takes no registers from the fast lane.
 template <const Binding &kBinding, typename... Types>
 [[gnu::noinline]] int leave_fast_lane(Types... values, EntryPoint &entry, const void *frame) {
   return take_general_way<kBinding, Types...>(values..., entry, frame);

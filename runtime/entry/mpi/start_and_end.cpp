@@ -58,12 +58,12 @@ void remove_user(bool is_world, core::LazyStack stack) {
   // The world may have been initialised out of the runtime's sight.
   if (users > 0) --users;
   if (users == 0) {
-    incidents::dismiss_watchdog();
+    incidents::stop_watchdog();
     end_all_operations(stack);
     forget_proxies();
     forget_derived_datatypes();
     forget_all_communicators();
-    forget_window_memory();
+    forget_allocated_windows();
   } else if (is_world) {
     end_operations_of_world(stack);
   }

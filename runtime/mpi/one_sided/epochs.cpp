@@ -140,7 +140,8 @@ void join_epoch(const Call &call, EpochRecord *record) {
   record->epoch_list = call.has(Parameter::target_rank)
                            ? list_of_target(call[Parameter::target_rank])
                            : kListWithoutTarget;
-  if (is_window_memory(*record)) adopt_window_memory(*record, from_word<MPI_Win>(record->context));
+  if (record->spec().exposes_memory())
+    adopt_window_memory(*record, from_word<MPI_Win>(record->context));
   Slot &slot = slot_of(record->context);
   const std::lock_guard guard(slot.lock);
   EpochRecord *&first = slot.lists[record->epoch_list];
@@ -167,7 +168,7 @@ int end_epoch(const Call &call) {
     forget_window(call, context_of(call));
     // The window's attribute callbacks may free its memory, from inside this call.
     complete(&call);
-    judge_window_memory(call, context_of(call));
+    judge_memory_allocated_with(call, context_of(call));
     return call.forward();
   }
   if (call.spec().ends_accesses()) {
@@ -186,7 +187,7 @@ void for_each_in_epochs(RecordVisitor visit) {
 
 void for_each_window_memory(Word window, FunctionRef<void(Record &)> visit) {
   for_each_of(slot_of(window), kWithoutTarget, [&](EpochRecord &record) {
-    if (record.context == window && is_window_memory(record)) visit(record);
+    if (record.context == window && record.spec().exposes_memory()) visit(record);
   });
 }
 

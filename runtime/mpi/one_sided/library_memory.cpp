@@ -115,7 +115,7 @@ int allocate_window(const Call &call) {
   return result;
 }
 
-void judge_window_memory(const Call &call, Word window) {
+void judge_memory_allocated_with(const Call &call, Word window) {
   for (const Range block : take_memory_of(window)) {
     note_taken_back(block);
     if (!call.is_nested() && core::has_pending_buffer(block))
@@ -123,7 +123,7 @@ void judge_window_memory(const Call &call, Word window) {
   }
 }
 
-void forget_window_memory() {
+void forget_allocated_windows() {
   const std::lock_guard guard(windows_lock);
   if (windows != nullptr) windows->clear();
 }

@@ -10,8 +10,8 @@ int free_memory(const Call &call);
 
 int allocate_window(const Call &call);
 /// Judges the death of the memory that the library allocated for a window about to be freed.
-void judge_window_memory(const Call &call, Word window);
+void judge_memory_allocated_with(const Call &call, Word window);
 /// Runs when the library has shut down, since new windows may get the handles of unfreed ones.
-void forget_window_memory();
+void forget_allocated_windows();
 
 } // namespace reqsan::mpi

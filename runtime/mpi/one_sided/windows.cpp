@@ -117,7 +117,7 @@ void forget_window(const Call &call, Word window) {
 }
 
 void judge_unused_window_memory(Record &record) {
-  if (!is_window_memory(record)) return;
+  if (!record.spec().exposes_memory()) return;
   if (const auto finding = core::deferred_finding(record, nullptr)) core::raise(*finding);
 }
 
@@ -128,7 +128,7 @@ bool reqsan::core::defers_verdict(const Operation &operation) {
   using namespace mpi;
   if (operation.posting.call->library != &library) return false;
   const auto &record = static_cast<const Record &>(operation);
-  if (!is_window_memory(record)) return false;
+  if (!record.spec().exposes_memory()) return false;
   const Word window = static_cast<const EpochRecord &>(record).context;
   if (has_pending_access(window)) return false;
   const std::lock_guard guard(lock);

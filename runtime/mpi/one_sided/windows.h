@@ -6,12 +6,6 @@
 
 namespace reqsan::mpi {
 
-/// Whether the record's buffer is memory that the program has given to a window.
-inline bool is_window_memory(const Record &record) {
-  return record.spec().effect == Effect::CreatesWindow ||
-         record.spec().effect == Effect::AttachesToWindow;
-}
-
 /// Runs just after the library has accepted the record's memory for the window.
 void adopt_window_memory(Record &record, MPI_Win window);
 

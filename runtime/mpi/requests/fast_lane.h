@@ -7,7 +7,6 @@
 #include "checks/annotations/operations.h"
 #include "core/bounds.h"
 #include "core/checksums.h"
-#include "core/index/access_filter.h"
 #include "core/index/buffer_index.h"
 #include "core/index/thread_stacks.h"
 #include "core/passed_objects.h"
@@ -105,7 +104,7 @@ inline core::RecentBuffers &recent() { return core::buffer_index.recent(); }
 inline bool is_open() {
   // One branch, which falls through.
   const Address obstacles = Address{fast_lane_is_closed()} |
-                            Address{core::accesses_are_checked.load(std::memory_order_relaxed)} |
+
                             Address{core::any_dead_buffers()} | address_of(LibraryCall::current());
   return __builtin_expect(obstacles, 0) == 0;
 }

@@ -87,8 +87,10 @@ int mark_ready(const Call &call) {
 int test_partition(const Call &call) {
   const std::span<core::Buffer> partitions = partitions_of(call);
   const int result = use_request(call);
-  if (result == MPI_SUCCESS && *call.get<const int *>(Parameter::flag) != 0 && !partitions.empty())
-    core::hand_back(partitions[call[Parameter::partition]]);
+  const Word partition = call[Parameter::partition];
+  if (result == MPI_SUCCESS && partition >= 0 && partition < std::ssize(partitions) &&
+      *call.get<const int *>(Parameter::flag) != 0)
+    core::hand_back(partitions[partition]);
   return result;
 }
 

@@ -9,22 +9,27 @@
 namespace reqsan {
 
 namespace concurrency {
+enum Obstacle : std::uint8_t { kConcurrentCalls = 1, kLastingObstacle = 2 };
 inline constinit std::atomic<bool> calls_are_concurrent{true};
-inline constinit std::atomic<bool> fast_lane_is_closed{true};
+inline constinit std::atomic<std::uint8_t> fast_lane_obstacles{kConcurrentCalls};
 } // namespace concurrency
 
 /// Calls are concurrent unless the program has promised to make them from one thread at a time.
 /// Before MPI is up, with sessions, and with fibers that yield inside MPI there is no such promise.
 inline void set_calls_are_concurrent(bool concurrent) {
   concurrency::calls_are_concurrent = concurrent;
-  concurrency::fast_lane_is_closed = concurrent;
+  if (concurrent)
+    concurrency::fast_lane_obstacles |= concurrency::kConcurrentCalls;
+  else
+    concurrency::fast_lane_obstacles &= concurrency::kLastingObstacle;
 }
 
-/// In a forked child, calls must take the general path, which passes them on unchecked.
-inline void close_fast_lane() { concurrency::fast_lane_is_closed = true; }
+/// Only the general path passes calls on unchecked in a forked child, and marks buffers for checked
+/// accesses. The lane stays closed for good.
+inline void close_fast_lane() { concurrency::fast_lane_obstacles |= concurrency::kLastingObstacle; }
 
 inline bool fast_lane_is_closed() {
-  return concurrency::fast_lane_is_closed.load(std::memory_order_relaxed);
+  return concurrency::fast_lane_obstacles.load(std::memory_order_relaxed) != 0;
 }
 
 /// Returns whether two threads may post and complete at once, so requests need locks and claims.
