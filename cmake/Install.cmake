@@ -4,7 +4,7 @@
 set(REQSAN_PRIVATE_DIR "lib/reqsan/${REQSAN_MPI_NAME}")
 set(REQSAN_COMMANDS reqsan reqsan-cc reqsan-c++ reqsan-fort)
 
-install(TARGETS reqsan_runtime reqsan_link_twin LIBRARY DESTINATION "${REQSAN_PRIVATE_DIR}")
+install(TARGETS reqsan_runtime reqsan_link_stub LIBRARY DESTINATION "${REQSAN_PRIVATE_DIR}")
 if(REQSAN_PLUGIN)
   install(FILES "${REQSAN_LIB_DIR}/reqsan-pass.so" "${REQSAN_LIB_DIR}/reqsan-pass-llvm.so"
           DESTINATION "${REQSAN_PRIVATE_DIR}")

@@ -84,14 +84,14 @@ endfunction()
 
 reqsan_link_runtime(reqsan_runtime SHARED "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
-# Programs link against this twin, which bears the runtime's name but hides its MPI functions. A
+# Programs link against this stub, which bears the runtime's name but hides its MPI functions. A
 # linker that saw those would not take a PMPI tool from an archive, nor keep one under --as-needed.
 file(READ exports.map exports)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.map)
 string(REPLACE "local:" "local: MPI*; PMPI*;" exports "${exports}")
-file(CONFIGURE OUTPUT link_twin.map CONTENT "${exports}" @ONLY)
-reqsan_link_runtime(reqsan_link_twin MODULE "${CMAKE_CURRENT_BINARY_DIR}/link_twin.map")
-set_target_properties(reqsan_link_twin PROPERTIES SUFFIX .link)
-target_link_options(reqsan_link_twin PRIVATE "LINKER:-soname,libreqsan-${REQSAN_MPI_NAME}.so"
+file(CONFIGURE OUTPUT link_stub.map CONTENT "${exports}" @ONLY)
+reqsan_link_runtime(reqsan_link_stub MODULE "${CMAKE_CURRENT_BINARY_DIR}/link_stub.map")
+set_target_properties(reqsan_link_stub PROPERTIES SUFFIX .link)
+target_link_options(reqsan_link_stub PRIVATE "LINKER:-soname,libreqsan-${REQSAN_MPI_NAME}.so"
                                              LINKER:--strip-all)
-add_dependencies(reqsan_runtime reqsan_link_twin)
+add_dependencies(reqsan_runtime reqsan_link_stub)

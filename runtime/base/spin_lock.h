@@ -28,8 +28,8 @@ enum class LockRank : std::uint8_t {
 /// its locks in the reverse order of taking them.
 class SpinLock {
 public:
-  constexpr SpinLock() = default;
-  explicit constexpr SpinLock(LockRank rank) : rank_{rank} {}
+  constexpr SpinLock() noexcept = default;
+  explicit constexpr SpinLock(LockRank rank) noexcept : rank_{rank} {}
 
   void lock() {
     HeldLocks &held = this_thread.held;
@@ -79,7 +79,7 @@ private:
     LockRank value;
   };
   struct NoRank {
-    explicit constexpr NoRank(LockRank /*unused*/) {}
+    explicit constexpr NoRank(LockRank /*unused*/) noexcept {}
     static constexpr LockRank value = LockRank::Leaf;
   };
 

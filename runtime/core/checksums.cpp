@@ -88,9 +88,9 @@ void add_samples(Sum &sum, const Footprint &footprint) {
   }
 }
 
-/// An allocation with readable ends is readable whole, unless pages_were_closed is set.
+/// An allocation with readable ends is readable whole, unless pages_need_probing is set.
 bool needs_each_page_probed(const Buffer &buffer) {
-  return (buffer.use.may_join_objects || pages_were_closed.load(std::memory_order_relaxed)) &&
+  return (buffer.use.may_join_objects || pages_need_probing.load(std::memory_order_relaxed)) &&
          !stays_readable(buffer.hull);
 }
 

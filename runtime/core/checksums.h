@@ -7,10 +7,10 @@
 
 namespace reqsan::core {
 
-/// A buffer of 4 or 8 bytes needs no hash, and no probing unless pages_were_closed is set.
+/// A buffer of 4 or 8 bytes needs no hash, and no probing unless pages_need_probing is set.
 inline bool is_word(const Buffer &buffer) {
   return buffer.checksum_kind == ChecksumKind::Word &&
-         !pages_were_closed.load(std::memory_order_relaxed);
+         !pages_need_probing.load(std::memory_order_relaxed);
 }
 
 /// The bytes must be readable.

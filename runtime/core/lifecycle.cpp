@@ -65,14 +65,14 @@ void take_checksums(Operation &operation) {
     if (!buffer.death && !operation.reported && !buffer.use.stays_in_place) take_checksum(buffer);
 }
 
-void send_off(Buffer &buffer) {
+void put_in_flight(Buffer &buffer) {
   if (buffer.death || buffer.state != BufferState::Held) return;
   judge_overlap(buffer);
   take_checksum(buffer);
   buffer_index.put(buffer, BufferState::InFlight);
 }
 
-void hand_back(Buffer &buffer) {
+void take_out_of_flight(Buffer &buffer) {
   const Exclusion exclusion(buffer.operation());
   // Another thread may have completed the operation since the library gave its answer.
   if (buffer.state == BufferState::InFlight) buffer_index.put(buffer, BufferState::Held);

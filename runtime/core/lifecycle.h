@@ -27,9 +27,10 @@ void judge_post(Operation &operation, BufferState state);
 /// This step follows judge_post() if the operation will be InFlight after the call has returned.
 void take_checksums(Operation &operation);
 
-/// send_off() puts a pending operation's Held buffer in flight. hand_back() makes it Held again.
-void send_off(Buffer &buffer);
-void hand_back(Buffer &buffer);
+/// put_in_flight() puts a pending operation's Held buffer in flight. take_out_of_flight() makes it
+/// Held again.
+void put_in_flight(Buffer &buffer);
+void take_out_of_flight(Buffer &buffer);
 
 /// This step precedes a call that ends the operation and also lets other ranks write its buffers,
 /// as a fence does to a put from a window. A buffer that is unchanged now is not compared again.

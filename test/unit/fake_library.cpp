@@ -26,7 +26,7 @@ void CoreTest::SetUp() {
   findings.clear();
   abandoned_are_pending = true;
   readable = unmapped = {};
-  pages_were_closed = false;
+  pages_need_probing = false;
 }
 
 void CoreTest::TearDown() {

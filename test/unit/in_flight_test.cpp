@@ -126,7 +126,7 @@ TEST_F(InFlight, UnreadableSendIsLeftAlone) {
   core::complete(send(Footprint(Range{8, 16})), here());
   core::Operation &operation = send(bytes(0, 100));
   readable = {};
-  pages_were_closed = true;
+  pages_need_probing = true;
   ++memory[0];
   core::complete(operation, here());
   EXPECT_TRUE(findings.empty());

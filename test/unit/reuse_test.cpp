@@ -76,7 +76,7 @@ TEST_F(Reuse, PartitionThatIsHandedBackAfterTheCompletionStaysIdle) {
   core::prepare(operation);
   core::post(operation, core::BufferState::InFlight);
   core::complete(operation);
-  core::hand_back(operation.buffers[0]);
+  core::take_out_of_flight(operation.buffers[0]);
   kill({1000, 1008}, core::Cause::Free);
   EXPECT_TRUE(findings.empty());
 }

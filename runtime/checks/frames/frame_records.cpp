@@ -106,7 +106,7 @@ void detail::check_frame_records(const void *frame) {
   records.frames.take(MachineFrame::above(frame));
   std::vector<FrameRecord> gone;
   records.drop([&](const FrameRecord &record) {
-    const bool is_gone = records.frames.show_the_end_of(record.activation);
+    const bool is_gone = records.frames.prove_end_of(record.activation);
     if (is_gone && core::has_pending_buffer(record.activation.bytes)) gone.push_back(record);
     return is_gone;
   });

@@ -46,8 +46,7 @@ public:
     return recent_.any_over(bytes) || !sharded_.empty();
   }
 
-  /// The exact answer, for bytes that are asked about again and again. See ShardedBuffers for
-  /// `memo`.
+  /// This is exact, and suits bytes that are asked about often. See ShardedBuffers for `memo`.
   [[nodiscard]] bool overlaps(const Range &bytes, std::uint64_t &memo) {
     return recent_.any_over(bytes) || sharded_.overlaps(bytes, memo);
   }

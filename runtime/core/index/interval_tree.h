@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/check.h"
 #include "common/support/range.h"
 
 #include <algorithm>
@@ -21,8 +22,9 @@ class IntervalTree {
 public:
   [[nodiscard]] bool empty() const { return root_ == nullptr; }
 
-  /// From the lowest begin to the highest end. The tree is not empty.
+  /// The hull reaches from the lowest begin to the highest end.
   [[nodiscard]] Range hull() const {
+    CHECK(!empty());
     const IntervalNode *lowest = root_;
     while (lowest->left != nullptr) lowest = lowest->left;
     return {lowest->hull.begin, root_->reach};

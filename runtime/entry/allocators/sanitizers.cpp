@@ -99,7 +99,7 @@ void before_release(const volatile void *block) {
 bool watch_sanitizers_heap() {
   hide_from_race_detector(_etext, address_of(_end) - address_of(_etext));
   // The sanitizer's munmap goes straight to the C library's, so a buffer's pages may vanish unseen.
-  pages_were_closed = true;
+  pages_need_probing = true;
   for (Entrance &entrance : entrances)
     entrance.function = address_of(dlsym(RTLD_DEFAULT, entrance.name));
   dlerror(); // a C program has no operator delete

@@ -103,10 +103,10 @@ inline core::RecentBuffers &recent() { return core::buffer_index.recent(); }
 
 inline bool is_open() {
   // One branch, which falls through.
-  const Address obstacles = Address{fast_lane_is_closed()} |
-
-                            Address{core::any_dead_buffers()} | address_of(LibraryCall::current());
-  return __builtin_expect(obstacles, 0) == 0;
+  const std::size_t obstacles = concurrency::fast_lane_obstacles.load(std::memory_order_relaxed) |
+                                core::dead_buffer_count.load(std::memory_order_relaxed) |
+                                address_of(LibraryCall::current());
+  return __builtin_expect(static_cast<long>(obstacles), 0) == 0;
 }
 
 /// A bit for the slot among `used` that has this request; 0 if there is none.

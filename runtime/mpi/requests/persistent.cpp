@@ -69,7 +69,8 @@ int start(const Call &call) {
 int mark_ready(const Call &call) {
   const std::span<core::Buffer> partitions = partitions_of(call);
   const auto mark = [&](Word partition) {
-    if (partition >= 0 && partition < std::ssize(partitions)) core::send_off(partitions[partition]);
+    if (partition >= 0 && partition < std::ssize(partitions))
+      core::put_in_flight(partitions[partition]);
   };
   if (call.has(Parameter::array_of_partitions)) {
     const auto *list = call.get<const int *>(Parameter::array_of_partitions);
@@ -90,7 +91,7 @@ int test_partition(const Call &call) {
   const Word partition = call[Parameter::partition];
   if (result == MPI_SUCCESS && partition >= 0 && partition < std::ssize(partitions) &&
       *call.get<const int *>(Parameter::flag) != 0)
-    core::hand_back(partitions[partition]);
+    core::take_out_of_flight(partitions[partition]);
   return result;
 }
 

@@ -28,7 +28,7 @@ Range main_heap() {
 void note_protection(Range pages, int protection) {
   // The MPI library closes only pages of its own.
   if ((protection & (PROT_READ | PROT_WRITE)) != 0 || LibraryCall::current() != nullptr) return;
-  pages_were_closed = true;
+  pages_need_probing = true;
   if (program_data.overlaps(pages) || main_heap().overlaps(pages)) is_trust_lost = true;
 }
 
@@ -44,7 +44,7 @@ bool stays_readable(Range bytes) {
 }
 
 bool can_read(Address byte) {
-  return (!pages_were_closed.load(std::memory_order_relaxed) &&
+  return (!pages_need_probing.load(std::memory_order_relaxed) &&
           lies_in_large_block({byte, byte + 1})) ||
          is_readable(byte);
 }

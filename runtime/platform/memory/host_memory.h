@@ -23,6 +23,6 @@ bool can_read(Address byte);
 bool is_mapped(Range bytes);
 
 /// This flag is set once an allocation may be readable only in part, as after an mprotect.
-inline constinit std::atomic<bool> pages_were_closed{false};
+inline constinit std::atomic<bool> pages_need_probing{false};
 
 } // namespace reqsan

@@ -38,7 +38,7 @@ bool is_reporter(const Action &action) {
 
 bool is_own(const Action &action) { return runtime_extent().contains(code_of(action)); }
 
-int stand_before(int number, const Action &next) {
+int install_in_front_of(int number, const Action &next) {
   Action own{};
   own.sa_sigaction = own_handler;
   own.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
@@ -57,7 +57,7 @@ Action present_action(int number) {
 void regain(int number) {
   const Action action = present_action(number);
   if (own_handler != nullptr && (action.sa_handler == SIG_DFL || is_reporter(action)))
-    stand_before(number, action);
+    install_in_front_of(number, action);
 }
 
 void restore_default(int number) {
@@ -82,7 +82,7 @@ void watch_fatal_signals(FaultHandler handler) {
   for (const int number : kFatalSignals) {
     const Action action = present_action(number);
     if (!is_sanitizers(action)) continue;
-    stand_before(number, action);
+    install_in_front_of(number, action);
     // TSan puts one function of its own in the place of every handler, the program's too.
     if (&AnnotateBenignRaceSized == nullptr) sanitizers_handler = code_of(action);
   }
@@ -99,7 +99,7 @@ int change_action(int number, const Action *wanted, Action *old) {
   int result = 0;
   if (wanted != nullptr) {
     result = wanted->sa_handler == SIG_DFL || is_reporter(*wanted)
-                 ? stand_before(number, *wanted)
+                 ? install_in_front_of(number, *wanted)
                  : REQSAN_NEXT(sigaction)(number, wanted, nullptr);
   }
   if (old != nullptr) *old = before;

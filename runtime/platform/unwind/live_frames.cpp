@@ -49,7 +49,7 @@ std::optional<Activation> LiveFrames::holding(Address byte) const {
                     .root = root()};
 }
 
-bool LiveFrames::show_the_end_of(const Activation &activation) const {
+bool LiveFrames::prove_end_of(const Activation &activation) const {
   const Address slot = activation.return_slot().begin;
   if (activation.root == root()) {
     const std::optional<Activation> now = holding(slot);

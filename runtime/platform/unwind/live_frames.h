@@ -31,7 +31,7 @@ public:
   [[nodiscard]] std::optional<Activation> holding(Address byte) const;
 
   /// Returns whether the activation has surely ended. For another fiber's, that may be unknown.
-  [[nodiscard]] bool show_the_end_of(const Activation &activation) const;
+  [[nodiscard]] bool prove_end_of(const Activation &activation) const;
 
 private:
   struct Link {
