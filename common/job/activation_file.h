@@ -4,7 +4,7 @@
 namespace reqsan {
 
 /// If 'reqsan run' waits for its descendants, this variable has the /proc path of its memfd.
-inline constexpr const char *kActivationFileVariable = "REQSAN_RUN_RECEIPT";
+inline constexpr const char *kActivationFileVariable = "REQSAN_RUN_ACTIVATION";
 inline constexpr const char *kActivationFileName = "reqsan-run";
 
 // Each byte of the file is one of these codes, or the number of the signal that has ended a rank.
