@@ -25,7 +25,7 @@ ORDERS = [
 ]
 UPCALLS = "runtime/core/upcalls.h"
 FIRST_WITH_MPI = "runtime/mpi"
-MOST_FILES = 40
+MOST_FILES = 49
 
 # Each of these may stand in one place only.
 CONFINED = {
@@ -84,6 +84,7 @@ def faults_of_tree(root: Path) -> Iterator[str]:
             yield from faults_of_source(root, file)
         elif file.name == "CMakeLists.txt" and re.search(r"\bruntime/", file.read_text()):
             yield f"{file.relative_to(root)} compiles something out of runtime/"
+    files += [file for file in (root / "test").rglob("*") if file.is_file()]
     for folder, count in Counter(file.parent for file in files).items():
         if count > MOST_FILES:
             yield f"{folder.relative_to(root)} has {count} files"

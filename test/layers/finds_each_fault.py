@@ -13,7 +13,7 @@ FILES = {
     "runtime/misc/stray.h": "",
     "tools/tool.cpp": '#include "../runtime/core/upcalls.h"',
     "pass/CMakeLists.txt": "add_library(pass ../runtime/core/up.cpp)",
-    **{f"common/heap/{number}.h": "" for number in range(41)},
+    **{f"common/heap/{number}.h": "" for number in range(50)},
 }
 DECLARATIONS = "namespace reqsan::core { void raise(); void hidden(); }\n"
 OBJECTS = {
@@ -41,6 +41,6 @@ assert faults == [
     "runtime/misc/stray.h is in no layer",
     "runtime/mpi/call.h has 'thread_local', which belongs in runtime/base/thread_state.h",
     "tools/tool.cpp includes runtime/core/upcalls.h",
-    "common/heap has 41 files",
+    "common/heap has 50 files",
     "runtime/core/a.o calls _ZN6reqsan4core6hiddenEv of runtime/report/a.o",
 ], faults

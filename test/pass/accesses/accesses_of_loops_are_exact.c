@@ -1,9 +1,9 @@
-// RUN: %clang -c %S/Inputs/access_map.c -o %t.o
+// RUN: %clang -c %S/../Inputs/access_map.c -o %t.o
 // RUN: %cc %accesses -O0 %s %t.o %fake-runtime -o %t && %t | FileCheck %s
 // RUN: %cc %accesses -O2 -g %s %t.o %fake-runtime -o %t && %t | FileCheck %s
 // RUN: %cc %accesses -Oz %s %t.o %fake-runtime -o %t && %t | FileCheck %s
 // RUN: %cc %accesses -O3 -march=native %s %t.o %fake-runtime -o %t && %t | FileCheck %s
-#include "Inputs/access_map.h"
+#include "../Inputs/access_map.h"
 
 #define APART __attribute__((noinline))
 

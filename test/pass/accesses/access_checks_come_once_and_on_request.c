@@ -2,7 +2,7 @@
 // RUN: %emit-ir %accesses -O0 -g %s | FileCheck %s --implicit-check-not='call void @__reqsan_access('
 // RUN: %emit-ir %accesses -O2 -g %s > %t.ll
 // RUN: %emit-ir %accesses -O2 %t.ll | FileCheck %s --implicit-check-not='call void @__reqsan_access('
-#include "Inputs/probes.h"
+#include "../Inputs/probes.h"
 
 // OFF-NOT: llvm.global_ctors
 // OFF: @set(

@@ -1,6 +1,6 @@
 // RUN: %cc -O0 -g %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=clobbered
 // RUN: %cc -O2 -g %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=clobbered
-#include "Inputs/probes.h"
+#include "../Inputs/probes.h"
 
 #include <alloca.h>
 

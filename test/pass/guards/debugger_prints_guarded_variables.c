@@ -5,7 +5,7 @@
 // Where it tracks assignments, Clang loses variable-length arrays even without the pass.
 // RUN: %cc -O2 -g -Xclang -fexperimental-assignment-tracking=disabled %s %fake-runtime -o %t
 // RUN: %{debug} | FileCheck %s --check-prefixes=CHECK,VLA
-#include "Inputs/probes.h"
+#include "../Inputs/probes.h"
 
 #include <stdio.h>
 

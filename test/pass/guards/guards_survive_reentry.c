@@ -1,7 +1,7 @@
 // RUN: %cc -O0 %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=clobbered
 // RUN: %cc -O2 %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=clobbered
 // RUN: %bare-cc -O0 %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not=clobbered
-#include "Inputs/probes.h"
+#include "../Inputs/probes.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-// RUN: %clang -c %S/Inputs/access_map.c -o %t.o
+// RUN: %clang -c %S/../Inputs/access_map.c -o %t.o
 // RUN: %cc %accesses -O0 -g %s %t.o %fake-runtime -o %t && %t | FileCheck %s
 // RUN: %cc %accesses -O2 %s %t.o %fake-runtime -o %t && %t | FileCheck %s
 // RUN: %cc %accesses -O2 -fno-builtin %s %t.o %fake-runtime -o %t && %t | FileCheck %s
 // RUN: %cc %accesses -O2 -D_FORTIFY_SOURCE=2 %s %t.o %fake-runtime -o %t && %t | FileCheck %s
-#include "Inputs/access_map.h"
+#include "../Inputs/access_map.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 // OTHER-NOT: __reqsan_guard_changed
 // OTHER: store {{.*}} @__reqsan_passed_objects, align 8, !nosanitize
 // OTHER-NOT: __reqsan_guard_changed
-#include "Inputs/probes.h"
+#include "../Inputs/probes.h"
 
 #include <coroutine>
 
