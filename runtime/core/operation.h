@@ -85,7 +85,7 @@ struct Buffer : IntervalNode {
   // The buffer index's locks guard these fields and `death`.
   BufferState state = BufferState::Idle;
   bool is_in_shard : 1 = false;
-  bool is_on_stack : 1 = false;
+  bool is_on_stack : 1 = false; // set on entering the index; before that, ask is_on_known_stack
   bool is_in_filter : 1 = false;
   bool is_in_access_filter : 1 = false;
 

@@ -93,7 +93,7 @@ Verdict verdict_on(const HitBuffer &hit, const Fault &fault) {
               : "check that pointer, and that the count and the datatype fit its memory."};
 }
 
-/// Whether the program's own code lies between the fault and the call's entry point.
+/// Tells whether the program's own code lies between the fault and the call's entry point.
 bool is_in_callback(const Clues &clues, const CurrentCall &call) {
   const auto &stack = clues.fault.stack;
   const auto entry = std::ranges::find(stack, MachineFrame::above(call.frame).return_address);

@@ -33,7 +33,8 @@ bool is_part_of_mpi(Address code) {
   return stack;
 }
 
-/// Whether a signal handler or a thread of the library's, not the program, is ending the process.
+/// Tells whether a signal handler or a thread of the library's, not the program, is ending the
+/// process.
 bool runs_unasked(const std::vector<Address> &stack) {
   return is_library_thread() || std::ranges::any_of(stack, [](Address code) {
            return rule_for_return_to(code).cfa == FrameRule::Cfa::InSignalContext;

@@ -6,8 +6,8 @@ namespace reqsan::incidents {
 /// Creates the status page, or brings the rank in it up to date.
 void publish_status_page();
 
-/// Whether one of this process's ancestors has a status page. It allocates, so a signal handler
-/// calls it only inside run_guarded().
+/// Tells whether one of this process's ancestors has a status page. It allocates, so a signal
+/// handler calls it only inside run_guarded().
 bool descends_from_rank();
 
 } // namespace reqsan::incidents

@@ -206,7 +206,8 @@ Footprint BuffersOfCall::displaced_blocks(const BufferRule &rule, const PeerList
   return Footprint::union_of(std::move(blocks));
 }
 
-/// Whether this buffer has a block for each rank, and the call's other buffer is MPI_IN_PLACE.
+/// Tells whether this buffer has a block for each rank, and the call's other buffer is
+/// MPI_IN_PLACE.
 bool BuffersOfCall::keeps_own_block_in_place(const BufferRule &rule) const {
   if (rule.peers != Peers::Remote ||
       (rule.extent != Extent::PerPeer && rule.extent != Extent::Displaced))

@@ -9,8 +9,8 @@ namespace reqsan::mpi {
 /// significant are not read, and invalid ones are left for the library to refuse.
 RecordPointer record_of(const Call &call);
 
-/// Whether the call's buffers depend on a communicator that the library may refuse. If so, its
-/// record has none of them until note_valid_communicator() has been called.
+/// Tells whether the call's buffers depend on a communicator that the library may refuse. If so,
+/// its record has none of them until note_valid_communicator() has been called.
 bool has_doubtful_communicator(const Call &call);
 
 /// The result is false if the operation is not partitioned, or has very many partitions.

@@ -33,7 +33,8 @@ Converts conversions_of(const Stack *stack) {
   return converts;
 }
 
-/// Whether the byte lies in the frame of a binding, or in one between a binding and the runtime.
+/// Tells whether the byte lies in the frame of a binding, or in one between a binding and the
+/// runtime.
 bool is_in_frame_of_binding(const Call &call, Address byte) {
   bool is_in_inner_frame = false;
   bool is_found = false;

@@ -6,7 +6,7 @@
 
 namespace reqsan::mpi {
 
-/// Whether this argument is such a copy. Tools may lie between the binding and the runtime.
+/// Tells whether this argument is such a copy. Tools may lie between the binding and the runtime.
 bool is_copied_by_fortran_binding(const Call &call, Parameter parameter);
 
 } // namespace reqsan::mpi

@@ -20,10 +20,10 @@ struct LibraryState {
 
 inline constinit LibraryState library_state;
 
-/// Whether the runtime has seen MPI_Init, and not yet MPI_Finalize.
+/// Tells whether the runtime has seen MPI_Init, and not yet MPI_Finalize.
 inline bool has_world() { return library_state.world_is_up; }
 inline bool has_begun_to_finalise() { return library_state.finalising_thread != 0; }
-/// Whether the world or a session is still open. A signal handler may call it.
+/// Tells whether the world or a session is still open. A signal handler may call it.
 inline bool awaits_finalize() { return has_world() || library_state.open_sessions != 0; }
 
 /// Asks the library whether the world is up. The query takes no lock.
@@ -33,7 +33,7 @@ bool library_is_up();
 bool is_library_code(Address instruction);
 void locate_library();
 
-/// Whether this thread may call MPI now, from outside any call of the program's.
+/// Tells whether this thread may call MPI now, from outside any call of the program's.
 bool may_call_library();
 
 } // namespace reqsan::mpi

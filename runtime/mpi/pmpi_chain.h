@@ -15,7 +15,7 @@ struct HeldCall {
 /// `subject` is the handle or the address that the call frees.
 HeldCall pass_down_pmpi_chain(const Call &call, Word subject);
 
-/// Whether `call` is a held call that a tool has passed on. If so, it must go no further.
+/// Tells whether `call` is a held call that a tool has passed on. If so, it must go no further.
 bool stop_held_call(const Call &call, Word subject);
 
 } // namespace reqsan::mpi

@@ -43,7 +43,8 @@ using RecordPointer = core::OperationPointer<Record>;
 using RecordVisitor = FunctionRef<void(const Record &)>;
 using RecordFilter = FunctionRef<bool(const Record &)>;
 
-/// Whether another thread may look at the requests meanwhile, so that a change needs their lock.
+/// Tells whether another thread may look at the requests meanwhile, so that a change needs their
+/// lock.
 inline bool requests_are_shared() { return requests_need_locks() || options.hang_timeout > 0; }
 
 /// Runs just before the library is given the operation, which must have its origin by then.

@@ -5,8 +5,9 @@
 
 namespace reqsan {
 
-/// Whether the MPI call at this line (from 1) has, at this position (from 0), an allocatable array
-/// or one of its elements. Those are contiguous, and so never copied. In doubt, the answer is no.
+/// Tells whether the MPI call at this line (from 1) has, at this position (from 0), an allocatable
+/// array or one of its elements. Those are contiguous, and so never copied. In doubt, the answer is
+/// no.
 bool passes_allocatable(std::string_view source, int line, std::size_t position);
 
 } // namespace reqsan

@@ -130,12 +130,9 @@ OperationReport describe(const core::Evidence &evidence, const core::Object &obj
         format("%s%s=", arguments.empty() ? "" : ", ", argument.name) + value_of(argument, object);
   if (!evidence.has_arguments) arguments = "...";
   const bool was_started = posting.is_persistent() && posting.creation != posting.origin;
-  return {label,
-          posting.call->name,
-          evidence.use.argument != nullptr ? evidence.use.argument : "",
-          arguments,
-          origin_of(posting),
-          was_started ? symbolize(posting.creation) : Trace{}};
+  return {
+      label,     posting.call->name, evidence.use.argument != nullptr ? evidence.use.argument : "",
+      arguments, origin_of(posting), was_started ? symbolize(posting.creation) : Trace{}};
 }
 
 std::string function_of_frame(Address return_address) {

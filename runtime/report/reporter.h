@@ -15,8 +15,8 @@ void start_rank();
 /// Resets the child of a fork, whose errors and files are its own.
 void start_afresh();
 
-/// Whether the process has begun to initialise MPI, or has posted an annotated operation. A helper
-/// that merely has the runtime is no part of a job.
+/// Tells whether the process has begun to initialise MPI, or has posted an annotated operation. A
+/// helper that merely has the runtime is no part of a job.
 bool is_part_of_job();
 
 /// Writes the summary, unless there is one already or an error is ending the process.

@@ -14,7 +14,7 @@ void load_suppressions();
 /// those that a rule covers. If rules cover them all, the last is left for is_suppressed().
 core::Finding without_suppressed_operations(core::Finding finding);
 
-/// Whether a rule covers the report. If so, the rule's use is counted.
+/// Tells whether a rule covers the report. If so, the rule's use is counted.
 bool is_suppressed(const Report &report);
 
 /// Returns every rule with its count, in the order of the file.

@@ -4,7 +4,7 @@
 #define ONCE                                                                                       \
   {                                                                                                \
     int local = 0;                                                                                 \
-    post_on(&local);                                                                                  \
+    post_on(&local);                                                                               \
   }
 #define FOUR_TIMES(step) step step step step
 

@@ -24,8 +24,10 @@ void forbid_tail_call(CallBase &site) {
 
 bool frees_memory(const Function &function) {
   const StringRef name = function.getName();
-  return name == "MPI_Free_mem" || name == "free" || name == "realloc" || name == "munmap" ||
-         name.starts_with("_ZdlPv") || name.starts_with("_ZdaPv");
+  if (const mpi::CallSpec *call = mpi::find_call(name))
+    return call->effect == mpi::Effect::FreesMemory;
+  return name == "free" || name == "realloc" || name == "munmap" || name.starts_with("_ZdlPv") ||
+         name.starts_with("_ZdaPv");
 }
 
 } // namespace

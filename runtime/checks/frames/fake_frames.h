@@ -13,8 +13,8 @@ struct FakeFrame {
   Address function; // the function's first instruction
   Address depth;    // on the real stack, a little below the function's own frame
 
-  /// Whether this fake frame may belong to the real frame to which `code` returns. In a recursion,
-  /// a neighbouring frame may match too.
+  /// Tells whether this fake frame may belong to the real frame to which `code` returns. In a
+  /// recursion, a neighbouring frame may match too.
   [[nodiscard]] bool goes_with(Range frame, Address code) const;
 };
 

@@ -12,7 +12,7 @@ void remember_receive_into(const Activation &owner, const core::Buffer &buffer);
 /// The stack protector has fired in this frame. Raises a finding if a receive covers the canary.
 void explain_changed_canary(const MachineFrame &frame);
 
-/// Whether these few bytes, which are on the stack, overlap a word with the canary's value.
+/// Tells whether these few bytes, which are on the stack, overlap a word with the canary's value.
 bool holds_canary_value(Range bytes);
 
 } // namespace reqsan::frames

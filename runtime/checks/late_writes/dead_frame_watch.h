@@ -18,7 +18,7 @@ public:
   /// If an exception leaves the call, the frames that it is about to unwind are put back first.
   ~DeadFrameWatch();
 
-  /// Whether a change to a buffer's bytes could have another cause than its own operation.
+  /// Tells whether a change to a buffer's bytes could have another cause than its own operation.
   [[nodiscard]] bool has_doubts() const;
 
   /// Finds out which operations are over. `results` are those of the call just made, if any.

@@ -115,7 +115,6 @@ void report(Finding &finding, const WatchedCall &call) {
 } // namespace
 
 [[gnu::noinline]] int watch_call(const WatchedCall call) {
-
   // A callback is on the side stack already, and the call around it is being watched.
   if (call.is_nested && this_thread.watches_late_writes)
     return call.invoke(call.function, call.arguments);

@@ -13,7 +13,7 @@ public:
 
   [[nodiscard]] const core::Word *arguments() const { return arguments_.data(); }
 
-  /// Whether the call was given this request, and has freed it.
+  /// Tells whether the call was given this request, and has freed it.
   [[nodiscard]] bool has_freed(core::Word request) const;
 
   void copy_back() const;

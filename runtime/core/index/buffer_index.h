@@ -22,7 +22,7 @@ public:
 
   // A query that begins with "may" takes no lock. Its no is certain, and its yes is not.
 
-  /// Whether a buffer may start in these bytes, or one with gaps may touch them.
+  /// Tells whether a buffer may start in these bytes, or one with gaps may touch them.
   [[nodiscard]] bool may_contain(Range object) const {
     return recent_.may_contain(object) || sharded_.may_contain(object);
   }
@@ -41,7 +41,7 @@ public:
     return recent_.may_contain_near(block) || sharded_.may_contain_near(block);
   }
 
-  /// Whether a buffer's hull may overlap these bytes.
+  /// Tells whether a buffer's hull may overlap these bytes.
   [[nodiscard]] bool may_overlap(Range bytes) const {
     return recent_.any_over(bytes) || !sharded_.empty();
   }

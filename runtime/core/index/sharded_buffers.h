@@ -43,8 +43,8 @@ public:
            (unfiltered_.load(std::memory_order_relaxed) != 0 || starts_.may_contain(object));
   }
 
-  /// Whether a buffer's hull overlaps these bytes. `memo` starts as 0, belongs to them, and spares
-  /// the search until a buffer is added. Only the fast lane may use it.
+  /// Tells whether a buffer's hull overlaps these bytes. `memo` starts as 0, belongs to them, and
+  /// spares the search until a buffer is added. Only the fast lane may use it.
   [[nodiscard]] bool overlaps(const Range &bytes, std::uint64_t &memo) {
     if (memo == additions_.load(std::memory_order_relaxed)) [[likely]]
       return false;

@@ -13,7 +13,7 @@ void forget_stack();
 /// This forgets the stack without a lock, since in the child of a fork any may be taken for good.
 void disown_stack_after_fork();
 
-/// Whether the byte is on the stack of a thread that is running.
+/// Tells whether the byte is on the stack of a thread that is running.
 bool is_on_known_stack(Address byte);
 
 /// Shrinks the clear range of each stack that the buffer is on. The buffer must be in the index.
@@ -30,7 +30,6 @@ void widen_own_clear_range();
 /// Completing an operation leaves the clear range as it is, since the next post is often at the
 /// same place. Each needless trip to the runtime calls this, and now and then it widens the range.
 inline void note_needless_check() {
-
   if (++this_thread.needless_checks == 0) [[unlikely]]
     widen_own_clear_range();
 }

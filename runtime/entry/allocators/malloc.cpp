@@ -87,7 +87,8 @@ core::Reuse reuse_of(void *block) {
 
 [[gnu::always_inline]] inline bool may_have_pending_buffer(void *block) {
   return core::buffer_index.may_contain_off_stack() && block != nullptr && usable_size != nullptr &&
-         core::buffer_index.may_contain(Range::of(block, size_or_more(block)));
+         core::buffer_index.may_contain(
+             Range::of(block, std::max<std::size_t>(size_or_more(block), 1)));
 }
 
 /// Returns the block as an object if it has a pending buffer, and otherwise an empty object.

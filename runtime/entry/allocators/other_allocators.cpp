@@ -203,7 +203,7 @@ bool rebind_references(const Scope &scope) {
   return is_complete;
 }
 
-/// Whether the pass has put its call into the allocator's functions.
+/// Tells whether the pass has put its call into the allocator's functions.
 bool tells_of_releases(const LoadedImage &image) {
   bool found = false;
   image.for_each_reference([&](const LoadedImage::Reference &reference) {

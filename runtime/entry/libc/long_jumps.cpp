@@ -71,7 +71,8 @@ bool may_leave_a_buffer(const MachineFrame &from, const MachineFrame &target) {
          core::has_pending_buffer({stack.begin, target.stack_pointer});
 }
 
-/// Whether the jump leaves a signal handler, and the runtime's own code that it has interrupted.
+/// Tells whether the jump leaves a signal handler, and the runtime's own code that it has
+/// interrupted.
 bool leaves_runtime(const MachineFrame &from, const MachineFrame &target) {
   bool is_left = false;
   const bool is_outward = walk_to(from, target, [&](Range /*bytes*/, Address code) {

@@ -5,6 +5,7 @@
 #include "entry/mpi/unknown_calls.h"
 #include "mpi/call.h"
 #include "platform/loader/modules.h"
+#include "platform/loader/mpi_libraries.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/process/check_folder.h"
 #include "report/halting.h"
@@ -30,7 +31,7 @@ constexpr const Family &kOwn = kMpich;
 #endif
 
 const Family &family_of(const Module &library) {
-  if (library.file_name().starts_with("libmpi_abi")) return kStandardAbi;
+  if (has_role(library.file_name(), kHasStandardAbi)) return kStandardAbi;
   return find_in(library, "ompi_mpi_comm_world") != nullptr ? kOpenMpi : kMpich;
 }
 

@@ -4,7 +4,7 @@
 
 namespace reqsan::mpi {
 
-/// Whether this build intercepts the call with this name, such as "MPI_Isend".
+/// Tells whether this build intercepts the call with this name, such as "MPI_Isend".
 bool has_entry_point(std::string_view name);
 
 } // namespace reqsan::mpi

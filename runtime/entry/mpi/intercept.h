@@ -21,8 +21,8 @@ struct EntryPoint {
 /// go there unchecked.
 void *resolve(const Binding &binding, EntryPoint &entry);
 
-/// Whether a call made inside another comes from the library itself, or from a tool that passes the
-/// outer call on. Any other nested call comes from a callback of the program's.
+/// Tells whether a call made inside another comes from the library itself, or from a tool that
+/// passes the outer call on. Any other nested call comes from a callback of the program's.
 bool is_internal(const Binding &binding, Name name, const void *frame);
 
 /// Hands any call to the code for its effect.

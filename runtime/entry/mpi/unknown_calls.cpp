@@ -1,5 +1,6 @@
 #include "entry/mpi/unknown_calls.h"
 
+#include "common/calls/call_spec.h"
 #include "common/support/spelling.h"
 #include "entry/mpi/entry_points.h"
 #include "platform/loader/loaded_image.h"
@@ -19,13 +20,25 @@ namespace {
 #define MPI_SUBVERSION 1
 #define MPICH_NUMVERSION 50000000
 // NOLINTEND(modernize-macro-to-enum)
-constexpr const char *kAllCalls[] = {
-#define REQSAN_CALL(name, ...) "MPI_" #name,
-#define REQSAN_EXTENSION(name, ...) "MPIX_" #name,
+struct Row {
+  const char *name;
+  Effect effect;
+};
+
+constexpr Row kAllCalls[] = {
+#define REQSAN_CALL(name, effect, ...) {"MPI_" #name, Effect::effect},
+#define REQSAN_EXTENSION(name, effect, ...) {"MPIX_" #name, Effect::effect},
 #include "common/calls/calls.def"
 };
 
-/// Whether `symbol` names `call` in C or in a Fortran binding. Both arguments are in lower case.
+/// No verdict depends on seeing these handles being made.
+bool may_go_unseen(Effect effect) {
+  return effect == Effect::MakesDatatype || effect == Effect::MakesGroup ||
+         effect == Effect::MakesInfo;
+}
+
+/// Tells whether `symbol` names `call` in C or in a Fortran binding. Both arguments are in lower
+/// case.
 bool is_spelling_of(std::string_view symbol, std::string_view call) {
   if (symbol.starts_with('p')) symbol.remove_prefix(1);
   if (!symbol.starts_with(call)) return false;
@@ -55,8 +68,9 @@ std::optional<UnknownCall> find_unknown_call() {
   const auto library = module_at(address_of(try_find_next("PMPI_Wait")));
   if (!library) return std::nullopt;
   Search search;
-  for (const char *call : kAllCalls)
-    if (!has_entry_point(call) && find_in(*library, call) != nullptr) search.calls.push_back(call);
+  for (const auto &[call, effect] : kAllCalls)
+    if (!may_go_unseen(effect) && !has_entry_point(call) && find_in(*library, call) != nullptr)
+      search.calls.push_back(call);
   if (search.calls.empty()) return std::nullopt;
   for (const Module &module : loaded_modules())
     if (!has_role(module.file_name(), kNamesEveryCall))

@@ -19,14 +19,15 @@ void forget_communicator_freed_by(const Call &call);
 /// Runs when the library has shut down, since it hands out the same handles if it starts again.
 void forget_all_communicators();
 
-/// Whether the library is sure to take this communicator. A query about any other could run the
-/// program's error handler, so the program's own call must try it first.
+/// Tells whether the library is sure to take this communicator. A query about any other could run
+/// the program's error handler, so the program's own call must try it first.
 bool is_known_valid(MPI_Comm comm);
 
 /// Notes that the library has accepted a communicator whose creation the runtime may have missed.
 void note_valid_communicator(MPI_Comm comm);
 
-/// Whether `comm` is known to stem from MPI_COMM_WORLD or MPI_COMM_SELF, and so not from a session.
+/// Tells whether `comm` is known to stem from MPI_COMM_WORLD or MPI_COMM_SELF, and so not from a
+/// session.
 bool is_of_world_model(MPI_Comm comm);
 
 struct CommunicatorLabel {

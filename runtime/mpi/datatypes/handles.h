@@ -10,7 +10,7 @@ namespace reqsan::mpi {
 /// Returns false for the handles that the library answers with an error.
 bool may_be_datatype(MPI_Datatype type);
 
-/// Whether the handle is of the form that a type constructor returns.
+/// Tells whether the handle is of the form that a type constructor returns.
 bool may_be_derived_datatype(MPI_Datatype type);
 
 /// Returns the size of a built-in datatype if the handle holds it, and otherwise 0.

@@ -22,7 +22,7 @@ void for_each_in_epochs(RecordVisitor visit);
 /// Visits, under a lock, the records of the memory that the program has given to a window.
 void for_each_window_memory(Word window, FunctionRef<void(Record &)> visit);
 
-/// Whether the window has an access that is not complete.
+/// Tells whether the window has an access that is not complete.
 bool has_pending_access(Word window);
 
 /// Takes the chosen records out of their epochs. The caller then owns them, and must end them.

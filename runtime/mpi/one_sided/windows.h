@@ -16,7 +16,7 @@ int end_exposure(const Call &call);
 /// `call` is about to end accesses: a fence, a flush, an unlock or MPI_Win_complete.
 void note_synchronisation(const Call &call);
 
-/// Whether memory of a window that other ranks may lock has died, and has yet to be judged.
+/// Tells whether memory of a window that other ranks may lock has died, and has yet to be judged.
 inline constinit std::atomic<bool> has_exposed_dead_memory{false};
 
 /// Reports such memory if the program goes on to communicate rather than free the window.

@@ -40,7 +40,7 @@ Record *give_up_record(unsigned slot, bool stays_in_flight = false) {
   return record;
 }
 
-/// Whether judge_completion would find nothing, and the record can be used again.
+/// Tells whether judge_completion would find nothing, and the record can be used again.
 bool is_plainly_unharmed(const Slot &slot) {
   const core::Buffer &buffer = slot.buffer();
   if (slot.record->reported.load(std::memory_order_relaxed) || buffer.death ||
@@ -88,7 +88,7 @@ void fill_record(Slot &slot, const Binding &binding, const Word *arguments, cons
   slot.buffer().use.object = core::object_at(slot.bytes.begin);
 }
 
-/// False if a repeat could not tell that it has the same object.
+/// The result is false if a repeat could not tell that it has the same object.
 bool note_object(Slot &slot) {
   const core::Object &object = slot.buffer().use.object;
   slot.guards = core::has_guards(object)

@@ -8,7 +8,7 @@
 
 namespace reqsan::mpi {
 
-/// Whether a record is still filed under this handle, which the library may have freed.
+/// Tells whether a record is still filed under this handle, which the library may have freed.
 using IsFiled = bool (*)(MPI_Request);
 
 /// Returns no handle if the pool is used up or closed.

@@ -9,13 +9,13 @@ import time
 from pathlib import Path
 
 
-def await_sleep():
+def await_sleep() -> None:
     while not Path("asleep").exists():
         time.sleep(0.02)
     Path("asleep").unlink()
 
 
-def read_to_end(terminal):
+def read_to_end(terminal: int) -> str:
     """A terminal ends with an error, and only once no process has it open."""
     output = b""
     try:
@@ -26,7 +26,7 @@ def read_to_end(terminal):
     return output.decode()
 
 
-def by_control_c(word):
+def by_control_c(word: str) -> tuple[int, str]:
     pid, terminal = pty.fork()
     if pid == 0:
         os.execv(sys.argv[1], [*sys.argv[1:], word])
@@ -36,7 +36,7 @@ def by_control_c(word):
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), output
 
 
-def by_kill(word):
+def by_kill(word: str) -> tuple[int, str]:
     with subprocess.Popen([*sys.argv[1:], word], stderr=subprocess.PIPE, text=True) as check:
         await_sleep()
         check.send_signal(signal.SIGTERM)
