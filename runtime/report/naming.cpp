@@ -65,7 +65,8 @@ std::string introduce(const core::Object &object) {
   if (object.info == &core::kHeapStart) return "a heap block";
   std::string details = (object.info == nullptr || has_exact_size(object) ? "" : "at most ") +
                         byte_count(object.bytes.size());
-  if (const std::string file = text_of(object, &abi::ObjectInfo::file); !file.empty())
+  if (const std::string file = text_of(object, &abi::ObjectInfo::file);
+      object.info != nullptr && !file.empty())
     details += format(", %s:%u", short_path(file).c_str(), object.info->line);
   const std::string name = name_of(object);
   return (name.empty() ? format("a %s", noun_for(object)) : "'" + name + "'") + " (" + details +

@@ -40,19 +40,19 @@ void report_overflow(const core::Buffer &buffer, const Activation &owner) {
 
 } // namespace
 
-struct FrameRecord {
-  Activation activation;
-  std::uint32_t number;
-};
-
 struct FrameRecords {
-  std::vector<FrameRecord> all;
+  struct Record {
+    Activation activation;
+    std::uint32_t number;
+  };
+
+  std::vector<Record> all;
   unsigned checks = 0;
   LiveFrames frames;
 
   std::uint32_t number_of(const Activation &activation) {
     static constinit std::atomic<std::uint32_t> latest{0};
-    for (FrameRecord &record : all) {
+    for (Record &record : all) {
       if (!record.activation.is_same_as(activation)) continue;
       // A frame grows with alloca.
       record.activation.bytes = record.activation.bytes.joined(activation.bytes);
@@ -63,7 +63,7 @@ struct FrameRecords {
     if (all.size() % kChecksBetweenDrops == kChecksBetweenDrops - 1) drop_idle();
     this_thread.has_frame_records = true;
     const std::uint32_t ignored = is_ignored_code(activation.code) ? core::kIgnoredFrame : 0;
-    return all.emplace_back(FrameRecord{activation, latest.fetch_add(4) + 1 + ignored})
+    return all.emplace_back(Record{activation, latest.fetch_add(4) + 1 + ignored})
         .number; // never 0
   }
 
@@ -74,9 +74,7 @@ struct FrameRecords {
   }
 
   void drop_idle() {
-    drop([](const FrameRecord &record) {
-      return !core::has_pending_buffer(record.activation.bytes);
-    });
+    drop([](const Record &record) { return !core::has_pending_buffer(record.activation.bytes); });
   }
 };
 
@@ -104,14 +102,14 @@ void detail::check_frame_records(const void *frame) {
   const KeepErrno keep_errno;
   FrameRecords &records = made_on_demand(this_thread.frame_records);
   records.frames.take(MachineFrame::above(frame));
-  std::vector<FrameRecord> gone;
-  records.drop([&](const FrameRecord &record) {
+  std::vector<FrameRecords::Record> gone;
+  records.drop([&](const FrameRecords::Record &record) {
     const bool is_gone = records.frames.prove_end_of(record.activation);
     if (is_gone && core::has_pending_buffer(record.activation.bytes)) gone.push_back(record);
     return is_gone;
   });
   if (++records.checks % kChecksBetweenDrops == 0) records.drop_idle();
-  for (const FrameRecord &record : gone)
+  for (const FrameRecords::Record &record : gone)
     core::judge_death({.object = {record.activation.bytes},
                        .cause = core::Cause::Return,
                        .stack = capture_stack_above(frame),

@@ -10,12 +10,12 @@
 
 namespace reqsan::frames {
 
-struct Receive {
-  core::Evidence evidence;
-  Activation owner;
-};
-
 struct RecentReceives {
+  struct Receive {
+    core::Evidence evidence;
+    Activation owner;
+  };
+
   std::array<std::optional<Receive>, 16> ring;
   std::size_t count = 0;
 };
@@ -41,8 +41,7 @@ std::optional<core::Evidence> pending_write_to(Range canary) {
 std::optional<core::Evidence> recent_write_to(Range canary, const MachineFrame &frame) {
   const RecentReceives *recent = this_thread.recent_receives;
   for (std::size_t age = 1; recent != nullptr && age <= recent->ring.size(); ++age) {
-    const std::optional<Receive> &receive =
-        recent->ring[(recent->count - age) % recent->ring.size()];
+    const auto &receive = recent->ring[(recent->count - age) % recent->ring.size()];
     if (receive && receive->evidence.use.footprint.intersects(canary) &&
         receive->owner.bytes.contains(canary) &&
         function_at(receive->owner.code - 1) == function_at(frame.return_address - 1))
@@ -77,7 +76,8 @@ void explain_changed_canary(const MachineFrame &frame) {
 void remember_receive_into(const Activation &owner, const core::Buffer &buffer) {
   if (buffer.hull.end <= owner.bytes.end - kCanaryZone) return;
   RecentReceives &recent = made_on_demand(this_thread.recent_receives);
-  recent.ring[recent.count++ % recent.ring.size()] = Receive{core::Evidence(buffer), owner};
+  recent.ring[recent.count++ % recent.ring.size()] =
+      RecentReceives::Receive{core::Evidence(buffer), owner};
 }
 
 [[gnu::no_sanitize_address]] bool holds_canary_value(Range bytes) {

@@ -126,25 +126,23 @@ template <const Binding &kBinding, typename... Types, typename... Words>
 #define REQSAN_NAME(call, from_end) argument_##from_end
 
 // The namespace keeps the function apart from the one that mpi.h declares, under the same name.
-#define REQSAN_ENTRY_POINT(symbol, name, call, ...)                                                \
+#define REQSAN_ENTRY_POINT(symbol, name, call, Function, ...)                                      \
   namespace reqsan::mpi::exported {                                                                \
   [[gnu::visibility("default")]] int symbol(REQSAN_EACH(REQSAN_DECLARATION, call,                  \
                                                         __VA_ARGS__)) asm(#symbol);                \
   int symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                                 \
     static constinit EntryPoint entry{Name::name};                                                 \
-    const int result = enter<binding_##call>(Signature<decltype(::symbol)>(), entry,               \
-                                             __builtin_frame_address(0) __VA_OPT__(, )             \
-                                                 REQSAN_EACH(REQSAN_NAME, call, __VA_ARGS__));     \
+    const int result = enter<kBindingOf<table::call, Function>>(                                   \
+        Signature<Function>(), entry,                                                              \
+        __builtin_frame_address(0) __VA_OPT__(, ) REQSAN_EACH(REQSAN_NAME, call, __VA_ARGS__));    \
     asm volatile(""); /* no tail call: this frame is still being read */                           \
     return result;                                                                                 \
   }                                                                                                \
   }
 
 #define REQSAN_ROW(prefix, call, ...)                                                              \
-  static constexpr const auto &binding_##call =                                                    \
-      reqsan::mpi::kBindingOf<reqsan::mpi::table::call, decltype(P##prefix##call)>;                \
-  REQSAN_ENTRY_POINT(prefix##call, Public, call, __VA_ARGS__)                                      \
-  REQSAN_ENTRY_POINT(P##prefix##call, Profiling, call, __VA_ARGS__)
+  REQSAN_ENTRY_POINT(prefix##call, Public, call, decltype(::P##prefix##call), __VA_ARGS__)         \
+  REQSAN_ENTRY_POINT(P##prefix##call, Profiling, call, decltype(::P##prefix##call), __VA_ARGS__)
 
 #define REQSAN_CALL(call, effect, buffers, ...) REQSAN_ROW(MPI_, call, __VA_ARGS__)
 #define REQSAN_EXTENSION(call, effect, buffers, ...) REQSAN_ROW(MPIX_, call, __VA_ARGS__)

@@ -25,11 +25,13 @@ struct Row {
   Effect effect;
 };
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): each name has two parts
 constexpr Row kAllCalls[] = {
 #define REQSAN_CALL(name, effect, ...) {"MPI_" #name, Effect::effect},
 #define REQSAN_EXTENSION(name, effect, ...) {"MPIX_" #name, Effect::effect},
 #include "common/calls/calls.def"
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 /// No verdict depends on seeing these handles being made.
 bool may_go_unseen(Effect effect) {
@@ -53,7 +55,7 @@ struct Search {
   void look_in(std::string_view names, const std::string &module) {
     for (std::string_view symbol; !names.empty() && !found;
          names.remove_prefix(symbol.size() + 1)) {
-      symbol = names.data();
+      symbol = names.substr(0, names.find('\0'));
       const std::string start = folded(symbol.substr(0, 4));
       if (!start.starts_with("mpi") && start != "pmpi") continue;
       for (const char *call : calls)
