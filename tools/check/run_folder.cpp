@@ -71,7 +71,7 @@ RunFolder::~RunFolder() {
   fs::remove_all(path_, ignored);
 }
 
-void RunFolder::examine(const fs::path &program) {
+void RunFolder::examine(const fs::path &program) const {
   if (const std::optional<std::string> cause = why_mpi_goes_unseen(program))
     add_gap("the program '" + program.lexically_normal().native() + "' was not checked: it " +
             *cause);

@@ -22,7 +22,7 @@ public:
 
   /// These find out whether ReqSan can check one program, or all that have started since the last
   /// call. Tests may delete their programs, so that cannot wait for the end.
-  void examine(const std::filesystem::path &program);
+  void examine(const std::filesystem::path &program) const;
   void examine_new_programs();
 
   /// Stores a cause why the run is incomplete, so that 'reqsan report' gives it too.

@@ -39,8 +39,8 @@ Child::Child(const std::filesystem::path &file, const Words &command) {
   const pid_t parent = getpid();
 
   std::array<int, 2> complaint{};
-  if (pipe2(complaint.data(), O_CLOEXEC) != 0 || (pid_ = fork()) < 0)
-    throw std::system_error(errno, std::generic_category(), "cannot start a process");
+  pid_ = pipe2(complaint.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (pid_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
   if (pid_ == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL); // the one fatal signal that cannot be passed on
     if (getppid() != parent) raise(SIGKILL);
