@@ -152,7 +152,7 @@ template <const Binding &kBinding, typename... Types, typename... Words>
 
 bool reqsan::mpi::has_entry_point(std::string_view name) {
 #undef REQSAN_ROW
-#define REQSAN_ROW(prefix, call, ...) #prefix #call,
+#define REQSAN_ROW(prefix, call, ...) (#prefix #call),
   static constexpr std::string_view kNames[] = {
 #include "common/calls/calls.def"
   };

@@ -25,13 +25,11 @@ struct Row {
   Effect effect;
 };
 
-// NOLINTBEGIN(bugprone-suspicious-missing-comma): each name has two parts
 constexpr Row kAllCalls[] = {
 #define REQSAN_CALL(name, effect, ...) {"MPI_" #name, Effect::effect},
 #define REQSAN_EXTENSION(name, effect, ...) {"MPIX_" #name, Effect::effect},
 #include "common/calls/calls.def"
 };
-// NOLINTEND(bugprone-suspicious-missing-comma)
 
 /// No verdict depends on seeing these handles being made.
 bool may_go_unseen(Effect effect) {
