@@ -6,7 +6,6 @@
 #include "common/support/input.h"
 #include "launch/program.h"
 
-#include <algorithm>
 #include <iostream>
 
 namespace reqsan::tools {
@@ -17,21 +16,6 @@ struct Settings {
   std::string report_dir;
   Verdict verdict;
 };
-
-bool takes_value(const CLI::App &subcommand, const std::string &word) {
-  const CLI::Option *option = subcommand.get_option_no_throw(word);
-  return option != nullptr && option->get_items_expected_min() > 0;
-}
-
-Words take_command(Words &arguments, const CLI::App &subcommand) {
-  if (arguments.empty() || arguments.front() != subcommand.get_name()) return {};
-  auto word = arguments.begin() + 1;
-  while (word != arguments.end() && *word != "--" && word->starts_with('-'))
-    word += takes_value(subcommand, *word) && word + 1 != arguments.end() ? 2 : 1;
-  Words command(word + (word != arguments.end() && *word == "--" ? 1 : 0), arguments.end());
-  arguments.erase(word, arguments.end());
-  return command;
-}
 
 int check(Settings &settings) {
   if (settings.command.empty()) throw CLI::RequiredError("COMMAND");

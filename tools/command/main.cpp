@@ -13,6 +13,11 @@
 namespace reqsan::tools {
 namespace {
 
+bool takes_value(const CLI::App &subcommand, const std::string &word) {
+  const CLI::Option *option = subcommand.get_option_no_throw(word);
+  return option != nullptr && option->get_items_expected_min() > 0;
+}
+
 int dispatch(Words arguments) {
   CLI::App reqsan("ReqSan, a sanitizer for the memory that MPI holds", "reqsan");
   reqsan.set_version_flag("--version", version_line());
@@ -41,6 +46,17 @@ int dispatch(Words arguments) {
 }
 
 } // namespace
+
+Words take_command(Words &arguments, const CLI::App &subcommand) {
+  if (arguments.empty() || arguments.front() != subcommand.get_name()) return {};
+  auto word = arguments.begin() + 1;
+  while (word != arguments.end() && *word != "--" && word->starts_with('-'))
+    word += takes_value(subcommand, *word) && word + 1 != arguments.end() ? 2 : 1;
+  Words command(word + (word != arguments.end() && *word == "--" ? 1 : 0), arguments.end());
+  arguments.erase(word, arguments.end());
+  return command;
+}
+
 } // namespace reqsan::tools
 
 int main(int argc, char **argv) {

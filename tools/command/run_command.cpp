@@ -5,21 +5,8 @@
 #include "launch/supervisor.h"
 #include "toolchain/installation.h"
 
-#include <algorithm>
-
 namespace reqsan::tools {
 namespace {
-
-Words take_command(Words &arguments) {
-  if (arguments.empty() || arguments.front() != "run") return {};
-  const auto options_end = std::find_if(arguments.begin() + 1, arguments.end(), [](auto &word) {
-    return word == "--" || !word.starts_with('-');
-  });
-  const bool has_dashes = options_end != arguments.end() && *options_end == "--";
-  Words command(options_end + (has_dashes ? 1 : 0), arguments.end());
-  arguments.erase(options_end, arguments.end());
-  return command;
-}
 
 std::filesystem::path locate(const std::string &name) {
   try {
@@ -46,7 +33,7 @@ void add_run_command(CLI::App &reqsan, Words &arguments) {
   CLI::App *subcommand = reqsan.add_subcommand("run", "Check a program that was not rebuilt");
   subcommand->add_option("PROGRAM", "The program, and then its own arguments"); // for the help
   subcommand->footer("Example:\n  mpiexec -n 4 reqsan run ./app input.dat");
-  subcommand->callback([command = take_command(arguments)] { run(command); });
+  subcommand->callback([command = take_command(arguments, *subcommand)] { run(command); });
 }
 
 } // namespace reqsan::tools

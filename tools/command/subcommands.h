@@ -7,16 +7,15 @@
 
 namespace reqsan::tools {
 
+/// If the arguments are those of this subcommand, takes the user's command off their end. The
+/// parser must not see that: it would act on --help, and on the names of other subcommands.
+Words take_command(Words &arguments, const CLI::App &subcommand);
+
 void add_flags_command(CLI::App &reqsan);
-
-/// If the arguments are those of `reqsan run`, takes the program and its own arguments off them.
-/// The parser must not see those: it would act on --help, and on the names of other subcommands.
 void add_run_command(CLI::App &reqsan, Words &arguments);
-
-/// Adds `check`, and hides its command from the parser as add_run_command does.
 void add_check_command(CLI::App &reqsan, Words &arguments);
 
-/// Adds `ps` and `stacks`, and hides their launcher from the parser as add_run_command does.
+/// Adds `ps` and `stacks`, and hides their launcher from the parser as take_command does.
 void add_inspect_commands(CLI::App &reqsan, Words &arguments);
 
 /// Adds `report` and `suppress`.
