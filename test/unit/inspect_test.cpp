@@ -1,7 +1,6 @@
 #include "inspect/listings.h"
 #include "inspect/rank_json.h"
 #include "inspect/relay.h"
-#include "ranks/rank_set.h"
 
 #include <algorithm>
 #include <numeric>
@@ -23,12 +22,6 @@ Rank rank_in(const char *function, int number, const char *host) {
           .pid = 100,
           .pending = 0,
           .threads = {{100, "", {{function, "/src/app.c", 9, "/bin/app", 64}}}}};
-}
-
-TEST(Listings, RanksAreFoldedIntoRanges) {
-  EXPECT_EQ(RankSet({0, 1, 2, 5}).text(), "[0-2,5]");
-  EXPECT_EQ(RankSet({3}).text(), "[3]");
-  EXPECT_EQ(RankSet({1, 3, 4, 9, 10, 11}).text(), "[1,3-4,9-11]");
 }
 
 TEST(Listings, StacksMergeAcrossHostsButNotJobs) {

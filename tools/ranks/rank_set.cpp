@@ -2,10 +2,6 @@
 
 namespace reqsan::tools {
 
-RankSet::RankSet(std::initializer_list<int> ranks) {
-  for (const int rank : ranks) insert(rank);
-}
-
 void RankSet::insert(int rank) {
   if (contains(rank)) return;
   auto after = ranges_.upper_bound(rank);

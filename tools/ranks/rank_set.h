@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <map>
 #include <string>
 
@@ -10,9 +9,6 @@ namespace reqsan::tools {
 /// A RankSet's size follows the number of its ranges, not that of its ranks.
 class RankSet {
 public:
-  RankSet() = default;
-  RankSet(std::initializer_list<int> ranks);
-
   void insert(int rank);
 
   [[nodiscard]] bool empty() const { return ranges_.empty(); }
