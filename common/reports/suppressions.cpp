@@ -13,9 +13,6 @@ namespace reqsan::report {
 namespace {
 
 constexpr std::string_view kAnything = "*";
-constexpr std::string_view kOverlap = kBufferOverlap;
-constexpr std::string_view kRelease = kRequestOutlivesHeap;
-
 constexpr const char *kHowPathsStart =
     "a path starts with the call and its variable, as in MPI_Irecv(inbox) < exchange";
 
@@ -86,7 +83,7 @@ bool covers(const Suppression &rule, std::string_view kind, const std::vector<Su
   if (rule.patterns.size() == 1)
     return std::ranges::any_of(subjects,
                                [&](const auto &each) { return each.has_frame(rule.patterns[0]); });
-  if (kind == kOverlap) {
+  if (kind == kBufferOverlap) {
     const auto is_pair = [&](const Subject &one, const Subject &other) {
       return one.has_path(rule.patterns) && other.has_path(rule.partner);
     };
@@ -189,11 +186,11 @@ const char *why_plain_rule_is_idle(std::string_view pattern) {
 
 const char *why_idle(const Suppression &rule) {
   if (rule.patterns.size() == 1) return why_plain_rule_is_idle(rule.patterns[0]);
-  if (!rule.partner.empty() && rule.kind != kAnything && rule.kind != kOverlap &&
-      rule.kind != kRelease)
+  if (!rule.partner.empty() && rule.kind != kAnything && rule.kind != kBufferOverlap &&
+      rule.kind != kRequestOutlivesHeap)
     return "only buffer-overlap and request-outlives-heap have a second place to name after '@'";
   if (!can_be_head(rule.patterns[0]) ||
-      (rule.kind == kOverlap && !rule.partner.empty() && !can_be_head(rule.partner[0])))
+      (rule.kind == kBufferOverlap && !rule.partner.empty() && !can_be_head(rule.partner[0])))
     return kHowPathsStart;
   for (const Patterns *path : {&rule.patterns, &rule.partner})
     for (const std::string &pattern : *path) {
@@ -230,13 +227,13 @@ std::vector<std::size_t> rules_covering(const Report &report, std::span<const Su
     return std::ranges::find_if(rules, applies) - rules.begin();
   };
   const std::vector<Subject> subjects = subjects_of(report);
-  const Path release = report.kind == kRelease && !report.traces.empty()
+  const Path release = report.kind == kRequestOutlivesHeap && !report.traces.empty()
                            ? path_of(without_language_frames(report.traces.front().trace))
                            : Path();
   const std::size_t whole = first_rule(
       [&](const Suppression &rule) { return covers(rule, report.kind, subjects, release); });
   if (whole != rules.size()) return {whole};
-  if (report.kind != kOverlap) return {};
+  if (report.kind != kBufferOverlap) return {};
 
   std::vector<std::size_t> paths;
   for (const Subject &subject : subjects) {
@@ -294,7 +291,7 @@ std::optional<Suppression> narrowest_suppression(const std::string &kind,
   for (std::size_t most_bytes = 1000;; most_bytes /= 4) {
     Suppression rule{kind, {head_of(place.call, variable).pattern(most_bytes)}};
     append_patterns(inner(place.frames), most_bytes, rule.patterns);
-    if (kind == kOverlap && !partner.frames.empty())
+    if (kind == kBufferOverlap && !partner.frames.empty())
       rule.partner.push_back(head_of(partner.call, variable).pattern(most_bytes));
     append_patterns(inner(partner.frames), most_bytes, rule.partner);
     if (rule.text().size() <= kSuppressionsForm.longest_line) return rule;

@@ -4,8 +4,6 @@
 #include "common/support/output.h"
 #include "common/support/text.h"
 
-#include <algorithm>
-
 namespace reqsan::report {
 namespace {
 

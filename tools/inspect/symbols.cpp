@@ -2,7 +2,6 @@
 // into namespaces or Fortran modules.
 #include "inspect/symbols.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <memory>

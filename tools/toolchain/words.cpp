@@ -1,9 +1,9 @@
 #include "toolchain/words.h"
 
+#include "common/support/output.h"
 #include "common/support/shell.h"
 
 #include <algorithm>
-#include <string_view>
 
 namespace reqsan::tools {
 
@@ -18,14 +18,13 @@ bool is_plain_word(const std::string &word) {
 }
 
 std::string percent_encoded(const std::string &text) {
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
   std::string encoded;
   for (const char character : text) {
     const auto byte = static_cast<unsigned char>(character);
     if (byte != '%' && byte != ',' && is_plain_to_shell(byte))
       encoded += character;
     else
-      encoded += {'%', kDigits[byte / 16], kDigits[byte % 16]};
+      encoded += format("%%%02X", byte);
   }
   return encoded;
 }

@@ -4,7 +4,6 @@
 #include "toolchain/build_config.h"
 #include "toolchain/installation.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 #include <stdexcept>
