@@ -28,6 +28,12 @@ static inline void send_to_dead(int tag) {
   MPI_Send(message, DEAD_INTS, MPI_INT, 0, tag, MPI_COMM_SELF);
 }
 
+static inline void deliver_first(int *live) {
+  (void)live;
+  send_to_dead(0);
+  MPI_Wait(&dead_requests[0], MPI_STATUS_IGNORE);
+}
+
 // The place in `live` that a dead inbox's middle has become.
 static inline int *inside_dead_inbox(int *live, int tag) {
   return live + ((long)dead_inboxes[tag] - (long)live) / (long)sizeof(int) + DEAD_INTS / 2;

@@ -5,17 +5,11 @@
 // prints: frames intact
 #include "dead_frames.h"
 
-static void deliver(int *live) {
-  (void)live;
-  send_to_dead(0);
-  MPI_Wait(&dead_requests[0], MPI_STATUS_IGNORE);
-}
-
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   int key;
   MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &key, NULL);
   leave_receive_behind(0);
-  over_dead_frames(deliver);
+  over_dead_frames(deliver_first);
   MPI_Finalize();
 }

@@ -26,16 +26,10 @@ static int deny_perf_events(void) {
          prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
 }
 
-static void deliver(int *live) {
-  (void)live;
-  send_to_dead(0);
-  MPI_Wait(&dead_requests[0], MPI_STATUS_IGNORE);
-}
-
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   if (deny_perf_events() != 0) return 1;
   leave_receive_behind(0);
-  over_dead_frames(deliver);
+  over_dead_frames(deliver_first);
   MPI_Finalize();
 }

@@ -1,0 +1,19 @@
+// A whole program but for exchange.c, to which it gives a local array that then dies.
+#include "exchange.h"
+
+static void begin_halo(int peer) {
+  double ghost[2];
+  exchange_expect(ghost, 2, peer);
+}
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  int rank;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  double edge[2] = {0};
+  begin_halo(1 - rank);
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Send(edge, 2, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD);
+  exchange_finish();
+  MPI_Finalize();
+}
