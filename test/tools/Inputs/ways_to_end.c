@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static char **words;
@@ -28,6 +29,16 @@ static void free_early(void) {
   MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
+// A limit on the size of files stands in for a full disk, while the error is written.
+static void free_early_on_full_disk(void) {
+  struct rlimit usual;
+  signal(SIGXFSZ, SIG_IGN);
+  getrlimit(RLIMIT_FSIZE, &usual);
+  setrlimit(RLIMIT_FSIZE, &(struct rlimit){800, usual.rlim_max});
+  free_early();
+  setrlimit(RLIMIT_FSIZE, &usual);
+}
+
 static void reply_into_question(void) {
   static int word;
   MPI_Request requests[2];
@@ -45,10 +56,12 @@ int main(int argc, char **argv) {
   words = rank == 0 ? argv + 1 : argv + argc;
   if (is_asked("quiet") && freopen("log", "w", stderr) == NULL) return 1;
   if (is_asked("error")) free_early();
+  if (is_asked("full")) free_early_on_full_disk();
   if (is_asked("warning")) reply_into_question();
   if (is_asked("abort")) MPI_Abort(MPI_COMM_WORLD, 0);
   if (is_asked("fatal")) MPI_Send(&rank, 1, MPI_INT, 99, 0, MPI_COMM_WORLD);
   if (is_asked("crash")) raise(SIGSEGV);
+  if (is_asked("killed")) raise(SIGKILL);
   if (is_asked("handler-leaves") && signal(SIGTERM, leave) != SIG_ERR) raise(SIGTERM);
   if (is_asked("handler-aborts") && signal(SIGTERM, abort_job) != SIG_ERR) raise(SIGTERM);
   if (is_asked("sleep")) {
