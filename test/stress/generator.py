@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import random
+import shlex
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from parts import (
     ARRAY,
@@ -31,7 +33,7 @@ KINDS = (STACK, STACK, STACK, HEAP_DEATH, RESTART, OVERFLOW, *KINDS_WITHOUT_PASS
 PLAIN = "plain"  # built by mpicc, and run by 'reqsan run'
 BUILDS = ("-O0", "-O1", "-O2", "-O2", "-O3", "-O2 --reqsan-accesses", PLAIN)
 DEEPEST_NESTING = 2
-MARK = "// planted"
+MARK = "// @origin"
 
 
 @dataclass
@@ -87,8 +89,15 @@ class Program:
         return self._victim.storages[self._buffer].variable.replace("NAME", self._buffer)
 
     def source(self, *, with_defect: bool) -> str:
-        """The lines of which a report's origin must have one end with MARK."""
-        lines = ['#include "support.h"']
+        """The text is a case, as test/programs/README.md describes them."""
+        lines = [
+            f"// expect: {self.kind if with_defect else 'clean'}",
+            f"// ranks: {self.ranks}",
+            f"// flags: -w -pthread -I{shlex.quote(str(Path(__file__).parent))}",
+            "// build: plain" if self.build == PLAIN else f"// only-at: {self.build}",
+            *([f"// object: {self.variable}"] if with_defect and self.variable else []),
+            '#include "support.h"',
+        ]
         for step in reversed(self._steps):
             lines += self._function(step, self.kind if with_defect and step is self._victim else "")
         for index, steps in enumerate(self._threads):

@@ -1,14 +1,10 @@
-import shlex
 import sys
+from pathlib import Path
 
 config.name = "stress"
-config.suffixes = {".test"}
+sys.path[:0] = [config.test_source_root, str(Path(config.test_source_root).parent / "programs")]
 
-first, end = lit_config.params.get("seeds", "0-12").split("-")
-tools = config.toolchain
-command = [sys.executable, "-B", config.test_source_root + "/run.py", "--seeds", first, end]
-command += ["--tools", str(tools.bin_dir), "--mpicc", str(tools.mpicc)]
-command += ["--mpiexec", shlex.join(tools.launcher)]
-if "mpi4" in config.available_features:
-    command.append("--mpi4")
-config.substitutions.append(("%stress", shlex.join(command)))
+from seed_format import SeedFormat  # noqa: E402
+
+first, end = map(int, lit_config.params.get("seeds", "0-12").split("-"))
+config.test_format = SeedFormat(config.toolchain, range(first, end))
