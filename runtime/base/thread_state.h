@@ -29,7 +29,8 @@ struct RecentReceives;
 } // namespace frames
 namespace late_writes {
 class Watchpoints;
-}
+struct StateBetweenCalls;
+} // namespace late_writes
 
 /// The spin locks that a thread holds or is waiting for, from the outermost inwards.
 struct HeldLocks {
@@ -80,6 +81,7 @@ struct ThreadState {
   frames::FrameRecords *frame_records = nullptr;
   frames::RecentReceives *recent_receives = nullptr;
   late_writes::Watchpoints *watchpoints = nullptr;
+  late_writes::StateBetweenCalls *late_write_state = nullptr;
 
   // mpi/
   LocalFreeList proxies;
