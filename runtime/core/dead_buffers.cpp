@@ -4,58 +4,68 @@
 #include "base/spin_lock.h"
 #include "base/thread_state.h"
 
-#include <algorithm>
+#include <map>
 #include <mutex>
 
 namespace reqsan::core {
 namespace {
 
-// The list is capped because each library call walks it, and more entries would tell nothing new.
+// The list is capped because each library call copies its bytes, and more entries would tell
+// nothing new.
 constexpr std::size_t kMostDeadBuffers = 4096;
 
-struct Entry {
-  std::uint32_t thread;
-  DeadBuffer dead;
+struct List {
+  std::map<std::uint64_t, std::shared_ptr<ListedBuffer>> by_serial;
+  std::multimap<const Operation *, ListedBuffer *> by_operation;
 };
 
 constinit SpinLock lock;
-constinit std::vector<Entry> *entries = nullptr;
+constinit List *list = nullptr;
 
 } // namespace
 
 void add_dead_buffer(const Buffer &buffer) {
   CHECK(buffer.death != nullptr);
   const std::lock_guard guard(lock);
-  if (entries == nullptr) entries = new std::vector<Entry>;
-  if (entries->size() == kMostDeadBuffers) return;
-  entries->push_back(
-      {thread_number(),
-       {&buffer.operation(), buffer.operation().handle, Evidence(buffer), *buffer.death}});
-  dead_buffer_count = entries->size();
+  if (list == nullptr) list = new List;
+  if (list->by_serial.size() == kMostDeadBuffers) return;
+  const Operation &operation = buffer.operation();
+  const std::shared_ptr<ListedBuffer> entry(
+      new ListedBuffer{.dead = {&operation, operation.handle, Evidence(buffer), *buffer.death},
+                       .thread = thread_number(),
+                       .serial = ++dead_buffers_added});
+  list->by_serial.emplace(entry->serial, entry);
+  list->by_operation.emplace(&operation, entry.get());
+  dead_buffer_count = list->by_serial.size();
+}
+
+std::vector<std::shared_ptr<const ListedBuffer>> dead_buffers_after(std::uint64_t serial) {
+  std::vector<std::shared_ptr<const ListedBuffer>> found;
+  const std::lock_guard guard(lock);
+  if (list == nullptr) return found;
+  for (auto entry = list->by_serial.upper_bound(serial); entry != list->by_serial.end(); ++entry)
+    if (entry->second->thread == thread_number()) found.push_back(entry->second);
+  return found;
 }
 
 std::vector<DeadBuffer> dead_buffers_of_this_thread() {
   std::vector<DeadBuffer> found;
-  const std::lock_guard guard(lock);
-  for (Entry &entry : *entries) {
-    if (entry.thread != thread_number()) continue;
-    found.push_back(entry.dead);
-    entry.dead.was_asked_about = true;
-  }
+  for (const auto &entry : dead_buffers_after(0)) found.push_back(entry->dead);
   return found;
 }
 
-bool has_dead_buffers(const Operation *operation) {
+[[gnu::noinline]] void forget_dead_buffers(const Operation *operation, bool was_cancelled) {
   const std::lock_guard guard(lock);
-  return std::ranges::any_of(*entries,
-                             [&](const Entry &entry) { return entry.dead.operation == operation; });
-}
-
-[[gnu::noinline]] void forget_dead_buffers(const Operation *operation) {
-  const std::lock_guard guard(lock);
-  if (entries == nullptr) return;
-  std::erase_if(*entries, [&](const Entry &entry) { return entry.dead.operation == operation; });
-  dead_buffer_count = entries->size();
+  if (list == nullptr) return;
+  auto found = list->by_operation.lower_bound(operation);
+  while (found != list->by_operation.end() && found->first == operation) {
+    ListedBuffer &entry = *found->second;
+    entry.was_cancelled = was_cancelled;
+    entry.forgotten_at = ++dead_buffers_forgotten;
+    found = list->by_operation.erase(found);
+    list->by_serial.erase(list->by_serial.find(entry.serial));
+    dead_buffer_count.store(list->by_serial.size(), std::memory_order_relaxed);
+  }
 }
 
 } // namespace reqsan::core

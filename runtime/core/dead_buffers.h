@@ -4,6 +4,8 @@
 
 #include "core/finding.h"
 
+#include <memory>
+
 namespace reqsan::core {
 
 struct DeadBuffer {
@@ -12,24 +14,40 @@ struct DeadBuffer {
   Word handle = 0;
   Evidence evidence;
   Death death;
-  Range watched{}; // the part of the object that can safely be read
-  /// The library has been asked whether it had finished before the death.
-  bool was_asked_about = false;
+};
+
+/// An entry of the list. A thread may keep it, and sees in it when the list has let it go.
+struct ListedBuffer {
+  static constexpr std::uint64_t kStillListed = UINT64_MAX;
+
+  DeadBuffer dead;
+  std::uint32_t thread = 0;
+  std::uint64_t serial = 0; // `dead_buffers_added` just after it was added
+  /// `dead_buffers_forgotten` just after it was forgotten.
+  std::atomic<std::uint64_t> forgotten_at{kStillListed};
+  std::atomic<bool> was_cancelled{false};
+
+  [[nodiscard]] bool is_listed() const { return forgotten_at == kStillListed; }
 };
 
 inline constinit std::atomic<std::size_t> dead_buffer_count{0};
+
+// These two only grow. With them a thread tells at a glance whether the list has changed.
+inline constinit std::atomic<std::uint64_t> dead_buffers_added{0};
+inline constinit std::atomic<std::uint64_t> dead_buffers_forgotten{0};
 
 inline bool any_dead_buffers() { return dead_buffer_count.load(std::memory_order_relaxed) != 0; }
 
 /// The buffer must have died on this thread, and its operation must not end during the call.
 void add_dead_buffer(const Buffer &buffer);
 
-/// Returns the buffers that died on this thread, and sets `was_asked_about` for later calls.
+/// Returns the buffers that died on this thread, the oldest first.
 std::vector<DeadBuffer> dead_buffers_of_this_thread();
 
-bool has_dead_buffers(const Operation *operation);
+/// Returns the entries of those among them that were added after the one with this serial.
+std::vector<std::shared_ptr<const ListedBuffer>> dead_buffers_after(std::uint64_t serial);
 
 /// Removes the buffers of an operation that will write no more.
-void forget_dead_buffers(const Operation *operation);
+void forget_dead_buffers(const Operation *operation, bool was_cancelled = false);
 
 } // namespace reqsan::core

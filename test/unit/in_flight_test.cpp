@@ -7,6 +7,7 @@
 #include "core/checksums.h"
 #include "core/overlaps.h"
 
+#include <algorithm>
 #include <cstring>
 #include <future>
 
@@ -204,10 +205,26 @@ TEST_F(InFlight, SnapshotRestoresExactlyItsOwnBytes) {
     const std::array rightful{random_footprint(), random_footprint()};
     const Range window = bytes(20, 200).hull();
     std::memset(memory.data(), 0, 300);
-    const late_writes::Snapshot snapshot(dead, window, rightful);
+    std::vector<Range> holes;
+    for (const Footprint &footprint : rightful) {
+      footprint.for_each_run(footprint.hull(), [&](Range run) {
+        holes.push_back(run);
+        return true;
+      });
+    }
+    std::ranges::sort(holes, {}, &Range::begin);
+    late_writes::Snapshot snapshot;
+    const std::array runs{bytes(0, 110).hull(), bytes(110, 300).hull()};
+    snapshot.take(runs, holes);
+    EXPECT_EQ(snapshot.changes(), Range{});
+    const Address one = random.between(0, 299);
+    memory[one] = 1;
+    const Range changed = bytes(one, one + 1).hull();
+    const bool is_rightful = rightful[0].intersects(changed) || rightful[1].intersects(changed);
+    EXPECT_EQ(snapshot.changes(), is_rightful ? Range{} : changed);
     std::memset(memory.data(), 1, 300);
-    EXPECT_EQ(snapshot.changes(), snapshot.empty() ? Range{} : snapshot.hull());
-    snapshot.restore();
+    EXPECT_EQ(snapshot.changes_in(dead, window), snapshot.hull_of(dead, window));
+    snapshot.restore(dead, window);
     for (Address i = 0; i < 300; ++i) {
       const Footprint byte = bytes(i, i + 1);
       const bool is_own = byte.intersects(dead) && byte.intersects(window) &&

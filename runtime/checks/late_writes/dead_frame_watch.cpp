@@ -9,112 +9,191 @@
 namespace reqsan::late_writes {
 namespace {
 
+using core::ListedBuffer;
+
 // A message whose first bytes have come is usually whole after this long.
 constexpr int kPollsForTheRest = 20;
 constexpr unsigned kMicrosecondsBetweenPolls = 50;
 
+// Once one operation of a place is known to have finished, this many more are asked about.
+constexpr std::size_t kPollsPastAFinishedOne = 16;
+
+bool is_reported(const Place &place) {
+  return core::is_claimed(place.origin, core::Kind::DeadFrameWrite);
+}
+
+std::span<const ListedBuffer *const> buffers_in_use(const Place &place) {
+  return std::span(place.buffers).subspan(place.first_in_use);
+}
+
+Progress progress_of(const core::DeadBuffer &dead, const Inquiry &inquiry) {
+  if (dead.handle == 0) return inquiry.epoch_has_ended ? Progress::Finished : Progress::Pending;
+  if (inquiry.results != nullptr && inquiry.results->has_freed(dead.handle))
+    return Progress::Finished;
+  return inquiry.call.progress_of(dead.handle);
+}
+
+/// Returns whether the buffer's operation turns out to be over, in which case it is forgotten.
+bool poll(const ListedBuffer &buffer, const Inquiry &inquiry) {
+  if (!buffer.is_listed()) return false;
+  const Progress progress = progress_of(buffer.dead, inquiry);
+  if (progress == Progress::Pending) return false;
+  core::forget_dead_buffers(buffer.dead.operation, progress == Progress::Cancelled);
+  return true;
+}
+
 } // namespace
 
-DeadFrameWatch::DeadFrameWatch(const std::vector<core::DeadBuffer> &dead,
-                               std::span<const core::Footprint> rightful, bool others_may_write)
-    : others_may_write_(others_may_write) {
-  for (const core::DeadBuffer &buffer : dead) {
-    Snapshot snapshot(buffer.evidence.use.footprint, buffer.watched, rightful);
-    if (!snapshot.empty()) watched_.push_back({&buffer, std::move(snapshot)});
-  }
-  for (Watched &watched : watched_) {
-    watched.shares_bytes = std::ranges::any_of(watched_, [&](const Watched &other) {
-      return &other != &watched && other.snapshot.hull().overlaps(watched.snapshot.hull());
-    });
-    watchpoints_.watch(watched.snapshot.hull().begin);
+void DeadFrameWatch::undo_all() {
+  if (others_may_write_) return;
+  watchpoints_.reset();
+  find_suspects();
+  for (const Suspect &suspect : suspects_) restore(suspect);
+}
+
+void DeadFrameWatch::set_watchpoints() {
+  watchpoints_ = std::make_unique<Watchpoints>();
+  for (const Place &place : places_->places()) {
+    if ((is_reported(place) && !others_may_write_) ||
+        std::ranges::none_of(buffers_in_use(place), &ListedBuffer::is_listed))
+      continue;
+    const Range hull = snapshot_->hull_of(place.footprint, place.window);
+    if (!hull.empty() && !watchpoints_->watch(hull.begin)) return;
   }
 }
 
-DeadFrameWatch::~DeadFrameWatch() {
-  watchpoints_.stop();
-  if (!others_may_write_)
-    for (const Watched &watched : watched_) watched.snapshot.restore();
+void DeadFrameWatch::find_suspects() {
+  suspects_.clear();
+  has_looked_ = true;
+  Range written = snapshot_->changes();
+  if (watchpoints_ != nullptr) written = written.joined(watchpoints_->hits());
+  if (written.empty()) return;
+  for (Place &place : places_->places())
+    if (place.window.overlaps(written)) consider(place);
 }
 
+void DeadFrameWatch::consider(Place &place) {
+  const auto was_listed_at_start = [&](const ListedBuffer *buffer) {
+    return buffer->forgotten_at > forgotten_at_start_;
+  };
+  place.first_in_use += std::ranges::find_if(buffers_in_use(place), was_listed_at_start) -
+                        buffers_in_use(place).begin();
+  const std::span<const ListedBuffer *const> buffers = buffers_in_use(place);
+  if (buffers.empty()) return;
+
+  const Range hull = snapshot_->hull_of(place.footprint, place.window);
+  const Range changes = snapshot_->changes_in(place.footprint, place.window);
+  std::span<const Address> writer;
+  if (watchpoints_ != nullptr && !hull.empty()) writer = watchpoints_->writer_of(hull.begin);
+  if (changes.empty() && writer.empty()) return;
+
+  const auto first_that = [&](auto holds) {
+    const auto found = std::ranges::find_if(buffers, holds);
+    return found != buffers.end() ? *found : nullptr;
+  };
+  const auto has_just_finished = [&](const ListedBuffer *buffer) {
+    return !buffer->is_listed() && was_listed_at_start(buffer) && !buffer->was_cancelled;
+  };
+  const bool any_forgotten = core::dead_buffers_forgotten != forgotten_at_start_;
+  suspects_.push_back({.place = &place,
+                       .hull = hull,
+                       .changes = changes,
+                       .writer = writer,
+                       .finished = any_forgotten ? first_that(has_just_finished) : nullptr,
+                       .pending = first_that(&ListedBuffer::is_listed)});
+}
+
+/// Tells whether it is open who has written, and matters: for the undoing, or for a new report.
 bool DeadFrameWatch::has_doubts() const {
-  return others_may_write_ || std::ranges::any_of(watched_, &Watched::shares_bytes);
+  if (suspects_.empty()) return false;
+  if (others_may_write_) return true;
+  return may_have_doubts() && !std::ranges::all_of(suspects_, [](const Suspect &one) {
+           return is_reported(*one.place);
+         });
 }
 
-bool DeadFrameWatch::poll_all(const WatchedCall &call) {
+bool DeadFrameWatch::poll_suspects(const Inquiry &inquiry) {
   bool any_news = false;
-  for (Watched &watched : watched_) {
-    if (watched.progress != Progress::Pending || watched.dead->handle == 0) continue;
-    watched.progress = core::has_dead_buffers(watched.dead->operation)
-                           ? call.progress_of(watched.dead->handle)
-                           : Progress::Finished;
-    any_news = any_news || watched.progress != Progress::Pending;
+  for (const Suspect &suspect : suspects_) {
+    bool one_has_finished = suspect.finished != nullptr;
+    std::size_t polls_left = kPollsPastAFinishedOne;
+    for (const ListedBuffer *buffer : buffers_in_use(*suspect.place)) {
+      if (!buffer->is_listed()) continue;
+      if (one_has_finished && polls_left-- == 0) break;
+      if (!poll(*buffer, inquiry)) continue;
+      any_news = true;
+      one_has_finished = one_has_finished || !buffer->was_cancelled;
+    }
   }
   return any_news;
 }
 
-void DeadFrameWatch::ask_library(const WatchedCall &call, const MovedResults *results,
-                                 bool epoch_has_ended) {
-  for (Watched &watched : watched_) {
-    const core::Word handle = watched.dead->handle;
-    if (handle == 0 ? epoch_has_ended : results != nullptr && results->has_freed(handle))
-      watched.progress = Progress::Finished;
+void DeadFrameWatch::ask_library(const Inquiry &inquiry, DeadPlaces::Buffers buffers) {
+  // Asking about one may finish another.
+  for (bool any_news = true; any_news;) {
+    any_news = false;
+    for (const auto &buffer : buffers) any_news = poll(*buffer, inquiry) || any_news;
   }
-  const auto is_half_written = [](const Watched &watched) {
-    return watched.progress == Progress::Pending && !watched.shares_bytes &&
-           !watched.snapshot.changes().empty();
+  const auto is_half_written = [&](const Suspect &suspect) {
+    return suspect.pending != nullptr && !suspect.changes.empty() &&
+           !overlaps_a_finished_one(suspect);
   };
-  for (int polls = 0; polls < kPollsForTheRest; ++polls) {
-    // Asking about one may finish another.
-    while (poll_all(call)) continue;
-    if (!others_may_write_ || std::ranges::none_of(watched_, is_half_written)) break;
-    if (polls + 1 < kPollsForTheRest) usleep(kMicrosecondsBetweenPolls);
+  find_suspects();
+  for (int polls = 1; has_doubts();) {
+    const bool any_news = poll_suspects(inquiry);
+    find_suspects();
+    if (any_news) continue;
+    if (!others_may_write_ || std::ranges::none_of(suspects_, is_half_written) ||
+        polls++ == kPollsForTheRest)
+      break;
+    usleep(kMicrosecondsBetweenPolls);
   }
 }
 
-std::span<const Address> DeadFrameWatch::writer_of(const Watched &watched) const {
-  return watchpoints_.writer_of(watched.snapshot.hull().begin);
+/// The suspect itself counts too.
+bool DeadFrameWatch::overlaps_a_finished_one(const Suspect &suspect) const {
+  return suspect.finished != nullptr || std::ranges::any_of(suspects_, [&](const Suspect &other) {
+           return other.finished != nullptr && other.hull.overlaps(suspect.hull);
+         });
 }
 
-/// The caller has already seen that the buffer's bytes were written.
-bool DeadFrameWatch::library_wrote_to(const Watched &watched) const {
-  return !others_may_write_ || watched.progress == Progress::Finished ||
-         (!writer_of(watched).empty() && !callbacks_exist);
+bool DeadFrameWatch::library_wrote_to(const Suspect &suspect) const {
+  return !others_may_write_ || suspect.finished != nullptr ||
+         (!suspect.writer.empty() && !callbacks_exist);
 }
 
 /// Among overlapping dead buffers, those that have just finished are blamed, or else the first.
-bool DeadFrameWatch::is_to_blame(const Watched &watched) const {
-  if (watched.progress != Progress::Pending) return watched.progress == Progress::Finished;
-  return std::ranges::none_of(watched_, [&](const Watched &other) {
-    return other.snapshot.hull().overlaps(watched.snapshot.hull()) &&
-           (other.progress == Progress::Finished ||
-            (&other < &watched && other.progress == Progress::Pending &&
-             !other.snapshot.changes().empty()));
+const ListedBuffer *DeadFrameWatch::buffer_to_blame(const Suspect &suspect) const {
+  if (overlaps_a_finished_one(suspect)) return suspect.finished;
+  const bool is_first = std::none_of(suspects_.data(), &suspect, [&](const Suspect &other) {
+    return other.pending != nullptr && !other.changes.empty() && other.hull.overlaps(suspect.hull);
   });
+  return is_first ? suspect.pending : nullptr;
+}
+
+void DeadFrameWatch::restore(const Suspect &suspect) const {
+  snapshot_->restore(suspect.place->footprint, suspect.place->window);
 }
 
 void DeadFrameWatch::settle(std::vector<core::Finding> &findings) {
-  watchpoints_.stop();
-  std::vector<const Snapshot *> to_restore;
-  for (const Watched &watched : watched_) {
-    const core::DeadBuffer &dead = *watched.dead;
-    if (watched.progress != Progress::Pending) core::forget_dead_buffers(dead.operation);
-    const std::span<const Address> writer = writer_of(watched);
-    const Range changes = watched.snapshot.changes();
-    if ((changes.empty() && writer.empty()) || !library_wrote_to(watched)) continue;
-    to_restore.push_back(&watched.snapshot);
-    if (!is_to_blame(watched) ||
-        !core::claim(dead.evidence.posting.origin, core::Kind::DeadFrameWrite))
+  if (watchpoints_ != nullptr) watchpoints_->stop();
+  if (!has_looked_) find_suspects();
+  is_settled_ = true;
+  for (const Suspect &suspect : suspects_) {
+    if (!library_wrote_to(suspect)) continue;
+    restore(suspect);
+    const ListedBuffer *blamed = is_reported(*suspect.place) ? nullptr : buffer_to_blame(suspect);
+    if (blamed == nullptr || !core::claim(suspect.place->origin, core::Kind::DeadFrameWrite))
       continue;
-    const Address first = watched.snapshot.hull().begin;
-    findings.push_back({.kind = core::Kind::DeadFrameWrite,
-                        .object = dead.death.object,
-                        .death = dead.death,
-                        .operations = {dead.evidence},
-                        .write = {.bytes = changes.empty() ? Range{first, first + 1} : changes,
-                                  .writer = {writer.begin(), writer.end()}}});
+    const Address first = suspect.hull.begin;
+    findings.push_back(
+        {.kind = core::Kind::DeadFrameWrite,
+         .object = blamed->dead.death.object,
+         .death = blamed->dead.death,
+         .operations = {blamed->dead.evidence},
+         .write = {.bytes = suspect.changes.empty() ? Range{first, first + 1} : suspect.changes,
+                   .writer = {suspect.writer.begin(), suspect.writer.end()}}});
   }
-  for (const Snapshot *snapshot : to_restore) snapshot->restore();
-  watched_.clear();
 }
 
 } // namespace reqsan::late_writes

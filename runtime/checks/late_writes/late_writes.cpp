@@ -1,5 +1,6 @@
 #include "checks/late_writes/late_writes.h"
 
+#include "base/per_thread.h"
 #include "base/thread_state.h"
 #include "checks/late_writes/dead_frame_watch.h"
 #include "core/index/buffer_index.h"
@@ -12,11 +13,28 @@
 #include <algorithm>
 
 namespace reqsan::late_writes {
+
+/// What lasts from one call of a thread to the next.
+struct State {
+  std::uint32_t thread = thread_number();
+  DeadPlaces places;
+  WatchpointBudget budget;
+  // Only the memory of these three is used again.
+  MovedResults results;
+  Snapshot snapshot;
+  std::vector<Range> rightful;
+};
+
+struct StateBetweenCalls {
+  std::unique_ptr<State> state;
+};
+
 namespace {
 
-using core::DeadBuffer;
 using core::Finding;
 using mpi::Effect;
+
+constexpr std::size_t kMostRoutinePolls = 16;
 
 /// Calls `visit(bytes, return_address)` for each frame from this one outwards.
 template <typename Visit> void for_each_frame(const MachineFrame &innermost, Visit visit) {
@@ -31,7 +49,7 @@ template <typename Visit> void for_each_frame(const MachineFrame &innermost, Vis
 
 /// Another fiber's stack may have been freed and reused since. On the current fiber, only the
 /// frames in use are known to be stack.
-std::vector<DeadBuffer> dead_buffers_in_reach(const MachineFrame &here) {
+std::vector<Range> runs_in_reach(std::span<const Range> runs, const MachineFrame &here) {
   Range reach = this_thread.stack;
   if (!reach.contains(here.stack_pointer)) {
     reach = {here.stack_pointer, here.stack_pointer};
@@ -39,32 +57,71 @@ std::vector<DeadBuffer> dead_buffers_in_reach(const MachineFrame &here) {
       if (bytes.begin == reach.end) reach.end = bytes.end;
     });
   }
-  std::vector<DeadBuffer> dead = core::dead_buffers_of_this_thread();
-  for (DeadBuffer &buffer : dead) {
-    buffer.watched = buffer.death.object.bytes;
-    if (!this_thread.stack.contains(buffer.watched))
-      buffer.watched = buffer.watched.intersection(reach);
+  std::vector<Range> parts;
+  for (const Range run : runs) {
+    const Range part = this_thread.stack.contains(run) ? run : run.intersection(reach);
+    if (!part.empty()) parts.push_back(part);
   }
-  std::erase_if(dead, [](const DeadBuffer &buffer) { return buffer.watched.empty(); });
-  return dead;
+  return parts;
 }
 
-Range hull_of(const std::vector<DeadBuffer> &dead) {
-  Range hull;
-  for (const DeadBuffer &buffer : dead) hull = hull.joined(buffer.watched);
-  return hull;
+Range hull_of(std::span<const Range> sorted_runs) {
+  return sorted_runs.empty() ? Range{} : Range{sorted_runs.front().begin, sorted_runs.back().end};
 }
 
-/// Returns the bytes that this call and the live operations are meant to write.
-std::vector<core::Footprint> rightful_writes(const WatchedCall &call, Range danger) {
-  std::vector<core::Footprint> footprints = call.own_writes();
-  core::buffer_index.for_each_over(
-      danger, core::kWriting | core::kResting, [&](const core::Buffer &buffer) {
-        if (buffer.state != core::BufferState::Idle && buffer.use.writes)
-          footprints.push_back(buffer.use.footprint);
+/// Finds the bytes of `runs` that this call and the live operations are meant to write.
+void find_rightful_writes(const WatchedCall &call, std::span<const Range> runs,
+                          std::vector<Range> &found) {
+  found.clear();
+  if (runs.empty()) return;
+  const auto add = [&](const core::Footprint &footprint) {
+    const Range hull = footprint.hull();
+    if (footprint.is_contiguous()) {
+      if (hull.overlaps(hull_of(runs))) found.push_back(hull);
+      return;
+    }
+    auto run = std::ranges::partition_point(runs, [&](Range one) { return one.end <= hull.begin; });
+    for (; run != runs.end() && run->begin < hull.end; ++run) {
+      footprint.for_each_run(*run, [&](Range part) {
+        found.push_back(part);
         return true;
       });
-  return footprints;
+    }
+  };
+  if (std::ranges::any_of(call.spec().buffers, &mpi::BufferRule::writes))
+    for (const core::Footprint &footprint : call.own_writes()) add(footprint);
+  core::buffer_index.for_each_over(
+      hull_of(runs), core::kWriting | core::kResting, [&](const core::Buffer &buffer) {
+        if (buffer.state != core::BufferState::Idle && buffer.use.writes) add(buffer.use.footprint);
+        return true;
+      });
+  if (found.size() > 1) std::ranges::sort(found, {}, &Range::begin);
+}
+
+/// A call takes the thread's state for as long as it runs. Another call that starts meanwhile, as
+/// when a fiber yields inside the library, so gets a state of its own.
+class BorrowedState {
+public:
+  BorrowedState() : state_(std::move(idle_state())) {
+    if (state_ == nullptr || state_->thread != thread_number()) state_ = std::make_unique<State>();
+  }
+  BorrowedState(const BorrowedState &) = delete;
+  BorrowedState &operator=(const BorrowedState &) = delete;
+  ~BorrowedState() { idle_state() = std::move(state_); }
+
+  State *operator->() const { return state_.get(); }
+
+private:
+  static std::unique_ptr<State> &idle_state() {
+    return made_on_demand(this_thread.late_write_state).state;
+  }
+
+  std::unique_ptr<State> state_;
+};
+
+bool leaves_library_usable(Effect effect) {
+  return effect != Effect::Finalises && effect != Effect::FinalisesSession &&
+         effect != Effect::Disconnects;
 }
 
 /// After the first snapshot, this function reads only its own copies, since the caller's frames may
@@ -74,30 +131,46 @@ int watch(const WatchedCall &callers_copy, const MachineFrame &here,
   const WatchedCall call = callers_copy;
   const Effect effect = call.spec().effect;
   const LibraryCall scope({.function = &call.info});
-  std::vector<DeadBuffer> dead = dead_buffers_in_reach(here);
-  const std::vector<core::Footprint> rightful = rightful_writes(call, hull_of(dead));
-  const MovedResults results(call, hull_of(dead));
+  const BorrowedState state;
+  DeadPlaces &places = state->places;
+  if (places.update()) state->budget.refill();
+
+  std::span<const Range> runs = places.runs();
+  std::vector<Range> reachable;
+  if (!this_thread.stack.contains(hull_of(runs))) runs = reachable = runs_in_reach(runs, here);
+  find_rightful_writes(call, runs, state->rightful);
+  MovedResults &results = state->results;
+  results.take(call, hull_of(runs));
   const bool others_may_write = callbacks_exist || program_has_threads() ||
                                 call.spec().has(mpi::Parameter::array_of_errcodes);
+  const bool uses_watchpoints = !runs.empty() && state->budget.spend();
   std::vector<Finding> findings;
 
-  if (!std::ranges::all_of(dead, &DeadBuffer::was_asked_about)) {
-    // An operation that was over before its buffer died must not take the blame for what follows.
-    DeadFrameWatch earlier(dead, rightful, others_may_write);
-    if (earlier.has_doubts()) earlier.ask_library(call, nullptr, false);
-    earlier.settle(findings);
-    std::erase_if(
-        dead, [](const DeadBuffer &buffer) { return !core::has_dead_buffers(buffer.operation); });
+  // An operation that was over before its buffer died must not take the blame for what follows.
+  if (others_may_write || places.buffer_count() > 1) {
+    if (const DeadPlaces::Buffers newcomers = places.take_new_buffers(); !newcomers.empty()) {
+      state->snapshot.take(runs, state->rightful);
+      DeadFrameWatch earlier(places, state->snapshot, others_may_write);
+      if (uses_watchpoints) earlier.set_watchpoints();
+      earlier.ask_library({call}, newcomers);
+      earlier.settle(findings);
+    }
   }
 
-  DeadFrameWatch during(dead, rightful, others_may_write);
+  state->snapshot.take(runs, state->rightful);
+  DeadFrameWatch during(places, state->snapshot, others_may_write);
+  if (uses_watchpoints) during.set_watchpoints();
   const int result = call.invoke(call.function, results.arguments());
-  if (during.has_doubts() && effect != Effect::Finalises && effect != Effect::FinalisesSession &&
-      effect != Effect::Disconnects)
-    during.ask_library(call, &results, call.spec().ends_accesses() || effect == Effect::EndsSplit);
+  if (during.may_have_doubts() && leaves_library_usable(effect)) {
+    // An operation that ends with no visible write must not take the blame for a later one of the
+    // program's.
+    during.ask_library({call, &results, call.spec().ends_accesses() || effect == Effect::EndsSplit},
+                       others_may_write ? places.take_turn(kMostRoutinePolls)
+                                        : DeadPlaces::Buffers{});
+  }
   during.settle(findings);
   results.copy_back();
-  caller_findings = std::move(findings);
+  if (!findings.empty()) caller_findings = std::move(findings);
   return result;
 }
 

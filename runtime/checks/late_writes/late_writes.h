@@ -18,7 +18,7 @@ struct WatchedCall {
   const core::CallInfo &info;
   int (*invoke)(void *function, const core::Word *arguments);
   void *function;
-  const core::Word *arguments;
+  const core::Word *arguments;       // all kMaxArguments can be read
   const std::uint8_t *pointee_sizes; // for each argument
   const void *frame;                 // the entry point's
   bool is_nested;

@@ -5,11 +5,12 @@
 namespace reqsan::late_writes {
 
 /// A call's arguments, with its requests, statuses and other results moved off the program's stack.
-/// On that stack a late write could garble them, and undoing the write would undo them too.
+/// On that stack a late write could garble them, and undoing the write would undo them too. One
+/// object serves call after call, so that it rarely needs new memory.
 class MovedResults {
 public:
-  /// Only results that overlap `danger` are moved.
-  MovedResults(const WatchedCall &call, Range danger);
+  /// Takes the arguments of a new call. Only results that overlap `danger` are moved.
+  void take(const WatchedCall &call, Range danger);
 
   [[nodiscard]] const core::Word *arguments() const { return arguments_.data(); }
 
@@ -20,18 +21,20 @@ public:
 
 private:
   struct Moved {
-    void *home;
+    Range home;
     std::vector<std::byte> bytes;
   };
 
-  [[nodiscard]] core::Word request_at(std::size_t index) const;
+  [[nodiscard]] core::Word request_in(const void *requests, std::size_t index) const;
 
   std::array<core::Word, mpi::kMaxArguments> arguments_{};
-  std::vector<Moved> moved_;
-  std::vector<core::Word> requests_before_;
-  Address requests_ = 0;
+  std::array<Moved, mpi::kMaxArguments> moved_;
+  std::size_t moved_count_ = 0;
+  const void *requests_ = nullptr;
+  std::vector<std::byte> requests_before_;
+  std::size_t request_count_ = 0;
   bool requests_are_ints_ = false; // as in MPICH; otherwise they are pointers
-  core::Word null_request_;
+  core::Word null_request_ = 0;
 };
 
 } // namespace reqsan::late_writes

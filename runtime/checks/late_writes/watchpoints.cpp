@@ -6,8 +6,10 @@
 #include "platform/loader/modules.h"
 #include "platform/unwind/stack_walker.h"
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <ctime>
 #include <utility>
 
 #include <linux/hw_breakpoint.h>
@@ -95,19 +97,20 @@ struct TrapHandler {
   }
 };
 
-void Watchpoints::watch(Address byte) {
-  if (!options.watchpoints || denied || count_ == kMost) return;
+bool Watchpoints::watch(Address byte) {
+  if (denied || count_ == kMost) return false;
   for (const Watchpoint &point : std::span(points_).first(count_))
-    if (point.byte == byte) return;
+    if (point.byte == byte) return true;
   const KeepErrno keep_errno;
-  if (count_ == 0 && !TrapHandler::install()) return;
+  if (count_ == 0 && !TrapHandler::install()) return false;
   const int descriptor = open_watchpoint(byte);
   if (descriptor < 0) {
     if (errno != ENOSPC && errno != EMFILE) denied = true;
-    return;
+    return false;
   }
   points_[count_++] = {.byte = byte, .descriptor = descriptor};
   this_thread.watchpoints = this;
+  return true;
 }
 
 void Watchpoints::stop() {
@@ -116,10 +119,29 @@ void Watchpoints::stop() {
   if (this_thread.watchpoints == this) this_thread.watchpoints = nullptr;
 }
 
+Range Watchpoints::hits() const {
+  Range all;
+  for (const Watchpoint &point : std::span(points_).first(count_))
+    if (point.depth != 0) all = all.joined({point.byte, point.byte + 1});
+  return all;
+}
+
 std::span<const Address> Watchpoints::writer_of(Address byte) const {
   for (const Watchpoint &point : std::span(points_).first(count_))
     if (point.byte == byte) return std::span(point.writer).first(point.depth);
   return {};
+}
+
+bool WatchpointBudget::spend() {
+  if (!options.watchpoints || denied) return false;
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &time); // This clock needs no system call.
+  const std::int64_t now_ms = time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
+  const std::int64_t credit = now_ms - std::exchange(credited_until_ms_, now_ms);
+  calls_left_ = std::min(calls_left_ + credit, kLongestBurst);
+  if (calls_left_ == 0) return false;
+  --calls_left_;
+  return true;
 }
 
 } // namespace reqsan::late_writes

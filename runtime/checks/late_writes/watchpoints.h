@@ -18,9 +18,12 @@ public:
   Watchpoints &operator=(const Watchpoints &) = delete;
   ~Watchpoints() { stop(); }
 
-  /// Does nothing if no watchpoint is available.
-  void watch(Address byte);
+  /// Returns false if no watchpoint is available.
+  bool watch(Address byte);
   void stop();
+
+  /// Returns the range from the first watched byte that was written to the last.
+  [[nodiscard]] Range hits() const;
 
   /// Returns the stack of the first write to this byte, from the writing instruction up to ReqSan's
   /// own frames. The result is empty if the byte was not written, or not watched.
@@ -38,6 +41,21 @@ private:
 
   std::array<Watchpoint, kMost> points_;
   std::size_t count_ = 0;
+};
+
+/// Watchpoints cost system calls, and so a hundred times as much as a short MPI call. This budget
+/// grants them to a burst of calls, and after that to one call in each millisecond.
+class WatchpointBudget {
+public:
+  /// Returns whether this call may have watchpoints.
+  bool spend();
+  void refill() { calls_left_ = kLongestBurst; }
+
+private:
+  static constexpr std::int64_t kLongestBurst = 256;
+
+  std::int64_t calls_left_ = kLongestBurst;
+  std::int64_t credited_until_ms_ = 0;
 };
 
 } // namespace reqsan::late_writes

@@ -4,6 +4,7 @@
 #include "base/stacks.h"
 #include "base/thread_state.h"
 
+#include <array>
 #include <atomic>
 #include <utility>
 
@@ -39,22 +40,35 @@ namespace {
 constexpr Address kUsualSize = Address{8} << 20;
 constexpr Address kSmallestSize = Address{128} << 10;
 
-// This is the first byte of one stack of the usual size that is kept for reuse, or 0.
-constinit std::atomic<Address> spare{0};
+// Each of these is the first byte of a stack of the usual size that is kept for reuse, or 0. With
+// only one, threads that call MPI at once would map a stack for most calls.
+constinit std::array<std::atomic<Address>, 16> spares{};
+
+Range take_spare() {
+  for (std::atomic<Address> &spare : spares) {
+    if (spare.load(std::memory_order_relaxed) == 0) continue;
+    if (const Address begin = spare.exchange(0); begin != 0) return {begin, begin + kUsualSize};
+  }
+  return {};
+}
+
+bool keep_as_spare(Range stack) {
+  for (std::atomic<Address> &spare : spares)
+    if (Address none = 0; spare.compare_exchange_strong(none, stack.begin)) return true;
+  return false;
+}
 
 /// A side stack is smaller than usual, or even empty, if the process is short of address space.
 class SideStack {
 public:
-  SideStack() {
-    if (const Address begin = spare.exchange(0); begin != 0) bytes_ = {begin, begin + kUsualSize};
+  SideStack() : bytes_(take_spare()) {
     for (Address size = kUsualSize; bytes_.empty() && size >= kSmallestSize; size /= 4)
       bytes_ = map_stack(size);
   }
   SideStack(const SideStack &) = delete;
   SideStack &operator=(const SideStack &) = delete;
   ~SideStack() {
-    Address none = 0;
-    if (bytes_.size() == kUsualSize && spare.compare_exchange_strong(none, bytes_.begin)) return;
+    if (bytes_.size() == kUsualSize && keep_as_spare(bytes_)) return;
     if (!bytes_.empty()) unmap_stack(bytes_);
   }
 
