@@ -87,6 +87,21 @@ struct PassedObjects {
   PassedObject entries[kEntries];
 };
 
+/// A function with very many objects keeps a ledger in its frame, with an entry for each of them.
+/// One call then checks whichever are live, which keeps the function's code small.
+struct LedgerEntry {
+  const void *address;
+  const ObjectInfo *info; // null while the object is dead; otherwise it has the object's size
+};
+
+/// Instrumented code links its variable-length arrays and alloca() blocks into a list.
+struct ListedObject {
+  const ListedObject *older;
+  const void *address;
+  std::size_t size;
+  const ObjectInfo *info;
+};
+
 /// An access of at most kAccessGranule bytes at `address` is harmless if the filter's entry
 /// `[is_write][address / kAccessGranule % kAccessFilterSize]` is 0.
 inline constexpr std::size_t kAccessGranule = 64;
@@ -116,7 +131,12 @@ inline constexpr const char *kClearRangeSymbol = "__reqsan_clear_range";
 inline constexpr const char *kDiedSymbol = "__reqsan_died";
 inline constexpr const char *kDiedSizedSymbol = "__reqsan_died_sized";
 inline constexpr const char *kGuardChangedSymbol = "__reqsan_guard_changed";
+inline constexpr const char *kEnterInLedgerSymbol = "__reqsan_enter_in_ledger";
+inline constexpr const char *kDiedInLedgerSymbol = "__reqsan_died_in_ledger";
+inline constexpr const char *kDiedInListSymbol = "__reqsan_died_in_list";
 inline constexpr const char *kPassedObjectsSymbol = "__reqsan_passed_objects";
+inline constexpr const char *kPassObjectSymbol = "__reqsan_pass_object";
+inline constexpr const char *kEndPassingSymbol = "__reqsan_end_passing";
 inline constexpr const char *kForgetPassedObjectsSymbol = "__reqsan_forget_passed_objects";
 inline constexpr const char *kTakePassedObjectsSymbol = "__reqsan_take_passed_objects";
 inline constexpr const char *kRestorePassedObjectsSymbol = "__reqsan_restore_passed_objects";
@@ -150,8 +170,29 @@ void __reqsan_died_sized(const void *address, const void *info_plus_death,
 void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *info,
                             std::size_t size) noexcept;
 
+/// The object's life starts. This fills its entry, and writes any guards that it has.
+void __reqsan_enter_in_ledger(reqsan::abi::LedgerEntry *entry, void *address,
+                              const reqsan::abi::ObjectInfo *info) noexcept;
+
+/// The live objects of these entries die now, from the last to the first. This compares any guards
+/// that they have, and marks them dead. `death` is a Death.
+void __reqsan_died_in_ledger(reqsan::abi::LedgerEntry *entries, std::uint32_t count,
+                             std::uint32_t death) noexcept;
+
+/// The objects from `newest` up to, but without, `survivor` die now. This compares their guards
+/// too.
+void __reqsan_died_in_list(const reqsan::abi::ListedObject *newest,
+                           const reqsan::abi::ListedObject *survivor, std::uint32_t death) noexcept;
+
 [[gnu::tls_model(
     "initial-exec")]] extern __thread reqsan::abi::PassedObjects __reqsan_passed_objects;
+
+/// These two do for a function with very many calls what others do inline. The first fills one
+/// entry of PassedObjects, and returns the count from before. The second goes back to that count.
+std::size_t __reqsan_pass_object(const void *address, std::size_t size,
+                                 const reqsan::abi::ObjectInfo *info,
+                                 const void *argument) noexcept;
+void __reqsan_end_passing(std::size_t old_count) noexcept;
 
 /// Empties all entries of PassedObjects, as when an exception has left a call that objects were
 /// passed to.

@@ -1,11 +1,5 @@
 #include "core/passed_objects.h"
 
-#include "base/spin_lock.h"
-#include "common/support/keep_errno.h"
-#include "core/bounds.h"
-#include "platform/process/process.h"
-#include "platform/unwind/stack_depot.h"
-
 void __reqsan_forget_passed_objects() noexcept {
   __reqsan_passed_objects.count = 0;
   for (reqsan::abi::PassedObject &entry : __reqsan_passed_objects.entries) entry.info = nullptr;
@@ -31,10 +25,18 @@ void __reqsan_restore_passed_objects(const reqsan::abi::PassedObjects *kept) noe
   copy_entries_in_use(*kept, __reqsan_passed_objects);
 }
 
-void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *info,
-                            std::size_t size) noexcept {
-  using namespace reqsan;
-  if (is_forked_child() || SpinLock::any_held_by_this_thread()) return;
-  const KeepErrno keep_errno;
-  core::report_changed_guard({Range::of(address, size), info}, capture_stack(REQSAN_CALLER));
+std::size_t __reqsan_pass_object(const void *address, std::size_t size,
+                                 const reqsan::abi::ObjectInfo *info,
+                                 const void *argument) noexcept {
+  reqsan::abi::PassedObjects &passed = __reqsan_passed_objects;
+  passed.entries[passed.count % reqsan::abi::PassedObjects::kEntries] = {address, size, info,
+                                                                         argument};
+  return passed.count++;
+}
+
+void __reqsan_end_passing(std::size_t old_count) noexcept {
+  reqsan::abi::PassedObjects &passed = __reqsan_passed_objects;
+  for (std::size_t i = old_count; i < passed.count; ++i)
+    passed.entries[i % reqsan::abi::PassedObjects::kEntries].info = nullptr;
+  passed.count = old_count;
 }
