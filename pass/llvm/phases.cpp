@@ -4,6 +4,8 @@
 #include "pass/llvm/analysis/call_chains.h"
 #include "pass/llvm/analysis/escape.h"
 #include "pass/llvm/analysis/frame.h"
+#include "pass/llvm/analysis/mpi_calls.h"
+#include "pass/llvm/analysis/posting_code.h"
 #include "pass/llvm/ir/ir_edits.h"
 #include "pass/llvm/ir/ir_queries.h"
 #include "pass/llvm/rewrite/guards.h"
@@ -39,6 +41,19 @@ bool may_see_a_post(const Function &function) {
          isModSet(function.getMemoryEffects().getModRef(IRMemLocation::InaccessibleMem));
 }
 
+bool has_many_of(const DenseSet<const Value *> &buffers, const Function &function) {
+  const std::size_t count = count_if(
+      function.getEntryBlock(), [&](const Instruction &value) { return buffers.contains(&value); });
+  return count >= kTooManyForInlineCode;
+}
+
+bool is_mpi_argument(const Value &object) {
+  return any_of(object.users(), [](const User *user) {
+    const auto *call = dyn_cast<CallBase>(user);
+    return call != nullptr && mpi::find_call(call->getCalledOperand()->getName()) != nullptr;
+  });
+}
+
 void drop_untrue_attributes(Function &function) {
   for (const Attribute::AttrKind kind : kAttributesUntrueOfRuntime) function.removeFnAttr(kind);
 }
@@ -61,9 +76,10 @@ void rewrite(const FrameAnalysis &frame, ArrayRef<PassingCall> passing_calls,
   });
   insert_guard_writes(frame);
   insert_passed_objects(passing_calls, runtime);
-  insert_death_checks(frame, runtime);
+  if (!frame.has_ledger) insert_death_checks(frame, runtime);
+  const Ledger ledger(frame, runtime);
   const DynamicList dynamic_list(frame, runtime);
-  insert_unwind_pads(frame, dynamic_list, runtime);
+  insert_unwind_pads(frame, ledger, dynamic_list, runtime);
   forget_passed_objects_on_unwind(passing_calls);
   if (frame.phase == Phase::Late && !frame.setjmps.empty()) keep_slots_apart(frame);
 
@@ -85,13 +101,16 @@ bool run_early_phase(Module &module) {
   const DenseSet<const Value *> buffers = flow.objects_that_reach(Reach::Library);
   const DenseSet<const Value *> mpi_buffers = flow.objects_that_reach(Reach::Blocking); // or Posted
   const PassingCallFinder passing_calls(flow, chains);
-  const auto select = [&](const Value &object, bool is_dynamic) {
-    if (!is_dynamic && !buffers.contains(&object)) return Checks::None;
-    return escape_of(object) == Escape::Unchecked ? Checks::All : Checks::None;
-  };
   RuntimeCalls runtime(module);
   for (Function *function : functions) {
     record_descriptions(*function);
+    // In a ledger, one call checks a buffer and its request if this phase takes both.
+    const bool takes_requests = has_many_of(buffers, *function);
+    const auto select = [&](const Value &object, bool is_dynamic) {
+      if (!is_dynamic && !buffers.contains(&object) && !(takes_requests && is_mpi_argument(object)))
+        return Checks::None;
+      return escape_of(object) == Escape::Unchecked ? Checks::All : Checks::None;
+    };
     FrameAnalysis frame = analyse_frame(*function, Phase::Early, select);
     choose_guarded_objects(frame, mpi_buffers);
     rewrite(frame, passing_calls.find_in(frame), runtime);
@@ -106,14 +125,16 @@ bool run_late_phase(Module &module) {
     if (escape == Escape::Never) return Checks::None;
     return escape == Escape::Unchecked ? Checks::All : Checks::LongJumpOnly;
   };
+  if (functions.empty()) return false;
+  const PostingCode posting_code(module);
   RuntimeCalls runtime(module);
   for (Function *function : functions) {
     function->addFnAttr(kFinishedAttribute);
     if (!may_see_a_post(*function)) continue;
     renew_origin_marks(*function);
-    rewrite(analyse_frame(*function, Phase::Late, select), {}, runtime);
+    rewrite(analyse_frame(*function, Phase::Late, select, &posting_code), {}, runtime);
   }
-  return !functions.empty();
+  return true;
 }
 
 } // namespace reqsan::pass

@@ -1,4 +1,4 @@
-add_library(reqsan_print_deaths STATIC Inputs/print_deaths.cpp)
+add_library(reqsan_print_deaths STATIC Inputs/print_deaths.cpp Inputs/long_functions.cpp)
 target_link_libraries(reqsan_print_deaths PRIVATE reqsan_build_options)
 set_target_properties(reqsan_print_deaths PROPERTIES POSITION_INDEPENDENT_CODE ON)
 

@@ -6,7 +6,8 @@
 
 // CHECK-LABEL: @single(
 // CHECK: [[TOP:%.+]] = getelementptr i8, ptr %only, i64 39
-// CHECK-NEXT: [[ADDRESS:%.+]] = ptrtoint ptr [[TOP]]
+// CHECK-NEXT: [[NUMBER:%.+]] = ptrtoint ptr [[TOP]]
+// CHECK-NEXT: [[ADDRESS:%.+]] = call i64 asm "", "=r,0"(i64 [[NUMBER]])
 // CHECK-NEXT: [[BEGIN:%.+]] = load i64, ptr @__reqsan_clear_range, {{.*}} !nosanitize
 // CHECK-NEXT: [[OFFSET:%.+]] = sub i64 [[ADDRESS]], [[BEGIN]]
 // CHECK-NEXT: [[SIZE:%.+]] = load i64, {{.*}}@__reqsan_clear_range, i64 8){{.*}} !nosanitize

@@ -5,6 +5,7 @@
 #include "pass/llvm/rewrite/library_calls.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Support/raw_ostream.h>
@@ -168,6 +169,16 @@ SmallVector<Value *> BufferFlow::sources_of(Value &pointer) {
     for (const Node &input : inputs_of(node)) nodes.insert(input);
   }
   return sources;
+}
+
+Value *BufferFlow::variable_behind(Value &pointer) {
+  Value *base = &pointer;
+  // Unreachable code may compute a pointer from itself.
+  SmallPtrSet<const Value *, 4> seen;
+  while (isa<GEPOperator>(base) && seen.insert(base).second) base = cast<User>(base)->getOperand(0);
+  if (!isa<LoadInst>(base)) return nullptr;
+  const SmallVector<Node> inputs = inputs_of({base, kPointer});
+  return inputs.empty() ? nullptr : inputs.front().first;
 }
 
 bool BufferFlow::has_only_source(Value &pointer, const Value &object) {

@@ -44,6 +44,10 @@ public:
   /// Returns the allocas, globals and arguments of its own function that `pointer` may point into.
   llvm::SmallVector<llvm::Value *> sources_of(llvm::Value &pointer);
 
+  /// Returns the variable that `pointer` was loaded from, if it has the sources of all that the
+  /// variable holds. Otherwise it returns null.
+  llvm::Value *variable_behind(llvm::Value &pointer);
+
   /// Returns whether `pointer` is computed from `object` on every path.
   bool has_only_source(llvm::Value &pointer, const llvm::Value &object);
 

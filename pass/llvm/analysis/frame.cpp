@@ -122,10 +122,10 @@ void read_markers(FrameAnalysis &frame, ArrayRef<BasicBlock *> blocks) {
         ends.try_emplace(address, instruction.getDebugLoc());
     }
   }
-  const DebugLoc function_end = end_of(*frame.function);
+  frame.end = end_of(*frame.function);
   for (StackObject &object : concat<StackObject>(frame.objects, frame.dynamic_objects)) {
     object.has_markers = births.contains(object.address);
-    object.scope_end = ends.contains(object.address) ? ends[object.address] : function_end;
+    object.scope_end = ends.contains(object.address) ? ends[object.address] : frame.end;
   }
   // Objects without markers come first, in the order that they have.
   DenseMap<const Value *, std::pair<unsigned, std::size_t>> places;
@@ -134,6 +134,20 @@ void read_markers(FrameAnalysis &frame, ArrayRef<BasicBlock *> blocks) {
   sort(frame.objects, [&](const StackObject &left, const StackObject &right) {
     return places.at(left.address) < places.at(right.address);
   });
+}
+
+/// The late phase's objects have no guards, so a ledger saves only their landing pads. They are
+/// also far from MPI, where a call at each death shows.
+bool needs_ledger(const FrameAnalysis &frame) {
+  if (frame.phase == Phase::Early) return frame.objects.size() >= kTooManyForInlineCode;
+  return frame.objects.size() >= 4 * kTooManyForInlineCode && !frame.function->doesNotThrow();
+}
+
+/// A ledger must see each birth and each death, and stay in the function's frame.
+bool can_keep_ledger(const FrameAnalysis &frame) {
+  return frame.setjmps.empty() && !frame.function->isPresplitCoroutine() &&
+         none_of(instructions(*frame.function), is_indirect_marker) &&
+         all_of(frame.objects, [](const StackObject &object) { return isUInt<32>(object.size); });
 }
 
 /// Returns whether the instruction is a call that can throw and can become an invoke.
@@ -162,6 +176,7 @@ public:
         if (exits_kill_) at_exit(instruction);
         return;
       }
+      if (liveness_->expose(instruction, live_)) throw_site_is_open_ = false;
       visit(instruction);
       if (liveness_->step(instruction, live_)) throw_site_is_open_ = false;
     }
@@ -233,14 +248,18 @@ private:
     if (!throw_site_is_open_) {
       if (!anything_is_live()) return;
       ThrowSite &site = frame_->throws.emplace_back();
-      for (const unsigned position : live_.may.set_bits()) {
-        if (!needs_check(position)) continue;
-        site.dying_objects.push_back(
-            dying_object(position, Death::Exception, frame_->objects[position].scope_end));
-      }
+      if (!frame_->has_ledger) list_live_objects(site);
       throw_site_is_open_ = true;
     }
     frame_->throws.back().calls.push_back(&call);
+  }
+
+  void list_live_objects(ThrowSite &site) const {
+    for (const unsigned position : live_.may.set_bits()) {
+      if (!needs_check(position)) continue;
+      site.dying_objects.push_back(
+          dying_object(position, Death::Exception, frame_->objects[position].scope_end));
+    }
   }
 
   void add_death(Instruction &before, const DyingObject &dying) {
@@ -261,7 +280,7 @@ private:
   }
 
   [[nodiscard]] bool needs_check(unsigned position) const {
-    return live_.may[position] && frame_->objects[position].checks == Checks::All;
+    return live_.exposed[position] && frame_->objects[position].checks == Checks::All;
   }
 
   [[nodiscard]] bool anything_is_live() const {
@@ -280,7 +299,8 @@ private:
 
 } // namespace
 
-FrameAnalysis analyse_frame(Function &function, Phase phase, ObjectSelector select) {
+FrameAnalysis analyse_frame(Function &function, Phase phase, ObjectSelector select,
+                            const PostingCode *posting_code) {
   FrameAnalysis frame;
   frame.function = &function;
   frame.phase = phase;
@@ -290,7 +310,9 @@ FrameAnalysis analyse_frame(Function &function, Phase phase, ObjectSelector sele
   const SmallVector<BasicBlock *> blocks =
       to_vector(ReversePostOrderTraversal<Function *>(&function));
   read_markers(frame, blocks);
-  const Liveness liveness(frame, blocks);
+  frame.has_ledger = needs_ledger(frame) && can_keep_ledger(frame);
+  // A ledger must hear of every death.
+  const Liveness liveness(frame, blocks, frame.has_ledger ? nullptr : posting_code);
   DeathFinder finder(frame, liveness);
   for (BasicBlock *block : blocks) finder.walk(*block);
   return frame;

@@ -18,6 +18,8 @@ class LandingPadInst;
 
 namespace reqsan::pass {
 
+class PostingCode;
+
 enum class Phase : std::uint8_t { Early, Late };
 
 enum class Checks : std::uint8_t {
@@ -68,6 +70,10 @@ struct DynamicRelease {
   abi::Death death = abi::Death::Return;
 };
 
+/// From this many of the early phase's objects or passing calls on, a function leaves their work to
+/// the runtime. Inline code would take LLVM many times as long to compile as the function itself.
+inline constexpr std::size_t kTooManyForInlineCode = 32;
+
 struct FrameAnalysis {
   llvm::Function *function = nullptr;
   Phase phase = Phase::Early;
@@ -78,10 +84,16 @@ struct FrameAnalysis {
   std::vector<DynamicRelease> releases;
   std::vector<llvm::LandingPadInst *> pads; // those that an exception must not skip
   std::vector<llvm::Instruction *> setjmps;
+  llvm::DebugLoc end; // the function's closing brace
+  /// The objects of fixed size are so many that they go into a ledger (see abi::LedgerEntry). Then
+  /// no ThrowSite lists them.
+  bool has_ledger = false;
 };
 
 using ObjectSelector = llvm::function_ref<Checks(const llvm::Value &object, bool is_dynamic)>;
 
-FrameAnalysis analyse_frame(llvm::Function &function, Phase phase, ObjectSelector select);
+/// With `posting_code`, the deaths of objects that cannot be pending are left out.
+FrameAnalysis analyse_frame(llvm::Function &function, Phase phase, ObjectSelector select,
+                            const PostingCode *posting_code = nullptr);
 
 } // namespace reqsan::pass

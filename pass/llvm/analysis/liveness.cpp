@@ -1,5 +1,6 @@
 #include "pass/llvm/analysis/liveness.h"
 
+#include "pass/llvm/analysis/posting_code.h"
 #include "pass/llvm/ir/ir_queries.h"
 #include "pass/llvm/ir/llvm_versions.h"
 
@@ -10,7 +11,9 @@ namespace reqsan::pass {
 
 using namespace llvm;
 
-Liveness::Liveness(const FrameAnalysis &frame, ArrayRef<BasicBlock *> blocks) {
+Liveness::Liveness(const FrameAnalysis &frame, ArrayRef<BasicBlock *> blocks,
+                   const PostingCode *posting_code)
+    : posting_code_(posting_code) {
   LiveSet initial;
   for (const StackObject &object : frame.objects) {
     positions_[object.address] = initial.may.size();
@@ -18,6 +21,7 @@ Liveness::Liveness(const FrameAnalysis &frame, ArrayRef<BasicBlock *> blocks) {
     longjmp_survivors_.push_back(!object.description.dies_by_longjmp);
   }
   initial.must = initial.may;
+  initial.exposed = posting_code != nullptr ? BitVector(initial.may.size()) : initial.may;
   for (const StackObject &object : frame.dynamic_objects) dynamic_objects_.insert(object.address);
 
   at_start_[blocks.front()] = initial;
@@ -40,12 +44,26 @@ bool Liveness::merge_into(const BasicBlock &block, const LiveSet &live) {
   const LiveSet before = merged;
   merged.may |= live.may;
   merged.must &= live.must;
+  merged.exposed |= live.exposed;
   merged.may_have_dynamic |= live.may_have_dynamic;
   merged.unwinding &= live.unwinding;
   return merged != before;
 }
 
 bool Liveness::step(const Instruction &instruction, LiveSet &live) const {
+  const bool has_changed = step_lives(instruction, live);
+  if (posting_code_ == nullptr && has_changed) live.exposed = live.may;
+  return expose(instruction, live) || has_changed;
+}
+
+bool Liveness::expose(const Instruction &instruction, LiveSet &live) const {
+  if (posting_code_ == nullptr || !posting_code_->includes(instruction) || live.exposed == live.may)
+    return false;
+  live.exposed = live.may;
+  return true;
+}
+
+bool Liveness::step_lives(const Instruction &instruction, LiveSet &live) const {
   if (isa<LandingPadInst>(instruction)) {
     live.unwinding = true;
     return true;
@@ -72,6 +90,7 @@ void Liveness::step_marker(const Instruction &marker, LiveSet &live) const {
   if (const std::optional<unsigned> position = marked_object(marker)) {
     live.may[*position] = starts;
     live.must[*position] = starts;
+    if (!starts) live.exposed.reset(*position);
     return;
   }
   // A marker on a phi is about one of several objects.

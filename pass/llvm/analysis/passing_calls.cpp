@@ -26,10 +26,12 @@ bool has_many_instances(const Value &object) {
   return alloca != nullptr && !alloca->isStaticAlloca();
 }
 
-bool surely_derives_from(Value &pointer, const Value &object, BufferFlow &flow) {
+bool surely_derives_from(Value &pointer, const PassingCallFinder::Sources &sources) {
+  if (sources.objects.size() != 1) return false;
+  const Value &object = *sources.objects.front();
   // A pointer that was kept in a variable may be into an earlier instance.
   if (has_many_instances(object)) return getUnderlyingObject(&pointer, 0) == &object;
-  return flow.has_only_source(pointer, object);
+  return sources.is_certain;
 }
 
 /// LiveObjects tells which objects are live at the instructions of one function.
@@ -89,26 +91,24 @@ private:
   LiveSet live_;
 };
 
-/// One entry serves for an object, unless two arguments surely derive from it.
-void add_candidate(SmallVectorImpl<PassedObject> &candidates, const PassedObject &candidate) {
-  for (PassedObject &known : candidates) {
-    if (known.address != candidate.address) continue;
-    if (known.argument == nullptr) known.argument = candidate.argument;
-    if (candidate.argument == nullptr || candidate.argument == known.argument) return;
-  }
-  // The objects that are sure to matter come first, in case there are too many.
-  candidates.insert(candidate.argument != nullptr ? candidates.begin() : candidates.end(),
-                    candidate);
-}
-
-SmallVector<PassedObject, 2> choose(ArrayRef<PassedObject> candidates, const LiveObjects &live,
-                                    const CallBase &call) {
+/// One entry serves for an object, unless two arguments surely derive from it. The objects that are
+/// sure to matter come first, in case there are too many.
+SmallVector<PassedObject, 2> choose(const PassingCallFinder::Candidates &candidates,
+                                    const LiveObjects &live, const CallBase &call) {
   SmallVector<PassedObject, 2> chosen;
-  for (PassedObject object : candidates) {
-    if (chosen.size() == abi::PassedObjects::kEntries) break;
+  const auto consider = [&](PassedObject object) {
+    if (chosen.size() == abi::PassedObjects::kEntries) return;
     object.on_stack = live.find(*object.address, call);
-    if (object.on_stack != nullptr || isa<GlobalVariable>(object.address)) chosen.push_back(object);
-  }
+    if (object.on_stack == nullptr && !isa<GlobalVariable>(object.address)) return;
+    const auto serves = [&](const PassedObject &known) {
+      return known.address == object.address &&
+             (object.argument == nullptr || object.argument == known.argument);
+    };
+    if (none_of(chosen, serves)) chosen.push_back(object);
+  };
+  for (const PassedObject &object : reverse(candidates.sure)) consider(object);
+  for (const PassingCallFinder::Sources *sources : candidates.possible)
+    for (Value *source : sources->objects) consider({source});
   return chosen;
 }
 
@@ -125,20 +125,36 @@ PassingCallFinder::PassingCallFinder(BufferFlow &flow, const CallChains &chains)
     if (chains.is_in_tail_loop(*call)) in_tail_loops_.insert(call);
     const bool calls_mpi = mpi::find_call(call->getCalledOperand()->getName()) != nullptr;
     Value &pointer = *argument->get();
-    for (Value *source : flow.sources_of(pointer)) {
-      const auto *global = dyn_cast<GlobalVariable>(source);
-      if (!is_object(*source) || (global != nullptr && !certain_size_of(*global))) continue;
-      const bool is_sure = calls_mpi && surely_derives_from(pointer, *source, flow);
-      add_candidate(candidates_[call], {source, is_sure ? &pointer : nullptr});
-    }
+    const Sources &sources = sources_of(pointer, flow);
+    if (sources.objects.empty()) continue;
+    if (calls_mpi && surely_derives_from(pointer, sources))
+      candidates_[call].sure.push_back({sources.objects.front(), &pointer});
+    else
+      candidates_[call].possible.push_back(&sources);
   }
   find_relays(chains);
+}
+
+const PassingCallFinder::Sources &PassingCallFinder::sources_of(Value &pointer, BufferFlow &flow) {
+  const Value *variable = flow.variable_behind(pointer);
+  const auto [known, is_new] =
+      sources_.try_emplace({variable != nullptr ? variable : &pointer, variable != nullptr});
+  auto &[objects, is_certain] = known->second;
+  if (!is_new) return known->second;
+  for (Value *source : flow.sources_of(pointer)) {
+    const auto *global = dyn_cast<GlobalVariable>(source);
+    if (is_object(*source) && (global == nullptr || certain_size_of(*global)))
+      objects.push_back(source);
+  }
+  is_certain = objects.size() == 1 && flow.has_only_source(pointer, *objects.front());
+  return known->second;
 }
 
 void PassingCallFinder::find_relays(const CallChains &chains) {
   SetVector<const Function *> receivers;
   for (const auto &[call, objects] : candidates_)
-    if (!objects.empty()) receivers.insert(call->getCalledFunction());
+    if (!objects.sure.empty() || !objects.possible.empty())
+      receivers.insert(call->getCalledFunction());
   for (std::size_t next = 0; next < receivers.size(); ++next) {
     const Function *function = receivers[next];
     if (function != nullptr && chains.may_not_return_plainly(*function)) relays_.insert(function);

@@ -8,6 +8,8 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/ValueHandle.h>
 
+#include <map>
+
 namespace llvm {
 class CallBase;
 } // namespace llvm
@@ -42,10 +44,24 @@ public:
   /// Returns the function's calls, each with the objects that are surely live at it.
   [[nodiscard]] std::vector<PassingCall> find_in(const FrameAnalysis &frame) const;
 
+  /// The objects that a pointer may point into. All loads of one variable share such a list, which
+  /// is as long as the function if each of its blocks sets the variable.
+  struct Sources {
+    llvm::SmallVector<llvm::Value *, 2> objects;
+    bool is_certain = false; // There is one object, and the pointer derives from it on every path.
+  };
+
+  struct Candidates {
+    llvm::SmallVector<PassedObject, 2> sure; // each with its argument
+    llvm::SmallVector<const Sources *, 2> possible;
+  };
+
 private:
+  const Sources &sources_of(llvm::Value &pointer, BufferFlow &flow);
   void find_relays(const CallChains &chains);
 
-  llvm::DenseMap<const llvm::CallBase *, llvm::SmallVector<PassedObject, 2>> candidates_;
+  std::map<std::pair<const llvm::Value *, bool>, Sources> sources_; // by pointer, or by variable
+  llvm::DenseMap<const llvm::CallBase *, Candidates> candidates_;
   llvm::DenseMap<const llvm::Function *, llvm::SmallVector<const llvm::CallBase *, 2>> calls_in_;
   llvm::DenseSet<const llvm::Function *> relays_;
   llvm::DenseSet<const llvm::CallBase *> in_tail_loops_;

@@ -20,15 +20,19 @@ inline void enter_unlikely(llvm::IRBuilderBase &builder, llvm::Value *condition,
   builder.SetCurrentDebugLocation(location);
 }
 
-/// Declares the function where it is new, with the types of these arguments and no result.
+/// Declares the function where it is new, with the types of these arguments. A null `result` is
+/// void.
 inline llvm::CallInst *call_by_name(llvm::IRBuilderBase &builder, llvm::StringRef name,
                                     llvm::ArrayRef<llvm::Value *> arguments,
-                                    llvm::AttributeList attributes = {}) {
+                                    llvm::AttributeList attributes = {},
+                                    llvm::Type *result = nullptr) {
   llvm::SmallVector<llvm::Type *> types;
   for (const llvm::Value *argument : arguments) types.push_back(argument->getType());
   llvm::CallInst *call = builder.CreateCall(
       builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-          name, llvm::FunctionType::get(builder.getVoidTy(), types, false), attributes),
+          name,
+          llvm::FunctionType::get(result != nullptr ? result : builder.getVoidTy(), types, false),
+          attributes),
       arguments);
   call->setAttributes(attributes);
   return call;

@@ -1,6 +1,8 @@
 // These are small questions about IR that several parts of the pass ask.
 #pragma once
 
+#include "pass/llvm/ir/llvm_versions.h"
+
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/TargetParser/Triple.h>
@@ -30,6 +32,23 @@ inline bool is_host_code(const llvm::Module &module) {
 inline bool is_intrinsic(const llvm::Value &value, llvm::Intrinsic::ID id) {
   const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&value);
   return call != nullptr && call->getIntrinsicID() == id;
+}
+
+/// Returns whether the instruction is a lifetime marker that does not name its alloca. Only
+/// optimised code has them.
+inline bool is_indirect_marker(const llvm::Instruction &instruction) {
+  return instruction.isLifetimeStartOrEnd() &&
+         !llvm::isa<llvm::AllocaInst>(marked_pointer(instruction));
+}
+
+/// Returns the object's lifetime.start markers.
+inline llvm::SmallVector<llvm::Instruction *, 2> starts_of_life(llvm::Value &object) {
+  llvm::SmallVector<llvm::Instruction *, 2> starts;
+  for (llvm::User *user : object.users()) {
+    if (is_intrinsic(*user, llvm::Intrinsic::lifetime_start))
+      starts.push_back(llvm::cast<llvm::Instruction>(user));
+  }
+  return starts;
 }
 
 /// Returns whether the instruction is a call that a longjmp may return from.

@@ -12,6 +12,7 @@ using namespace llvm;
 
 namespace {
 
+// A node is an abi::ListedObject.
 enum NodeField : std::uint8_t { kOlder, kAddress, kSize, kInfo };
 
 StructType *node_type(IRBuilderBase &builder) {
@@ -97,10 +98,31 @@ AllocaInst *DynamicList::save_head(Instruction &before) const {
   return saved;
 }
 
+/// Returns the newest node that stays on the list.
+Value *DynamicList::survivor(IRBuilderBase &builder, AllocaInst *saved_head) const {
+  if (saved_head == nullptr) return ConstantPointerNull::get(builder.getPtrTy());
+  return builder.CreateLoad(builder.getPtrTy(), saved_head, is_volatile_);
+}
+
+void DynamicList::release_by_call(const DynamicRelease &site, AllocaInst *saved_head,
+                                  const DebugLoc &location) const {
+  IRBuilder<> builder(site.before);
+  builder.SetCurrentDebugLocation(location);
+  Value *newest = builder.CreateLoad(builder.getPtrTy(), head_, is_volatile_);
+  Value *last = survivor(builder, saved_head);
+  builder.CreateStore(last, head_, is_volatile_);
+  call_runtime(builder, abi::kDiedInListSymbol,
+               {newest, last, builder.getInt32(static_cast<unsigned>(site.death))});
+}
+
 // while (head != saved_head) { node = head; head = node->older; check(node); }
 void DynamicList::release(const DynamicRelease &site, AllocaInst *saved_head) const {
   const DebugLoc location = site.before->getDebugLoc() ? site.before->getDebugLoc()
                                                        : frame_->dynamic_objects.front().scope_end;
+  if (frame_->dynamic_objects.size() >= kTooManyForInlineCode) {
+    release_by_call(site, saved_head, location);
+    return;
+  }
   BasicBlock *test = site.before->getParent()->splitBasicBlock(site.before, "reqsan.release");
   BasicBlock *done = test->splitBasicBlock(site.before, "reqsan.released");
   BasicBlock *body = BasicBlock::Create(test->getContext(), "reqsan.pop", frame_->function, done);
@@ -109,9 +131,7 @@ void DynamicList::release(const DynamicRelease &site, AllocaInst *saved_head) co
   IRBuilder<> builder(test);
   builder.SetCurrentDebugLocation(location);
   Value *node = builder.CreateLoad(builder.getPtrTy(), head_, is_volatile_);
-  Value *last = ConstantPointerNull::get(builder.getPtrTy());
-  if (saved_head != nullptr)
-    last = builder.CreateLoad(builder.getPtrTy(), saved_head, is_volatile_);
+  Value *last = survivor(builder, saved_head);
   builder.CreateCondBr(builder.CreateICmpEQ(node, last), done, body);
 
   builder.SetInsertPoint(body);

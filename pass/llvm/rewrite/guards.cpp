@@ -24,11 +24,6 @@ bool has_other_sanitizer(const Function &function) {
          function.hasFnAttribute(Attribute::SanitizeMemory);
 }
 
-/// An indirect marker may start a life without its guards. Only optimised input has them.
-bool is_indirect_marker(const Instruction &instruction) {
-  return instruction.isLifetimeStartOrEnd() && !isa<AllocaInst>(marked_pointer(instruction));
-}
-
 Constant *guard_pattern(LLVMContext &context) {
   return ConstantVector::getSplat(ElementCount::getFixed(abi::kGuardSize / sizeof(abi::kGuardWord)),
                                   ConstantInt::get(Type::getInt64Ty(context), abi::kGuardWord));
@@ -59,7 +54,8 @@ void write_guards_after(const StackObject &object, Instruction &birth) {
 void choose_guarded_objects(FrameAnalysis &frame, const DenseSet<const Value *> &buffers) {
   const Function &function = *frame.function;
   if (frame.objects.empty() && frame.dynamic_objects.empty()) return;
-  // A coroutine's objects move into its frame, which does not exist yet on entry.
+  // A coroutine's objects move into its frame, which does not exist yet on entry. An indirect
+  // marker may start a life without its guards.
   if (has_other_sanitizer(function) || function.isPresplitCoroutine() ||
       any_of(instructions(function), is_indirect_marker))
     return;
@@ -77,13 +73,10 @@ void choose_guarded_objects(FrameAnalysis &frame, const DenseSet<const Value *> 
 
 void insert_guard_writes(const FrameAnalysis &frame) {
   for (const StackObject &object : frame.objects) {
-    if (!object.has_guards) continue;
+    if (!object.has_guards || frame.has_ledger) continue;
     if (!object.has_markers)
       write_guards(object, frame.function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), {});
-    for (User *user : to_vector(object.address->users())) {
-      if (is_intrinsic(*user, Intrinsic::lifetime_start))
-        write_guards_after(object, *cast<Instruction>(user));
-    }
+    for (Instruction *birth : starts_of_life(*object.address)) write_guards_after(object, *birth);
   }
   for (const StackObject &object : frame.dynamic_objects)
     if (object.has_guards) write_guards_after(object, *cast<Instruction>(object.address));

@@ -19,7 +19,7 @@ class RuntimeCalls;
 void choose_guarded_objects(FrameAnalysis &frame,
                             const llvm::DenseSet<const llvm::Value *> &buffers);
 
-/// Writes the guards wherever an object's life starts.
+/// Writes the guards wherever an object's life starts, unless a ledger does.
 void insert_guard_writes(const FrameAnalysis &frame);
 
 /// Compares the guards of a live object. The builder stays before the same instruction.

@@ -1,11 +1,13 @@
 #include "pass/llvm/rewrite/padding.h"
 
 #include "pass/llvm/analysis/escape.h"
+#include "pass/llvm/ir/ir_queries.h"
 #include "pass/llvm/ir/llvm_versions.h"
 #include "pass/llvm/rewrite/runtime_calls.h"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -75,7 +77,22 @@ Value *move_into(AllocaInst &block, Value &object, IRBuilderBase &builder) {
   return address;
 }
 
-void pad_fixed(const StackObject &object, Function &function) {
+/// Returns the place from which on the object's address is needed. In a long function, addresses
+/// that were all computed on entry would fill the registers and then the stack.
+Instruction &first_need_of(const StackObject &object, Instruction &start,
+                           const DominatorTree &dominators) {
+  const auto births = starts_of_life(*object.address);
+  if (births.size() != 1) return start;
+  Instruction *birth = births.front();
+  const bool precedes_all = all_of(object.address->uses(), [&](const Use &use) {
+    return isa<LifetimeIntrinsic>(use.getUser()) || dominators.dominates(birth, use);
+  });
+  return precedes_all ? *birth->getNextNode() : start;
+}
+
+/// The object's new address is computed before `place`.
+void pad_fixed(const StackObject &object, Instruction &place) {
+  Function &function = *place.getFunction();
   Value &original = *object.address;
   const std::uint64_t offset = offset_in_block(original);
   const std::uint64_t block_size = offset + object.size + abi::kGuardSize;
@@ -92,13 +109,23 @@ void pad_fixed(const StackObject &object, Function &function) {
 
   // Without a line this code is part of the prologue, so a debugger stops after an argument is
   // copied.
-  builder.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
+  builder.SetInsertPoint(&place);
   builder.SetCurrentDebugLocation({});
   Value *address = move_into(*block, original, builder);
   if (auto *alloca = dyn_cast<AllocaInst>(&original))
     alloca->eraseFromParent();
   else
     builder.CreateMemCpy(address, block->getAlign(), &original, block->getAlign(), object.size);
+}
+
+void pad_fixed_objects(const FrameAnalysis &frame) {
+  Instruction &start = *frame.function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  const DominatorTree dominators(*frame.function);
+  // All places are found first, since each change makes LLVM number a block's instructions anew.
+  SmallVector<std::pair<const StackObject *, Instruction *>> places;
+  for (const StackObject &object : frame.objects)
+    if (object.has_guards) places.emplace_back(&object, &first_need_of(object, start, dominators));
+  for (const auto &[object, place] : places) pad_fixed(*object, *place);
 }
 
 /// Pads a dynamic object. Its debug records follow the new address, which stays available while the
@@ -116,8 +143,7 @@ void pad_dynamic(const StackObject &object) {
 
 void make_room_for_guards(const FrameAnalysis &frame) {
   declare_tracked_variables(frame);
-  for (const StackObject &object : frame.objects)
-    if (object.has_guards) pad_fixed(object, *frame.function);
+  if (any_of(frame.objects, std::mem_fn(&StackObject::has_guards))) pad_fixed_objects(frame);
   for (const StackObject &object : frame.dynamic_objects)
     if (object.has_guards) pad_dynamic(object);
 }

@@ -8,6 +8,8 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include <array>
+
 namespace reqsan::pass {
 
 using namespace llvm;
@@ -33,7 +35,13 @@ Value *entry_at(IRBuilderBase &builder, Value *table, Value *position) {
                                    builder.CreateAnd(position, abi::PassedObjects::kEntries - 1));
 }
 
-void fill(IRBuilderBase &builder, Value *entry, const PassedObject &object, RuntimeCalls &runtime) {
+/// Fields holds the values of an abi::PassedObject, in order.
+using Fields = std::array<Value *, sizeof(abi::PassedObject) / sizeof(std::uint64_t)>;
+
+static_assert(offsetof(abi::PassedObject, size) == 8 && offsetof(abi::PassedObject, info) == 16 &&
+              offsetof(abi::PassedObject, argument) == 24);
+
+Fields fields_of(IRBuilderBase &builder, const PassedObject &object, RuntimeCalls &runtime) {
   Value *address = object.address;
   Value *size = nullptr;
   Value *info = nullptr;
@@ -47,12 +55,9 @@ void fill(IRBuilderBase &builder, Value *entry, const PassedObject &object, Runt
     size = builder.getInt64(bytes);
     info = runtime.info(describe_global(*global), bytes, false);
   }
-  store_field(builder, entry, offsetof(abi::PassedObject, address), address);
-  store_field(builder, entry, offsetof(abi::PassedObject, size), size);
-  store_field(builder, entry, offsetof(abi::PassedObject, info), info);
-  store_field(builder, entry, offsetof(abi::PassedObject, argument),
-              object.argument != nullptr ? object.argument
-                                         : ConstantPointerNull::get(builder.getPtrTy()));
+  return {address, size, info,
+          object.argument != nullptr ? object.argument
+                                     : ConstantPointerNull::get(builder.getPtrTy())};
 }
 
 /// Returns a place that is reached when the call returns, and in no other way.
@@ -66,8 +71,19 @@ BasicBlock::iterator after_return(CallBase &call) {
 /// Pushed records what a call has added to the table.
 struct Pushed {
   Value *old_count = nullptr;
-  SmallVector<Value *, 2> entries;
+  SmallVector<Value *, 2> entries; // empty if the runtime has filled them
 };
+
+Pushed push_by_calls(IRBuilderBase &builder, ArrayRef<PassedObject> objects,
+                     RuntimeCalls &runtime) {
+  Pushed pushed;
+  for (const PassedObject &object : objects) {
+    Value *count = &call_runtime(builder, abi::kPassObjectSymbol,
+                                 fields_of(builder, object, runtime), builder.getInt64Ty());
+    if (pushed.old_count == nullptr) pushed.old_count = count;
+  }
+  return pushed;
+}
 
 Pushed push(IRBuilderBase &builder, ArrayRef<PassedObject> objects, RuntimeCalls &runtime) {
   if (objects.empty()) return {};
@@ -78,7 +94,9 @@ Pushed push(IRBuilderBase &builder, ArrayRef<PassedObject> objects, RuntimeCalls
   Value *position = count;
   for (const PassedObject &object : objects) {
     pushed.entries.push_back(entry_at(builder, table, position));
-    fill(builder, pushed.entries.back(), object, runtime);
+    const Fields fields = fields_of(builder, object, runtime);
+    for (const auto &[index, field] : enumerate(fields))
+      store_field(builder, pushed.entries.back(), index * sizeof(std::uint64_t), field);
     position = builder.CreateAdd(position, builder.getInt64(1));
   }
   store_field(builder, table, offsetof(abi::PassedObjects, count), position);
@@ -86,6 +104,10 @@ Pushed push(IRBuilderBase &builder, ArrayRef<PassedObject> objects, RuntimeCalls
 }
 
 void pop(IRBuilderBase &builder, const Pushed &pushed, RuntimeCalls &runtime) {
+  if (pushed.entries.empty()) {
+    call_runtime(builder, abi::kEndPassingSymbol, {pushed.old_count});
+    return;
+  }
   for (Value *entry : pushed.entries) {
     store_field(builder, entry, offsetof(abi::PassedObject, info),
                 ConstantPointerNull::get(builder.getPtrTy()));
@@ -116,11 +138,13 @@ AllocaInst *take_objects_on_entry(Function &relay) {
   return kept;
 }
 
-void pass_objects(const PassingCall &site, AllocaInst *kept, RuntimeCalls &runtime) {
+void pass_objects(const PassingCall &site, AllocaInst *kept, bool is_inline,
+                  RuntimeCalls &runtime) {
   auto &call = cast<CallBase>(*site.call);
   IRBuilder<> builder(&call);
   if (kept != nullptr) call_with_kept_objects(builder, abi::kRestorePassedObjectsSymbol, *kept);
-  const Pushed pushed = push(builder, site.objects, runtime);
+  const Pushed pushed = is_inline ? push(builder, site.objects, runtime)
+                                  : push_by_calls(builder, site.objects, runtime);
   if (site.stays_last) return;
 
   builder.SetInsertPoint(after_return(call));
@@ -138,7 +162,8 @@ void insert_passed_objects(ArrayRef<PassingCall> calls, RuntimeCalls &runtime) {
   if (calls.empty()) return;
   Function &function = *cast<CallBase>(calls.front().call)->getFunction();
   AllocaInst *kept = calls.front().is_in_relay ? take_objects_on_entry(function) : nullptr;
-  for (const PassingCall &site : calls) pass_objects(site, kept, runtime);
+  const bool is_inline = calls.size() < kTooManyForInlineCode;
+  for (const PassingCall &site : calls) pass_objects(site, kept, is_inline, runtime);
 }
 
 // A call that is still no invoke cannot throw, or passes only globals, whose entries stay true.

@@ -7,6 +7,7 @@
 
 namespace llvm {
 class AllocaInst;
+class IRBuilderBase;
 } // namespace llvm
 
 namespace reqsan::pass {
@@ -18,6 +19,28 @@ void insert_passed_objects(llvm::ArrayRef<PassingCall> calls, RuntimeCalls &runt
 
 /// Checks the objects of fixed size, and their guards, at each DeathSite.
 void insert_death_checks(const FrameAnalysis &frame, RuntimeCalls &runtime);
+
+/// Keeps the frame's ledger, if it has one. That takes the place of insert_death_checks.
+class Ledger {
+public:
+  /// Enters each object of fixed size at its birth, and checks each DeathSite.
+  Ledger(const FrameAnalysis &frame, RuntimeCalls &runtime);
+
+  /// Checks whatever is live, as an exception leaves the function.
+  void release_all(llvm::Instruction &before) const;
+
+private:
+  llvm::Value *entry_of(llvm::IRBuilderBase &builder, const StackObject &object,
+                        std::size_t field = 0) const;
+  void enter(llvm::IRBuilderBase &builder, const StackObject &object) const;
+  void check(const DeathSite &site) const;
+  void call_died(llvm::IRBuilderBase &builder, const StackObject &oldest, std::size_t count,
+                 abi::Death death) const;
+
+  const FrameAnalysis *frame_;
+  RuntimeCalls *runtime_;
+  llvm::AllocaInst *entries_ = nullptr; // null if the function has no ledger
+};
 
 /// Links each dynamic object, as it is made, into a list on the stack. The list is saved and cut
 /// back wherever the stack pointer is, so it is right for loops and conditions alike.
@@ -33,6 +56,9 @@ private:
   void push(const StackObject &object) const;
   [[nodiscard]] llvm::AllocaInst *save_head(llvm::Instruction &before) const;
   void release(const DynamicRelease &site, llvm::AllocaInst *saved_head) const;
+  void release_by_call(const DynamicRelease &site, llvm::AllocaInst *saved_head,
+                       const llvm::DebugLoc &location) const;
+  llvm::Value *survivor(llvm::IRBuilderBase &builder, llvm::AllocaInst *saved_head) const;
 
   const FrameAnalysis *frame_;
   RuntimeCalls *runtime_;
@@ -42,8 +68,8 @@ private:
 
 /// Makes exceptions stop in the function. It replaces calls, so the frame's pointers to them
 /// dangle.
-void insert_unwind_pads(const FrameAnalysis &frame, const DynamicList &dynamic_list,
-                        RuntimeCalls &runtime);
+void insert_unwind_pads(const FrameAnalysis &frame, const Ledger &ledger,
+                        const DynamicList &dynamic_list, RuntimeCalls &runtime);
 
 /// Empties abi::PassedObjects in each landing pad of the calls.
 void forget_passed_objects_on_unwind(llvm::ArrayRef<PassingCall> calls);

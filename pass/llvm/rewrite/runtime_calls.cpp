@@ -4,6 +4,7 @@
 #include "pass/llvm/ir/llvm_versions.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/Module.h>
 
 namespace reqsan::pass {
@@ -70,13 +71,26 @@ Value *load_clear_range(IRBuilderBase &builder, Module &module, std::size_t offs
   return load;
 }
 
+/// Returns the same number. The code generator would otherwise take an address in the frame apart,
+/// and spend four instructions on subtracting from it in place of two.
+Value *kept_whole(IRBuilderBase &builder, Value *address) {
+  if (builder.GetInsertBlock()->getParent()->hasOptNone()) return address;
+  FunctionType *type = FunctionType::get(address->getType(), {address->getType()}, false);
+  CallInst *same = builder.CreateCall(InlineAsm::get(type, "", "=r,0", false), {address});
+  same->setDoesNotAccessMemory();
+  same->setDoesNotThrow();
+  same->addFnAttr(Attribute::WillReturn);
+  return same;
+}
+
 /// The runtime takes the place of a report from the return address, so each call stays where it is.
 CallInst &emit_call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments,
-                    bool is_cold) {
+                    bool is_cold, Type *result = nullptr) {
   CallInst *call =
       call_by_name(builder, symbol, arguments,
                    AttributeList::get(builder.getContext(), AttributeList::FunctionIndex,
-                                      {Attribute::NoMerge, Attribute::NoUnwind}));
+                                      {Attribute::NoMerge, Attribute::NoUnwind}),
+                   result);
   call->setTailCallKind(CallInst::TCK_NoTail);
   if (is_cold) call->addFnAttr(Attribute::Cold);
   return *call;
@@ -92,8 +106,9 @@ Value *emit_size(IRBuilderBase &builder, const StackObject &object) {
   return builder.CreateMul(count, builder.getInt64(element.getKnownMinValue()));
 }
 
-CallInst &call_runtime(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
-  return emit_call(builder, symbol, arguments, false);
+CallInst &call_runtime(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments,
+                       Type *result) {
+  return emit_call(builder, symbol, arguments, false, result);
 }
 
 void call_runtime_cold(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> arguments) {
@@ -171,7 +186,7 @@ Constant *RuntimeCalls::passed_objects() {
 }
 
 void RuntimeCalls::enter_slow_path(IRBuilderBase &builder, Value *top) {
-  Value *address = builder.CreatePtrToInt(top, builder.getInt64Ty());
+  Value *address = kept_whole(builder, builder.CreatePtrToInt(top, builder.getInt64Ty()));
   Value *begin = load_clear_range(builder, *module_, offsetof(abi::ClearRange, begin));
   Value *offset = builder.CreateSub(address, begin);
   Value *size = load_clear_range(builder, *module_, offsetof(abi::ClearRange, size));

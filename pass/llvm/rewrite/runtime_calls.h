@@ -14,6 +14,7 @@ class CallInst;
 class Constant;
 class IRBuilderBase;
 class Module;
+class Type;
 } // namespace llvm
 
 namespace reqsan::pass {
@@ -24,7 +25,7 @@ llvm::Value *emit_size(llvm::IRBuilderBase &builder, const StackObject &object);
 
 /// Calls an entry point that correct programs call all the time.
 llvm::CallInst &call_runtime(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
-                             llvm::ArrayRef<llvm::Value *> arguments);
+                             llvm::ArrayRef<llvm::Value *> arguments, llvm::Type *result = nullptr);
 
 void call_runtime_cold(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
                        llvm::ArrayRef<llvm::Value *> arguments);

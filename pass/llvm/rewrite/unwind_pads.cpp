@@ -40,7 +40,8 @@ public:
 
   [[nodiscard]] ResumeInst &resume() const { return *resume_; }
 
-  BasicBlock *pad_for(const ThrowSite &site) {
+  /// Returns the step that checks the youngest of the site's objects.
+  PHINode *first_step_for(const ThrowSite &site) {
     PHINode *step = root_;
     for (const DyingObject &dying : site.dying_objects) {
       PHINode *&younger = steps_[{step, dying.object, dying.surely_live}];
@@ -52,18 +53,30 @@ public:
       }
       step = younger;
     }
+    return step;
+  }
 
-    BasicBlock *&pad = pads_[step];
-    if (pad == nullptr) {
-      pad = add_block("reqsan.pad");
+  /// Returns the landing pad for one more call that goes on to this step.
+  BasicBlock *pad_before(PHINode &step) {
+    Pad &pad = pads_[&step];
+    if (pad.calls++ % kMostCallsOfPad == 0) {
+      pad.block = add_block("reqsan.pad");
       LandingPadInst *exception = builder_.CreateLandingPad(exception_type_, 0);
       exception->setCleanup(true);
-      continue_at(*step, exception);
+      continue_at(step, exception);
     }
-    return pad;
+    return pad.block;
   }
 
 private:
+  /// SimplifyCFG compares each pair of calls that share a landing pad.
+  static constexpr unsigned kMostCallsOfPad = 64;
+
+  struct Pad {
+    BasicBlock *block = nullptr;
+    unsigned calls = 0;
+  };
+
   /// All landing pads of a function must have the same type.
   static Type *exception_type_of(const Function &function) {
     for (const BasicBlock &block : function)
@@ -97,13 +110,13 @@ private:
   PHINode *root_;
   ResumeInst *resume_;
   std::map<std::tuple<PHINode *, const StackObject *, bool>, PHINode *> steps_;
-  DenseMap<PHINode *, BasicBlock *> pads_;
+  DenseMap<PHINode *, Pad> pads_;
 };
 
 } // namespace
 
-void insert_unwind_pads(const FrameAnalysis &frame, const DynamicList &dynamic_list,
-                        RuntimeCalls &runtime) {
+void insert_unwind_pads(const FrameAnalysis &frame, const Ledger &ledger,
+                        const DynamicList &dynamic_list, RuntimeCalls &runtime) {
   // Each pad becomes a cleanup. Otherwise the unwinder skips a pad whose handlers do not match, and
   // the checks behind it.
   for (LandingPadInst *pad : frame.pads)
@@ -115,9 +128,11 @@ void insert_unwind_pads(const FrameAnalysis &frame, const DynamicList &dynamic_l
     function.setPersonalityFn(personality_for(*function.getParent()));
   PadTree tree(function, runtime);
   for (const ThrowSite &site : reverse(frame.throws)) {
-    BasicBlock *pad = tree.pad_for(site);
-    for (CallInst *call : reverse(site.calls)) changeToInvokeAndSplitBasicBlock(call, pad);
+    PHINode &step = *tree.first_step_for(site);
+    for (CallInst *call : reverse(site.calls))
+      changeToInvokeAndSplitBasicBlock(call, tree.pad_before(step));
   }
+  ledger.release_all(tree.resume());
   dynamic_list.release_all(tree.resume());
 }
 
