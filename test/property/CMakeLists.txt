@@ -1,4 +1,4 @@
-add_library(reqsan_property_harness STATIC harness.cpp)
+add_library(reqsan_property_harness STATIC harness.cpp ../pass/Inputs/long_functions.cpp)
 target_link_libraries(reqsan_property_harness PRIVATE reqsan_build_options)
 set_target_properties(reqsan_property_harness PROPERTIES POSITION_INDEPENDENT_CODE ON)
 

@@ -10,6 +10,15 @@ FUNCTION_COUNT = 6
 MAX_DEPTH = 4
 STATEMENTS_PER_FUNCTION = 30
 
+# These lines never run. They give a function so many objects that the runtime checks them all.
+BALLAST = [
+    "if (never) {",
+    *["  { int ballast; MPI_Isend(&ballast, 1, 0); }"] * 32,
+    *["  { int ballast; touch(&ballast); }"] * 128,
+    *["  { int ballast[never]; touch(ballast); }"] * 32,
+    "}",
+]
+
 
 @dataclass(frozen=True)
 class SourceObject:
@@ -51,6 +60,7 @@ Lines = list[str]
 class Generator:
     rng: random.Random
     is_cxx: bool
+    has_ballast: bool
     objects: list[SourceObject] = field(default_factory=list)
     names: int = 0
     labels: int = 0
@@ -62,6 +72,7 @@ class Generator:
             '#include "harness.h"',
             "struct Large { long values[5]; };",
             "static struct Large large;",
+            "static volatile int never;",
             "static int post(const void *address, int size, int object) {",
             "  return MPI_Isend((const char *)address, size, object);",
             "}",
@@ -79,7 +90,7 @@ class Generator:
         inlinable = self.rng.random() < 0.5
         scope = Scope(index, inlinable, self.labels)
         small, large = self.fresh("small"), self.fresh("large")
-        body = ["WATCH_FRAME();"]
+        body = ["WATCH_FRAME();", *(BALLAST if self.has_ballast else [])]
         if self.rng.random() < 0.4:
             body += self.lend_variable(small, scope)
         # The copy that stands for an inlined byval argument has lost its name.
@@ -240,5 +251,5 @@ def indent(lines: Lines) -> Lines:
 
 
 def generate(seed: int) -> Program:
-    """Two programs in three are C++."""
-    return Generator(random.Random(seed), is_cxx=seed % 3 != 0).program()
+    """Two programs in three are C++, and one in four has long functions."""
+    return Generator(random.Random(seed), is_cxx=seed % 3 != 0, has_ballast=seed % 4 == 0).program()
