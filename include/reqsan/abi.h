@@ -171,13 +171,13 @@ void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *
                             std::size_t size) noexcept;
 
 /// The object's life starts. This fills its entry, and writes any guards that it has.
-void __reqsan_enter_in_ledger(reqsan::abi::LedgerEntry *entry, void *address,
-                              const reqsan::abi::ObjectInfo *info) noexcept;
+void __reqsan_enter_in_ledger(reqsan::abi::LedgerEntry *ledger, std::uint32_t position,
+                              void *address, const reqsan::abi::ObjectInfo *info) noexcept;
 
-/// The live objects of these entries die now, from the last to the first. This compares any guards
-/// that they have, and marks them dead. `death` is a Death.
-void __reqsan_died_in_ledger(reqsan::abi::LedgerEntry *entries, std::uint32_t count,
-                             std::uint32_t death) noexcept;
+/// The live objects of `count` entries from `first` on die now, the last one first. This compares
+/// any guards that they have, and marks them dead. `death` is a Death.
+void __reqsan_died_in_ledger(reqsan::abi::LedgerEntry *ledger, std::uint32_t first,
+                             std::uint32_t count, std::uint32_t death) noexcept;
 
 /// The objects from `newest` up to, but without, `survivor` die now. This compares their guards
 /// too.

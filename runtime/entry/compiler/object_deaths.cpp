@@ -72,22 +72,22 @@ void __reqsan_died_sized(const void *address, const void *info_plus_death,
   entry::died(Range::of(address, size), info_plus_death, __builtin_frame_address(0));
 }
 
-void __reqsan_enter_in_ledger(reqsan::abi::LedgerEntry *entry, void *address,
-                              const reqsan::abi::ObjectInfo *info) noexcept {
+void __reqsan_enter_in_ledger(reqsan::abi::LedgerEntry *ledger, std::uint32_t position,
+                              void *address, const reqsan::abi::ObjectInfo *info) noexcept {
   using namespace reqsan;
-  *entry = {address, info};
+  ledger[position] = {address, info};
   if (!info->has_guards) return;
   entry::write_guard(address_of(address) - Address{abi::kGuardSize});
   entry::write_guard(address_of(address) + info->size);
 }
 
-void __reqsan_died_in_ledger(reqsan::abi::LedgerEntry *entries, std::uint32_t count,
-                             std::uint32_t death) noexcept {
+void __reqsan_died_in_ledger(reqsan::abi::LedgerEntry *ledger, std::uint32_t first,
+                             std::uint32_t count, std::uint32_t death) noexcept {
   using namespace reqsan;
-  while (count-- != 0) {
-    const abi::ObjectInfo *info = std::exchange(entries[count].info, nullptr);
+  for (std::uint32_t i = first + count; i-- != first;) {
+    const abi::ObjectInfo *info = std::exchange(ledger[i].info, nullptr);
     if (info == nullptr) continue;
-    entry::check_in_full({Range::of(entries[count].address, info->size), info}, death,
+    entry::check_in_full({Range::of(ledger[i].address, info->size), info}, death,
                          __builtin_frame_address(0));
   }
 }
