@@ -13,8 +13,6 @@ namespace {
 
 constexpr Align kEntryAlignment = Align::Of<abi::LedgerEntry>();
 
-static_assert(offsetof(abi::LedgerEntry, address) == 0);
-
 /// Returns whether one call can serve for both deaths, which follow each other at one site.
 bool go_together(const DyingObject &first, const DyingObject &second) {
   return std::abs(first.object - second.object) == 1 && first.death == second.death &&
@@ -51,11 +49,10 @@ Ledger::Ledger(const FrameAnalysis &frame, RuntimeCalls &runtime)
   for (const DeathSite &site : frame.deaths) check(site);
 }
 
-Value *Ledger::entry_of(IRBuilderBase &builder, const StackObject &object,
-                        std::size_t field) const {
-  const std::size_t position = &object - frame_->objects.data();
-  return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), entries_,
-                                            position * sizeof(abi::LedgerEntry) + field);
+/// Calls get an entry's position and not its address, which would stay in a register from the
+/// object's birth to its death.
+std::size_t Ledger::position_of(const StackObject &object) const {
+  return &object - frame_->objects.data();
 }
 
 void Ledger::enter(IRBuilderBase &builder, const StackObject &object) const {
@@ -64,13 +61,16 @@ void Ledger::enter(IRBuilderBase &builder, const StackObject &object) const {
   // invokes. There MachineCSE walks back to the first store of the same stack slot for each.
   if (object.has_guards || frame_->function->doesNotThrow()) {
     call_runtime(builder, abi::kEnterInLedgerSymbol,
-                 {entry_of(builder, object), object.address, info});
+                 {entries_, builder.getInt32(position_of(object)), object.address, info});
     return;
   }
-  mark_checked(
-      *builder.CreateAlignedStore(object.address, entry_of(builder, object), kEntryAlignment));
-  builder.CreateAlignedStore(info, entry_of(builder, object, offsetof(abi::LedgerEntry, info)),
-                             kEntryAlignment);
+  const auto store = [&](Value *value, std::size_t offset) {
+    Value *field = builder.CreateConstInBoundsGEP1_64(
+        builder.getInt8Ty(), entries_, position_of(object) * sizeof(abi::LedgerEntry) + offset);
+    return builder.CreateAlignedStore(value, field, kEntryAlignment);
+  };
+  mark_checked(*store(object.address, offsetof(abi::LedgerEntry, address)));
+  store(info, offsetof(abi::LedgerEntry, info));
 }
 
 void Ledger::check(const DeathSite &site) const {
@@ -88,7 +88,7 @@ void Ledger::check(const DeathSite &site) const {
 void Ledger::call_died(IRBuilderBase &builder, const StackObject &oldest, std::size_t count,
                        abi::Death death) const {
   call_runtime(builder, abi::kDiedInLedgerSymbol,
-               {entry_of(builder, oldest), builder.getInt32(count),
+               {entries_, builder.getInt32(position_of(oldest)), builder.getInt32(count),
                 builder.getInt32(static_cast<unsigned>(death))});
 }
 

@@ -30,8 +30,7 @@ public:
   void release_all(llvm::Instruction &before) const;
 
 private:
-  llvm::Value *entry_of(llvm::IRBuilderBase &builder, const StackObject &object,
-                        std::size_t field = 0) const;
+  [[nodiscard]] std::size_t position_of(const StackObject &object) const;
   void enter(llvm::IRBuilderBase &builder, const StackObject &object) const;
   void check(const DeathSite &site) const;
   void call_died(llvm::IRBuilderBase &builder, const StackObject &oldest, std::size_t count,

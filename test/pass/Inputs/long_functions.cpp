@@ -31,19 +31,20 @@ void check(const void *address, std::size_t size, const ObjectInfo *info, std::u
 
 } // namespace
 
-void __reqsan_enter_in_ledger(LedgerEntry *entry, void *address, const ObjectInfo *info) noexcept {
-  *entry = {address, info};
+void __reqsan_enter_in_ledger(LedgerEntry *ledger, std::uint32_t position, void *address,
+                              const ObjectInfo *info) noexcept {
+  ledger[position] = {address, info};
   if (!info->has_guards) return;
   auto *bytes = static_cast<char *>(address);
   std::memcpy(bytes - kGuardSize, kGuard.data(), kGuardSize);
   std::memcpy(bytes + info->size, kGuard.data(), kGuardSize);
 }
 
-void __reqsan_died_in_ledger(LedgerEntry *entries, std::uint32_t count,
+void __reqsan_died_in_ledger(LedgerEntry *ledger, std::uint32_t first, std::uint32_t count,
                              std::uint32_t death) noexcept {
-  while (count-- != 0) {
-    if (const ObjectInfo *info = std::exchange(entries[count].info, nullptr))
-      check(entries[count].address, info->size, info, death);
+  for (std::uint32_t i = first + count; i-- != first;) {
+    if (const ObjectInfo *info = std::exchange(ledger[i].info, nullptr))
+      check(ledger[i].address, info->size, info, death);
   }
 }
 
