@@ -3,6 +3,8 @@
 // RUN: %emit-ir -O2 %s | FileCheck %s --check-prefix=IR --implicit-check-not='icmp uge'
 #include "Inputs/probes.h"
 
+#pragma clang diagnostic ignored "-Wvla-cxx-extension"
+
 #define FOUR_TIMES(step) step step step step
 #define OFTEN(step) FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(step step)))
 #define BLOCK(declaration, use)                                                                    \

@@ -14,18 +14,18 @@
 
 namespace reqsan::late_writes {
 
-/// What lasts from one call of a thread to the next.
-struct State {
-  std::uint32_t thread = thread_number();
-  DeadPlaces places;
-  WatchpointBudget budget;
-  // Only the memory of these three is used again.
-  MovedResults results;
-  Snapshot snapshot;
-  std::vector<Range> rightful;
-};
-
 struct StateBetweenCalls {
+  /// What lasts from one call of a thread to the next.
+  struct State {
+    std::uint32_t thread = thread_number();
+    DeadPlaces places;
+    WatchpointBudget budget;
+    // Only the memory of these three is used again.
+    MovedResults results;
+    Snapshot snapshot;
+    std::vector<Range> rightful;
+  };
+
   std::unique_ptr<State> state;
 };
 
@@ -33,6 +33,7 @@ namespace {
 
 using core::Finding;
 using mpi::Effect;
+using State = StateBetweenCalls::State;
 
 constexpr std::size_t kMostRoutinePolls = 16;
 

@@ -9,6 +9,8 @@
 // says: 'row'
 #include <mpi.h>
 
+#pragma clang diagnostic ignored "-Wvla-cxx-extension"
+
 #define FOUR_TIMES(step) step step step step
 #define SHARE(declaration)                                                                         \
   {                                                                                                \
