@@ -80,10 +80,7 @@ WORKLOADS = (
     Workload("ping-pong-1mb", "ping_pong.c", "trip", 1.02, ranks=2, size=1 << 20),
     ONE_INT,
     CROWDED,
-    Workload("threads", "threads.c", "exchange", 2.0),
-    Workload("strided", "strided.c", "exchange", 2.0),
     Workload("polling", "polling.c", "poll", 1.5, counts_instructions=True),
-    Workload("blocking", "blocking_calls.c", "call", scale=Scale.EXTRA_NS),
 )
 
 # Measured as whole processes.

@@ -61,7 +61,7 @@ def count_instructions(program: Program) -> float:
 
 
 def _instructions_in(program: Program, slices: int) -> int:
-    runner = ("valgrind", "--tool=callgrind", "--toggle-collect=timed_slice")
+    runner = ("valgrind", "--tool=callgrind", "--instr-atstart=no")
     variant = replace(
         program.variant,
         runner=(*runner, f"--callgrind-out-file={program.path}.callgrind"),

@@ -9,12 +9,19 @@
 #include <string.h>
 #include <time.h>
 
+#if __has_include(<valgrind/callgrind.h>)
+#include <valgrind/callgrind.h>
+#else
+#define CALLGRIND_START_INSTRUMENTATION
+#define CALLGRIND_STOP_INSTRUMENTATION
+#endif
+
 enum { MOST_SLICES = 30 };
 
 static int rank;
 static long size;
 
-static _Noreturn void fail(const char *call) {
+void fail(const char *call) {
   perror(call);
   exit(EXIT_FAILURE);
 }
@@ -39,7 +46,7 @@ static int64_t now_ns(void) {
 
 static void note_start(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  size = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
+  size = argc > 1 ? strtol(argv[argc - 1], NULL, 10) : 0;
 }
 
 void start_workload(int *argc, char ***argv) {
@@ -48,21 +55,27 @@ void start_workload(int *argc, char ***argv) {
   pin_to_core();
 }
 
-void start_threaded_workload(int *argc, char ***argv) {
+static void start_threaded_workload(int *argc, char ***argv) {
   int level = MPI_THREAD_SINGLE;
   MPI_Init_thread(argc, argv, MPI_THREAD_MULTIPLE, &level);
   if (level != MPI_THREAD_MULTIPLE) fail("MPI_Init_thread");
   note_start(*argc, *argv);
 }
 
-long workload_size(void) { return size; }
-
-// Callgrind counts what runs under this name.
-__attribute__((noinline)) static int64_t timed_slice(void (*slice)(void *state), void *state) {
-  const int64_t start_ns = now_ns();
-  slice(state);
-  return now_ns() - start_ns;
+void run_pattern(int argc, char **argv, const struct Pattern *patterns, size_t count) {
+  for (size_t i = 0; i < count && argc > 1; ++i) {
+    if (strcmp(argv[1], patterns[i].name) != 0) continue;
+    (patterns[i].has_threads ? start_threaded_workload : start_workload)(&argc, &argv);
+    finish_workload(patterns[i].run());
+    return;
+  }
+  fprintf(stderr, "The first argument must be one of:");
+  for (size_t i = 0; i < count; ++i) fprintf(stderr, " %s", patterns[i].name);
+  fprintf(stderr, "\n");
+  exit(EXIT_FAILURE);
 }
+
+long workload_size(void) { return size; }
 
 void time_slices(void (*slice)(void *state), void *state, long units) {
   const char *wish = getenv("SLICES");
@@ -70,14 +83,18 @@ void time_slices(void (*slice)(void *state), void *state, long units) {
   const int slices = wished > 0 && wished < MOST_SLICES ? (int)wished : MOST_SLICES;
   for (int i = 0; i < 1 + slices / 7; ++i) slice(state); // to warm up
   int64_t elapsed_ns[MOST_SLICES];
+  CALLGRIND_START_INSTRUMENTATION;
   for (int i = 0; i < slices; ++i) {
     MPI_Barrier(MPI_COMM_WORLD);
-    elapsed_ns[i] = timed_slice(slice, state);
+    const int64_t start_ns = now_ns();
+    slice(state);
+    elapsed_ns[i] = now_ns() - start_ns;
   }
+  CALLGRIND_STOP_INSTRUMENTATION;
   // A rank that leaves the barrier late finds its messages waiting, and would look too fast.
   MPI_Allreduce(MPI_IN_PLACE, elapsed_ns, slices, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
   if (rank != 0) return;
-  printf("slices_ns:");
+  printf("units: %ld\nslices_ns:", slices * units);
   for (int i = 0; i < slices; ++i) printf(" %.4f", (double)elapsed_ns[i] / (double)units);
   printf("\n");
 }
