@@ -1,10 +1,11 @@
 """Builds one variant of one workload."""
 
-from dataclasses import dataclass
+import resource
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from .catalog import Variant, Workload
 from .commands import Word, output_of
+from .model import Variant, Workload
 from .toolchain import BENCHMARKS_DIR, Toolchain
 
 SOURCE_DIR = BENCHMARKS_DIR / "workloads"
@@ -17,41 +18,54 @@ CXX_FLAGS = ("-std=c++20", "-DMPICH_SKIP_MPICXX", "-DOMPI_SKIP_MPICXX")
 class Program:
     workload: Workload
     variant: Variant
-    toolchain: Toolchain
-    path: Path
+    toolchain: Toolchain = field(compare=False)
+    work_dir: Path
 
     def __str__(self) -> str:
         return f"{self.workload} ({self.variant.name})"
 
     @property
-    def object_file(self) -> Path:
-        return self.path.with_name(self.path.name + ".o")
+    def path(self) -> Path:
+        """Programs that differ only in how they are run share an executable."""
+        stem = "".join((Path(self.workload.source).stem, *self.workload.flags))
+        return self.work_dir / f"{stem}.{self._build_name}"
 
-    def compile(self) -> None:
-        source = self.workload.source
-        self.run_compiler(source, "-c", SOURCE_DIR / source, "-o", self.object_file)
+    def build(self) -> None:
+        shared_object = self.work_dir / f"measure.{self._build_name}.o"
+        if not shared_object.exists():
+            self._run_compiler("measure.c", "-c", SOURCE_DIR / "measure.c", "-o", shared_object)
+        if not self.path.exists():
+            objects = self._compile(), shared_object
+            self._run_compiler(self.workload.source, *objects, "-o", self.path)
 
-    def run_compiler(self, source: str, *arguments: Word) -> None:
+    def compile_ms(self) -> float:
+        """Processor time, which a busy machine disturbs less."""
+        start = _seconds_in_children()
+        self._compile()
+        return 1000 * (_seconds_in_children() - start)
+
+    def text_bytes(self) -> int:
+        """The executable would also count ASan's runtime, which is linked statically."""
+        lines = output_of(["size", "-A", self._compile()]).splitlines()
+        return sum(int(line.split()[1]) for line in lines if line.startswith(".text"))
+
+    @property
+    def _build_name(self) -> str:
+        return self.variant.name if self.variant.has_own_build else "native"
+
+    def _compile(self) -> Path:
+        source, object_file = self.workload.source, Path(f"{self.path}.o")
+        self._run_compiler(source, "-c", SOURCE_DIR / source, "-o", object_file)
+        return object_file
+
+    def _run_compiler(self, source: str, *arguments: Word) -> None:
         is_cxx = source.endswith(".cpp")
-        compiler = self.toolchain.compiler(has_reqsan=self.variant.has_reqsan, is_cxx=is_cxx)
+        compiler = self.toolchain.compiler(has_pass=self.variant.has_pass, is_cxx=is_cxx)
         flags = [*COMMON_FLAGS, *(CXX_FLAGS if is_cxx else ())]
         flags += [*self.variant.flags, *self.workload.flags]
         output_of([compiler, *flags, *arguments], self.toolchain.compiler_environment)
 
-    def text_bytes(self) -> int:
-        """The executable would also count ASan's runtime, which is linked statically."""
-        lines = output_of(["size", "-A", self.object_file]).splitlines()
-        return sum(int(line.split()[1]) for line in lines if line.startswith(".text"))
 
-
-def build(workload: Workload, variant: Variant, toolchain: Toolchain, work_dir: Path) -> Program:
-    program = Program(workload, variant, toolchain, work_dir / f"{workload}.{variant.name}")
-    shared_object = work_dir / f"measure.{variant.name}.o"
-    if not shared_object.exists():
-        program.run_compiler("measure.c", "-c", SOURCE_DIR / "measure.c", "-o", shared_object)
-    if not program.path.exists():
-        program.compile()
-        program.run_compiler(
-            workload.source, program.object_file, shared_object, "-o", program.path
-        )
-    return program
+def _seconds_in_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

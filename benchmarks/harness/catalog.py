@@ -1,109 +1,227 @@
-"""What is measured. A new workload or variant is one row here."""
+"""What is measured, and the targets. A new workload or variant is one entry here."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from enum import Enum
+from dataclasses import replace
 from typing import Optional
 
+from .model import Against, Meter, Quantity, Row, Variant, Workload
 
-class Scale(Enum):
-    """How a figure is set against the native one."""
-
-    RATIO = "ratio"
-    EXTRA_NS = "extra_ns"
-    EXTRA_MS = "extra_ms"
-    EXTRA_MB = "extra_mb"
-    EXTRA_BYTES = "extra_bytes"
-
-    def compare(self, value: float, native: float) -> float:
-        return value / native if self is Scale.RATIO else value - native
-
-
-@dataclass(frozen=True)
-class Workload:
-    name: str
-    source: str  # in workloads/
-    unit: str  # the piece of work that the times are for
-    target: Optional[float] = None  # the most that ReqSan may cost
-    ranks: int = 1
-    size: int = 0  # its argument
-    flags: tuple[str, ...] = ()
-    scale: Scale = Scale.RATIO
-    # Each variant is set against its own run of that workload, and not against native.
-    baseline: Optional["Workload"] = None
-    # On one rank, since a rank that waits for another runs any number of them.
-    counts_instructions: bool = False
-    has_build_costs: bool = False
-
-    def __str__(self) -> str:
-        return self.name
-
-
-@dataclass(frozen=True)
-class Variant:
-    name: str
-    has_reqsan: bool = False  # compiled in
-    is_preloaded: bool = False
-    flags: tuple[str, ...] = ()
-    environment: Mapping[str, str] = field(default_factory=dict)
-    runner: tuple[str, ...] = ()
-    most_rounds: Optional[int] = None
-
-
-ONE_INT = Workload("one-int", "one_int.c", "exchange", 2.0, counts_instructions=True)
-UNCROWDED = Workload("uncrowded", "one_int.c", "exchange", ranks=2)
-CROWDED = Workload(
-    "crowded", "one_int.c", "exchange", 1.5, ranks=2, size=200_000, baseline=UNCROWDED
-)
-WORKLOADS = (
-    Workload("stencil", "stencil.c", "step", 1.01, ranks=2, counts_instructions=True),
-    Workload(
-        "small-stencil",
-        "stencil.c",
-        "step",
-        ranks=2,
-        flags=("-DSIDE=256",),
-        counts_instructions=True,
-    ),
-    Workload("cg", "conjugate_gradient.c", "iteration", 1.01, ranks=2, counts_instructions=True),
-    Workload(
-        "calls",
-        "interpreter.cpp",
-        "statement",
-        1.03,
-        counts_instructions=True,
-        has_build_costs=True,
-    ),
-    Workload("calls-and-free", "busy_frees.cpp", "free", 1.15, counts_instructions=True),
-    Workload("free", "small_frees.c", "free", 7.0, scale=Scale.EXTRA_NS),
-    Workload("ping-pong", "ping_pong.c", "trip", 1.10, ranks=2, size=8),
-    Workload("ping-pong-1mb", "ping_pong.c", "trip", 1.02, ranks=2, size=1 << 20),
-    ONE_INT,
-    CROWDED,
-    Workload("polling", "polling.c", "poll", 1.5, counts_instructions=True),
-)
-
-# Measured as whole processes.
-START_UP = Workload("start-up", "start_up.c", "process", 5.0, scale=Scale.EXTRA_MS)
-MEMORY = Workload("memory", "start_up.c", "process", 4.0, scale=Scale.EXTRA_MB)
-CROWDED_TARGET_MB = 4.0 + 256 * CROWDED.size / 1e6
-GROWTH_REQUESTS = 10**8
-GROWTH_TARGET_MB = 0.3  # what two equal runs may differ by
-COMPILE_TIME_TARGET = 1.05
-TEXT_SIZE_TARGET = 1.30
-
-# UCX's memory hooks crash under ASan, and MPI libraries leak.
-ASAN_ENVIRONMENT = {"UCX_MEM_EVENTS": "no", "ASAN_OPTIONS": "detect_leaks=0"}
-VALGRIND_ENVIRONMENT = {"UCX_MEM_EVENTS": "no", "SLICES": "2"}
+# UCX's memory hooks crash under ASan and Valgrind, and MPI libraries leak.
+NO_UCX_HOOKS = ("UCX_MEM_EVENTS", "no")
+NO_LEAK_CHECK = ("ASAN_OPTIONS", "detect_leaks=0")
 
 NATIVE = Variant("native")
-REQSAN = Variant("reqsan", has_reqsan=True)
+ASAN = Variant(
+    "asan", flags=("-fsanitize=address",), environment=(NO_UCX_HOOKS, NO_LEAK_CHECK), most_rounds=5
+)
+DEFAULT_VARIANTS = (
+    Variant("reqsan", has_pass=True, has_targets=True),
+    Variant("run", is_preloaded=True, has_targets=True),
+    ASAN,
+)
 VARIANTS = (
-    REQSAN,
-    Variant("run", is_preloaded=True),
-    Variant("accesses", has_reqsan=True, flags=("--reqsan-accesses",), most_rounds=5),
-    Variant("asan", flags=("-fsanitize=address",), environment=ASAN_ENVIRONMENT, most_rounds=5),
+    *DEFAULT_VARIANTS,
+    Variant("accesses", has_pass=True, flags=("--reqsan-accesses",), most_rounds=5),
     Variant(
-        "valgrind", runner=("valgrind", "--quiet"), environment=VALGRIND_ENVIRONMENT, most_rounds=2
+        "valgrind",
+        runner=("valgrind", "--quiet"),
+        environment=(NO_UCX_HOOKS,),
+        most_rounds=2,
+        most_slices=2,
     ),
 )
+
+
+def time(must: Optional[float] = None, goal: Optional[float] = None) -> Quantity:
+    return Quantity("time", Meter.TIME, must, goal)
+
+
+def instructions(must: Optional[float] = None, goal: Optional[float] = None) -> Quantity:
+    return Quantity("instructions", Meter.INSTRUCTIONS, must, goal)
+
+
+def both(must: float, goal: float) -> tuple[Quantity, ...]:
+    """Times differ by some per cent from run to run, so a tight limit is also counted."""
+    return time(must, goal), instructions(must, goal)
+
+
+def added_instructions(must: float = 400) -> Quantity:
+    return Quantity("instructions/operation", Meter.INSTRUCTIONS, must, 150, is_difference=True)
+
+
+def shape(name: str) -> Workload:
+    return Workload("shapes.c", (name,))
+
+
+def shape_row(name: str, added: Optional[Quantity] = None) -> Row:
+    slowdown = replace(time(2.0, 1.2), aims_below_asan=True)
+    return Row(name, shape(name), (slowdown, added or added_instructions()))
+
+
+SHAPES = (
+    shape_row("one-int"),
+    shape_row("neighbours"),
+    shape_row("moving"),
+    shape_row("waitany"),
+    shape_row("columns", added_instructions(700)),
+    shape_row("persistent"),
+    shape_row("iallreduce"),
+    shape_row("puts"),
+    shape_row("threads-1"),
+    shape_row("threads-4"),
+    shape_row("blocking"),
+    shape_row("mapped"),
+)
+
+CROWD = 200_000
+CROWDED = Workload("crowded.c", (str(CROWD),), ranks=2)
+UNCROWDED = replace(CROWDED, arguments=("0",))
+MANY_BLOCKS = Workload("many_blocks.c")
+INTERPRETER = Workload("interpreter.cpp")
+MEGABYTE = 1e6
+
+TARGETS = (
+    Row(
+        "threads",
+        shape("threads-4"),
+        tuple(
+            Quantity(f"added {name}, 4 against 1", meter, 1.2, 1.0, Against.ADDED_IN_BASELINE)
+            for name, meter in (("time", Meter.TIME), ("instructions", Meter.INSTRUCTIONS))
+        ),
+        baseline=shape("threads-1"),
+    ),
+    Row("small-stencil", Workload("stencil.c", ranks=2, flags=("-DSIDE=256",)), both(1.05, 1.01)),
+    # Most of a trip is latency, which takes no instructions on one rank. So their ratio has no limit.
+    Row(
+        "ping-pong",
+        Workload("ping_pong.c", ("8",), ranks=2),
+        (time(1.10, 1.03), instructions(), added_instructions()),
+    ),
+    Row(
+        "ping-pong-1mb",
+        Workload("ping_pong.c", (str(1 << 20),), ranks=2, slices=12),
+        (time(1.03), instructions(1.03)),
+    ),
+    Row("calls", INTERPRETER, both(1.03, 1.01)),
+    Row("calls-and-free", Workload("busy_frees.cpp"), both(1.15, 1.05)),
+    Row(
+        "pending-memory",
+        replace(CROWDED, slices=1),
+        (
+            Quantity(
+                "bytes/transfer",
+                Meter.PEAK_MEMORY,
+                256,
+                128,
+                Against.ADDED_IN_BASELINE,
+                is_difference=True,
+                per=CROWD,
+            ),
+        ),
+        baseline=replace(UNCROWDED, slices=1),
+        most_rounds=3,
+    ),
+    Row(
+        "heap-bounds-memory",
+        replace(MANY_BLOCKS, options=("heap_bounds=1",)),
+        (Quantity("memory, on against off", Meter.PEAK_MEMORY, 1.02, against=Against.BASELINE),),
+        baseline=replace(MANY_BLOCKS, options=("heap_bounds=0",)),
+        most_rounds=3,
+        is_about_reqsan_alone=True,
+    ),
+)
+
+
+def cliff(pattern: str, size: int) -> Workload:
+    return Workload("cliffs.c", (pattern, str(size)), slices=3)
+
+
+def tenfold_row(pattern: str, ranks: int = 1, defect: Optional[str] = None) -> Row:
+    """The limit leaves room for a logarithm, and for the caches that the larger run outgrows."""
+    options = ("halt_on_error=0",) if defect else ()
+    few, many = (
+        replace(cliff(pattern, size), ranks=ranks, options=options, defect=defect)
+        for size in (1000, 10_000)
+    )
+    growth = Quantity("time, 10,000 against 1,000", Meter.TIME, 15, 10, Against.BASELINE)
+    return Row(
+        f"many-{pattern}", many, (growth,), baseline=few, most_rounds=5, is_about_reqsan_alone=True
+    )
+
+
+CLIFFS = (
+    tenfold_row("columns"),
+    tenfold_row("frees"),
+    tenfold_row("dead-buffers", defect="request-outlives-stack"),
+    tenfold_row("freed-sends", ranks=2),
+    tenfold_row("buffered-sends", ranks=2),
+    tenfold_row("attachments"),
+    Row(
+        "suppressed-defect",
+        replace(cliff("after-defects", 1), suppressions="cliffs.supp"),
+        (Quantity("time, with against without", Meter.TIME, 3, against=Against.BASELINE),),
+        baseline=cliff("after-defects", 0),
+        most_rounds=5,
+        is_about_reqsan_alone=True,
+    ),
+    Row(
+        "long-function",
+        Workload("long_function.cpp", flags=("-DREPEAT=TIMES_1500",)),
+        (Quantity("compile time", Meter.COMPILE_TIME, 1.5),),
+        most_rounds=3,
+        is_about_reqsan_alone=True,
+    ),
+)
+
+START_UP = Workload("start_up.c", ("0",))
+
+OTHERS = (
+    Row("stencil", Workload("stencil.c", ranks=2), (time(1.01), instructions())),
+    Row("cg", Workload("conjugate_gradient.c", ranks=2), (time(1.01), instructions())),
+    Row(
+        "free", Workload("small_frees.c"), (Quantity("ns/free", Meter.TIME, 7, is_difference=True),)
+    ),
+    Row(
+        "crowded",
+        CROWDED,
+        (Quantity("time, 200,000 against none", Meter.TIME, 1.5, against=Against.BASELINE),),
+        baseline=UNCROWDED,
+    ),
+    Row("polling", Workload("polling.c"), (time(1.5), instructions())),
+    Row(
+        "start-up",
+        START_UP,
+        (
+            Quantity("ms", Meter.PROCESS_TIME, 5, is_difference=True),
+            Quantity("MB", Meter.PEAK_MEMORY, 4, is_difference=True, per=MEGABYTE),
+        ),
+    ),
+    # The limit is what two equal runs may differ by.
+    Row(
+        "growth",
+        replace(START_UP, arguments=(str(10**8 // 2),)),
+        (
+            Quantity(
+                "MB over 1e8 requests",
+                Meter.PEAK_MEMORY,
+                0.3,
+                against=Against.BASELINE,
+                is_difference=True,
+                per=MEGABYTE,
+            ),
+        ),
+        baseline=START_UP,
+        most_rounds=1,
+        is_about_reqsan_alone=True,
+    ),
+    Row(
+        "build",
+        INTERPRETER,
+        (
+            Quantity("compile time", Meter.COMPILE_TIME, 1.05),
+            Quantity("text size", Meter.TEXT_SIZE, 1.30),
+        ),
+        most_rounds=7,
+    ),
+)
+
+GROUPS = {"shapes": SHAPES, "targets": TARGETS, "cliffs": CLIFFS, "others": OTHERS}

@@ -19,6 +19,7 @@ def output_of(
     environment: Optional[Mapping[str, str]] = None,
     *,
     shows_stderr: bool = False,
+    exit_code: int = 0,
 ) -> str:
     """Returns the standard output, with the standard error too unless that is shown."""
     try:
@@ -34,7 +35,7 @@ def output_of(
         )
     except OSError as error:
         raise BenchmarkError(f"cannot run {command[0]}: {error.strerror}") from error
-    if process.returncode != 0:
+    if process.returncode != exit_code:
         line = shlex.join(map(str, command))
         raise BenchmarkError(f"exit code {process.returncode} from {line}\n{process.stdout}")
     return process.stdout

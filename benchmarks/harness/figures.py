@@ -1,63 +1,90 @@
-"""What a measurement comes to."""
+"""What the readings come to."""
 
+import math
+import operator
 import statistics
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Optional
 
-from .building import Program
-from .catalog import REQSAN, Scale
+from .catalog import ASAN, NATIVE
+from .model import Against, Quantity, Row, Variant, Workload
 
 METHOD = (
-    "A run's time is that of its fastest slice. Each round sets a variant against the native run "
-    "of the same round. A figure is the median over the rounds, and its spread is the quartiles."
+    "A run's time is the mean of all its slices. Each round sets a variant against the runs of the "
+    "same round. A figure is the median over the rounds, with the quartiles in brackets. "
+    "Instructions are counted once, on one rank."
 )
+
+Readings = Mapping[tuple[Workload, Variant], Sequence[float]]  # each by round
 
 
 @dataclass(frozen=True)
 class Figure:
-    workload: str
+    row: str
+    quantity: Quantity
     variant: str
-    quantity: str
-    scale: Scale
-    native: float  # or the variant's own time in the workload's baseline
     measured: float
-    against_native: float
-    quartiles: Optional[tuple[float, float]] = None
-    target: Optional[float] = None
-    rounds: Sequence[float] = ()
+    reference: float  # what the quantity sets that against
+    rounds: Sequence[float]  # the ratios or the differences
+    must: Optional[float] = None
+    goal: Optional[float] = None
 
     @property
-    def is_met(self) -> Optional[bool]:
-        return None if self.target is None else self.against_native <= self.target
+    def value(self) -> float:
+        return statistics.median(self.rounds)
+
+    @property
+    def quartiles(self) -> Optional[tuple[float, float]]:
+        if len(self.rounds) < 2:
+            return None
+        lower, _, upper = statistics.quantiles(self.rounds, n=4, method="inclusive")
+        return lower, upper
+
+    @property
+    def misses_must(self) -> bool:
+        return self.must is not None and self.value > self.must
+
+    @property
+    def misses_goal(self) -> bool:
+        return self.goal is not None and self.value > self.goal
 
 
-def figure_of(
-    program: Program,
-    quantity: str,
-    values: Sequence[float],
-    native: Sequence[float],
-    scale: Scale = Scale.RATIO,
-    target: Optional[float] = None,
-) -> Figure:
-    """The values are by round. The target holds for the default build alone."""
-    rounds = list(map(scale.compare, values, native))
-    return Figure(
-        workload=program.workload.name,
-        variant=program.variant.name,
-        quantity=quantity,
-        scale=scale,
-        native=statistics.median(native),
-        measured=statistics.median(values),
-        against_native=statistics.median(rounds),
-        quartiles=_quartiles(rounds),
-        target=target if program.variant is REQSAN else None,
-        rounds=rounds,
-    )
+def figures_of(
+    row: Row, quantity: Quantity, variants: Sequence[Variant], readings: Readings
+) -> list[Figure]:
+    """Against a baseline, native has a figure too, which shows how much is MPI's own doing."""
+    if quantity.against is Against.BASELINE:
+        variants = [NATIVE, *variants]
+    figures = {variant: _figure_of(row, quantity, variant, readings) for variant in variants}
+    goal = quantity.goal
+    if goal and quantity.aims_below_asan and ASAN in figures:
+        goal = min(goal, figures[ASAN].value)
+    return [
+        replace(figure, must=quantity.must, goal=goal) if variant.has_targets else figure
+        for variant, figure in figures.items()
+    ]
 
 
-def _quartiles(values: Sequence[float]) -> Optional[tuple[float, float]]:
-    if len(values) < 2:
-        return None
-    lower, _, upper = statistics.quantiles(values, n=4, method="inclusive")
-    return lower, upper
+def _figure_of(row: Row, quantity: Quantity, variant: Variant, readings: Readings) -> Figure:
+    def taken_of(workload: Workload) -> Sequence[float]:
+        own = readings[workload, variant]
+        if quantity.against is Against.ADDED_IN_BASELINE:
+            return list(map(operator.sub, own, readings[workload, NATIVE]))
+        return own
+
+    def compare(value: float, other: float) -> float:
+        if quantity.is_difference:
+            return (value - other) / quantity.per
+        # Noise can make what is added vanish. Such a round must not count in ReqSan's favour.
+        return value / other if other > 0 else math.inf
+
+    measured = taken_of(row.workload)
+    if quantity.against is Against.NATIVE:
+        reference = readings[row.workload, NATIVE]
+    else:
+        assert row.baseline
+        reference = taken_of(row.baseline)
+    medians = statistics.median(measured), statistics.median(reference)
+    rounds = list(map(compare, measured, reference))
+    return Figure(row.name, quantity, variant.name, *medians, rounds)

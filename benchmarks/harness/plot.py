@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from .catalog import VARIANTS, Scale
+from .catalog import VARIANTS
 from .figures import Figure
+from .model import Against, Meter
 
 # Okabe and Ito's, which the colour-blind can tell apart.
 COLOURS = dict(
-    zip((each.name for each in VARIANTS), ("#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00"))
+    zip((each.name for each in VARIANTS), ("#0072b2", "#56b4e9", "#e69f00", "#009e73", "#d55e00"))
 )
 TICKS = (1, 1.5, 2, 5, 10, 20, 50, 100)
 LOWEST, HIGHEST = 0.85, 160
@@ -17,9 +18,13 @@ WIDTH, LEFT, TOP, ROW_HEIGHT, LANE_HEIGHT = 860, 120, 44, 40, 7
 
 def as_svg(figures: Sequence[Figure]) -> str:
     times = [
-        each for each in figures if each.scale is Scale.RATIO and each.quantity.startswith("ns/")
+        each
+        for each in figures
+        if each.quantity.meter is Meter.TIME
+        and each.quantity.against is Against.NATIVE
+        and not each.quantity.is_difference
     ]
-    workloads = list(dict.fromkeys(figure.workload for figure in times))
+    workloads = list(dict.fromkeys(figure.row for figure in times))
     bottom = TOP + ROW_HEIGHT * len(workloads)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom + 44}" '
@@ -33,7 +38,7 @@ def as_svg(figures: Sequence[Figure]) -> str:
         parts.append(_text(8, top + ROW_HEIGHT / 2 + 4, workload, "start"))
     parts += _axis_and_legend(bottom)
     for figure in times:
-        parts += _marks(figure, TOP + ROW_HEIGHT * workloads.index(figure.workload))
+        parts += _marks(figure, TOP + ROW_HEIGHT * workloads.index(figure.row))
     return "\n".join([*parts, "</svg>\n"])
 
 
@@ -63,4 +68,4 @@ def _marks(figure: Figure, top: int) -> Iterator[str]:
     if figure.quartiles:
         lower, upper = map(_x, figure.quartiles)
         yield f'<path d="M{lower} {y}H{upper}" stroke="{colour}" stroke-width="2"/>'
-    yield f'<circle cx="{_x(figure.against_native)}" cy="{y}" r="3.5" fill="{colour}"/>'
+    yield f'<circle cx="{_x(figure.value)}" cy="{y}" r="3.5" fill="{colour}"/>'

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
-from .commands import output_of
+from .commands import BenchmarkError, output_of
 
 BENCHMARKS_DIR = Path(__file__).resolve().parent.parent
 
@@ -19,8 +19,8 @@ class Toolchain:
     # Makes MPI's wrappers run the same Clang as ReqSan's.
     compiler_environment: dict[str, str]
 
-    def compiler(self, *, has_reqsan: bool, is_cxx: bool) -> Path:
-        if has_reqsan:
+    def compiler(self, *, has_pass: bool, is_cxx: bool) -> Path:
+        if has_pass:
             return self.tools / ("reqsan-c++" if is_cxx else "reqsan-cc")
         return self._beside_mpicc("mpicxx") if is_cxx else self.mpicc
 
@@ -37,6 +37,8 @@ def find_toolchain(tools: Optional[Path], mpicc: Optional[Path]) -> Toolchain:
     if tools is None:
         tools = Path(output_of([BENCHMARKS_DIR / "build-tools"], shows_stderr=True).strip())
     tools = tools.resolve()
+    if _cache_value(tools, "REQSAN_CHECKS") == "ON":
+        raise BenchmarkError(f"{tools.parent} has REQSAN_CHECKS on, which slows the runtime")
     clang, clangxx = (_clang_of(tools / wrapper) for wrapper in ("reqsan-cc", "reqsan-c++"))
     environment = {"MPICH_CC": clang, "MPICH_CXX": clangxx, "OMPI_CC": clang, "OMPI_CXX": clangxx}
     return Toolchain(tools, mpicc or _mpicc_of(tools), environment)
@@ -47,6 +49,11 @@ def _clang_of(wrapper: Path) -> str:
 
 
 def _mpicc_of(tools: Path) -> Path:
+    return Path(_cache_value(tools, "MPI_C_COMPILER") or shutil.which("mpicc.mpich") or "mpicc")
+
+
+def _cache_value(tools: Path, name: str) -> Optional[str]:
+    """Installed tools have no CMake cache."""
     cache = tools.parent / "CMakeCache.txt"
-    entry = cache.exists() and re.search(r"^MPI_C_COMPILER:\w+=(.+)$", cache.read_text(), re.M)
-    return Path(entry[1] if entry else shutil.which("mpicc.mpich") or "mpicc")
+    entry = cache.exists() and re.search(rf"^{name}:\w+=(.+)$", cache.read_text(), re.M)
+    return entry[1] if entry else None

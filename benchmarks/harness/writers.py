@@ -3,69 +3,82 @@
 import json
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict
+from itertools import groupby
+from typing import Optional
 
-from .catalog import Scale
+from .catalog import NATIVE, VARIANTS
 from .figures import METHOD, Figure
+from .model import Against, Quantity
 
-HEADINGS = [
-    "Workload",
-    "Variant",
-    "Quantity",
-    "Native",
-    "Measured",
-    "Against native",
-    "Spread",
-    "Target",
-    "Met",
-]
-LEFT_ALIGNED_COLUMNS = 3
-SCALE_FORMATS = {
-    Scale.RATIO: "{:.3f}",
-    Scale.EXTRA_NS: "{:+.1f} ns",
-    Scale.EXTRA_MS: "{:+.1f} ms",
-    Scale.EXTRA_MB: "{:+.1f} MB",
-    Scale.EXTRA_BYTES: "{:+.0f} B",
-}
-VERDICTS = {None: "", True: "yes", False: "NO"}
+LEGEND = (
+    "A figure with a sign is a difference, and any other a ratio. 'Met' names the highest target "
+    "that the pass and 'reqsan run' both meet, or those of them that miss the lowest."
+)
 
 
 def as_json(figures: Sequence[Figure], rounds: int) -> str:
-    rows = [
-        asdict(figure) | {"scale": figure.scale.value, "met": figure.is_met} for figure in figures
+    entries = [
+        vars(figure)
+        | {
+            "quantity": figure.quantity.name,
+            "unit": figure.quantity.meter.value,
+            "value": figure.value,
+            "quartiles": figure.quartiles,
+            "misses_must": figure.misses_must,
+            "misses_goal": figure.misses_goal,
+        }
+        for figure in figures
     ]
-    return json.dumps({"method": METHOD, "rounds": rounds, "figures": rows}, indent=2)
+    return json.dumps({"method": METHOD, "rounds": rounds, "figures": entries}, indent=2)
 
 
 def as_table(figures: Sequence[Figure], rounds: int) -> str:
-    rows = [HEADINGS, *map(_cells, figures)]
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    lines = [_aligned(row, widths) for row in rows]
-    return "\n".join([*lines, "", textwrap.fill(f"Interleaved rounds: {rounds}. {METHOD}", 100)])
+    """A line for each quantity of each row, and a column for each variant."""
+    variants = [each.name for each in VARIANTS if any(f.variant == each.name for f in figures)]
+    table = [["Workload", "Quantity", NATIVE.name, *variants, "Must", "Goal", "Met"]]
+    for _, line in groupby(figures, lambda figure: (figure.row, figure.quantity)):
+        table.append(_cells(list(line), variants))
+    widths = [max(map(len, column)) for column in zip(*table)]
+    lines = ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table]
+    notes = textwrap.fill(f"{LEGEND} Interleaved rounds: up to {rounds}. {METHOD}", 100)
+    return "\n".join([*lines, "", notes])
 
 
-def _cells(figure: Figure) -> list[str]:
-    scaled = SCALE_FORMATS[figure.scale].format
-    return [
-        figure.workload,
-        figure.variant,
-        figure.quantity,
-        _amount(figure.native),
-        _amount(figure.measured),
-        scaled(figure.against_native),
-        " to ".join(map(scaled, figure.quartiles or ())),
-        "" if figure.target is None else scaled(figure.target),
-        VERDICTS[figure.is_met],
-    ]
+def as_miss(figure: Figure) -> str:
+    value, must = (_number(each, figure.quantity) for each in (figure.value, figure.must))
+    return f"{figure.row} ({figure.variant}): {figure.quantity.name} {value}, above {must}"
 
 
-def _amount(value: float) -> str:
-    return f"{value:.1f}" if value < 1000 else f"{value:,.0f}"
+def _cells(line: Sequence[Figure], variants: Sequence[str]) -> list[str]:
+    first, quantity = line[0], line[0].quantity
+    by_variant = {figure.variant: _with_spread(figure) for figure in line}
+    if quantity.against is Against.NATIVE:
+        decimals = 1 if first.reference < 100 else 0
+        by_variant[NATIVE.name] = f"{first.reference:,.{decimals}f} {quantity.meter.value}"
+    cells = [first.row, quantity.name]
+    cells += [by_variant.get(name, "") for name in (NATIVE.name, *variants)]
+    judged = [figure for figure in line if figure.must is not None]
+    if not judged:
+        return [*cells, "", "", ""]
+    targets = [_number(target, quantity) for target in (judged[0].must, judged[0].goal)]
+    return [*cells, *targets, _verdict(judged)]
 
 
-def _aligned(cells: Sequence[str], widths: Sequence[int]) -> str:
-    padded = (
-        cell.ljust(width) if column < LEFT_ALIGNED_COLUMNS else cell.rjust(width)
-        for column, (cell, width) in enumerate(zip(cells, widths))
-    )
-    return "  ".join(padded).rstrip()
+def _verdict(judged: Sequence[Figure]) -> str:
+    if misses := [figure.variant for figure in judged if figure.misses_must]:
+        return f"NO: {', '.join(misses)}"
+    return "must" if any(each.goal is None or each.misses_goal for each in judged) else "goal"
+
+
+def _with_spread(figure: Figure) -> str:
+    value = _number(figure.value, figure.quantity)
+    spread = " ".join(_number(each, figure.quantity) for each in figure.quartiles or ())
+    return f"{value} [{spread}]" if spread else value
+
+
+def _number(value: Optional[float], quantity: Quantity) -> str:
+    if value is None:
+        return ""
+    if quantity.is_difference:
+        return f"{value:+.{1 if abs(value) < 100 else 0}f}"
+    return f"{value:.{3 if value < 1.2 else 2 if value < 10 else 1}f}"

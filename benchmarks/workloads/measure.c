@@ -14,6 +14,7 @@
 #else
 #define CALLGRIND_START_INSTRUMENTATION
 #define CALLGRIND_STOP_INSTRUMENTATION
+#define RUNNING_ON_VALGRIND 0
 #endif
 
 enum { MOST_SLICES = 30 };
@@ -28,6 +29,7 @@ void fail(const char *call) {
 
 // Counts from the last core, because the first tends to take the interrupts.
 static void pin_to_core(void) {
+  if (RUNNING_ON_VALGRIND) return; // several counts run side by side
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) != 0) fail("sched_getaffinity");
   int to_skip = rank % CPU_COUNT(&cores);

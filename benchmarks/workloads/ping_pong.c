@@ -1,4 +1,5 @@
-// Two ranks pass a message of as many bytes as the argument says back and forth.
+// Two ranks pass a message of as many bytes as the argument says back and forth. A single rank,
+// which is what callgrind can count, makes one rank's calls of each trip to itself.
 #include "measure.h"
 
 #include <mpi.h>
@@ -23,13 +24,26 @@ static void play(void *state) {
   }
 }
 
+static void play_alone(void *state) {
+  const struct Rally *rally = state;
+  for (int trip = 0; trip < rally->trips; ++trip) {
+    MPI_Request send, receive;
+    MPI_Irecv(rally->inbox, rally->bytes, MPI_BYTE, 0, 0, MPI_COMM_WORLD, &receive);
+    MPI_Isend(rally->outbox, rally->bytes, MPI_BYTE, 0, 0, MPI_COMM_WORLD, &send);
+    MPI_Wait(&send, MPI_STATUS_IGNORE);
+    MPI_Wait(&receive, MPI_STATUS_IGNORE);
+  }
+}
+
 int main(int argc, char **argv) {
   start_workload(&argc, &argv);
   const int bytes = (int)workload_size();
-  struct Rally rally = {allocate(bytes), allocate(bytes), bytes, bytes > 4096 ? 5 : 1000, 0};
+  struct Rally rally = {allocate(bytes), allocate(bytes), bytes, bytes > 4096 ? 64 : 1000, 0};
   MPI_Comm_rank(MPI_COMM_WORLD, &rally.rank);
   memset(rally.outbox, 1 + rally.rank, bytes);
-  time_slices(play, &rally, rally.trips);
+  int ranks = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  time_slices(ranks > 1 ? play : play_alone, &rally, 2L * rally.trips); // a rank's operations
   const uint64_t result = rally.inbox[bytes - 1];
   free(rally.outbox);
   free(rally.inbox);

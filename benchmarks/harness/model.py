@@ -1,0 +1,82 @@
+"""The terms in which the catalog says what is measured."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Optional
+
+
+@dataclass(frozen=True)
+class Workload:
+    source: str  # in workloads/
+    arguments: tuple[str, ...] = ()
+    ranks: int = 1
+    flags: tuple[str, ...] = ()
+    slices: int = 30
+    options: tuple[str, ...] = ()  # for REQSAN_OPTIONS
+    defect: Optional[str] = None  # the kind that ReqSan must report
+    suppressions: Optional[str] = None  # a file in workloads/, which ReqSan must have use for
+
+    def __str__(self) -> str:
+        return " ".join((self.source, *self.flags, *self.arguments, *self.options))
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    has_pass: bool = False
+    is_preloaded: bool = False
+    flags: tuple[str, ...] = ()
+    environment: tuple[tuple[str, str], ...] = ()
+    runner: tuple[str, ...] = ()
+    most_rounds: Optional[int] = None
+    most_slices: Optional[int] = None
+    has_targets: bool = False
+
+    @property
+    def has_reqsan(self) -> bool:
+        return self.has_pass or self.is_preloaded
+
+    @property
+    def has_own_build(self) -> bool:
+        return self.has_pass or bool(self.flags)
+
+
+class Meter(Enum):
+    """What is taken of one run or one build. The value is its unit."""
+
+    TIME = "ns"  # for a unit of work
+    INSTRUCTIONS = "instr"  # for a unit of work, on one rank
+    PEAK_MEMORY = "B"
+    PROCESS_TIME = "ms"
+    COMPILE_TIME = "ms CPU"
+    TEXT_SIZE = "B text"
+
+
+class Against(Enum):
+    NATIVE = auto()
+    # The same variant in the row's baseline.
+    BASELINE = auto()
+    # What the variant adds to native is set against what it adds in the row's baseline.
+    ADDED_IN_BASELINE = auto()
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    meter: Meter
+    must: Optional[float] = None  # the most that ReqSan may cost
+    goal: Optional[float] = None
+    against: Against = Against.NATIVE
+    is_difference: bool = False  # or else a ratio
+    per: float = 1  # divides a difference
+    aims_below_asan: bool = False  # ASan's figure is the goal where that is lower
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    workload: Workload
+    quantities: tuple[Quantity, ...]
+    baseline: Optional[Workload] = None
+    most_rounds: Optional[int] = None
+    is_about_reqsan_alone: bool = False  # the other tools are left out
