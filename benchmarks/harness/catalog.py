@@ -90,12 +90,13 @@ TARGETS = (
         baseline=shape("threads-1"),
     ),
     Row("small-stencil", Workload("stencil.c", ranks=2, flags=("-DSIDE=256",)), both(1.05, 1.01)),
-    # Most of a trip is latency, which takes no instructions on one rank. So their ratio has no limit.
+    # A trip is mostly latency, which one rank does not have. So its instruction ratio has no limit.
     Row(
         "ping-pong",
         Workload("ping_pong.c", ("8",), ranks=2),
         (time(1.10, 1.03), instructions(), added_instructions()),
     ),
+    # Callgrind counts MPI's copy as one instruction a byte, so the time is the stricter limit.
     Row(
         "ping-pong-1mb",
         Workload("ping_pong.c", (str(1 << 20),), ranks=2, slices=12),
@@ -135,14 +136,17 @@ def cliff(pattern: str, size: int) -> Workload:
     return Workload("cliffs.c", (pattern, str(size)), slices=3)
 
 
-def tenfold_row(pattern: str, ranks: int = 1, defect: Optional[str] = None) -> Row:
+def tenfold_row(
+    pattern: str, size: int = 1000, ranks: int = 1, defect: Optional[str] = None
+) -> Row:
     """The limit leaves room for a logarithm, and for the caches that the larger run outgrows."""
     options = ("halt_on_error=0",) if defect else ()
     few, many = (
-        replace(cliff(pattern, size), ranks=ranks, options=options, defect=defect)
-        for size in (1000, 10_000)
+        replace(cliff(pattern, count), ranks=ranks, options=options, defect=defect)
+        for count in (size, 10 * size)
     )
-    growth = Quantity("time, 10,000 against 1,000", Meter.TIME, 15, 10, Against.BASELINE)
+    name = f"time, {10 * size:,} against {size:,}"
+    growth = Quantity(name, Meter.TIME, 15, 10, Against.BASELINE, rises_with_native=True)
     return Row(
         f"many-{pattern}", many, (growth,), baseline=few, most_rounds=5, is_about_reqsan_alone=True
     )
@@ -151,7 +155,8 @@ def tenfold_row(pattern: str, ranks: int = 1, defect: Optional[str] = None) -> R
 CLIFFS = (
     tenfold_row("columns"),
     tenfold_row("frees"),
-    tenfold_row("dead-buffers", defect="request-outlives-stack"),
+    # ReqSan watches up to 4,096 dead buffers, and that bound would hide how the cost grows.
+    tenfold_row("dead-buffers", size=400, defect="request-outlives-stack"),
     tenfold_row("freed-sends", ranks=2),
     tenfold_row("buffered-sends", ranks=2),
     tenfold_row("attachments"),

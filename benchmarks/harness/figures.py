@@ -50,18 +50,20 @@ class Figure:
         return self.goal is not None and self.value > self.goal
 
 
-def figures_of(
-    row: Row, quantity: Quantity, variants: Sequence[Variant], readings: Readings
-) -> list[Figure]:
+def figures_of(row: Row, quantity: Quantity, readings: Readings) -> list[Figure]:
     """Against a baseline, native has a figure too, which shows how much is MPI's own doing."""
-    if quantity.against is Against.BASELINE:
-        variants = [NATIVE, *variants]
+    variants = [variant for workload, variant in readings if workload == row.workload]
+    if quantity.against is not Against.BASELINE:
+        variants.remove(NATIVE)
     figures = {variant: _figure_of(row, quantity, variant, readings) for variant in variants}
-    goal = quantity.goal
+    must, goal = quantity.must, quantity.goal
+    if must and goal and quantity.rises_with_native:
+        factor = max(1, figures[NATIVE].value / goal)
+        must, goal = must * factor, goal * factor
     if goal and quantity.aims_below_asan and ASAN in figures:
         goal = min(goal, figures[ASAN].value)
     return [
-        replace(figure, must=quantity.must, goal=goal) if variant.has_targets else figure
+        replace(figure, must=must, goal=goal) if variant.has_targets else figure
         for variant, figure in figures.items()
     ]
 

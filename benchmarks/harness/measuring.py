@@ -33,38 +33,52 @@ class Bench:
     jobs: int  # counts at a time; whatever is timed runs alone
     _counts: dict[Program, tuple[float, Run]] = field(default_factory=dict)
 
+    def count_ahead(self, rows: Sequence[Row]) -> None:
+        """Takes the rows' instruction counts all at once, which keeps every core busy."""
+        programs = dict.fromkeys(
+            program
+            for row in rows
+            if Meter.INSTRUCTIONS in row.meters
+            for program in self._programs_of(row, Meter.INSTRUCTIONS)
+        )
+        self._count(list(programs))
+
     def measure(self, row: Row) -> Iterator[Figure]:
         rounds = min(self.rounds, row.most_rounds or self.rounds)
-        for meter in dict.fromkeys(quantity.meter for quantity in row.quantities):
-            variants = [each for each in self.variants if _takes_part(each, row, meter)]
-            if not variants:
-                continue
-            programs = [
-                Program(workload, variant, self.toolchain, self.work_dir)
-                for workload in filter(None, (row.workload, row.baseline))
-                for variant in (NATIVE, *variants)
-            ]
+        for meter in row.meters:
+            programs = self._programs_of(row, meter)
             keys = [(program.workload, program.variant) for program in programs]
             readings = dict(zip(keys, self._read(meter, programs, rounds)))
             for quantity in row.quantities:
-                if quantity.meter is meter:
-                    yield from figures_of(row, quantity, variants, readings)
+                if quantity.meter is meter and readings:
+                    yield from figures_of(row, quantity, readings)
+
+    def _programs_of(self, row: Row, meter: Meter) -> list[Program]:
+        variants = [each for each in self.variants if _takes_part(each, row, meter)]
+        return [
+            Program(workload, variant, self.toolchain, self.work_dir)
+            for workload in (row.workload, row.baseline)
+            if workload and variants
+            for variant in (NATIVE, *variants)
+        ]
 
     def _read(self, meter: Meter, programs: Sequence[Program], rounds: int) -> list[list[float]]:
         if meter is Meter.COMPILE_TIME:
             return _in_turns(programs, rounds, Program.compile_ms)
         if meter is Meter.TEXT_SIZE:
             return [[program.text_bytes()] for program in programs]
-        for program in programs:
-            program.build()
         if meter is Meter.INSTRUCTIONS:
             return [[count] for count in self._count(programs)]
+        for program in programs:
+            program.build()
         runs = _in_turns(programs, rounds, run_once)
         check_outcomes([(program, run) for program, some in zip(programs, runs) for run in some])
         return [list(map(READINGS_OF_A_RUN[meter], some)) for some in runs]
 
     def _count(self, programs: Sequence[Program]) -> list[float]:
         new = [program for program in programs if program not in self._counts]
+        for program in new:
+            program.build()
         with ThreadPoolExecutor(self.jobs) as pool:
             counts = pool.map(count_instructions, new, map(self._profile_of, new))
             self._counts.update(zip(new, counts))

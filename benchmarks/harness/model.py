@@ -70,6 +70,8 @@ class Quantity:
     is_difference: bool = False  # or else a ratio
     per: float = 1  # divides a difference
     aims_below_asan: bool = False  # ASan's figure is the goal where that is lower
+    # Where MPI alone is above the goal, both targets rise by that factor.
+    rises_with_native: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,3 +82,7 @@ class Row:
     baseline: Optional[Workload] = None
     most_rounds: Optional[int] = None
     is_about_reqsan_alone: bool = False  # the other tools are left out
+
+    @property
+    def meters(self) -> list[Meter]:
+        return list(dict.fromkeys(quantity.meter for quantity in self.quantities))
