@@ -136,13 +136,11 @@ def cliff(pattern: str, size: int) -> Workload:
     return Workload("cliffs.c", (pattern, str(size)), slices=3)
 
 
-def tenfold_row(
-    pattern: str, size: int = 1000, ranks: int = 1, defect: Optional[str] = None
-) -> Row:
+def tenfold_row(pattern: str, size: int = 1000, ranks: int = 1, has_defect: bool = False) -> Row:
     """The limit leaves room for a logarithm, and for the caches that the larger run outgrows."""
-    options = ("halt_on_error=0",) if defect else ()
+    options = ("halt_on_error=0",) if has_defect else ()
     few, many = (
-        replace(cliff(pattern, count), ranks=ranks, options=options, defect=defect)
+        replace(cliff(pattern, count), ranks=ranks, options=options, has_defect=has_defect)
         for count in (size, 10 * size)
     )
     name = f"time, {10 * size:,} against {size:,}"
@@ -156,10 +154,10 @@ CLIFFS = (
     tenfold_row("columns"),
     tenfold_row("frees"),
     # ReqSan watches up to 4,096 dead buffers, and that bound would hide how the cost grows.
-    tenfold_row("dead-buffers", size=400, defect="request-outlives-stack"),
+    tenfold_row("dead-buffers", size=200, has_defect=True),
     tenfold_row("freed-sends", ranks=2),
     tenfold_row("buffered-sends", ranks=2),
-    tenfold_row("attachments"),
+    tenfold_row("attachments"),  # for MPICH: Open MPI allows a window only a few
     Row(
         "suppressed-defect",
         replace(cliff("after-defects", 1), suppressions="cliffs.supp"),

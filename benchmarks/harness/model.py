@@ -13,7 +13,7 @@ class Workload:
     flags: tuple[str, ...] = ()
     slices: int = 30
     options: tuple[str, ...] = ()  # for REQSAN_OPTIONS
-    defect: Optional[str] = None  # the kind that ReqSan must report
+    has_defect: bool = False  # which ReqSan must report
     suppressions: Optional[str] = None  # a file in workloads/, which ReqSan must have use for
 
     def __str__(self) -> str:
