@@ -49,26 +49,13 @@ set_source_files_properties(
   platform/threads/side_stack.cpp checks/late_writes/late_writes.cpp
   mpi/blocking.cpp mpi/pmpi_chain.cpp mpi/communicators/communicators.cpp
   mpi/one_sided/epochs.cpp mpi/one_sided/windows.cpp
-  mpi/requests/completion.cpp mpi/requests/fast_lane.cpp mpi/requests/freed_requests.cpp
+  mpi/requests/completion.cpp mpi/requests/freed_requests.cpp
   mpi/requests/persistent.cpp mpi/requests/posting.cpp incidents/early_exit.cpp
   entry/mpi/entry_points.cpp entry/mpi/intercept.cpp entry/mpi/spawn.cpp
   PROPERTIES COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)
 
-# The path of a post runs through these files, and takes far longer unless it is inlined as a whole.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  set_property(SOURCE
-    base/memory.cpp platform/unwind/stack_depot.cpp
-    core/bounds.cpp core/lifecycle.cpp core/index/thread_stacks.cpp
-    mpi/buffers_of_call.cpp mpi/datatypes/datatypes.cpp
-    mpi/requests/completion.cpp mpi/requests/fast_lane.cpp mpi/requests/posting.cpp
-    mpi/requests/proxies.cpp mpi/requests/request_table.cpp
-    entry/compiler/object_deaths.cpp entry/mpi/entry_points.cpp
-    APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-flto>)
-endif()
-
-# Pairing the fast lane's words into vectors costs more than it saves.
-set_property(SOURCE entry/mpi/entry_points.cpp mpi/requests/fast_lane.cpp APPEND PROPERTY
-             COMPILE_OPTIONS -fno-tree-slp-vectorize)
+# Pairing a call's words into vectors costs more than it saves.
+set_property(SOURCE entry/mpi/entry_points.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 function(reqsan_link_runtime name type exports)
   add_library(${name} ${type})
@@ -79,7 +66,7 @@ function(reqsan_link_runtime name type exports)
   # It is never unloaded, because threads and exit handlers refer to it.
   target_link_options(${name} PRIVATE -static-libstdc++ "LINKER:--version-script=${exports}"
                       LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--as-needed LINKER:-z,defs LINKER:-z,now
-                      LINKER:-z,nodelete $<$<CXX_COMPILER_ID:GNU>:-flto=auto>)
+                      LINKER:-z,nodelete)
 endfunction()
 
 reqsan_link_runtime(reqsan_runtime SHARED "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

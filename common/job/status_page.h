@@ -18,17 +18,18 @@ struct ThreadStatus {
 };
 
 struct RankStatusPage {
-  static constexpr std::int32_t kLayout = 1;
+  static constexpr std::int32_t kLayout = 2;
   static constexpr std::size_t kMostThreads = 1024;
 
   std::int32_t layout = kLayout;
   std::int32_t pid = 0;
   std::int32_t rank = -1; // -1 where unknown
   std::int32_t rank_count = -1;
-  Address runtime = 0;       // the start of the runtime's library
-  Address threads = 0;       // kMostThreads of ThreadStatus
-  Address pending_count = 0; // an int64_t
-  Address pending_bits = 0;  // an unsigned, with a bit for each further pending operation
+  Address runtime = 0; // the start of the runtime's library
+  Address threads = 0; // kMostThreads of ThreadStatus
+  /// These are kMostThreads pointers, each null or to an int64_t. Those sum to the pending
+  /// operations.
+  Address indexes = 0;
 };
 
 } // namespace reqsan

@@ -34,6 +34,9 @@ struct Range {
   [[nodiscard]] constexpr bool contains(Range other) const {
     return begin <= other.begin && other.end <= end;
   }
+  [[nodiscard]] constexpr Range shifted(Address distance) const {
+    return {begin + distance, end + distance};
+  }
   [[nodiscard]] constexpr Range intersection(Range other) const {
     return {begin > other.begin ? begin : other.begin, end < other.end ? end : other.end};
   }
@@ -53,6 +56,11 @@ inline constexpr Range kAddressSpace{kPageSize, Address{1} << 56};
 /// The top `bits` bits of a Fibonacci hash, which spreads both serial numbers and aligned pointers.
 constexpr std::size_t hash_to_bits(std::uint64_t value, unsigned bits) {
   return (value * 0x9e3779b97f4a7c15U) >> (64U - bits);
+}
+
+/// This is cheaper, for a value of 32 bits.
+constexpr std::size_t hash_short_to_bits(std::uint32_t value, unsigned bits) {
+  return (value * 0x9e3779b1U) >> (32U - bits);
 }
 
 } // namespace reqsan

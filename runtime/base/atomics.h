@@ -1,13 +1,37 @@
 #pragma once
 
-#include <atomic>
-
 namespace reqsan {
 
-/// Stores `value` only if it is higher than the present value of `highest`.
-template <typename Number> void raise_to(std::atomic<Number> &highest, Number value) {
-  Number seen = highest.load(std::memory_order_relaxed);
-  while (seen < value && !highest.compare_exchange_weak(seen, value)) continue;
-}
+/// A value that one thread at a time changes, and that any thread may read meanwhile. It orders
+/// nothing. Compilers spend an extra instruction on each use of a std::atomic, so this is a plain
+/// variable unless TSan is looking. A loop must not wait for it to change.
+template <typename T> class Relaxed {
+public:
+  constexpr Relaxed() = default;
+  constexpr Relaxed(T value) : value_(value) {} // NOLINT(google-explicit-constructor)
+
+  [[gnu::always_inline]] operator T() const { // NOLINT(google-explicit-constructor)
+#ifdef REQSAN_TSAN
+    T value;
+    __atomic_load(&value_, &value, __ATOMIC_RELAXED);
+    return value;
+#else
+    return value_;
+#endif
+  }
+  [[gnu::always_inline]] Relaxed &operator=(T value) {
+#ifdef REQSAN_TSAN
+    __atomic_store(&value_, &value, __ATOMIC_RELAXED);
+#else
+    value_ = value;
+#endif
+    return *this;
+  }
+  [[gnu::always_inline]] void operator+=(T change) { *this = *this + change; }
+  [[gnu::always_inline]] void operator-=(T change) { *this = *this - change; }
+
+private:
+  T value_{};
+};
 
 } // namespace reqsan

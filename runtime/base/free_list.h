@@ -12,31 +12,32 @@ struct SharedFreeList;
 /// One thread's list. It takes the shared list's lock once in kBatch items at most.
 class LocalFreeList {
 public:
-  /// The result is null if this list and the shared list are both empty.
-  FreeItem *pop(SharedFreeList &shared) {
-    if (first_ == nullptr) [[unlikely]]
-      refill(shared);
+  [[nodiscard]] bool empty() const { return first_ == nullptr; }
+
+  /// The list must not be empty.
+  FreeItem *pop() {
     FreeItem *item = first_;
-    if (item != nullptr) {
-      first_ = item->next_free;
-      --length_;
-    }
+    first_ = item->next_free;
+    --length_;
     return item;
   }
 
-  void push(FreeItem *item, SharedFreeList &shared) {
+  /// The result is false if the list has grown so long that shrink() is due.
+  [[nodiscard]] bool push(FreeItem *item) {
     item->next_free = first_;
     first_ = item;
-    if (++length_ > 2 * kBatch) [[unlikely]]
-      shrink_to(kBatch, shared);
+    return ++length_ <= 2 * kBatch;
   }
 
-  void shrink_to(unsigned length, SharedFreeList &shared);
+  /// The list stays empty if the shared list is.
+  void refill(SharedFreeList &shared);
+  void shrink(SharedFreeList &shared) { shrink_to(kBatch, shared); }
+  void give_all_to(SharedFreeList &shared) { shrink_to(0, shared); }
 
 private:
   static constexpr unsigned kBatch = 64;
 
-  void refill(SharedFreeList &shared);
+  void shrink_to(unsigned length, SharedFreeList &shared);
 
   FreeItem *first_ = nullptr;
   unsigned length_ = 0;

@@ -13,7 +13,7 @@ template <typename Node, unsigned kBucketBits> class GrowingTable {
 public:
   using Key = Node::Key;
 
-  [[nodiscard]] Node *find(Key key) const {
+  [[gnu::always_inline]] [[nodiscard]] Node *find(Key key) const {
     return find_from(buckets_[bucket_of(key)].load(std::memory_order_acquire), key);
   }
 
@@ -40,10 +40,16 @@ public:
   }
 
 private:
-  static std::size_t bucket_of(Key key) { return hash_to_bits(Node::hash(key), kBucketBits); }
+  static std::size_t bucket_of(Key key) {
+    if constexpr (sizeof(Node::hash(key)) == sizeof(std::uint32_t))
+      return hash_short_to_bits(Node::hash(key), kBucketBits);
+    else
+      return hash_to_bits(Node::hash(key), kBucketBits);
+  }
 
   static Node *find_from(Node *node, Key key) {
-    while (node != nullptr && node->key() != key) node = node->next_in_bucket;
+    while (node != nullptr && node->key() != key) [[unlikely]]
+      node = node->next_in_bucket;
     return node;
   }
 

@@ -14,14 +14,12 @@ namespace reqsan {
 /// The lock order. A thread may take a lock only while all that it holds have a smaller rank.
 enum class LockRank : std::uint8_t {
   Annotations = 1,
-  Requests = 2, // a stripe of the request table, or a proxy
-  FastLane = 3,
-  ThreadStack = 4,
-  RecentBuffers = 5,
-  BufferShard = 6,
-  Epochs = 7,
-  Leaf = 8, // under it, a thread only allocates
-  Allocator = 9,
+  Requests = 2,
+  Territories = 3,
+  BufferIndex = 4, // of one thread
+  Epochs = 5,
+  Leaf = 6, // under it, a thread only allocates
+  Allocator = 7,
 };
 
 /// A lock for a few instructions' worth of work. No MPI call is made under one. A thread releases
@@ -33,9 +31,7 @@ public:
 
   void lock() {
     HeldLocks &held = this_thread.held;
-    CHECK(std::ranges::all_of(held.locks, [&](const SpinLock *outer) {
-      return outer == nullptr || outer->rank_.value < rank_.value;
-    }));
+    CHECK(may_be_taken(rank_.value));
     // The fences keep the list true for a signal handler on this thread.
     const unsigned depth = held.count++;
     std::atomic_signal_fence(std::memory_order_seq_cst);
@@ -55,11 +51,26 @@ public:
     --held.count;
   }
 
+  /// Tells whether the lock order lets this thread take a lock of this rank now.
+  static bool may_be_taken(LockRank rank) {
+    const HeldLocks &held = this_thread.held;
+    return (held.token == nullptr ||
+            ((held.token->index_lock == nullptr || LockRank::BufferIndex < rank) &&
+             (held.token->epochs_lock == nullptr || LockRank::Epochs < rank))) &&
+           std::ranges::all_of(held.locks, [&](const SpinLock *outer) {
+             return outer == nullptr || outer->rank_.value < rank;
+           });
+  }
+
   [[nodiscard]] bool is_held_by_this_thread() const { return owner_ == &this_thread.held; }
 
   /// While this is true, the runtime drops any event that may come from a signal handler, because
   /// handling the event could deadlock.
-  static bool any_held_by_this_thread() { return this_thread.held.count != 0; }
+  static bool any_held_by_this_thread() {
+    const HeldLocks &held = this_thread.held;
+    return held.count != 0 || (held.token != nullptr && (held.token->index_lock != nullptr ||
+                                                         held.token->epochs_lock != nullptr));
+  }
 
   /// Releases this thread's locks when a signal handler jumps out of the code that took them.
   static void release_all_of_this_thread() {
@@ -70,6 +81,7 @@ public:
         listed->owner_.store(nullptr, std::memory_order_release);
       listed = nullptr;
     }
+    if (held.token != nullptr) held.token->index_lock = held.token->epochs_lock = nullptr;
     std::atomic_signal_fence(std::memory_order_seq_cst);
     held.count = 0;
   }

@@ -21,8 +21,12 @@ class SpinLock;
 struct Stack;
 struct ThreadStatus;
 namespace core {
-struct KnownStack;
+class ThreadIndex;
 }
+namespace mpi {
+struct LayoutCache;
+struct ThreadContext;
+} // namespace mpi
 namespace frames {
 struct FrameRecords;
 struct RecentReceives;
@@ -32,11 +36,18 @@ class Watchpoints;
 struct StateBetweenCalls;
 } // namespace late_writes
 
+/// The BiasedLocks that a thread holds by their bias. A token outlives its thread.
+struct LockToken {
+  std::atomic<const void *> index_lock{nullptr};
+  std::atomic<const void *> epochs_lock{nullptr};
+};
+
 /// The spin locks that a thread holds or is waiting for, from the outermost inwards.
 struct HeldLocks {
   static constexpr unsigned kMostListed = 4; // only calls that no handler may leave nest deeper
   unsigned count = 0;
   std::array<SpinLock *, kMostListed> locks{};
+  LockToken *token = nullptr; // without one, no lock is biased to the thread
 };
 
 /// What a thread shows of its MPI calls, also to the watchdog and to 'reqsan ps'.
@@ -58,7 +69,7 @@ struct CallInChain {
   Address subject = 0;
 };
 
-inline constexpr std::size_t kSizeClasses = 15;
+inline constexpr std::size_t kSizeClasses = 23;
 
 struct ThreadState {
   // platform/
@@ -70,12 +81,13 @@ struct ThreadState {
   AnnouncedSwitch *stack_switch = nullptr; // the innermost switch to a side stack, under ASan
 
   // core/
-  core::KnownStack *known_stack = nullptr;
+  core::ThreadIndex *index = nullptr; // null until the thread is adopted
   std::uint8_t needless_checks = 0;
   std::array<GranuleMemo, 4> granules_seen{};
 
   // checks/
-  bool has_frame_records = false;
+  /// This changes when a frame record comes or goes, and is 0 while the thread has none.
+  std::uint32_t frame_records_version = 0;
   bool watches_late_writes = false;
   bool is_abort_expected = false; // the stack protector has fired, and has been explained
   frames::FrameRecords *frame_records = nullptr;
@@ -84,7 +96,10 @@ struct ThreadState {
   late_writes::StateBetweenCalls *late_write_state = nullptr;
 
   // mpi/
-  LocalFreeList proxies;
+  mpi::ThreadContext *context = nullptr;
+  mpi::ThreadContext *planner = nullptr; // the context, while the thread has an index of its own
+  mpi::LayoutCache *layouts = nullptr;
+  bool library_allocates_for_program = false;
   CallInChain call_in_chain;
   LiveFrames *frames_at_start = nullptr; // of a persistent request
 

@@ -1,7 +1,6 @@
 #include "core/bounds.h"
 
 #include "base/check.h"
-#include "core/checksums.h"
 #include "core/finding.h"
 #include "core/index/buffer_index.h"
 
@@ -12,24 +11,11 @@ namespace reqsan::core {
 namespace {
 
 constexpr Address kGuardSize = abi::kGuardSize;
-constexpr unsigned kMemoryBits = 8;
-
-/// Threads may mix up the fields of one entry, which at worst mislabels a report.
-struct LastOperation {
-  std::atomic<Address> key{0};
-  std::atomic<const CallInfo *> call{nullptr};
-  std::atomic<const Stack *> origin{nullptr};
-  std::atomic<const char *> argument{nullptr};
-};
-
-constinit std::array<LastOperation, std::size_t{1} << kMemoryBits> last_operations;
 
 Address key_of(const Object &object) { return object.bytes.begin ^ address_of(object.info); }
 
-LastOperation &place_of(Address key) { return last_operations[hash_to_bits(key, kMemoryBits)]; }
-
 std::optional<Evidence> last_operation_on(const Object &object) {
-  const LastOperation &last = place_of(key_of(object));
+  const LastOperation &last = LastOperation::on(object);
   if (last.key != key_of(object) || last.call == nullptr || last.origin == nullptr)
     return std::nullopt;
   Evidence evidence({{last.call, last.origin}},
@@ -108,39 +94,59 @@ bool is_sum_of_addresses(Address byte) {
   return kSums.contains(byte) && !is_mapped({byte, byte + 1});
 }
 
-bool overflows(const BufferUse &use) {
+/// The bytes outside the object may belong to other objects. But unmapped bytes belong to none.
+bool reaches_unmapped(Range hull, Range object) {
+  return std::ranges::any_of(std::array{hull.begin, hull.end - 1}, [&](Address byte) {
+    return !object.contains(byte) && !can_read(byte) && !is_mapped({byte, byte + 1});
+  });
+}
+
+bool overflows_variable(const BufferUse &use) {
   const Object &object = use.object;
+  if (object.bytes.contains(use.footprint.hull())) return false;
+  return !use.may_join_objects || reaches_unmapped(use.footprint.hull(), object.bytes) ||
+         (has_guards(object) && (use.footprint.intersects(guard_of(object, false)) ||
+                                 use.footprint.intersects(guard_of(object, true))));
+}
+
+/// Programs join separate blocks by displacements of any kind, and also by the stride between rows
+/// that they have allocated one by one. So a footprint with gaps needs more evidence than its hull.
+bool overflows_block(const BufferUse &use, Range block) {
+  const Piece &piece = use.footprint.piece();
+  return use.lies_where_it_starts() || (piece.count > 1 && block.contains(piece.copy(1).hull())) ||
+         (heap_blocks_lie_apart && use.footprint.intersects(Range{block.end, block.end + 8})) ||
+         reaches_unmapped(piece.hull(), block);
+}
+
+/// Returns the object that the buffer overflows, which is empty if it is not known.
+std::optional<Object> overflowed_by(const BufferUse &use) {
+  if (use.object.info != nullptr)
+    return overflows_variable(use) ? std::optional(use.object) : std::nullopt;
   const Range hull = use.footprint.hull();
-  if (object.info == nullptr) return is_sum_of_addresses(hull.end - 1);
-  if (object.bytes.contains(hull)) return false;
-  if (!use.may_join_objects) return true;
-  // Bytes outside may belong to other variables. But unmapped bytes belong to none, and neither do
-  // guard bytes or the allocator's word after a heap block.
-  for (const Address byte : {hull.begin, hull.end - 1})
-    if (!object.bytes.contains(byte) && !is_mapped({byte, byte + 1})) return true;
-  if (object.info == &kHeapBlock)
-    return heap_blocks_lie_apart &&
-           use.footprint.intersects(Range{object.bytes.end, object.bytes.end + 8});
-  return has_guards(object) && (use.footprint.intersects(guard_of(object, false)) ||
-                                use.footprint.intersects(guard_of(object, true)));
+  if (may_leave_heap_block(hull)) {
+    const Range block = heap_block_for(hull);
+    if (!block.empty() && overflows_block(use, block) && is_surely_a_block(block, hull))
+      return Object{block, &kHeapBlock};
+  }
+  return is_sum_of_addresses(hull.end - 1) ? std::optional(Object{}) : std::nullopt;
 }
 
 } // namespace
 
 [[gnu::noinline]] void judge_bounds(Buffer &buffer) {
-  Object &object = buffer.use.object;
+  const Object &object = buffer.use.object;
   Operation &operation = buffer.operation();
   const Stack *origin = operation.posting.origin;
   if (has_guards(object) && !guards_are_intact(object))
     report_guard(object, origin, Moment::Post, Evidence(buffer));
-  if (overflows(buffer.use) && !operation.reported.exchange(true) &&
-      claim(origin, Kind::BufferOverflow))
+  const std::optional<Object> overflowed = overflowed_by(buffer.use);
+  if (overflowed && !operation.reported.exchange(true) && claim(origin, Kind::BufferOverflow))
     raise({.kind = Kind::BufferOverflow,
            .stack = origin,
-           .object = object,
+           .object = *overflowed,
            .operations = {Evidence(buffer)}});
   // An object that does not hold the buffer would die unnoticed, so its guards must not be read.
-  if (!buffer.use.lies_in(object.bytes)) object = {};
+  if (!buffer.use.lies_in(object.bytes)) buffer.use.set_object({});
 }
 
 [[gnu::noinline]] void report_changed_guard(const Buffer &buffer, const Stack *stack) {
@@ -175,14 +181,18 @@ void note_moved_window(const Buffer &buffer, Address base) {
   moved_windows->insert_or_assign(start, std::move(window));
 }
 
-const std::atomic<const Stack *> &remember_operation_on_object(const Buffer &buffer) {
-  const Address key = key_of(buffer.use.object);
-  LastOperation &last = place_of(key);
-  last.key.store(key, std::memory_order_relaxed);
-  last.call.store(buffer.operation().posting.call, std::memory_order_relaxed);
-  last.origin.store(buffer.operation().posting.origin, std::memory_order_release);
-  last.argument.store(buffer.use.argument, std::memory_order_relaxed);
-  return last.origin;
+LastOperation &LastOperation::on(const Object &object) {
+  constexpr unsigned kBits = 8;
+  static constinit std::array<LastOperation, std::size_t{1} << kBits> all;
+  return all[hash_to_bits(key_of(object), kBits)];
+}
+
+void remember_operation_on_object(const CallInfo &call, const Stack *origin, const BufferUse &use) {
+  LastOperation &last = LastOperation::on(use.object);
+  last.key = key_of(use.object);
+  last.call = &call;
+  last.origin = origin;
+  last.argument = use.argument;
 }
 
 } // namespace reqsan::core

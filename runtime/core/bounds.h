@@ -2,14 +2,11 @@
 #pragma once
 
 #include "base/check.h"
+#include "core/heap/heap_blocks.h"
 #include "core/operation.h"
 #include "platform/arch/x86_64/bytes.h"
 
 namespace reqsan::core {
-
-inline bool has_guards(const Object &object) {
-  return object.info != nullptr && object.info->has_guards;
-}
 
 /// `first` and `second` are the starts of an object's two guards.
 inline bool guards_are_intact(Address first, Address second) {
@@ -18,7 +15,6 @@ inline bool guards_are_intact(Address first, Address second) {
 }
 
 inline bool guards_are_intact(const Object &object) {
-  CHECK(has_guards(object));
   return guards_are_intact(object.bytes.begin - Address{abi::kGuardSize}, object.bytes.end);
 }
 
@@ -34,11 +30,10 @@ void spoil_guards(const Object &object);
 inline constinit bool heap_blocks_lie_apart = false;
 
 /// Returns true only if judge_bounds() would find nothing.
-inline bool is_plainly_in_bounds(const Buffer &buffer) {
-  const Object &object = buffer.use.object;
-  if (object.info == nullptr) return !buffer.use.may_join_objects;
-  return object.bytes.contains(buffer.hull) &&
-         (!object.info->has_guards || guards_are_intact(object));
+inline bool is_plainly_in_bounds(const BufferUse &use, Range hull) {
+  const Object &object = use.object;
+  if (object.info == nullptr) return !use.may_join_objects && !may_leave_heap_block(hull);
+  return object.bytes.contains(hull) && (!object.info->has_guards || guards_are_intact(object));
 }
 
 /// Raises a finding for a changed guard, and for a footprint that leaves its object. It is called
@@ -55,8 +50,17 @@ void report_changed_guard(const Object &object, const Stack *stack);
 /// change to the guard in between is the library's doing.
 void note_moved_window(const Buffer &buffer, Address base);
 
-/// Lets a later report on a guard name the last operation on the object. The result is where the
-/// origin is noted, so that a repeated post can tell whether another operation has come since.
-const std::atomic<const Stack *> &remember_operation_on_object(const Buffer &buffer);
+/// Threads may mix up the fields of one entry, which at worst mislabels a report.
+struct LastOperation {
+  Relaxed<Address> key;
+  Relaxed<const CallInfo *> call;
+  Relaxed<const Stack *> origin;
+  Relaxed<const char *> argument;
+
+  static LastOperation &on(const Object &object);
+};
+
+/// Lets a later report on a guard name the last operation on the use's object.
+void remember_operation_on_object(const CallInfo &call, const Stack *origin, const BufferUse &use);
 
 } // namespace reqsan::core

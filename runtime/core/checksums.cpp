@@ -1,147 +1,170 @@
 #include "core/checksums.h"
 
-#include "common/job/options.h"
-
 #include <algorithm>
-#include <bit>
-#include <optional>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 namespace reqsan::core {
 namespace {
 
+using detail::add_short_run;
+
 constexpr std::size_t kMostArguments = 16;
-// A buffer within these limits counts as small, and is checksummed whole.
+// A buffer within these limits counts as small, and is always checksummed whole.
 constexpr Address kMostBytes = 4096;
 constexpr Address kMostRuns = 512;
-// A larger buffer is checksummed by samples.
+// So are an origin's first large sends, as many as either of these allows.
+constexpr Address kWholeSends = 8;
+constexpr Address kWholeBytes = Address{8} << 20U;
+// Later ones are covered by fixed samples, and by two slices that move on with each send. Their
+// numbers are primes, so that a buffer which comes at every n-th send meets each slice of one kind.
 constexpr Address kSamples = 16;
 constexpr Address kSampleSize = 64;
+constexpr std::array<Address, 2> kSlices{251, 241};
 
-bool is_word_sized(Address size) { return size == 4 || size == 8; }
-
-class Sum {
-public:
-  explicit Sum(bool probes_each_page) : probes_each_page_(probes_each_page) {}
-
-  /// Returns false if the bytes cannot be read.
-  bool add(Range run) {
-    for (Address page = run.begin / kPageSize;
-         probes_each_page_ && page <= (run.end - 1) / kPageSize; ++page)
-      if (std::exchange(latest_page_, page) != page && !can_read(page * kPageSize))
-        return is_valid_ = false;
-    mix(is_word_sized(run.size()) ? word_in(run) : XXH3_64bits(pointer_to(run.begin), run.size()));
-    return true;
+/// The processor works on several chains at once, so many words are added as four. Each round adds
+/// kWords of them, which lie `step` apart.
+template <int kWords>
+[[gnu::always_inline]] inline std::uint64_t add_in_chains(std::uint64_t crc, Address &place,
+                                                          Address step, Address rounds) {
+  std::array<std::uint64_t, 4> chains{crc, 0, 0, 0};
+  for (; rounds != 0; --rounds) {
+#pragma GCC unroll 16
+    for (int i = 0; i < kWords; i += 4, place += 4 * step) {
+      forget_origin_of(place); // or each word gets a pointer, and registers run out
+      chains[0] = add_to_crc32c<8>(chains[0], place);
+      chains[1] = add_to_crc32c<8>(chains[1], place + step);
+      chains[2] = add_to_crc32c<8>(chains[2], place + 2 * step);
+      chains[3] = add_to_crc32c<8>(chains[3], place + 3 * step);
+    }
   }
-
-  /// Adds a column of numbers without a call for each. Returns false for any other piece.
-  bool add_column(const Piece &piece) {
-    if (probes_each_page_ || piece.pattern != nullptr || !is_word_sized(piece.length)) return false;
-    for (Address i = 0; i < piece.count; ++i) mix(word_in(piece.copy(i).hull()));
-    return true;
-  }
-
-  [[nodiscard]] std::optional<std::uint32_t> result() const {
-    return is_valid_ ? std::optional(hash_to_bits(value_ ^ value_ >> 32U, 32)) : std::nullopt;
-  }
-
-private:
-  // For a given word, mixing maps sums one to one, so no later word hides a change.
-  void mix(std::uint64_t word) { value_ = std::rotl(value_, 23) * 5 ^ word; }
-
-  bool probes_each_page_;
-  bool is_valid_ = true;
-  Address latest_page_ = -1;
-  std::uint64_t value_ = 0;
-};
-
-bool is_small(Address bytes, Address runs) {
-  return options.checksum == Checksum::All || (bytes <= kMostBytes && runs <= kMostRuns);
+  return add_word_to_crc32c(add_word_to_crc32c(chains[0], chains[1] << 32U | chains[2]), chains[3]);
 }
 
-/// Returns false if the footprint is not small, which for an irregular one shows only midway.
-bool add_whole(Sum &sum, const Footprint &footprint) {
-  const Piece &piece = footprint.piece();
-  if (!is_small(piece.pattern == nullptr ? piece.count * piece.length : 0, piece.count))
-    return false;
-  if (sum.add_column(piece)) return true;
-  Address bytes = 0;
-  Address runs = 0;
-  footprint.for_each_run(footprint.hull(), [&](Range run) {
-    bytes += run.size();
-    ++runs;
-    return is_small(bytes, runs) && sum.add(run);
-  });
-  return is_small(bytes, runs);
+std::uint64_t add_run(std::uint64_t crc, Range run) {
+  if (run.size() > detail::kLongestShortRun)
+    crc = add_in_chains<16>(crc, run.begin, 8, run.size() / 128);
+  return run.empty() ? crc : add_short_run(crc, run);
 }
 
-/// Adds samples from evenly spaced places, which include the first and the last bytes.
-void add_samples(Sum &sum, const Footprint &footprint) {
-  const Range hull = footprint.hull();
-  const Address step = std::max<Address>(hull.size() - kSampleSize, 0) / (kSamples - 1);
-  for (Address i = 0; i < kSamples && sum.result(); ++i) {
-    const Address from = i + 1 < kSamples ? hull.begin + i * step : hull.end - kSampleSize;
-    const Address first = footprint.first_byte_in({from, hull.end});
-    footprint.for_each_run({first, first + kSampleSize}, [&](Range run) { return sum.add(run); });
-  }
+[[gnu::noinline]] std::uint64_t add_runs(std::uint64_t crc, Piece piece) {
+  if (piece.length == 4 && piece.count > 1)
+    for (; piece.count != 0; --piece.count, piece.begin += piece.stride)
+      crc = add_to_crc32c<4>(crc, piece.begin);
+  for (; piece.count != 0; --piece.count, piece.begin += piece.stride)
+    crc = add_run(crc, {piece.begin, piece.begin + piece.length});
+  return crc;
+}
+
+/// Adds the runs of a piece that has no pattern.
+[[gnu::always_inline]] inline std::uint64_t add_regular(std::uint64_t crc, const Piece &piece) {
+  if (piece.length != 8 || piece.count < 16) return add_runs(crc, piece);
+  Address place = piece.begin;
+  const auto count = static_cast<std::size_t>(piece.count);
+  crc = add_in_chains<16>(crc, place, piece.stride, static_cast<Address>(count / 16));
+  for (std::size_t rest = count % 16; rest != 0; --rest, place += piece.stride)
+    crc = add_to_crc32c<8>(crc, place);
+  return crc;
+}
+
+bool can_read_all(Range run) {
+  for (Address page = run.begin / kPageSize; page <= (run.end - 1) / kPageSize; ++page)
+    if (!can_read(page * kPageSize)) return false;
+  return true;
 }
 
 /// An allocation with readable ends is readable whole, unless pages_need_probing is set.
 bool needs_each_page_probed(const Buffer &buffer) {
-  return (buffer.use.may_join_objects || pages_need_probing.load(std::memory_order_relaxed)) &&
-         !stays_readable(buffer.hull);
+  return (buffer.use.may_join_objects || pages_need_probing) && !stays_readable(buffer.hull());
 }
 
-bool has_readable_ends(Range hull) {
-  return stays_readable(hull) ||
-         (can_read(hull.begin) &&
-          (hull.begin / kPageSize == (hull.end - 1) / kPageSize || can_read(hull.end - 1)));
+/// Calls `visit(Range)` for the windows that a sample covers, until it returns false.
+template <typename Visit>
+bool for_each_window(const Footprint &footprint, Address sample, Visit visit) {
+  const Range hull = footprint.hull();
+  if (sample == 0) return visit(hull);
+  const Address step = std::max<Address>(hull.size() - kSampleSize, 0) / (kSamples - 1);
+  for (Address i = 0; i < kSamples; ++i) {
+    const Address from = i + 1 < kSamples ? hull.begin + i * step : hull.end - kSampleSize;
+    const Address first = footprint.first_byte_in({from, hull.end});
+    if (!visit(Range{first, first + kSampleSize})) return false;
+  }
+  return std::ranges::all_of(kSlices, [&](Address slices) {
+    const Address size = (hull.size() + slices - 1) / slices;
+    const Address first = hull.begin + sample % slices * size;
+    return visit(Range{first, first + size});
+  });
 }
 
-/// The buffer's ends must have been readable. The result is empty if a needed byte is not.
-std::optional<std::uint32_t> checksum_of(const Buffer &buffer) {
+[[gnu::noinline]] std::uint32_t checksum_by_runs(const Buffer &buffer) {
   const Footprint &footprint = buffer.use.footprint;
-  Sum sum(needs_each_page_probed(buffer));
-  if (!add_whole(sum, footprint)) add_samples(sum, footprint);
-  return sum.result();
+  const bool probes = needs_each_page_probed(buffer);
+  const Address sample = buffer.sample != detail::kShortRun ? buffer.sample : 0;
+  const bool is_regular = sample == 0 && footprint.piece().pattern == nullptr;
+  std::uint64_t crc = detail::kFirstCrc;
+  Range probed;
+  const auto add = [&](Range run) {
+    if (probes && !probed.contains(run)) {
+      if (!can_read_all(run)) return false;
+      probed = {run.begin / kPageSize * kPageSize,
+                (run.end - 1) / kPageSize * kPageSize + kPageSize};
+    }
+    if (!is_regular) crc = add_run(crc, run);
+    return true;
+  };
+  if (!for_each_window(footprint, sample,
+                       [&](Range window) { return footprint.for_each_run(window, add); }))
+    return 0;
+  return is_regular ? add_regular(crc, footprint.piece()) : crc;
 }
 
-/// Libraries let a buffer be both the input and the output of one call, though the standard does
-/// not.
+void choose_sample(Buffer &buffer) {
+  buffer.sample = 0;
+  const Footprint::Amount amount = buffer.use.footprint.amount();
+  if ((amount.bytes <= kMostBytes && amount.runs <= kMostRuns) || options.checksum == Checksum::All)
+    return;
+  Relaxed<std::uint32_t> &sends = buffer.operation().posting.origin->large_sends;
+  const Address earlier = sends;
+  sends = earlier + 1;
+  // A run costs at least a cache line.
+  const Address cost = std::max(amount.bytes, amount.runs * Address{kCacheLineSize});
+  if (earlier >= std::max(kWholeSends, kWholeBytes / std::max<Address>(cost, 1)))
+    buffer.sample = 1 + earlier % (kSlices[0] * kSlices[1]);
+}
+
+// Libraries let a buffer be both the input and the output of one call, though the standard does
+// not.
 bool is_also_written(const Buffer &buffer) {
   // A partitioned operation has many buffers, and all go one way.
-  return buffer.operation().buffers.size() <= kMostArguments &&
-         std::ranges::any_of(buffer.operation().buffers, [&](const Buffer &other) {
-           return other.use.writes && other.use.footprint.intersects(buffer.use.footprint);
-         });
+  if (buffer.operation().buffers.size() > kMostArguments) return false;
+  const Range hull = buffer.hull();
+  return std::ranges::any_of(buffer.operation().buffers, [&](const Buffer &other) {
+    return other.use.writes && other.hull().overlaps(hull) &&
+           other.use.footprint.intersects(buffer.use.footprint);
+  });
 }
 
 } // namespace
 
-void take_checksum(Buffer &buffer) {
-  buffer.checksum_kind = ChecksumKind::None;
-  if (buffer.use.writes || options.checksum == Checksum::Off) return;
-  if (is_also_written(buffer)) return;
-  if (is_word_sized(buffer.hull.size()) && buffer.use.footprint.is_contiguous() &&
-      stays_readable(buffer.hull)) {
-    buffer.checksum_kind = ChecksumKind::Word;
-    buffer.checksum = checksum_of_word(buffer.hull);
-  } else if (const std::optional<std::uint32_t> checksum =
-                 has_readable_ends(buffer.hull) ? checksum_of(buffer) : std::nullopt) {
-    buffer.checksum_kind = ChecksumKind::Hash;
-    buffer.checksum = *checksum;
-  }
+std::uint32_t detail::checksum_of_any(const Buffer &buffer) {
+  const Piece &piece = buffer.use.footprint.piece();
+  return buffer.sample == 0 && piece.pattern == nullptr && !needs_each_page_probed(buffer)
+             ? add_regular(kFirstCrc, piece)
+             : checksum_by_runs(buffer);
 }
 
-bool has_changed(const Buffer &buffer) {
-  if (buffer.checksum_kind == ChecksumKind::None) return false;
-  if (is_word(buffer)) return checksum_of_word(buffer.hull) != buffer.checksum;
-  if (buffer.checksum_kind == ChecksumKind::Word)
-    return can_read(buffer.hull.begin) && can_read(buffer.hull.end - 1) &&
-           checksum_of_word(buffer.hull) != buffer.checksum;
-  return checksum_of(buffer).value_or(buffer.checksum) != buffer.checksum;
+void detail::take_checksum_of_any(Buffer &buffer) {
+  choose_sample(buffer);
+  buffer.checksum = checksum_of_any(buffer);
+}
+
+void take_checksum(Buffer &buffer) {
+  const Range hull = buffer.hull();
+  buffer.use.is_summed = options.checksum != Checksum::Off &&
+                         (buffer.operation().buffers.size() == 1 || !is_also_written(buffer)) &&
+                         (stays_readable(hull) || has_readable_ends(hull));
+  if (buffer.use.is_summed && buffer.use.footprint.piece().pattern != nullptr)
+    detail::take_checksum_of_any(buffer);
+  else
+    take_plain_checksum(buffer, hull);
 }
 
 } // namespace reqsan::core

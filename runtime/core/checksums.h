@@ -1,34 +1,78 @@
-// Notices that the program has changed a buffer which the library is still to read.
+// Notices that the program has changed a buffer which the library is still to read. A checksum is a
+// CRC-32C, and 0 stands for none.
 #pragma once
 
-#include "base/check.h"
+#include "common/job/options.h"
 #include "core/operation.h"
+#include "platform/arch/x86_64/bytes.h"
 #include "platform/memory/host_memory.h"
 
 namespace reqsan::core {
 
-/// A buffer of 4 or 8 bytes needs no hash, and no probing unless pages_need_probing is set.
-inline bool is_word(const Buffer &buffer) {
-  return buffer.checksum_kind == ChecksumKind::Word &&
-         !pages_need_probing.load(std::memory_order_relaxed);
+namespace detail {
+
+inline constexpr std::uint64_t kFirstCrc = UINT32_MAX;
+inline constexpr Address kLongestShortRun = 128;
+
+template <Address kBytes>
+[[gnu::always_inline]] inline std::uint64_t add_words(std::uint64_t crc, Address place) {
+  if constexpr (kBytes <= 8)
+    return add_to_crc32c<kBytes>(crc, place);
+  else
+    return add_words<kBytes / 2>(add_words<kBytes / 2>(crc, place), place + kBytes / 2);
 }
 
-/// The bytes must be readable.
-[[gnu::no_sanitize_address]] inline std::uint64_t word_in(Range bytes) {
-  CHECK(bytes.size() == 4 || bytes.size() == 8);
-  using Half = std::uint32_t __attribute__((aligned(1), may_alias));
-  return std::uint64_t{*pointer_to<const Half>(bytes.begin)} << 32U |
-         *pointer_to<const Half>(bytes.end - 4);
+/// Adds the first and the last kBytes of a run, which may overlap.
+template <Address kBytes>
+[[gnu::always_inline]] inline std::uint64_t add_ends(std::uint64_t crc, Range run) {
+  return add_words<kBytes>(add_words<kBytes>(crc, run.begin), run.end - kBytes);
 }
 
-/// The checksum is the top half of a product, so that changes to two numbers, such as to their
-/// signs, do not cancel.
-inline std::uint32_t checksum_of_word(Range bytes) { return hash_to_bits(word_in(bytes), 32); }
+[[gnu::always_inline]] inline std::uint64_t add_short_run(std::uint64_t crc, Range run) {
+  const Address size = run.size();
+  if (size > 16) {
+    if (size > 64) return add_ends<64>(crc, run);
+    return size > 32 ? add_ends<32>(crc, run) : add_ends<16>(crc, run);
+  }
+  if (size >= 8) return add_ends<8>(crc, run);
+  if (size >= 4) return add_ends<4>(crc, run);
+  return add_words<1>(add_ends<1>(crc, run), run.begin + size / 2);
+}
 
-/// The checksum must be taken before the buffer goes in flight.
+/// The result is 0 if a byte that it needs cannot be read.
+std::uint32_t checksum_of_any(const Buffer &buffer);
+void take_checksum_of_any(Buffer &buffer);
+
+/// Any other value of Buffer::sample is for checksum_of_any().
+inline constexpr std::uint16_t kShortRun = UINT16_MAX;
+
+} // namespace detail
+
+/// Takes the checksum of a buffer that is only read, unless it is off or the host cannot read it.
 void take_checksum(Buffer &buffer);
 
+/// Works like take_checksum(), for a buffer that has no pattern, and knows if it is summed.
+[[gnu::always_inline]] inline void take_plain_checksum(Buffer &buffer, Range hull) {
+  if (!buffer.use.is_summed) [[unlikely]] {
+    buffer.checksum = 0;
+  } else if (hull.size() <= detail::kLongestShortRun && buffer.use.footprint.piece().count == 1 &&
+             !pages_need_probing) {
+    buffer.checksum = detail::add_short_run(detail::kFirstCrc, hull);
+    buffer.sample = detail::kShortRun;
+  } else {
+    detail::take_checksum_of_any(buffer);
+  }
+}
+
 /// Compares the checksum after the operation's completion. The buffer's object must be alive.
-bool has_changed(const Buffer &buffer);
+[[gnu::always_inline]] inline bool has_changed(const Buffer &buffer) {
+  if (buffer.checksum == 0) return false;
+  const Piece &piece = buffer.use.footprint.piece();
+  const std::uint32_t now =
+      buffer.sample == detail::kShortRun && !pages_need_probing
+          ? detail::add_short_run(detail::kFirstCrc, {piece.begin, piece.begin + piece.length})
+          : detail::checksum_of_any(buffer);
+  return now != buffer.checksum && now != 0;
+}
 
 } // namespace reqsan::core

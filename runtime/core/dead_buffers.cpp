@@ -25,13 +25,13 @@ constinit List *list = nullptr;
 } // namespace
 
 void add_dead_buffer(const Buffer &buffer) {
-  CHECK(buffer.death != nullptr);
+  CHECK(buffer.death() != nullptr);
   const std::lock_guard guard(lock);
   if (list == nullptr) list = new List;
   if (list->by_serial.size() == kMostDeadBuffers) return;
   const Operation &operation = buffer.operation();
   const std::shared_ptr<ListedBuffer> entry(
-      new ListedBuffer{.dead = {&operation, operation.handle, Evidence(buffer), *buffer.death},
+      new ListedBuffer{.dead = {&operation, operation.handle, Evidence(buffer), *buffer.death()},
                        .thread = thread_number(),
                        .serial = ++dead_buffers_added});
   list->by_serial.emplace(entry->serial, entry);
@@ -64,7 +64,7 @@ std::vector<DeadBuffer> dead_buffers_of_this_thread() {
     entry.forgotten_at = ++dead_buffers_forgotten;
     found = list->by_operation.erase(found);
     list->by_serial.erase(list->by_serial.find(entry.serial));
-    dead_buffer_count.store(list->by_serial.size(), std::memory_order_relaxed);
+    dead_buffer_count = list->by_serial.size();
   }
 }
 

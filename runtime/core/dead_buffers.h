@@ -30,13 +30,13 @@ struct ListedBuffer {
   [[nodiscard]] bool is_listed() const { return forgotten_at == kStillListed; }
 };
 
-inline constinit std::atomic<std::size_t> dead_buffer_count{0};
+inline constinit Relaxed<std::size_t> dead_buffer_count;
 
 // These two only grow. With them a thread tells at a glance whether the list has changed.
 inline constinit std::atomic<std::uint64_t> dead_buffers_added{0};
 inline constinit std::atomic<std::uint64_t> dead_buffers_forgotten{0};
 
-inline bool any_dead_buffers() { return dead_buffer_count.load(std::memory_order_relaxed) != 0; }
+inline bool any_dead_buffers() { return dead_buffer_count != 0; }
 
 /// The buffer must have died on this thread, and its operation must not end during the call.
 void add_dead_buffer(const Buffer &buffer);

@@ -1,13 +1,7 @@
 #include "core/lifecycle.h"
 
-#include "base/check.h"
-#include "core/bounds.h"
-#include "core/checksums.h"
 #include "core/dead_buffers.h"
-#include "core/index/buffer_index.h"
-#include "core/index/thread_stacks.h"
 #include "core/overlaps.h"
-#include "core/tally.h"
 
 #include <sched.h>
 
@@ -34,41 +28,126 @@ BufferState state_of(const Buffer &buffer, BufferState operations) {
                                                                           : operations;
 }
 
-void watch(Operation &operation, BufferState state) {
-  for (Buffer &buffer : operation.buffers) {
-    buffer_index.put(buffer, state_of(buffer, state));
-    exclude_from_clear_ranges(buffer);
-  }
+/// The buffer is about to go in flight.
+void judge_flight(Buffer &buffer, UseEnds use_ends) {
+  Operation &operation = buffer.operation();
+  if (buffer_index.conflicts(buffer_index.home_of(operation), buffer.use.footprint.piece(),
+                             buffer.use.writes))
+    judge_overlap(buffer);
+  if (buffer.use.writes) return;
+  if (use_ends == UseEnds::AfterCall && !operation.reported)
+    take_checksum(buffer);
+  else
+    buffer.checksum = 0;
 }
 
-void unwatch(Operation &operation) {
-  for (Buffer &buffer : operation.buffers) buffer_index.remove(buffer);
+void complete_alone(Operation &operation, LazyStack stack) {
+  const std::span<Buffer> buffers = operation.buffers;
+  const bool is_persistent = operation.posting.is_persistent();
+  {
+    ThreadIndex &home = buffer_index.home_of(operation);
+    const ThreadIndex::Guard guard(home);
+    home.pending -= 1;
+    for (Buffer &buffer : buffers) is_persistent ? home.rest(buffer) : home.remove(buffer);
+  }
+  if (any_dead_buffers()) [[unlikely]]
+    forget_dead_buffers(&operation);
+  const bool is_judged = stack.is_known() && !operation.abandoned;
+  for (Buffer &buffer : buffers) {
+    if (!buffer.death()) {
+      if (is_judged && !is_unharmed(buffer)) judge_completion(buffer, stack);
+    } else if (!is_persistent) {
+      buffer.death()->hold.reset();
+    }
+  }
+  operation.pending.store(false, std::memory_order_release);
 }
 
 } // namespace
 
-[[gnu::noinline]] void judge_post(Operation &operation, BufferState state) {
-  CHECK(operation.posting.origin != nullptr);
+[[gnu::noinline]] void judge_post(Buffer &buffer, BufferState state, UseEnds use_ends) {
+  const Provenance &posting = buffer.operation().posting;
+  CHECK(posting.origin != nullptr);
   CHECK(!SpinLock::any_held_by_this_thread());
-  for (Buffer &buffer : operation.buffers) {
-    buffer.checksum_kind = ChecksumKind::None;
-    if (buffer.death) continue;
-    if (!is_plainly_in_bounds(buffer)) judge_bounds(buffer);
-    if (has_guards(buffer.use.object)) remember_operation_on_object(buffer);
-    if (state_of(buffer, state) == BufferState::InFlight && buffer_index.may_overlap(buffer.hull))
-      judge_overlap(buffer);
-  }
+  buffer.checksum = 0;
+  if (buffer.death()) return;
+  if (!is_plainly_in_bounds(buffer.use, buffer.hull())) judge_bounds(buffer);
+  if (buffer.use.has_guards)
+    remember_operation_on_object(*posting.call, posting.origin, buffer.use);
+  if (state_of(buffer, state) == BufferState::InFlight) judge_flight(buffer, use_ends);
 }
 
-void take_checksums(Operation &operation) {
-  for (Buffer &buffer : operation.buffers)
-    if (!buffer.death && !operation.reported && !buffer.use.stays_in_place) take_checksum(buffer);
+[[gnu::noinline]] void judge_completion(const Buffer &buffer, LazyStack stack) {
+  if (buffer.use.has_guards && !guards_are_intact(buffer.use.object))
+    report_changed_guard(buffer, stack.get());
+  Operation &operation = buffer.operation();
+  if (has_changed(buffer) && !operation.reported.exchange(true) &&
+      claim(operation.posting.origin, Kind::BufferInFlight))
+    raise({.kind = Kind::BufferInFlight,
+           .stack = stack.get(),
+           .object = buffer.use.object,
+           .operations = {Evidence(buffer)}});
+}
+
+void post(Operation &operation, BufferState state, Counts counts) {
+  CHECK(state != BufferState::Idle);
+  CHECK(!operation.pending);
+  const std::span<Buffer> buffers = operation.buffers;
+  ThreadIndex &home = buffer_index.home_of(operation);
+  Rivals rivals = 0;
+  for (const Buffer &buffer : buffers)
+    rivals |= buffer_index.territory_for(home, buffer.hull()).rivals;
+  {
+    const ThreadIndex::Guard guard(home);
+    if (counts == Counts::AsPosted) home.posted += 1;
+    home.pending += 1;
+    operation.pending.store(true, std::memory_order_relaxed);
+    for (Buffer &buffer : buffers) home.put(buffer, state_of(buffer, state));
+  }
+  if (rivals != 0)
+    for (const Buffer &buffer : buffers) buffer_index.exclude_from_stacks(rivals, buffer);
+}
+
+[[gnu::flatten]] void start_again(Operation &operation) {
+  const std::span<Buffer> buffers = operation.buffers;
+  ThreadIndex &home = buffer_index.home_of(operation);
+  // The bounds were judged when the request was made, and hold while the object lives.
+  for (Buffer &buffer : buffers) {
+    if (buffer.use.has_guards || buffer.use.stays_in_place)
+      judge_post(buffer, BufferState::InFlight, UseEnds::AfterCall);
+    else
+      judge_flight(buffer, UseEnds::AfterCall);
+  }
+  const ThreadIndex::Guard guard(home);
+  home.posted += 1;
+  home.pending += 1;
+  operation.pending.store(true, std::memory_order_relaxed);
+  for (Buffer &buffer : buffers)
+    if (!buffer.use.stays_in_place)
+      home.restart(buffer, buffer.hull());
+    else
+      home.put(buffer, BufferState::Held);
+}
+
+[[gnu::flatten]] bool complete(Operation &operation, LazyStack stack) {
+  if (!operation.pending.load(std::memory_order_acquire)) return false;
+  std::optional<Exclusion> exclusion;
+  if (operation.may_end_twice) {
+    exclusion.emplace(operation);
+    if (!operation.pending.load(std::memory_order_relaxed)) return false;
+  }
+  complete_alone(operation, stack);
+  return true;
+}
+
+void retire(Operation &operation, LazyStack stack) {
+  if (complete(operation, stack) && !operation.posting.is_persistent()) return;
+  for (Buffer &buffer : operation.buffers) buffer_index.remove(buffer);
 }
 
 void put_in_flight(Buffer &buffer) {
-  if (buffer.death || buffer.state != BufferState::Held) return;
-  judge_overlap(buffer);
-  take_checksum(buffer);
+  if (buffer.death() || buffer.state != BufferState::Held) return;
+  judge_flight(buffer, UseEnds::AfterCall);
   buffer_index.put(buffer, BufferState::InFlight);
 }
 
@@ -78,84 +157,26 @@ void take_out_of_flight(Buffer &buffer) {
   if (buffer.state == BufferState::InFlight) buffer_index.put(buffer, BufferState::Held);
 }
 
-void settle_checksums(Operation &operation) {
-  if (operation.is_busy.exchange(true, std::memory_order_acquire)) return;
-  for (Buffer &buffer : operation.buffers)
-    if (operation.pending && !operation.abandoned && !buffer.death && !has_changed(buffer))
-      buffer.checksum_kind = ChecksumKind::None;
-  operation.is_busy.store(false, std::memory_order_release);
-}
-
-[[gnu::noinline]] void judge_completion(Operation &operation, LazyStack stack) {
-  for (const Buffer &buffer : operation.buffers) {
-    if (buffer.death) continue;
-    if (has_guards(buffer.use.object) && !guards_are_intact(buffer.use.object))
-      report_changed_guard(buffer, stack.get());
-    if (!operation.reported && has_changed(buffer) && !operation.reported.exchange(true) &&
-        claim(operation.posting.origin, Kind::BufferInFlight))
-      raise({.kind = Kind::BufferInFlight,
-             .stack = stack.get(),
-             .object = buffer.use.object,
-             .operations = {Evidence(buffer)}});
-  }
-}
-
-void post(Operation &operation, BufferState state) {
-  tally.count_post();
-  make_pending(operation, state);
-}
-
-void make_pending(Operation &operation, BufferState state) {
-  CHECK(state != BufferState::Idle);
-  if (!operation.pending.load(std::memory_order_relaxed))
-    tally.pending.fetch_add(1, std::memory_order_relaxed);
-  operation.pending.store(true, std::memory_order_relaxed);
-  watch(operation, state);
-}
-
 void prepare(Operation &operation) {
   CHECK(!operation.pending);
   operation.posting.creation = operation.posting.origin;
-  watch(operation, BufferState::Idle);
+  for (Buffer &buffer : operation.buffers) buffer_index.put(buffer, BufferState::Idle);
 }
 
-void judge_start(Operation &operation, const Stack *start) {
+void judge_dead_buffers_at_start(Operation &operation) {
   CHECK(operation.posting.is_persistent());
   CHECK(!operation.pending);
-  operation.posting.origin = start;
   for (const Buffer &buffer : operation.buffers) {
-    if (!buffer.death) continue;
-    if (buffer.use.writes && buffer.death->leaves_stack_bytes()) add_dead_buffer(buffer);
+    if (!buffer.death()) continue;
+    if (buffer.use.writes && buffer.death()->leaves_stack_bytes()) add_dead_buffer(buffer);
     if (operation.reported.exchange(true)) continue;
     if (!claim(operation.posting.creation, Kind::DeadBufferPosted)) continue;
     raise({.kind = Kind::DeadBufferPosted,
-           .stack = start,
-           .object = buffer.death->object,
-           .death = *buffer.death,
+           .stack = operation.posting.origin,
+           .object = buffer.death()->object,
+           .death = *buffer.death(),
            .operations = {Evidence(buffer)}});
   }
-}
-
-bool complete(Operation &operation, LazyStack stack) {
-  if (!operation.pending.load(std::memory_order_acquire)) return false;
-  const Exclusion exclusion(operation);
-  if (!operation.pending.load(std::memory_order_relaxed)) return false;
-  if (operation.posting.is_persistent())
-    for (Buffer &buffer : operation.buffers) buffer_index.put(buffer, BufferState::Idle);
-  else
-    unwatch(operation);
-  if (any_dead_buffers()) [[unlikely]]
-    forget_dead_buffers(&operation);
-  if (stack.is_known() && !operation.abandoned) judge_completion(operation, stack);
-  for (Buffer &buffer : operation.buffers)
-    if (buffer.death && !operation.posting.is_persistent()) buffer.death->hold.reset();
-  operation.pending.store(false, std::memory_order_release);
-  tally.pending.fetch_sub(1, std::memory_order_relaxed);
-  return true;
-}
-
-void retire(Operation &operation, LazyStack stack) {
-  if (!complete(operation, stack) || operation.posting.is_persistent()) unwatch(operation);
 }
 
 } // namespace reqsan::core

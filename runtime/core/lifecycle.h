@@ -1,31 +1,61 @@
 // These are the steps of an operation's life. Only its owner takes them, with no lock of core/.
 #pragma once
 
-#include "core/operation.h"
+#include "core/bounds.h"
+#include "core/checksums.h"
+#include "core/index/buffer_index.h"
+#include "core/lazy_stack.h"
 
 namespace reqsan::core {
 
-/// The program's current stack, which is captured only if there is something to report.
-class LazyStack {
-public:
-  LazyStack() = default;
-  LazyStack(const Stack *(*capture)(const void *), const void *context)
-      : capture_(capture), context_(context) {}
+enum class UseEnds : std::uint8_t { WithCall, AfterCall };
 
-  [[nodiscard]] bool is_known() const { return capture_ != nullptr; }
-  [[nodiscard]] const Stack *get() const { return capture_(context_); }
+/// Checks a buffer before the library sees it, and takes its checksum if its use outlasts the call.
+/// The operation must have its origin. `state` is the state that its buffers are about to have.
+void judge_post(Buffer &buffer, BufferState state, UseEnds use_ends);
 
-private:
-  const Stack *(*capture_)(const void *) = nullptr;
-  const void *context_ = nullptr;
-};
+/// Tells whether judge_completion() would find nothing on a buffer that has not died.
+[[gnu::always_inline]] inline bool is_unharmed(const Buffer &buffer) {
+  return (!buffer.use.has_guards || guards_are_intact(buffer.use.object)) && !has_changed(buffer);
+}
 
-/// Checks an operation, or a blocking call's buffers, before the library sees them. The operation
-/// must have its origin. `state` is the state that its buffers are about to have.
-void judge_post(Operation &operation, BufferState state);
+/// Checks guards and checksum after the library has used the buffer, while its object lives.
+void judge_completion(const Buffer &buffer, LazyStack stack);
 
-/// This step follows judge_post() if the operation will be InFlight after the call has returned.
-void take_checksums(Operation &operation);
+enum class Counts : std::uint8_t { AsPosted, Apart };
+
+/// Makes the operation pending, with its buffers Held or InFlight.
+void post(Operation &operation, BufferState state, Counts counts = Counts::AsPosted);
+
+/// Judges and posts a persistent operation whose buffers all live, and are about to be in flight.
+void start_again(Operation &operation);
+
+/// Returns false if the operation was not pending. A persistent one's buffers become Idle again.
+/// Without a stack, the program has not asked for the completion, and it is not judged.
+bool complete(Operation &operation, LazyStack stack = {});
+
+/// Ends the operation and stops watching its buffers, so that its record may be destroyed.
+void retire(Operation &operation, LazyStack stack = {});
+
+/// Takes a plain operation out of `index`, which is the calling thread's own. The result is false,
+/// and nothing has changed, if it is not plain there. A plain operation has one buffer or two.
+[[gnu::always_inline]] inline bool try_to_unindex(const Operation &operation, const Buffer *buffers,
+                                                  ThreadIndex &index) {
+  if (!index.try_to_enter()) [[unlikely]]
+    return false;
+  const bool is_plain = operation.plain_home == index.number;
+  if (is_plain) [[likely]] {
+    index.pending -= 1;
+    index.land(buffers[0]);
+    index.count_out(buffers[0]);
+    if (operation.buffers.size() == 2) [[unlikely]] {
+      index.land(buffers[1]);
+      index.count_out(buffers[1]);
+    }
+  }
+  index.leave();
+  return is_plain;
+}
 
 /// put_in_flight() puts a pending operation's Held buffer in flight. take_out_of_flight() makes it
 /// Held again.
@@ -34,28 +64,20 @@ void take_out_of_flight(Buffer &buffer);
 
 /// This step precedes a call that ends the operation and also lets other ranks write its buffers,
 /// as a fence does to a put from a window. A buffer that is unchanged now is not compared again.
-void settle_checksums(Operation &operation);
-
-/// Checks guards and checksums after the library has used the buffers, while their objects live.
-void judge_completion(Operation &operation, LazyStack stack);
-
-/// Makes the operation pending, with its buffers Held or InFlight.
-void post(Operation &operation, BufferState state);
-
-/// Works like post(), for a layer that counts its posts itself.
-void make_pending(Operation &operation, BufferState state);
+[[gnu::always_inline]] inline void settle_checksums(Operation &operation) {
+  if (operation.may_end_twice && operation.is_busy.exchange(true, std::memory_order_acquire))
+    return;
+  if (operation.pending.load(std::memory_order_relaxed) &&
+      !operation.abandoned.load(std::memory_order_relaxed))
+    for (Buffer &buffer : operation.buffers)
+      if (!buffer.death() && !has_changed(buffer)) buffer.checksum = 0;
+  operation.is_busy.store(false, std::memory_order_release);
+}
 
 /// Watches the buffers of a persistent operation that has not been started.
 void prepare(Operation &operation);
 
-/// Reports a buffer that has died, before a persistent operation is started again at `start`.
-void judge_start(Operation &operation, const Stack *start);
-
-/// Returns false if the operation was not pending. A persistent one's buffers become Idle again.
-/// Without a stack, the program has not asked for the completion, and it is not judged.
-bool complete(Operation &operation, LazyStack stack = {});
-
-/// Ends the operation and stops watching its buffers, so that its record may be destroyed.
-void retire(Operation &operation, LazyStack stack = {});
+/// Reports the buffers that have died, as a persistent operation is started again at its origin.
+void judge_dead_buffers_at_start(Operation &operation);
 
 } // namespace reqsan::core

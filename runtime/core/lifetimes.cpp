@@ -86,7 +86,7 @@ std::shared_ptr<void> hold_for_idle_buffers(const Death &death) {
 
 /// Prepares to tell, at the request's next start, whether its memory is in use again.
 void await_reuse(Buffer &buffer, std::shared_ptr<void> hold) {
-  Death &death = *buffer.death;
+  Death &death = *buffer.death();
   death.hold = std::move(hold);
   if (!death.hold && death.reuse == Reuse::ByAllocator)
     death.watch = watch_for_reuse(buffer.use.footprint.first_byte_in(death.object.bytes));
@@ -115,13 +115,13 @@ bool is_in_use(Range object) {
 
 std::optional<Finding> deferred_finding(Operation &operation, const Stack *later_use) {
   for (const Buffer &buffer : operation.buffers) {
-    if (!buffer.death || operation.reported.exchange(true)) continue;
-    const Kind kind = later_use != nullptr ? kind_for(*buffer.death) : Kind::ToleratedDeath;
+    if (!buffer.death() || operation.reported.exchange(true)) continue;
+    const Kind kind = later_use != nullptr ? kind_for(*buffer.death()) : Kind::ToleratedDeath;
     if (!claim(operation.posting.origin, kind)) continue;
     return Finding{.kind = kind,
-                   .stack = buffer.death->stack,
-                   .object = buffer.death->object,
-                   .death = *buffer.death,
+                   .stack = buffer.death()->stack,
+                   .object = buffer.death()->object,
+                   .death = *buffer.death(),
                    .operations = {Evidence(buffer)},
                    .later_use = later_use};
   }
@@ -140,33 +140,32 @@ void judge_death(const Death &death) {
   kept.is_on_own_stack = this_thread.stack.contains(object.begin);
   const std::shared_ptr<void> idle_hold = hold_for_idle_buffers(death);
 
-  buffer_index.remove_if(object, [&](Buffer &buffer) {
-    if (!dies_in(buffer, death)) return false;
+  const auto dies = [&](const Buffer &buffer) { return dies_in(buffer, death); };
+  buffer_index.remove_if(object, dies, [&](Buffer &buffer) {
     if ((buffer.use.frame_record & kIgnoredFrame) != 0) {
       buffer.operation().reported = true;
       tally.count_unchecked();
-      return true;
+      return;
     }
-    buffer.death = std::make_unique<Death>(kept);
+    buffer.die(kept);
     buffer.use.object.info = lasting_copy_of(buffer.use.object.info);
     if (buffer.state == BufferState::Idle) {
       await_reuse(buffer, idle_hold);
-      return true;
+      return;
     }
     Operation &operation = buffer.operation();
     if (operation.abandoned && std::ranges::find(confirmed, &operation) == confirmed.end()) {
       tally.count_unchecked();
-      return true;
+      return;
     }
     if (buffer.use.writes && death.leaves_stack_bytes() &&
         operation.posting.call->library->is_intercepted)
       add_dead_buffer(buffer);
     if (buffer.state == BufferState::Held && defers_verdict(operation)) {
-      if (death.takes_pages()) buffer.death->hold.reset();
+      if (death.takes_pages()) buffer.death()->hold.reset();
     } else if (!operation.reported.exchange(true)) {
       add_evidence(buffer, finding);
     }
-    return true;
   });
   if (!finding.operations.empty()) raise(finding);
 }

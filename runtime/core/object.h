@@ -14,6 +14,10 @@ struct Object {
   const abi::ObjectInfo *info = nullptr; // the object's description, or null if there is none
 };
 
+inline bool has_guards(const Object &object) {
+  return object.info != nullptr && object.info->has_guards;
+}
+
 constexpr abi::ObjectInfo info_for(abi::ObjectKind kind) {
   abi::ObjectInfo info{};
   info.kind = kind;
@@ -83,6 +87,11 @@ enum class Reuse : std::uint8_t {
 
 /// This bit of a frame record's number means that the user has had the frame's variables ignored.
 inline constexpr std::uint32_t kIgnoredFrame = 2;
+
+/// Each frame record shares its bit with some others.
+constexpr std::uint64_t bit_of_frame_record(std::uint32_t number) {
+  return std::uint64_t{1} << number / 4 % 64;
+}
 
 struct Death {
   Object object;

@@ -8,18 +8,6 @@
 namespace reqsan::core {
 namespace {
 
-/// Disjoint pairs are cached: index lists are slow to compare, and halo exchanges repeat them.
-bool meet(const Footprint &a, const Footprint &b) {
-  static constinit std::array<std::atomic<std::uint64_t>, 4096> known_apart{};
-  if (a.piece().pattern == nullptr || b.piece().pattern == nullptr) return a.intersects(b);
-  const std::uint64_t pair = a.fingerprint_with(b);
-  std::atomic<std::uint64_t> &place = known_apart[pair % known_apart.size()];
-  if (place.load(std::memory_order_relaxed) == pair) return false;
-  if (a.intersects(b)) return true;
-  place.store(pair, std::memory_order_relaxed);
-  return false;
-}
-
 /// Returns the first operation in flight that these bytes conflict with. `take(Operation &)` is
 /// called on that operation under the index's lock.
 template <typename Take>
@@ -29,21 +17,21 @@ std::optional<Evidence> find_conflict(const Footprint &bytes, bool writes, const
   for (const Operation *confirmed = nullptr;;) {
     std::optional<Evidence> found;
     const Operation *in_doubt = nullptr;
-    buffer_index.for_each_over(bytes.hull(), writes ? kReading | kWriting : kWriting,
-                               [&](const Buffer &buffer) {
-                                 Operation &other = buffer.operation();
-                                 if (&other == own || !meet(buffer.use.footprint, bytes))
-                                   return true;
-                                 if (!other.abandoned || &other == confirmed)
-                                   take(other);
-                                 else if (std::ranges::find(asked, &other) == asked.end() &&
-                                          !is_claimed(other.posting.origin, kind))
-                                   in_doubt = &other;
-                                 else
-                                   return true;
-                                 found.emplace(buffer);
-                                 return false;
-                               });
+    buffer_index.for_each_over(
+        bytes.piece(), writes ? kReading | kWriting : kWriting, [&](const Buffer &buffer) {
+          Operation &other = buffer.operation();
+          if (&other == own || !intersect_often(buffer.use.footprint.piece(), bytes.piece()))
+            return true;
+          if (!other.abandoned || &other == confirmed)
+            take(other);
+          else if (std::ranges::find(asked, &other) == asked.end() &&
+                   !is_claimed(other.posting.origin, kind))
+            in_doubt = &other;
+          else
+            return true;
+          found.emplace(buffer);
+          return false;
+        });
     if (in_doubt == nullptr || !found) return found;
     asked.push_back(in_doubt);
     if (found->posting.call->library->confirm_pending(in_doubt)) confirmed = in_doubt;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/finding.h"
-#include "core/lifecycle.h"
+#include "core/lazy_stack.h"
 
 namespace reqsan::core {
 

@@ -1,31 +1,31 @@
 // The objects that instrumented code says it is passing towards MPI.
 #pragma once
 
-#include "common/job/options.h"
-#include "core/heap/heap_blocks.h"
 #include "core/object.h"
+
+#include <algorithm>
+#include <span>
 
 namespace reqsan::core {
 
 inline bool any_objects_passed() { return __reqsan_passed_objects.count != 0; }
 
-/// Returns whether this object, which may be empty, is all that is being passed.
-inline bool passes_only(const Object &object) {
+inline std::span<const abi::PassedObject> passed_entries() {
   const abi::PassedObjects &passed = __reqsan_passed_objects;
-  if (object.info == nullptr) return passed.count == 0 && !options.heap_bounds;
-  const abi::PassedObject &entry = passed.entries[0];
-  return passed.count == 1 && entry.info == object.info &&
-         Range::of(entry.address, entry.size) == object.bytes;
+  return {passed.entries, std::min(passed.count, abi::PassedObjects::kEntries)};
+}
+
+/// Returns the entry of the object that holds this byte, or null.
+inline const abi::PassedObject *passed_entry_around(Address byte) {
+  for (const abi::PassedObject &entry : passed_entries())
+    if (entry.info != nullptr && Range::of(entry.address, entry.size).contains(byte)) return &entry;
+  return nullptr;
 }
 
 /// Returns the object that a pointer argument of the current call points into, or an empty one.
 inline Object passed_object_at(Address pointer) {
-  const abi::PassedObjects &passed = __reqsan_passed_objects;
-  const std::size_t count =
-      passed.count < abi::PassedObjects::kEntries ? passed.count : abi::PassedObjects::kEntries;
   Object astray;
-  for (std::size_t i = 0; i < count; ++i) {
-    const abi::PassedObject &entry = passed.entries[i];
+  for (const abi::PassedObject &entry : passed_entries()) {
     if (entry.info == nullptr) continue;
     const Range bytes = Range::of(entry.address, entry.size);
     if (bytes.contains(pointer)) return {bytes, entry.info};
@@ -35,12 +35,6 @@ inline Object passed_object_at(Address pointer) {
       astray = {bytes, entry.info};
   }
   return astray;
-}
-
-/// Works like passed_object_at(), but falls back on the heap block if all blocks are tracked.
-inline Object object_at(Address pointer) {
-  const Object passed = passed_object_at(pointer);
-  return passed.info == nullptr && options.heap_bounds ? heap_block_at(pointer) : passed;
 }
 
 } // namespace reqsan::core

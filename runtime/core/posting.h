@@ -32,7 +32,7 @@ struct Provenance {
   const CallInfo *call = nullptr;
   const Stack *origin = nullptr;
   const Stack *creation = nullptr; // of a persistent operation, whose origin is its latest start
-  std::uint32_t call_number = 0;   // among its thread's calls; a repeat may keep an earlier one
+  std::uint32_t call_number = 0;   // among its thread's calls
 
   [[nodiscard]] bool is_persistent() const { return creation != nullptr; }
 };

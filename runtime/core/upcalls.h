@@ -29,8 +29,4 @@ bool defers_verdict(const Operation &operation);
 /// See entry/allocators/malloc.cpp.
 void report_every_allocation();
 
-/// Some frame records have been dropped, so whatever remembers one for a later post must forget it.
-/// See mpi/requests/fast_lane.cpp.
-void forget_frame_records();
-
 } // namespace reqsan::core

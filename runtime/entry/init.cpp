@@ -2,6 +2,7 @@
 // is constant-initialised, so entry points can pass their calls on before the constructor has run.
 #include "entry/init.h"
 
+#include "base/biased_lock.h"
 #include "checks/annotations/contract_names.h"
 #include "checks/annotations/operations.h"
 #include "common/job/activation_file.h"
@@ -16,13 +17,13 @@
 #include "entry/libc/exits.h"
 #include "entry/libc/threads.h"
 #include "incidents/crash.h"
+#include "platform/arch/x86_64/bytes.h"
 #include "platform/loader/modules.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/memory/host_memory.h"
 #include "platform/process/check_folder.h"
 #include "platform/process/inheritance.h"
 #include "platform/process/process.h"
-#include "platform/threads/concurrency.h"
 #include "report/halting.h"
 #include "report/job.h"
 #include "report/reporter.h"
@@ -65,15 +66,15 @@ void start_child() {
   forget_other_threads();
   drop_kept_stderr();
   process_state.began_as_fork = true;
-  // With threads, the locks that annotations and tracked blocks take may be held for good.
-  const bool takes_locks = core::tally.all_posted() != 0 || options.heap_bounds;
+  // With threads, the locks that annotations take may be held for good.
+  const bool takes_locks = core::tally.all_posted() != 0;
   if (!report::has_joined_job() && (!takes_locks || __libc_single_threaded != 0)) {
     process_state.original_pid = getpid(); // the child may yet become a rank
     report::start_afresh();
     return;
   }
   process_state.is_forked_child = true;
-  close_fast_lane();
+  this_thread.planner = nullptr;
   core::disown_stack_after_fork();
 }
 
@@ -90,6 +91,7 @@ bool is_bystander() {
   // 1. The C library's functions, which the program may need at any moment.
   find_exec_functions();
   find_jump_functions();
+  find_mapping_functions();
 
   // 2. Where messages go, since a wrong option is refused there.
   if (was_launched()) keep_stderr();
@@ -104,6 +106,7 @@ bool is_bystander() {
   find_activation_file();
 
   // 4. Memory and threads, which the options decide how to watch.
+  enable_biased_locks();
   find_host_memory();
   watch_heap();
   adopt_this_thread();
@@ -122,6 +125,10 @@ bool is_bystander() {
 } // namespace
 
 void become_rank() {
+  if (options.checksum != Checksum::Off && !has_crc32c()) {
+    options.checksum = Checksum::Off;
+    report::say("this processor lacks SSE4.2, so a change to a pending send goes unnoticed.");
+  }
   keep_stderr();
   incidents::watch_for_crashes();
   note_rank_of_launch();

@@ -10,5 +10,6 @@ void become_rank();
 // vfork may be the first to call dlsym.
 void find_exec_functions();
 void find_jump_functions();
+void find_mapping_functions();
 
 } // namespace reqsan::entry

@@ -9,9 +9,9 @@ namespace {
 void test(Clues &clues, const core::Buffer &buffer, bool is_current) {
   const Address address = clues.fault.address.value_or(0);
   if (!buffer.use.footprint.intersects({address, address + 1})) return;
-  if (clues.hit && !buffer.death) return;
-  clues.hit = {buffer.operation().posting.call, buffer.use.argument, buffer.hull, is_current};
-  if (buffer.death) clues.hit->death = *buffer.death;
+  if (clues.hit && !buffer.death()) return;
+  clues.hit = {buffer.operation().posting.call, buffer.use.argument, buffer.hull(), is_current};
+  if (buffer.death()) clues.hit->death = *buffer.death();
 }
 
 void search_without_queries(Clues &clues, const mpi::Call &call) {

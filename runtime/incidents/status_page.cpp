@@ -4,7 +4,6 @@
 #include "common/support/keep_errno.h"
 #include "common/support/proc_files.h"
 #include "core/index/buffer_index.h"
-#include "core/tally.h"
 #include "platform/loader/modules.h"
 #include "platform/signals/debugger.h"
 #include "platform/threads/known_threads.h"
@@ -18,7 +17,8 @@ namespace reqsan::incidents {
 namespace {
 
 static_assert(offsetof(ThreadCalls, innermost) == 0 && offsetof(CallSite, function) == 0 &&
-              offsetof(core::CallInfo, name) == 0);
+              offsetof(core::CallInfo, name) == 0 &&
+              core::BufferIndex::kMostIndexes == RankStatusPage::kMostThreads);
 
 RankStatusPage *map_status_page() {
   const int file = memfd_create(kStatusPageName, MFD_CLOEXEC);
@@ -57,8 +57,7 @@ void publish_status_page() {
                   .rank_count = report::rank_count().value_or(-1),
                   .runtime = runtime_extent().begin,
                   .threads = address_of_known_threads(),
-                  .pending_count = address_of(&core::tally.pending),
-                  .pending_bits = core::buffer_index.recent().address_of_used()};
+                  .indexes = address_of(core::buffer_index.all().data())};
 }
 
 } // namespace reqsan::incidents

@@ -5,6 +5,7 @@
 #include "common/job/options.h"
 #include "incidents/hang.h"
 #include "mpi/library_state.h"
+#include "platform/threads/concurrency.h"
 #include "platform/threads/known_threads.h"
 #include "report/halting.h"
 #include "report/job.h"
@@ -103,6 +104,7 @@ void *watch(void * /*unused*/) {
 
 void start_watchdog() {
   if (options.hang_timeout <= 0 || state.exchange(State::Watching) != State::Absent) return;
+  concurrency::has_watchdog = true;
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);

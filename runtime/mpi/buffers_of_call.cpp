@@ -2,10 +2,8 @@
 
 #include "core/passed_objects.h"
 #include "core/tally.h"
-#include "mpi/communicators/communicators.h"
-#include "mpi/communicators/peers.h"
 #include "mpi/datatypes/datatypes.h"
-#include "mpi/fortran_copies.h"
+#include "mpi/thread_context.h"
 
 #include <algorithm>
 
@@ -40,7 +38,6 @@ public:
   [[nodiscard]] bool are_complete() const { return are_complete_; }
 
 private:
-  [[nodiscard]] bool applies(const BufferRule &rule) const;
   [[nodiscard]] bool includes(Parameter parameter) const;
   void add_buffer(const BufferRule &rule, Footprint footprint, bool stays_in_place = false);
   /// Returns false if the array is missing.
@@ -69,8 +66,8 @@ void BuffersOfCall::add_by_rules() {
   if (has_doubtful_communicator(call_)) return;
   for (const BufferRule &rule : call_.spec().buffers) {
     if (rule.extent == Extent::None) break;
-    if (!applies(rule)) continue;
-    object_ = core::object_at(call_[rule.address]);
+    if (!applies(call_, rule) || includes(rule.address)) continue;
+    object_ = core::passed_object_at(call_[rule.address]);
     may_join_objects_ = false;
     if (keeps_own_block_in_place(rule)) {
       add_blocks_in_place(rule);
@@ -84,19 +81,6 @@ void BuffersOfCall::add_by_rules() {
   }
 }
 
-bool BuffersOfCall::applies(const BufferRule &rule) const {
-  if (call_.get<void *>(rule.address) == MPI_IN_PLACE || includes(rule.address) ||
-      is_copied_by_fortran_binding(call_, rule.address))
-    return false;
-  if (rule.peer != Parameter::none) {
-    if (call_[rule.peer] == MPI_PROC_NULL) return false;
-  } else if (call_.has(Parameter::message)) {
-    const auto *message = call_.get<const MPI_Message *>(Parameter::message);
-    if (message == nullptr || *message == MPI_MESSAGE_NO_PROC) return false;
-  }
-  return rule.when == When::Always || is_significant(call_, rule.when);
-}
-
 bool BuffersOfCall::includes(Parameter parameter) const {
   return std::ranges::any_of(operation_.buffers, [&](const core::Buffer &buffer) {
     return buffer.use.argument == info_of(parameter).name;
@@ -105,16 +89,20 @@ bool BuffersOfCall::includes(Parameter parameter) const {
 
 void BuffersOfCall::add_buffer(const BufferRule &rule, Footprint footprint, bool stays_in_place) {
   if (footprint.empty()) return;
-  core::BufferUse &use =
-      operation_.add_buffer(std::move(footprint), info_of(rule.address).name, rule.writes).use;
-  use.object = object_;
-  use.stays_in_place = stays_in_place;
+  core::BufferUse &use = operation_
+                             .add_buffer({.footprint = std::move(footprint),
+                                          .object = {},
+                                          .argument = info_of(rule.address).name,
+                                          .writes = rule.writes,
+                                          .may_join_objects = may_join_objects_,
+                                          .stays_in_place = stays_in_place})
+                             .use;
+  use.set_object(object_);
   // Displacements may lead from a shifted base into the object that is really meant.
-  if (object_.info != nullptr && !object_.bytes.overlaps(use.footprint.hull())) {
-    const core::Object meant = core::object_at(use.footprint.begin());
-    if (meant.info != nullptr || object_.info == &core::kHeapBlock) use.object = meant;
-  }
-  use.may_join_objects = may_join_objects_;
+  if (object_.info != nullptr && !object_.bytes.overlaps(use.footprint.hull()))
+    if (const core::Object meant = core::passed_object_at(use.footprint.begin());
+        meant.info != nullptr)
+      use.set_object(meant);
 }
 
 bool BuffersOfCall::add_array(Parameter parameter, int length) {
@@ -122,14 +110,14 @@ bool BuffersOfCall::add_array(Parameter parameter, int length) {
   if (array != nullptr && length > 0 && !includes(parameter) &&
       !is_copied_by_fortran_binding(call_, parameter)) {
     const Footprint bytes(Range::of(array, length * call_.pointee_size(parameter)));
-    operation_.add_buffer(bytes, info_of(parameter).name, false).use.object =
-        core::object_at(bytes.begin());
+    operation_.add_buffer({.footprint = bytes, .object = {}, .argument = info_of(parameter).name})
+        .use.set_object(core::passed_object_at(bytes.begin()));
   }
   return array != nullptr;
 }
 
 Footprint BuffersOfCall::elements(Address base, MPI_Datatype type, Word count, Word skipped) {
-  const LayoutPointer found = count > 0 ? layout_of(type) : nullptr;
+  const Layout *found = count > 0 ? layout_for_now(type) : nullptr;
   if (found == nullptr) return {};
   const Layout &layout = *found;
   are_complete_ = are_complete_ && layout.is_known;
@@ -153,7 +141,7 @@ Footprint BuffersOfCall::footprint_of(const BufferRule &rule) {
   return collective_footprint(rule);
 }
 
-Footprint BuffersOfCall::collective_footprint(const BufferRule &rule) {
+[[gnu::noinline]] Footprint BuffersOfCall::collective_footprint(const BufferRule &rule) {
   const auto comm = call_.get<MPI_Comm>(Parameter::comm);
   const PeerList peers = peers_of(comm, rule.peers);
   if (rule.extent == Extent::Displaced) return displaced_blocks(rule, peers, {0, peers.count});
@@ -217,7 +205,7 @@ bool BuffersOfCall::keeps_own_block_in_place(const BufferRule &rule) const {
 
 /// An allgather reads the rank's own block. A gather, a scatter and an alltoall do not move it,
 /// but it is part of their buffer, and must stay alive.
-void BuffersOfCall::add_blocks_in_place(const BufferRule &rule) {
+[[gnu::noinline]] void BuffersOfCall::add_blocks_in_place(const BufferRule &rule) {
   const auto comm = call_.get<MPI_Comm>(Parameter::comm);
   const PeerList peers = peers_of(comm, rule.peers);
   const auto blocks = [&](Address first, Address end) {
@@ -238,32 +226,31 @@ void BuffersOfCall::add_blocks_in_place(const BufferRule &rule) {
 
 } // namespace
 
-bool has_doubtful_communicator(const Call &call) {
-  const bool is_collective = call.has(Parameter::comm) && call.spec().most_buffers != 0 &&
-                             call.spec().buffers[0].peer == Parameter::none;
-  return is_collective && !is_known_valid(call.get<MPI_Comm>(Parameter::comm));
-}
-
 bool has_buffer_for_each_partition(const Record &record) {
   return !record.buffers.empty() && separate_partitions(record.spec(), record.arguments().data()) ==
                                         std::ssize(record.buffers);
 }
 
-RecordPointer record_of(const Call &call) {
+[[gnu::flatten]] RecordPointer record_of(const Call &call) {
   const CallSpec &spec = call.spec();
-  const bool ends_with_request = spec.position(Parameter::request) == spec.arity - 1;
-  const std::size_t arguments =
-      std::min<std::size_t>(spec.arity - (ends_with_request ? 1 : 0), core::kMostKeptArguments);
   const Word buffers = std::max<Word>(spec.most_buffers, separate_partitions(spec, call.arguments));
-  RecordPointer record = spec.has_epoch()
-                             ? RecordPointer(core::make_operation<EpochRecord>(arguments, buffers))
-                             : core::make_operation<Record>(arguments, buffers);
-  record->posting.call = &call.binding;
-  std::copy_n(call.arguments, arguments, record->arguments().begin());
+  RecordPointer record = make_record(call.binding, buffers, core::buffer_index.own().number);
+  std::copy_n(call.arguments, record->argument_count, record->arguments().begin());
   BuffersOfCall found(call, *record);
   found.add_by_rules();
   if (!found.are_complete() && call.spec().posts()) core::tally.count_unchecked();
   return record;
+}
+
+void judge_before_call(const Call &call, Record &record, core::BufferState state,
+                       core::UseEnds use_ends) {
+  Site &site = site_of(call);
+  record.posting.origin = site.stack();
+  record.posting.call_number = this_thread.calls.begun;
+  const BeforeEnteringLibrary outside(call);
+  for (core::Buffer &buffer : record.buffers)
+    frames::judge_frame_of(buffer, call.frame, site.frames, use_ends);
+  for (core::Buffer &buffer : record.buffers) core::judge_post(buffer, state, use_ends);
 }
 
 } // namespace reqsan::mpi

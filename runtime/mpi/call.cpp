@@ -64,7 +64,10 @@ late_writes::Progress progress_of(Word request) {
 
 } // namespace
 
-int forward_over_dead_buffers(const Call call) {
+int forward_over_dead_buffers(LibraryCall &scope, void *function, const void *frame) {
+  const CallSite &site = scope.site();
+  const Call call{*static_cast<const Binding *>(site.function), function,
+                  const_cast<Word *>(site.arguments), frame, scope};
   const auto own_writes = [&] {
     std::vector<core::Footprint> footprints;
     const RecordPointer record = record_of(call);

@@ -4,7 +4,7 @@
 #include "base/check.h"
 #include "common/calls/call_spec.h"
 #include "core/dead_buffers.h"
-#include "core/lifecycle.h"
+#include "core/lazy_stack.h"
 #include "mpi/header.h"
 #include "platform/threads/concurrency.h"
 #include "platform/threads/library_call.h"
@@ -39,13 +39,12 @@ struct Binding : core::CallInfo {
   std::array<std::uint8_t, kMaxArguments> pointee_sizes;
 };
 
-/// `frame` is the frame address of an entry point.
-inline core::LazyStack lazy_stack_above(const void *frame) { return {capture_stack_above, frame}; }
-
 struct Call;
+struct Site;
+struct ThreadContext;
 
 /// See checks/late_writes/late_writes.h.
-int forward_over_dead_buffers(Call call);
+int forward_over_dead_buffers(LibraryCall &scope, void *function, const void *frame);
 
 /// Rare paths take a Call by value, so that the compiler can keep it in registers on the others.
 struct Call {
@@ -54,9 +53,13 @@ struct Call {
   Word *arguments;   // all kMaxArguments can be read
   const void *frame; // the entry point's
   LibraryCall &scope;
+  // These two may not be used after the call has been forwarded.
+  /// This is null unless the thread has an index of its own, and the call is not nested.
+  ThreadContext *context = nullptr;
+  Site *known_site = nullptr; // if it has been looked up already
 
   [[nodiscard]] MachineFrame caller() const { return MachineFrame::above(frame); }
-  [[nodiscard]] core::LazyStack lazy_stack() const { return lazy_stack_above(frame); }
+  [[nodiscard]] core::LazyStack lazy_stack() const { return core::LazyStack(frame); }
   [[nodiscard]] const CallSpec &spec() const { return binding.spec; }
   [[nodiscard]] bool has(Parameter parameter) const { return spec().has(parameter); }
   /// A nested call comes from a callback, or from a layer of the library.
@@ -76,8 +79,9 @@ struct Call {
 
   /// Passes the call on to the library.
   [[nodiscard]] int forward() const {
-    return core::any_dead_buffers() ? forward_over_dead_buffers(*this)
-                                    : binding.invoke(function, arguments);
+    if (core::any_dead_buffers()) [[unlikely]]
+      return forward_over_dead_buffers(scope, function, frame);
+    return binding.invoke(function, arguments);
   }
 };
 

@@ -49,12 +49,7 @@ bool is_in_frame_of_binding(const Call &call, Address byte) {
 
 } // namespace
 
-bool is_copied_by_fortran_binding(const Call &call, Parameter parameter) {
-  const bool holds_handles = parameter == Parameter::sendtypes ||
-                             parameter == Parameter::recvtypes || parameter == Parameter::newcomm;
-  if (!holds_handles && info_of(parameter).role != Role::Array) return false;
-  // A copy outlives a blocking call, so only calls that post are affected.
-  if (!call.spec().posts()) return false;
+bool detail::is_converted(const Call call, Parameter parameter, bool holds_handles) {
   const Converts converts = conversions_of(capture_stack(call.caller()));
   if (converts == Converts::Nothing) return false;
   return holds_handles || converts == Converts::HandlesAndIntegers ||

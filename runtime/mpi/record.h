@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/check.h"
-#include "common/job/options.h"
 #include "common/support/function_ref.h"
 #include "core/lifecycle.h"
 #include "core/tally.h"
@@ -13,14 +12,8 @@ namespace reqsan::mpi {
 struct Record : core::Operation {
   /// A request and an epoch may both own the record.
   std::atomic<std::uint8_t> owners{0};
-  core::BufferState state_when_pending = core::BufferState::InFlight;
-  /// With concurrent calls, this is the number of the thread that waits for or tests the request.
-  std::atomic<std::uint32_t> claimant{0};
-
-  /// The next record in a bucket of the request table, or in the list of freed requests.
-  Record *next = nullptr;
-  /// The same-handle list holds further requests with this handle, for which no proxy was left.
-  Record *same_handle = nullptr;
+  std::uint8_t row : 6 = 0; // see SpareRecords
+  core::BufferState state_when_pending : 2 = core::BufferState::InFlight;
 
   /// The library's own handle, which the program may know by a proxy.
   [[nodiscard]] MPI_Request request() const { return from_word<MPI_Request>(handle); }
@@ -29,11 +22,15 @@ struct Record : core::Operation {
   }
 };
 
+static_assert(sizeof(Record) + 6 * sizeof(Word) + sizeof(core::Buffer) <= 224,
+              "docs/performance.md states the memory of a pending transfer");
+
 /// The record of each call whose row has an epoch.
 struct EpochRecord : Record {
   Word context = 0;
   EpochRecord *next_in_epoch = nullptr;
   EpochRecord **link_in_epoch = nullptr; // what points to this record; null outside an epoch
+  int target = 0;
   std::uint8_t epoch_list = 0;
 };
 
@@ -43,29 +40,37 @@ using RecordPointer = core::OperationPointer<Record>;
 using RecordVisitor = FunctionRef<void(const Record &)>;
 using RecordFilter = FunctionRef<bool(const Record &)>;
 
-/// Tells whether another thread may look at the requests meanwhile, so that a change needs their
-/// lock.
-inline bool requests_are_shared() { return requests_need_locks() || options.hang_timeout > 0; }
+/// Tells whether another thread may look at the requests meanwhile, so that a change must be
+/// atomic.
+inline bool requests_are_shared() { return concurrency::requests_are_shared; }
 
-/// Runs just before the library is given the operation, which must have its origin by then.
-inline void judge_before_post(Record &record) {
-  core::judge_post(record, record.state_when_pending);
-  if (record.state_when_pending == core::BufferState::InFlight) core::take_checksums(record);
+/// While this object lives, a verdict may ask the library about a freed request that is in the way.
+class BeforeEnteringLibrary {
+public:
+  [[gnu::always_inline]] explicit BeforeEnteringLibrary(const Call &call) : scope_(call.scope) {
+    this_thread.calls.innermost = scope_.outer();
+  }
+  BeforeEnteringLibrary(const BeforeEnteringLibrary &) = delete;
+  BeforeEnteringLibrary &operator=(const BeforeEnteringLibrary &) = delete;
+  [[gnu::always_inline]] ~BeforeEnteringLibrary() { this_thread.calls.innermost = &scope_; }
+
+private:
+  LibraryCall &scope_;
+};
+
+constexpr std::size_t size_of_record(const CallSpec &spec) {
+  return spec.has_epoch() ? sizeof(EpochRecord) : sizeof(Record);
 }
 
-/// Runs `judge()` so that it may ask the library about a freed request that is in the way.
-template <typename Judge> void before_entering_library(const Call &call, Judge judge) {
-  if (call.is_nested()) return judge();
-  const OutsideLibraryCalls outside;
-  judge();
+constexpr std::size_t kept_arguments_of(const CallSpec &spec) {
+  const bool ends_with_request = spec.position(Parameter::request) == spec.arity - 1;
+  return std::min<std::size_t>(spec.arity - (ends_with_request ? 1 : 0), core::kMostKeptArguments);
 }
+
+/// The record has room for its arguments, and for so many buffers.
+RecordPointer make_record(const Binding &binding, std::size_t most_buffers, std::uint16_t home);
 
 /// Ends the operation, on behalf of one of its owners.
-inline void disown(Record *record, core::LazyStack stack = {}) {
-  CHECK(record->owners != 0);
-  core::retire(*record, stack);
-  if (record->owners.load(std::memory_order_acquire) == 1 || record->owners.fetch_sub(1) == 1)
-    core::DestroyOperation()(record);
-}
+void disown(Record *record, core::LazyStack stack = {});
 
 } // namespace reqsan::mpi

@@ -69,11 +69,9 @@ TEST_F(Epochs, AWaitTakesItsAccessOutOfTheEpoch) {
 TEST_F(Epochs, AnAccessLeavesItsEpochOnlyOnceItIsJudged) {
   MPI_Request request = put_with_request(0, 1);
   ++buffers[0][0];
-  const auto stack_of_finding = [](const void *frame) {
-    EXPECT_TRUE(mpi::has_pending_access(kWindow));
-    return capture_stack_above(frame);
-  };
-  mpi::drop_request(mpi::take_request(request), {stack_of_finding, __builtin_frame_address(0)});
+  at_finding = [] { EXPECT_TRUE(mpi::has_pending_access(kWindow)); };
+  mpi::drop_request(mpi::take_request(mpi::slot_for(request)),
+                    core::LazyStack(__builtin_frame_address(0)));
   EXPECT_EQ(std::exchange(findings, {}).size(), 1U);
   wait(request);
 }

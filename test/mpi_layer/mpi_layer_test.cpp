@@ -1,5 +1,6 @@
 #include "mpi_layer_test.h"
 
+#include "core/index/thread_stacks.h"
 #include "core/lifetimes.h"
 #include "mpi/library_state.h"
 #include "mpi/requests/completion.h"
@@ -16,6 +17,7 @@ void reqsan::core::raise(const Finding &finding) {
   static std::mutex mutex;
   const std::lock_guard guard(mutex);
   test::MpiLayerTest::findings.push_back(finding);
+  if (test::MpiLayerTest::at_finding) test::MpiLayerTest::at_finding();
   // The runtime reports each origin once, but a test may run again.
   finding.operations.at(0).posting.origin->reported_kinds = 0;
 }
@@ -27,26 +29,40 @@ void reqsan::report::say(const std::string & /*message*/) {}
 std::optional<int> reqsan::report::rank() { return 0; }
 std::optional<int> reqsan::report::rank_count() { return 2; }
 
-/// The runtime never deletes a proxy, since a thread's list may still hold it.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" const char *__lsan_default_suppressions() { return "leak:make_proxy"; }
-
 namespace reqsan::test {
 
+namespace {
+
+void adopt_this_thread() {
+  pthread_attr_t attributes;
+  void *lowest = nullptr;
+  std::size_t size = 0;
+  pthread_getattr_np(pthread_self(), &attributes);
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  core::adopt_stack(Range::of(lowest, size));
+  mpi::thread_context();
+}
+
+} // namespace
+
 void MpiLayerTest::SetUp() {
+  enable_biased_locks();
   find_host_memory();
+  adopt_this_thread();
   mpi::locate_library();
   mpi::library_state.world_is_up = true;
   set_calls_are_concurrent(true);
   fake_mpi::limit_requests(SIZE_MAX);
   findings.clear();
+  at_finding = nullptr;
   core::tally.unchecked = 0;
 }
 
 void MpiLayerTest::TearDown() {
   EXPECT_EQ(findings.size(), 0U);
   EXPECT_EQ(core::tally.unchecked, 0U);
-  EXPECT_EQ(core::tally.pending, 0);
+  EXPECT_EQ(pending_operations(), 0);
   EXPECT_TRUE(core::buffer_index.empty());
   mpi::end_all_operations({});
   mpi::close_proxy_pool(true);
@@ -56,13 +72,15 @@ void MpiLayerTest::TearDown() {
 
 MPI_Request MpiLayerTest::receive(int buffer) {
   MPI_Request request = MPI_REQUEST_NULL;
-  THROUGH(post, Irecv, &buffers.at(buffer), 2, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
+  THROUGH(PLANNED(Irecv, 0), Irecv, &buffers.at(buffer), 2, MPI_INT, 1, 0, MPI_COMM_WORLD,
+          &request);
   return request;
 }
 
 MPI_Request MpiLayerTest::send(int buffer, int count) {
   MPI_Request request = MPI_REQUEST_NULL;
-  THROUGH(post, Isend, &buffers.at(buffer), count, MPI_INT, 1, 0, MPI_COMM_WORLD, &request);
+  THROUGH(PLANNED(Isend, 1), Isend, &buffers.at(buffer), count, MPI_INT, 1, 0, MPI_COMM_WORLD,
+          &request);
   return request;
 }
 
@@ -73,6 +91,13 @@ int MpiLayerTest::wait(MPI_Request &request) {
 int MpiLayerTest::wait_all(std::span<MPI_Request> requests) {
   return THROUGH(wait_or_test, Waitall, static_cast<int>(requests.size()), requests.data(),
                  MPI_STATUSES_IGNORE);
+}
+
+std::int64_t MpiLayerTest::pending_operations() {
+  std::int64_t sum = 0;
+  for (const core::ThreadIndex *index : core::buffer_index.all())
+    if (index != nullptr) sum += index->pending;
+  return sum;
 }
 
 bool MpiLayerTest::is_pending(int buffer) {
@@ -91,8 +116,10 @@ void MpiLayerTest::run_threads(int count, const std::function<void(int)> &work) 
   threads.reserve(count);
   for (int number = 0; number < count; ++number)
     threads.emplace_back([&work, number] {
+      adopt_this_thread();
       work(number);
-      mpi::release_proxies_of_this_thread();
+      this_thread.planner = nullptr;
+      core::forget_stack();
     });
 }
 

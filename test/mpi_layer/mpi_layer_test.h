@@ -1,26 +1,32 @@
-// The fixture plays the program and runtime/entry/. Its calls never take the fast lane.
+// The fixture plays the program and runtime/entry/.
 #pragma once
 
 #include "core/finding.h"
 #include "fake_mpi.h"
 #include "mpi/binding.h"
+#include "mpi/planned_calls.h"
 
 #include <gtest/gtest.h>
 
 namespace reqsan::test {
 
 template <const mpi::CallSpec &kSpec, typename... Types>
-[[gnu::noinline]] int enter(int (*handle)(const mpi::Call &), int (*function)(Types...),
+[[gnu::noinline]] int enter(auto handle, int (*function)(Types...),
                             std::type_identity_t<Types>... values) {
   const mpi::Binding &binding = mpi::kBindingOf<kSpec, int(Types...)>;
   mpi::Arguments arguments{mpi::to_word(values)...};
   const void *frame = __builtin_frame_address(0);
   LibraryCall scope({&binding, arguments.data(), frame});
-  return handle({binding, reinterpret_cast<void *>(function), arguments.data(), frame, scope});
+  return handle({binding, reinterpret_cast<void *>(function), arguments.data(), frame, scope,
+                 this_thread.planner});
 }
 
 /// Calls MPI_<name> of the fake library through this function of the runtime.
 #define THROUGH(handle, name, ...) enter<mpi::table::name>(mpi::handle, PMPI_##name, __VA_ARGS__)
+
+/// This stands for the code that the entry point of a row with plans has.
+#define PLANNED(name, row)                                                                         \
+  PlannedCall<mpi::kBindingOf<mpi::table::name, decltype(PMPI_##name)>, row>::handle
 
 using Indices = std::vector<int>;
 
@@ -30,6 +36,8 @@ public:
   static constexpr int kBuffers = 80;
   static inline std::array<std::array<int, 2>, kBuffers> buffers;
   static inline std::vector<core::Finding> findings;
+  /// This runs in the middle of each verdict.
+  static inline std::function<void()> at_finding;
 
   // These take the index of a buffer, and return the handle that the program gets.
   static MPI_Request receive(int buffer);
@@ -38,6 +46,8 @@ public:
 
   static int wait(MPI_Request &request);
   static int wait_all(std::span<MPI_Request> requests);
+
+  static std::int64_t pending_operations();
 
   /// Whether the death of this buffer would now be an error.
   static bool is_pending(int buffer);

@@ -7,6 +7,7 @@
 #include "mpi_layer_test.h"
 
 #include <set>
+#include <thread>
 
 namespace reqsan::test {
 namespace {
@@ -39,7 +40,7 @@ TEST_P(Requests, AreFoundByTheirHandlesUntilTheWait) {
   for (int i = 0; i < kBuffers; ++i) {
     const mpi::Record *record = mpi::find_request(handles[i]);
     ASSERT_NE(record, nullptr);
-    EXPECT_EQ(record->buffers[0].hull.begin, address_of(&buffers[i]));
+    EXPECT_EQ(record->buffers[0].hull().begin, address_of(&buffers[i]));
   }
   wait_all(requests);
   for (const MPI_Request handle : handles) EXPECT_EQ(mpi::find_request(handle), nullptr);
@@ -105,7 +106,7 @@ TEST_P(Requests, AFreedOneIsHeldBackUntilItFinishes) {
   THROUGH(free_request, Request_free, &request);
   EXPECT_EQ(request, MPI_REQUEST_NULL);
   mpi::reap_freed_requests();
-  EXPECT_EQ(core::tally.pending, 1);
+  EXPECT_EQ(pending_operations(), 1);
   fake_mpi::finish(handle);
   mpi::reap_freed_requests();
   EXPECT_EQ(fake_mpi::live_requests(), 0U);
@@ -143,7 +144,7 @@ TEST_P(Requests, TheWaitReportsAChangedSendBuffer) {
 
 TEST_P(Requests, ThoseLeftAtTheEndAreLeaksEvenBehindAProxy) {
   const std::array requests{small_send(0), small_send(1)};
-  mpi::end_all_operations(mpi::lazy_stack_above(__builtin_frame_address(0)));
+  mpi::end_all_operations(core::LazyStack(__builtin_frame_address(0)));
   ASSERT_EQ(findings.size(), requests.size());
   for (const core::Finding &finding : std::exchange(findings, {}))
     EXPECT_EQ(finding.kind, core::Kind::RequestLeak);
@@ -179,6 +180,49 @@ TEST_P(Requests, WithoutProxiesTheFirstWaitEndsAllWithItsHandle) {
   wait(requests[2]);
   EXPECT_EQ(pending_buffers(), Indices{});
   EXPECT_EQ(core::tally.unchecked.exchange(0), 2U);
+}
+
+TEST_P(Requests, APlanFollowsTheAddressAndStillFindsAnOverlap) {
+  std::vector<MPI_Request> requests;
+  for (const int buffer : {5, 0, 3, 1, 4, 3}) {
+    EXPECT_TRUE(findings.empty());
+    requests.push_back(receive(buffer));
+  }
+  EXPECT_EQ(pending_buffers(), (Indices{0, 1, 3, 4, 5}));
+  ASSERT_EQ(findings.size(), 1U);
+  EXPECT_EQ(std::exchange(findings, {})[0].kind, core::Kind::BufferOverlap);
+  wait_all(requests);
+}
+
+TEST_P(Requests, ARecordThatIsUsedAgainKeepsNothingOfItsLastOperation) {
+  for (int round = 0; round < 5000 && !HasFailure(); ++round) { // until the lock is biased
+    MPI_Request request = send(round % 7, 1 + round % 2);
+    EXPECT_EQ(pending_buffers(), Indices{round % 7});
+    const bool is_wrong = round % 5 == 4;
+    if (is_wrong) ++buffers[round % 7][0];
+    wait(request);
+    EXPECT_EQ(std::exchange(findings, {}).size(), is_wrong ? 1U : 0U);
+  }
+}
+
+TEST_P(Requests, APolledArrayMayChangeBetweenTheCalls) {
+  std::array<MPI_Request, 20> requests{};
+  for (int i = 0; i < 20; ++i) requests[i] = i % 2 == 0 ? receive(i) : small_send(i);
+  for (int round = 0; round < 100; ++round) {
+    int index = 0;
+    if (round % 3 == 0) std::swap(requests[1], requests[19]);
+    const Indices before = pending_buffers();
+    const int buffer = static_cast<int>(
+        pointer_to<std::array<int, 2>>(mpi::find_request(requests[1])->buffers[0].hull().begin) -
+        buffers.data());
+    THROUGH(wait_or_test, Waitany, 20, requests.data(), &index, MPI_STATUS_IGNORE);
+    ASSERT_EQ(index, 1);
+    ASSERT_EQ(requests[1], MPI_REQUEST_NULL);
+    ASSERT_FALSE(is_pending(buffer));
+    requests[1] = small_send(buffer);
+    ASSERT_EQ(pending_buffers(), before);
+  }
+  wait_all(requests);
 }
 
 class RequestsOfThreads : public MpiLayerTest {
@@ -224,6 +268,34 @@ TEST_F(RequestsOfThreads, OneThreadMayCompleteWhatAnotherHasTested) {
   THROUGH(wait_or_test, Testall, 1, &request, &flag, MPI_STATUSES_IGNORE);
   run_threads(1, [&](int /*number*/) { wait(request); });
   EXPECT_FALSE(is_pending(0));
+}
+
+TEST_F(RequestsOfThreads, AnOverlapWithAnotherThreadsOperationIsFound) {
+  std::array<MPI_Request, 2> requests{};
+  for (int round = 0; round < 2; ++round) { // the second post comes from a stack that has a plan
+    requests[0] = receive(1 - round);
+    if (round == 0) wait(requests[0]);
+    if (round == 0) run_threads(1, [&](int /*number*/) { requests[1] = send(0, 2); });
+  }
+  ASSERT_EQ(findings.size(), 1U);
+  EXPECT_EQ(std::exchange(findings, {})[0].kind, core::Kind::BufferOverlap);
+  wait_all(requests);
+}
+
+TEST_F(RequestsOfThreads, AnotherThreadSearchesWhileTheOwnerWorksByItsBias) {
+  MPI_Request lasting = receive(0);
+  std::atomic<bool> is_done{false};
+  std::jthread searcher([&] {
+    for (; !is_done; std::this_thread::sleep_for(std::chrono::milliseconds(5)))
+      EXPECT_TRUE(is_pending(0));
+  });
+  for (int round = 0; round < 30000; ++round) {
+    MPI_Request request = receive(1 + round % 3);
+    wait(request);
+  }
+  is_done = true;
+  searcher.join();
+  wait(lasting);
 }
 
 TEST_F(RequestsOfThreads, EachCompletesItsOwnWhileAnotherListsThem) {

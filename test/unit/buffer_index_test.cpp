@@ -22,54 +22,97 @@ Range random_range(Random &random) {
   return {begin, begin + size};
 }
 
-std::set<const Buffer *> found_over(Range range, unsigned activities) {
-  std::set<const Buffer *> found;
-  buffer_index.for_each_over(range, activities,
-                             [&](const Buffer &buffer) { return found.insert(&buffer).second; });
-  return found;
+/// A column of one of a few matrices, a pair of distant runs, or an index list.
+core::Footprint random_with_gaps(Random &random) {
+  const Address begin = 4096 + random.between(0, 4000);
+  const core::Footprint run(Range{begin, begin + random.between(1, 12)});
+  if (random.between(0, 3) != 0)
+    return run.repeated(random.between(1, 20), 64 << random.between(0, 2));
+  return core::Footprint::union_of(
+      {run, run.shifted(random.between(20, 3000)), run.shifted(random.between(20, 3000))});
 }
 
-void expect_to_match(const std::vector<core::Operation *> &pending, Range range,
+void expect_to_match(const std::vector<core::Operation *> &pending, const core::Footprint &bytes,
                      unsigned activities) {
+  const Range range = bytes.hull();
   std::set<const Buffer *> expected;
   Address lowest = range.end;
-  bool any_starts = false;
+  bool any_dies = false;
+  bool any_writes = false;
   for (const core::Operation *operation : pending) {
     const Buffer &buffer = operation->buffers[0];
-    if (!buffer.hull.overlaps(range)) continue;
-    if ((buffer.activity() & activities) != 0) expected.insert(&buffer);
-    lowest = std::min(lowest, std::max(range.begin, buffer.hull.begin));
-    any_starts = any_starts || range.contains(buffer.hull.begin);
+    const bool is_in_flight = buffer.state == core::BufferState::InFlight;
+    const core::Activity activity = buffer.use.writes ? core::kWriting : core::kReading;
+    const bool meets = buffer.use.footprint.intersects(bytes);
+    if (meets && ((is_in_flight ? activity : core::kResting) & activities) != 0)
+      expected.insert(&buffer);
+    lowest = std::min(lowest, buffer.use.footprint.first_byte_in(range));
+    any_dies = any_dies || buffer.use.lies_in(range);
+    any_writes = any_writes || (meets && is_in_flight && buffer.use.writes);
   }
-  EXPECT_EQ(found_over(range, activities), expected);
+  std::set<const Buffer *> visited;
+  buffer_index.for_each_over(bytes.piece(), activities, [&](const Buffer &buffer) {
+    EXPECT_TRUE(visited.insert(&buffer).second);
+    return true;
+  });
+  std::erase_if(visited,
+                [&](const Buffer *buffer) { return !buffer->use.footprint.intersects(bytes); });
+  EXPECT_EQ(visited, expected);
   EXPECT_EQ(buffer_index.clear_up_to(range), lowest);
-  EXPECT_EQ(core::has_pending_buffer(range), any_starts);
-  EXPECT_FALSE(any_starts && !buffer_index.may_contain_small(range));
+  EXPECT_EQ(core::has_pending_buffer(range), any_dies);
+  EXPECT_EQ(buffer_index.conflicts(buffer_index.own(), bytes.piece(), false), any_writes);
 }
 
-TEST_F(BufferIndex, AgreesWithAList) {
+class RandomBuffers : public CoreTest, public testing::WithParamInterface<bool> {};
+
+INSTANTIATE_TEST_SUITE_P(WithGaps, RandomBuffers, testing::Bool());
+
+// Enough are pending for the lists to run full now and then.
+TEST_P(RandomBuffers, AgreeWithAList) {
   Random random(1);
+  const auto random_bytes = [&] {
+    return GetParam() ? random_with_gaps(random) : core::Footprint(random_range(random));
+  };
   std::vector<core::Operation *> pending;
-  for (int step = 0; step < 20000 && !HasFailure(); ++step) {
+  for (int step = 0; step < 10000 && !HasFailure(); ++step) {
     SCOPED_TRACE(step);
     const auto size = static_cast<Address>(pending.size());
-    if (random.between(0, 200) >= size) {
-      pending.push_back(&post(random_range(random), random.between(0, 1) == 0));
+    const auto chosen = pending.begin() + random.between(0, std::max<Address>(size - 1, 0));
+    if (random.between(0, 500) >= size) {
+      core::Operation &operation =
+          *pending.emplace_back(&make(random_bytes(), random.between(0, 1) == 0));
+      operation.buffers[0].use.may_join_objects = GetParam() && random.between(0, 1) == 0;
+      core::post(operation, core::BufferState::InFlight);
+    } else if (random.between(0, 2) == 0) {
+      buffer_index.put((*chosen)->buffers[0], random.between(0, 1) == 0
+                                                  ? core::BufferState::Held
+                                                  : core::BufferState::InFlight);
     } else {
-      const auto chosen = pending.begin() + random.between(0, size - 1);
       core::complete(**chosen);
       pending.erase(chosen);
     }
-    expect_to_match(pending, random_range(random), random.between(1, core::kAnyActivity));
+    expect_to_match(pending, random_bytes(), random.between(1, core::kAnyActivity));
   }
+}
+
+TEST_F(BufferIndex, PassesByTheOtherColumnsOfAMatrix) {
+  constexpr Address kColumns = 1000;
+  const auto column = [](Address i) {
+    return core::Footprint(Range{4096, 4100}).repeated(4, 4 * kColumns).shifted(4 * i);
+  };
+  for (Address i = 0; i < kColumns; ++i) post(column(i));
+  int visits = 0;
+  buffer_index.for_each_over(column(100).piece(), core::kAnyActivity,
+                             [&](const Buffer & /*buffer*/) { return ++visits != 0; });
+  EXPECT_LE(visits, 65); // itself, and a list
 }
 
 TEST_F(BufferIndex, QuickFilterIsExactForSmallBlocks) {
   for (Address start = 4096; start < 4096 + 256; start += 16) {
     core::Operation &operation = post({start + 4, start + 8});
     for (Address begin = 4096 - 128; begin < 4096 + 384; begin += 16)
-      for (Address size = 8; size <= 128; size += 16)
-        EXPECT_NE(!buffer_index.may_contain_small({begin, begin + size}),
+      for (Address size = 8; size <= 288; size += 16)
+        EXPECT_EQ(buffer_index.may_contain({begin, begin + size}),
                   (Range{begin, begin + size}.contains(start)));
     core::complete(operation);
   }
@@ -85,32 +128,13 @@ TEST_F(BufferIndex, FindsMoreBuffersAtOneAddressThanItsFilterCounts) {
   EXPECT_FALSE(buffer_index.may_contain({4096, 4100}));
 }
 
-TEST_F(BufferIndex, NeverLosesSightOfABufferThatLeavesTheRecentOnes) {
-  for (int round = 0; round < 200; ++round) {
-    core::Operation &operation = make(core::Footprint(Range{8192, 8196}));
-    Buffer &buffer = operation.buffers[0];
-    buffer_index.recent().aim(0, buffer, false);
-    buffer_index.recent().fill(1);
-    std::atomic<int> searches{0};
-    std::atomic<bool> done{false};
-    std::thread searcher([&] {
-      for (; !done; ++searches) EXPECT_TRUE(core::has_pending_buffer({8192, 8196}));
-    });
-    while (searches == 0) std::this_thread::yield();
-    buffer_index.recent().vacate(1, [&] { buffer_index.put(buffer, core::BufferState::InFlight); });
-    done = true;
-    searcher.join();
-    core::retire(operation);
-  }
-}
-
-TEST_F(BufferIndex, ThreadsShareAShard) {
+TEST_F(BufferIndex, ThreadsWithoutAnIndexShareOne) {
   const auto churn = [](core::Operation *operation) {
     for (int i = 0; i < 50000; ++i) {
       core::post(*operation, core::BufferState::InFlight);
-      ASSERT_TRUE(core::has_pending_buffer(operation->buffers[0].hull));
+      ASSERT_TRUE(core::has_pending_buffer(operation->buffers[0].hull()));
       core::complete(*operation);
-      ASSERT_FALSE(core::has_pending_buffer(operation->buffers[0].hull));
+      ASSERT_FALSE(core::has_pending_buffer(operation->buffers[0].hull()));
     }
   };
   std::vector<std::jthread> threads;

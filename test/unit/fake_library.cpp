@@ -3,15 +3,14 @@
 #include "core/checksums.h"
 #include "core/lifetimes.h"
 
-void reqsan::core::raise(const Finding &finding) { test::CoreTest::findings.push_back(finding); }
+void reqsan::core::raise(const Finding &finding) {
+  test::CoreTest::findings.push_back(finding);
+  if (test::CoreTest::at_finding) test::CoreTest::at_finding();
+}
 
 void reqsan::core::end_released_operations_in(Range /*object*/) {}
 bool reqsan::core::defers_verdict(const Operation & /*operation*/) { return false; }
 void reqsan::core::report_every_allocation() {}
-
-bool reqsan::can_read(Address byte) { return test::CoreTest::readable.contains(byte); }
-bool reqsan::is_mapped(Range bytes) { return !bytes.overlaps(test::CoreTest::unmapped); }
-bool reqsan::stays_readable(Range bytes) { return test::CoreTest::readable.contains(bytes); }
 
 namespace reqsan::test {
 namespace {
@@ -24,8 +23,8 @@ const core::CallInfo call{"fake_post", &library};
 
 void CoreTest::SetUp() {
   findings.clear();
+  at_finding = nullptr;
   abandoned_are_pending = true;
-  readable = unmapped = {};
   pages_need_probing = false;
 }
 
@@ -35,10 +34,10 @@ void CoreTest::TearDown() {
 }
 
 core::Operation &CoreTest::make(const core::Footprint &footprint, bool writes) {
-  core::Operation &operation =
-      *operations_.emplace_back(core::make_operation<core::Operation>(0, 2));
+  core::Operation &operation = *operations_.emplace_back(
+      core::make_operation<core::Operation>(0, 2, core::buffer_index.own().number));
   operation.posting = {&call, new_stack(), nullptr, 0};
-  operation.add_buffer(footprint, "buf", writes);
+  operation.add_buffer({.footprint = footprint, .object = {}, .argument = "buf", .writes = writes});
   return operation;
 }
 

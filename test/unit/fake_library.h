@@ -5,6 +5,7 @@
 #include "core/lifecycle.h"
 
 #include <deque>
+#include <functional>
 
 #include <gtest/gtest.h>
 
@@ -15,9 +16,8 @@ public:
   static inline std::vector<core::Finding> findings;
   /// What the library answers about an abandoned operation.
   static inline bool abandoned_are_pending = true;
-  /// Most tests make their addresses up.
-  static inline Range readable;
-  static inline Range unmapped;
+  /// This runs in the middle of each verdict.
+  static inline std::function<void()> at_finding;
 
 protected:
   void SetUp() override;

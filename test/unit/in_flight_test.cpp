@@ -11,6 +11,8 @@
 #include <cstring>
 #include <future>
 
+#include <sys/mman.h>
+
 namespace reqsan::test {
 namespace {
 
@@ -19,18 +21,12 @@ using core::Kind;
 
 class InFlight : public CoreTest {
 protected:
-  void SetUp() override {
-    CoreTest::SetUp();
-    readable = Range::of(memory.data(), memory.size());
-  }
-
   [[nodiscard]] Footprint bytes(Address begin, Address end) const {
     return Footprint(Range{begin, end}).shifted(address_of(memory.data()));
   }
 
   static core::Operation &judge_and_post(core::Operation &operation) {
-    core::judge_post(operation, core::BufferState::InFlight);
-    core::take_checksums(operation);
+    core::judge_post(operation.buffers[0], core::BufferState::InFlight, core::UseEnds::AfterCall);
     core::post(operation, core::BufferState::InFlight);
     return operation;
   }
@@ -41,8 +37,19 @@ protected:
     return judge_and_post(make(footprint, true));
   }
 
-  core::LazyStack here() {
-    return {[](const void *stack) { return static_cast<const Stack *>(stack); }, new_stack()};
+  /// Sends the bytes from this origin, and tells whether a change to one of them is noticed.
+  bool notices_change(const Footprint &footprint, const Stack *origin, std::size_t byte) {
+    core::Operation &operation = make(footprint, false);
+    operation.posting.origin = origin;
+    origin->reported_kinds = 0;
+    judge_and_post(operation);
+    ++memory[byte];
+    core::complete(operation, here());
+    return !std::exchange(findings, {}).empty();
+  }
+
+  [[gnu::always_inline]] static core::LazyStack here() {
+    return core::LazyStack(__builtin_frame_address(0));
   }
 
   /// Bytes 100 to 116, between guards.
@@ -52,7 +59,7 @@ protected:
       for (std::size_t i = 0; i < abi::kGuardSize; i += 8)
         std::memcpy(&memory[guard + i], &abi::kGuardWord, 8);
     core::Operation &operation = make(footprint);
-    operation.buffers[0].use.object = {bytes(100, 116).hull(), &info_};
+    operation.buffers[0].use.set_object({bytes(100, 116).hull(), &info_});
     return operation;
   }
 
@@ -63,7 +70,7 @@ protected:
     return found;
   }
 
-  std::vector<std::uint8_t> memory = std::vector<std::uint8_t>(1 << 16);
+  std::vector<std::uint8_t> memory = std::vector<std::uint8_t>(1 << 20);
 
 private:
   abi::ObjectInfo info_{};
@@ -112,7 +119,7 @@ TEST_F(InFlight, OnlyStoresDisturbASend) {
 }
 
 TEST_F(InFlight, EveryByteOfASmallSendCounts) {
-  for (const Address size : {1, 4, 8, 100, 4096}) {
+  for (const Address size : {1, 2, 3, 4, 7, 8, 12, 16, 17, 32, 40, 64, 100, 128, 129, 160, 4096}) {
     for (Address byte = 0; byte <= size; ++byte) {
       findings.clear();
       core::Operation &operation = send(bytes(0, size));
@@ -123,12 +130,43 @@ TEST_F(InFlight, EveryByteOfASmallSendCounts) {
   }
 }
 
+TEST_F(InFlight, EveryCellOfAColumnCountsAndNoOther) {
+  for (const Address width : {4, 8, 24})
+    for (const Address rows : {2, 5, 64})
+      for (Address byte = 0; byte < rows * 40; ++byte)
+        ASSERT_EQ(notices_change(bytes(0, width).repeated(rows, 40), new_stack(), byte),
+                  byte % 40 < width);
+}
+
+TEST_F(InFlight, TheFirstLargeSendsOfAnOriginCountWhole) {
+  const Stack *origin = new_stack();
+  for (std::size_t send = 0; send < 8; ++send)
+    EXPECT_TRUE(notices_change(bytes(0, 1 << 20), origin, 4321 + send * 99991));
+}
+
+// The origin sends `others` more buffers in each round, so only some of its posts have the mistake.
+TEST_F(InFlight, AMistakeInLaterLargeSendsIsFoundWithin256Repeats) {
+  Random random(5);
+  for (const std::uint32_t others : {0, 1, 5, 25, 240, 250}) {
+    const Stack *origin = new_stack();
+    origin->large_sends = random.between(1000, 100000);
+    const std::size_t byte = random.between(0, (1 << 20) - 1);
+    int found = 0;
+    for (int repeat = 0; repeat < 256; ++repeat, origin->large_sends += others)
+      found += notices_change(bytes(0, 1 << 20), origin, byte) ? 1 : 0;
+    EXPECT_GE(found, 1) << byte << " beside " << others;
+    EXPECT_TRUE(others != 0 || found <= 4) << "too much of the buffer is read each time";
+  }
+}
+
 TEST_F(InFlight, UnreadableSendIsLeftAlone) {
   core::complete(send(Footprint(Range{8, 16})), here());
-  core::Operation &operation = send(bytes(0, 100));
-  readable = {};
-  pages_need_probing = true;
-  ++memory[0];
+  const Range page = Range::of(reqsan::memory::map_pages(kPageSize), kPageSize);
+  core::Operation &operation = send(Footprint(Range{page.begin, page.begin + 100}));
+  ++*pointer_to<char>(page.begin);
+  note_protection(page, PROT_NONE);
+  mprotect(pointer_to(page.begin), kPageSize, PROT_NONE);
+  forget_pages(page);
   core::complete(operation, here());
   EXPECT_TRUE(findings.empty());
 }
@@ -157,7 +195,7 @@ TEST_F(InFlight, GuardIsTheLibrarysFaultOnlyFromWhereItMovedTheWindow) {
   core::note_moved_window(window.buffers[0], bytes(96, 100).begin());
   for (const std::size_t damaged : {96, 95}) {
     memory[damaged] = 0;
-    core::judge_completion(window, here());
+    core::judge_completion(window.buffers[0], here());
   }
   EXPECT_EQ(kinds(), (std::vector{Kind::MovedWindow, Kind::CanaryClobbered}));
 }
@@ -176,21 +214,16 @@ TEST_F(InFlight, ChangeCountsOnlyUntilTheChecksumsAreSettled) {
 }
 
 TEST_F(InFlight, SecondThreadToCompleteWaitsForTheFirstsVerdict) {
-  struct Race {
-    core::Operation &operation;
-    const Stack *stack;
-    mutable std::future<bool> second{};
-  };
-  const Race race{send(bytes(0, 100)), new_stack()};
-  memory[0] = 1; // so that the first asks where it is, in the middle of its verdict
-  const auto let_second_begin = [](const void *context) {
-    const auto &[operation, stack, second] = *static_cast<const Race *>(context);
+  core::Operation &operation = send(bytes(0, 100));
+  operation.may_end_twice = true;
+  memory[0] = 1;
+  std::future<bool> second;
+  at_finding = [&] {
     second = std::async(std::launch::async, core::complete, std::ref(operation), core::LazyStack{});
     EXPECT_EQ(second.wait_for(std::chrono::milliseconds(20)), std::future_status::timeout);
-    return stack;
   };
-  EXPECT_TRUE(core::complete(race.operation, {let_second_begin, &race}));
-  EXPECT_FALSE(race.second.get());
+  EXPECT_TRUE(core::complete(operation, here()));
+  EXPECT_FALSE(second.get());
 }
 
 TEST_F(InFlight, SnapshotRestoresExactlyItsOwnBytes) {

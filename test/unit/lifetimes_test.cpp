@@ -68,7 +68,7 @@ TEST_F(Lifetimes, OriginIsReportedOnce) {
 
 TEST_F(Lifetimes, OperationWithTwoDeadBuffersIsReportedOnce) {
   core::Operation &operation = make(Footprint(Range{1000, 1004}));
-  operation.add_buffer(Footprint(Range{2000, 2004}), "other", false);
+  operation.add_buffer({.footprint = Footprint(Range{2000, 2004}), .object = {}});
   core::post(operation, core::BufferState::InFlight);
   kill({1000, 1004});
   kill({2000, 2004});
@@ -102,13 +102,13 @@ TEST_F(Lifetimes, AbandonedOperationNeedsTheLibrarysWord) {
 TEST_F(Lifetimes, IdleBufferMayDieUnlessItIsStartedAgain) {
   core::Operation &operation = make(Footprint(Range{1000, 1004}));
   core::prepare(operation);
-  core::judge_start(operation, new_stack());
+  core::judge_dead_buffers_at_start(operation);
   core::post(operation, core::BufferState::InFlight);
   core::complete(operation);
   kill({1000, 1004});
   EXPECT_TRUE(findings.empty());
 
-  core::judge_start(operation, new_stack());
+  core::judge_dead_buffers_at_start(operation);
   ASSERT_EQ(findings.size(), 1U);
   EXPECT_EQ(findings[0].kind, core::Kind::DeadBufferPosted);
 }

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cctype>
 #include <climits>
 #include <cstring>
@@ -80,8 +79,10 @@ bool read_status_page(Rank &rank, Address address, Depth depth, Unwinder &unwind
   if (page->pid != own_id_of(rank.pid)) return false; // a child of vfork
   rank.rank = if_known(page->rank);
   rank.rank_count = if_known(page->rank_count);
-  rank.pending = memory.read<std::int64_t>(page->pending_count).value_or(0) +
-                 std::popcount(memory.read<unsigned>(page->pending_bits).value_or(0));
+  using Indexes = std::array<Address, RankStatusPage::kMostThreads>;
+  rank.pending = 0;
+  for (const Address index : memory.read<Indexes>(page->indexes).value_or(Indexes{}))
+    if (index != 0) *rank.pending += memory.read<std::int64_t>(index).value_or(0);
   rank.threads = threads_on(*page, rank.pid, memory, depth);
   if (depth != Depth::Calls) unwinder.add_stacks(rank, page->runtime, depth);
   return true;

@@ -66,18 +66,18 @@ constinit std::atomic<bool> has_had_releases{false};
 } // namespace
 
 void post(core::Word token, const core::Posting &posting, core::BufferUse use) {
-  RecordPointer record = core::make_operation<Record>(kArgumentCount, 1);
+  RecordPointer record =
+      core::make_operation<Record>(kArgumentCount, 1, core::buffer_index.own().number);
   record->posting = static_cast<const core::Provenance &>(posting);
   std::copy_n(posting.arguments.begin(), kArgumentCount, record->arguments().begin());
-  record->add_buffer(std::move(use.footprint), use.argument, use.writes).use.may_join_objects =
-      use.may_join_objects;
+  record->add_buffer(std::move(use));
 
   const std::lock_guard guard(lock);
   if (ledger == nullptr) ledger = new Ledger;
   record->serial = core::tally.annotated.fetch_add(1, std::memory_order_relaxed) + 1;
   const auto place = ledger->records.emplace(token, std::move(record));
   place->second->place = place;
-  core::make_pending(*place->second, core::BufferState::Held);
+  core::post(*place->second, core::BufferState::Held, core::Counts::Apart);
 }
 
 void complete(core::Word token) {
@@ -108,7 +108,7 @@ void detail::leave_steps_to(const core::Operation &outer, Serial serial) {
   Ended ended;
   const std::lock_guard guard(lock);
   for (const core::Buffer &buffer : outer.buffers)
-    ledger->end_over(buffer.hull, ended, [&](const Record &record) {
+    ledger->end_over(buffer.hull(), ended, [&](const Record &record) {
       return record.serial > serial &&
              record.buffers[0].use.footprint.intersects(buffer.use.footprint);
     });

@@ -31,7 +31,7 @@ std::vector<FakeFrame> fake_frames_with_buffers() {
         void *begin = nullptr;
         void *end = nullptr;
         const void *depth =
-            __asan_addr_is_in_fake_stack(fake_stack, pointer_to(buffer.hull.begin), &begin, &end);
+            __asan_addr_is_in_fake_stack(fake_stack, pointer_to(buffer.hull().begin), &begin, &end);
         if (depth != nullptr && (frames.empty() || frames.back().bytes.begin != address_of(begin)))
           frames.push_back(
               {{address_of(begin), address_of(end)}, function_of(begin), address_of(depth)});

@@ -74,16 +74,22 @@ void explain_changed_canary(const MachineFrame &frame) {
 }
 
 void remember_receive_into(const Activation &owner, const core::Buffer &buffer) {
-  if (buffer.hull.end <= owner.bytes.end - kCanaryZone) return;
   RecentReceives &recent = made_on_demand(this_thread.recent_receives);
   recent.ring[recent.count++ % recent.ring.size()] =
       RecentReceives::Receive{core::Evidence(buffer), owner};
 }
 
-[[gnu::no_sanitize_address]] bool holds_canary_value(Range bytes) {
-  for (Address word = bytes.begin / 8 * 8; word < bytes.end; word += 8)
-    if (*pointer_to<const Address>(word) == canary_value()) return true;
-  return false;
+// Earlier calls may have left copies of the canary in the frame, which cannot be told from its own.
+[[gnu::no_sanitize_address]] Range clear_of_canary(Range frame, Address byte) {
+  Range clear{frame.begin, frame.end - 8};
+  for (Address word = std::max(frame.begin, frame.end - kCanaryZone); word < clear.end; word += 8) {
+    if (*pointer_to<const Address>(word) != canary_value()) continue;
+    if (word + 8 <= byte)
+      clear.begin = word + 8;
+    else
+      clear.end = word;
+  }
+  return clear;
 }
 
 } // namespace reqsan::frames

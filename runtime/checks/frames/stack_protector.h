@@ -12,7 +12,8 @@ void remember_receive_into(const Activation &owner, const core::Buffer &buffer);
 /// The stack protector has fired in this frame. Raises a finding if a receive covers the canary.
 void explain_changed_canary(const MachineFrame &frame);
 
-/// Tells whether these few bytes, which are on the stack, overlap a word with the canary's value.
-bool holds_canary_value(Range bytes);
+/// Returns the part of a frame around this byte that holds neither its canary nor its return
+/// address.
+Range clear_of_canary(Range frame, Address byte);
 
 } // namespace reqsan::frames

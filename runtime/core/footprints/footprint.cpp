@@ -51,6 +51,8 @@ Footprint Footprint::as_pattern(std::vector<Footprint> sorted_parts) {
     part.piece_.begin -= begin;
     reach = std::max(reach, part.end());
     pattern->reach.push_back(reach);
+    pattern->amount.bytes += part.amount().bytes;
+    pattern->amount.runs += part.amount().runs;
   }
   pattern->parts = std::move(sorted_parts);
   return Footprint(Piece{begin, reach, 1, 0, pattern});

@@ -29,6 +29,22 @@ struct Piece {
   }
 };
 
+namespace detail {
+bool intersect_often(const Piece &a, const Piece &b);
+}
+
+/// Tells whether two pieces share a byte. It suits a pair that may come again, as in each round of
+/// a halo exchange.
+inline bool intersect_often(const Piece &a, const Piece &b) {
+  // The columns of one matrix are apart if they are so within a row.
+  if (a.stride == b.stride && a.stride > 0) {
+    const Address rest = (b.begin - a.begin) % a.stride;
+    const Address distance = rest < 0 ? rest + a.stride : rest;
+    if (distance >= a.length && distance + b.length <= a.stride) return false;
+  }
+  return detail::intersect_often(a, b);
+}
+
 /// An exact set of bytes, such as an operation reads or writes. A regular one takes constant space,
 /// however many runs it has. Copies share their patterns, and may be used from any thread.
 class Footprint {
@@ -45,6 +61,8 @@ public:
     if (piece_.pattern != nullptr) release(piece_.pattern);
   }
 
+  /// The length must be positive.
+  static Footprint run_at(Address begin, Address length) { return Footprint(Piece{begin, length}); }
   static Footprint union_of(std::vector<Footprint> parts);
 
   [[nodiscard]] Footprint shifted(Address distance) const {
@@ -56,10 +74,12 @@ public:
   /// Returns the union of `count` copies that lie `stride` apart. The stride may be 0 or negative.
   [[nodiscard]] Footprint repeated(Address count, Address stride) const;
 
-  /// The footprint must be contiguous.
-  void move_run_to(Range run) {
-    piece_.begin = run.begin;
-    piece_.length = run.size();
+  /// Neither the footprint nor the piece may have a pattern.
+  void become_regular(const Piece &piece) {
+    piece_.begin = piece.begin;
+    piece_.length = piece.length;
+    piece_.count = piece.count;
+    piece_.stride = piece.stride;
   }
 
   [[nodiscard]] bool empty() const { return piece_.length == 0; }
@@ -72,16 +92,25 @@ public:
   [[nodiscard]] bool intersects(const Footprint &other) const;
   [[nodiscard]] bool intersects(Range range) const { return intersects(Footprint(range)); }
 
-  /// Two pairs of footprints have the same fingerprint if one pair is the other, shifted.
-  [[nodiscard]] std::uint64_t fingerprint_with(const Footprint &other) const;
+  /// Bytes that a datatype names twice count twice.
+  struct Amount {
+    Address bytes = 0;
+    Address runs = 0;
+  };
+  [[nodiscard]] Amount amount() const {
+    const Amount one =
+        piece_.pattern != nullptr ? amount_of(*piece_.pattern) : Amount{piece_.length, 1};
+    return {piece_.count * one.bytes, piece_.count * one.runs};
+  }
 
   /// The result is the end of `window` if the footprint has no byte there.
   [[nodiscard]] Address first_byte_in(Range window) const;
 
-  /// Calls `visit(Range)` for the runs inside `window`, cut to it, until it returns false. Runs
-  /// come in no set order, and bytes that a datatype names twice may come twice.
-  template <typename Visit> void for_each_run(Range window, Visit visit) const {
-    visit_runs(window, &visit, [](void *context, Range run) -> bool {
+  /// Calls `visit(Range)` for the runs inside `window`, cut to it, until it returns false, and then
+  /// returns false too. Runs come in no set order, and bytes that a datatype names twice may come
+  /// twice.
+  template <typename Visit> bool for_each_run(Range window, Visit visit) const {
+    return visit_runs(window, &visit, [](void *context, Range run) -> bool {
       return (*static_cast<Visit *>(context))(run);
     });
   }
@@ -92,9 +121,10 @@ private:
   }
 
   static Footprint as_pattern(std::vector<Footprint> sorted_parts);
+  static Amount amount_of(const Pattern &pattern);
   static void retain(const Pattern *pattern);
   static void release(const Pattern *pattern);
-  void visit_runs(Range window, void *context, bool (*visit)(void *, Range)) const;
+  bool visit_runs(Range window, void *context, bool (*visit)(void *, Range)) const;
 
   Piece piece_;
 };

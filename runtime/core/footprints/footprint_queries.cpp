@@ -4,6 +4,7 @@
 #include "core/footprints/pattern.h"
 
 #include <algorithm>
+#include <array>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -86,27 +87,38 @@ bool visit_piece(const Piece &piece, Range window, void *context, bool (*visit)(
   return true;
 }
 
-} // namespace
-
-[[gnu::noinline]] bool Footprint::intersects(const Footprint &other) const {
-  return meet(piece_, other.piece_);
-}
-
-std::uint64_t Footprint::fingerprint_with(const Footprint &other) const {
+/// Two pairs of pieces have the same fingerprint if one pair is the other, shifted.
+std::uint64_t fingerprint_of(const Piece &a, const Piece &b) {
   const auto serial = [](const Piece &piece) {
     return piece.pattern != nullptr ? static_cast<Address>(piece.pattern->serial) : 0;
   };
-  const Piece &a = piece_;
-  const Piece &b = other.piece_;
   const Address fields[] = {b.begin - a.begin, serial(a), a.length, a.count, a.stride,
                             serial(b),         b.length,  b.count,  b.stride};
   return XXH3_64bits(fields, sizeof fields);
 }
 
+} // namespace
+
+bool Footprint::intersects(const Footprint &other) const { return meet(piece_, other.piece_); }
+
+bool detail::intersect_often(const Piece &a, const Piece &b) {
+  if (a.pattern == nullptr || b.pattern == nullptr) return meet(a, b);
+  // Index lists are slow to compare, so the pairs that are apart are remembered.
+  static constinit std::array<std::atomic<std::uint64_t>, 4096> known_apart{};
+  const std::uint64_t pair = fingerprint_of(a, b);
+  std::atomic<std::uint64_t> &place = known_apart[pair % known_apart.size()];
+  if (place.load(std::memory_order_relaxed) == pair) return false;
+  if (meet(a, b)) return true;
+  place.store(pair, std::memory_order_relaxed);
+  return false;
+}
+
+Footprint::Amount Footprint::amount_of(const Pattern &pattern) { return pattern.amount; }
+
 Address Footprint::first_byte_in(Range window) const { return first_byte(piece_, window); }
 
-void Footprint::visit_runs(Range window, void *context, bool (*visit)(void *, Range)) const {
-  visit_piece(piece_, window, context, visit);
+bool Footprint::visit_runs(Range window, void *context, bool (*visit)(void *, Range)) const {
+  return visit_piece(piece_, window, context, visit);
 }
 
 } // namespace reqsan::core

@@ -1,4 +1,4 @@
-// The irregular part of a footprint. Only the code of Footprint includes this.
+// The irregular part of a footprint. Only the code of Footprint and of BufferTree includes this.
 #pragma once
 
 #include "core/footprints/footprint.h"
@@ -16,6 +16,7 @@ public:
   /// reach[i] is the highest end among parts[0..i], so that it can be searched although parts
   /// overlap.
   std::vector<Address> reach;
+  Footprint::Amount amount;
   /// Unlike the pattern's address, its serial number is never used again.
   std::uint64_t serial = 0;
   mutable std::atomic<std::size_t> references{0};

@@ -1,81 +1,174 @@
+// The table has a bit for each place where a block starts. So that no search goes back further than
+// a page, a block is also noted at each page boundary that it covers. From the first boundary of a
+// region on, it is noted only at those, so that a huge block takes little work and memory.
 #include "core/heap/heap_blocks.h"
 
-#include "base/check.h"
-#include "base/memory.h"
-#include "base/spin_lock.h"
-#include "core/index/interval_tree.h"
+#include "platform/memory/readable.h"
 
-#include <array>
-#include <mutex>
+#include <algorithm>
+#include <bit>
 
 namespace reqsan::core {
 namespace {
 
-// One region is one of malloc's arenas, so threads rarely meet. Blocks that cross from one region
-// into the next have the last shard.
-constexpr unsigned kRegionBits = 26;
-constexpr std::size_t kRegionShards = 61;
+constexpr Address kGranule = 8;
+constexpr Address kWordSpan = 64 * kGranule;
+constexpr unsigned kRegionBits = 21;
+constexpr Address kRegionSize = Address{1} << kRegionBits;
 
-struct alignas(kCacheLineSize) Shard {
-  SpinLock lock;
-  IntervalTree blocks;
+struct Leaf {
+  struct RegionCover {
+    Relaxed<Address> begin;
+    Relaxed<Address> end;
+  };
 
-  [[nodiscard]] IntervalNode *first_over(Range bytes) const {
-    CHECK(lock.is_held_by_this_thread());
-    IntervalNode *found = nullptr;
-    blocks.for_each_over(bytes, [&](IntervalNode &node) {
-      found = &node;
-      return false;
-    });
-    return found;
-  }
-
-  void erase(IntervalNode *node) {
-    blocks.erase(*node);
-    memory::release(node, sizeof *node);
-  }
+  std::array<RegionCover, kGigabyte / kRegionSize> region_covers;
+  /// This is the allocator of the blocks that start in each page.
+  std::array<Relaxed<Allocator>, kGigabyte / kPageSize> allocators;
+  /// This counts the releases of the blocks that start in each page. Threads may lose a count.
+  std::array<Relaxed<std::uint32_t>, kGigabyte / kPageSize> releases;
+  /// The low kRegionBits are the distance back to the block's start, the rest that to its end.
+  std::array<Relaxed<Address>, kGigabyte / kPageSize> page_covers;
+  std::array<std::atomic<std::uint64_t>, kGigabyte / kWordSpan> starts;
 };
 
-constinit std::array<Shard, kRegionShards + 1> shards;
+using Table = AddressMap<Leaf>;
 
-std::size_t region_of(Address byte) { return static_cast<std::size_t>(byte) >> kRegionBits; }
+constinit Table table;
+constinit std::array<SizeFunction, 16> size_functions{};
 
-std::array<Shard *, 2> shards_for(Address byte) {
-  return {&shards[region_of(byte) % kRegionShards], &shards.back()};
+std::uint64_t bit_of(Address byte) {
+  return std::uint64_t{1} << (static_cast<std::size_t>(byte) / kGranule % 64);
+}
+
+Address next_boundary(Address byte, Address unit) { return (byte | (unit - 1)) + 1; }
+
+Range usable_bytes_of(Address block, Allocator allocator) {
+  if (allocator == Allocator::Glibc) return glibc::usable_bytes_of(block);
+  const SizeFunction size_of = size_functions[static_cast<std::size_t>(allocator)];
+  return Range::of(pointer_to(block), size_of(pointer_to(block), 0));
+}
+
+/// Notes the block at the boundaries that it covers, or takes those notes away.
+void set_covers(Leaf &leaf, Range block, bool is_live) {
+  const Address first_region = next_boundary(block.begin, kRegionSize);
+  for (Address page = next_boundary(block.begin, kPageSize);
+       page < std::min(block.end, first_region); page += kPageSize)
+    leaf.page_covers[Table::unit_of<kPageSize>(page)] =
+        is_live ? (block.end - page) << kRegionBits | (page - block.begin) : 0;
+  for (Address region = first_region; region < block.end; region += kRegionSize) {
+    Leaf *other = table.find_or_add(region);
+    if (other == nullptr) return;
+    Leaf::RegionCover &cover = other->region_covers[Table::unit_of<kRegionSize>(region)];
+    cover.begin = is_live ? block.begin : 0;
+    cover.end = is_live ? block.end : 0;
+  }
+}
+
+/// Returns the block that holds this byte and began in an earlier page, or an empty range.
+[[gnu::always_inline]] inline Range covering_block(const Leaf &leaf, Address byte) {
+  const Address page = byte & -kPageSize;
+  const Address cover = leaf.page_covers[Table::unit_of<kPageSize>(byte)];
+  if (byte < page + (cover >> kRegionBits))
+    return {page - (cover & (kRegionSize - 1)), page + (cover >> kRegionBits)};
+  const Leaf::RegionCover &region = leaf.region_covers[Table::unit_of<kRegionSize>(byte)];
+  const Address end = region.end;
+  return byte < end ? Range{region.begin, end} : Range{};
+}
+
+/// Returns the nearest start of a block in the byte's page that is not after the byte, or 0.
+[[gnu::always_inline]] inline Address start_before(const Leaf &leaf, Address byte) {
+  const std::atomic<std::uint64_t> *word = &leaf.starts[Table::unit_of<kWordSpan>(byte)];
+  std::uint64_t bits = word->load(std::memory_order_relaxed) & (2 * bit_of(byte) - 1);
+  Address place = byte & -kWordSpan;
+  for (; bits == 0; place -= kWordSpan) {
+    if (place % kPageSize == 0) return 0;
+    bits = (--word)->load(std::memory_order_relaxed);
+  }
+  return place + (std::bit_width(bits) - 1) * kGranule;
+}
+
+Allocator allocator_at(const Leaf &leaf, Address byte) {
+  return leaf.allocators[Table::unit_of<kPageSize>(byte)];
+}
+
+[[gnu::always_inline]] inline Range block_in_table(Address byte) {
+  const Leaf *leaf = table.find(byte);
+  if (leaf == nullptr) return {};
+  if (const Range block = covering_block(*leaf, byte); block.end != 0) return block;
+  const Allocator allocator = allocator_at(*leaf, byte);
+  const Address start = allocator != Allocator::None ? start_before(*leaf, byte) : 0;
+  const Range block = start != 0 ? usable_bytes_of(start, allocator) : Range{};
+  return byte < block.end ? block : Range{};
 }
 
 } // namespace
 
-void add_heap_block(Range block) {
-  if (block.empty()) return;
-  Shard &shard =
-      *shards_for(block.begin)[region_of(block.begin) == region_of(block.end - 1) ? 0 : 1];
-  const std::lock_guard guard(shard.lock);
-  // A block already here was freed unseen, or is this same block as a lower allocator saw it.
-  while (IntervalNode *stale = shard.first_over(block)) shard.erase(stale);
-  shard.blocks.insert(*new (memory::allocate(sizeof(IntervalNode)))
-                          IntervalNode{block, 0, nullptr, nullptr});
+Allocator allocator_with(SizeFunction size_of) {
+  auto *place =
+      std::find_if(size_functions.begin() + 2, size_functions.end(),
+                   [&](SizeFunction known) { return known == size_of || known == nullptr; });
+  if (size_of == nullptr || place == size_functions.end()) return Allocator::None;
+  *place = size_of;
+  return static_cast<Allocator>(place - size_functions.begin());
 }
 
-Range take_heap_block(Address begin) {
-  for (Shard *shard : shards_for(begin)) {
-    const std::lock_guard guard(shard->lock);
-    IntervalNode *node = shard->first_over({begin, begin + 1});
-    if (node == nullptr || node->hull.begin != begin) continue;
-    const Range block = node->hull;
-    shard->erase(node);
-    return block;
-  }
-  return {};
+void add_heap_block(void *block, Allocator allocator) {
+  const Address begin = address_of(block);
+  if (allocator == Allocator::None || begin % kGranule != 0) return;
+  const Range bytes = usable_bytes_of(begin, allocator);
+  if (allocator == Allocator::Glibc && is_small_chunk(glibc::header_of(begin))) return;
+  Leaf *leaf = bytes.empty() ? nullptr : table.find_or_add(begin);
+  if (leaf == nullptr) return;
+  if (allocator_at(*leaf, begin) != allocator)
+    leaf->allocators[Table::unit_of<kPageSize>(begin)] = allocator;
+  leaf->starts[Table::unit_of<kWordSpan>(begin)].fetch_or(bit_of(begin), std::memory_order_relaxed);
+  if (bytes.end > next_boundary(begin, kPageSize)) set_covers(*leaf, bytes, true);
 }
 
-Object heap_block_at(Address byte) {
-  for (Shard *shard : shards_for(byte)) {
-    const std::lock_guard guard(shard->lock);
-    if (const IntervalNode *node = shard->first_over({byte, byte + 1}))
-      return {node->hull, &kHeapBlock};
+void remove_heap_block(const volatile void *block) {
+  const Address begin = address_of(block);
+  Leaf *leaf = table.find(begin);
+  if (leaf == nullptr) return;
+  std::atomic<std::uint64_t> &word = leaf->starts[Table::unit_of<kWordSpan>(begin)];
+  if ((word.load(std::memory_order_relaxed) & bit_of(begin)) == 0) return;
+  word.fetch_and(~bit_of(begin), std::memory_order_relaxed);
+  leaf->releases[Table::unit_of<kPageSize>(begin)] += 1;
+  const Address next_page = next_boundary(begin, kPageSize);
+  const Leaf *next_leaf = table.find(next_page);
+  const Range bytes = next_leaf != nullptr ? covering_block(*next_leaf, next_page) : Range{};
+  if (bytes.begin == begin) set_covers(*leaf, bytes, false);
+}
+
+Range heap_block_for(Range bytes, Witness *witness) {
+  Range block = small_block_begun_by(bytes);
+  if (block.end == 0) {
+    block = block_in_table(bytes.begin);
+    if (block.end != 0) {
+      if (witness != nullptr)
+        *witness =
+            Witness(&table.find(block.begin)->releases[Table::unit_of<kPageSize>(block.begin)]);
+      return block;
+    }
+    block = small_block_for(bytes);
   }
-  return {};
+  if (witness == nullptr || block.end == 0) return block;
+  // A header can be read for as long as a buffer can lie in its block, unless an arena goes.
+  const Address header = block.begin - glibc::kHeaderSize;
+  const bool lasts = trusted_main_heap().contains(header) || (header ^ block.end) < kPageSize;
+  *witness = lasts ? Witness(pointer_to(header)) : Witness::never();
+  return block;
+}
+
+// A release may have gone past the hooks, and have left the table with a block that is gone.
+bool is_surely_a_block(Range block, Range bytes) {
+  const Range small = small_block_for(bytes);
+  if (block_in_table(bytes.begin) != block) return small == block && is_surely_a_small_block(block);
+  const Allocator allocator = allocator_at(*table.find(block.begin), block.begin);
+  if (allocator == Allocator::Glibc && !is_readable(block.begin - glibc::kHeaderSize)) return false;
+  return usable_bytes_of(block.begin, allocator) == block &&
+         block_in_table(block.begin - 1).end <= block.begin &&
+         !(small.contains(bytes) && is_surely_a_small_block(small));
 }
 
 } // namespace reqsan::core

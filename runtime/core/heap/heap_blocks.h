@@ -1,17 +1,46 @@
-// The blocks whose exact sizes are known: all with heap_bounds=1, and those of MPI_Alloc_mem.
-// Any thread may call these.
+// Finds the heap block that holds a byte, for the check of bounds. Any thread may call these
+// functions, and none takes a lock.
+//
+// The allocators' hooks enter blocks in a table. glibc's small blocks, which programs allocate by
+// the million, stay out of it, and are found by their headers (see small_blocks.h).
 #pragma once
 
-#include "core/object.h"
+#include "common/job/options.h"
+#include "core/heap/small_blocks.h"
+#include "core/witness.h"
+#include "platform/memory/host_memory.h"
 
 namespace reqsan::core {
 
-void add_heap_block(Range block);
+/// Returns how many bytes of a live block the program may use, or 0 if that is not known.
+using SizeFunction = std::size_t (*)(void *block, int flags);
 
-/// Forgets and returns the block that starts here. The result is empty if no known block does.
-Range take_heap_block(Address begin);
+/// This number stands for an allocator in the table.
+enum class Allocator : std::uint8_t { None, Glibc };
 
-/// The result is empty if the byte is in no known block.
-Object heap_block_at(Address byte);
+/// Runs as the process starts. The result is None for null, and if there are too many allocators.
+Allocator allocator_with(SizeFunction size_of);
+
+/// Enters a block that has just been allocated. Its release must come to remove_heap_block().
+void add_heap_block(void *block, Allocator allocator);
+/// The block need not be in the table.
+void remove_heap_block(const volatile void *block);
+
+/// Returns the usable bytes of the block in which `bytes` begin, or an empty range if that is not
+/// known. The result may be wrong, unless is_surely_a_block() says otherwise. `witness` is
+/// set to one that fails once the block has been released.
+Range heap_block_for(Range bytes, Witness *witness = nullptr);
+
+/// Checks with more care that `block` is live, and that no other may be the one that holds `bytes`.
+bool is_surely_a_block(Range block, Range bytes);
+
+/// The result is false only if these bytes do not run out of a heap block.
+inline bool may_leave_heap_block(Range bytes) {
+  if (!options.heap_bounds || this_thread.stack.contains(bytes.begin) ||
+      is_program_data(bytes.begin))
+    return false;
+  const Range block = heap_block_for(bytes);
+  return bytes.end > block.end && block.end != 0;
+}
 
 } // namespace reqsan::core

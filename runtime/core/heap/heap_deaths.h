@@ -1,16 +1,21 @@
 // These helpers are shared by all the hooks that learn of a release of heap memory.
 #pragma once
 
-#include "common/job/options.h"
 #include "core/heap/reuse.h"
 #include "core/lifetimes.h"
 #include "core/tally.h"
 #include "platform/process/process.h"
+#include "platform/threads/concurrency.h"
 #include "platform/threads/library_call.h"
 
 namespace reqsan::core {
 
-inline bool tracks_every_block() { return options.heap_bounds && !is_forked_child(); }
+/// Tells whether a block that is allocated now can become a buffer of the program's. The library
+/// allocates for itself with many operations, and those blocks are not worth tracking.
+inline bool may_be_the_programs() {
+  return LibraryCall::current() == nullptr || this_thread.library_allocates_for_program ||
+         callbacks_exist.load(std::memory_order_relaxed);
+}
 
 /// Inside an MPI call, only annotated operations can be judged.
 inline bool may_judge_release() {

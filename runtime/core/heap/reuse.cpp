@@ -42,9 +42,10 @@ struct Ledger {
   }
 };
 
+using detail::watched_bytes;
+
 constinit SpinLock lock;
 constinit Ledger *ledger = nullptr;
-constinit std::atomic<std::size_t> watched_bytes{0};
 constinit std::atomic<std::size_t> unfiltered_bytes{0};
 constinit StartFilter fine_filter;
 constinit StartFilter coarse_filter;
@@ -90,8 +91,8 @@ std::optional<Allocation> allocation_at(Address byte) {
   return block != ledger->blocks.end() ? std::optional(block->second) : std::nullopt;
 }
 
-bool may_hold_watched_byte(Range block) {
-  if (watched_bytes.load(std::memory_order_acquire) == 0 || block.empty()) return false;
+bool detail::may_be_watched(Range block) {
+  if (block.empty()) return false;
   return unfiltered_bytes.load(std::memory_order_relaxed) != 0 ||
          (fine_filter.may_contain(block) &&
           coarse_filter.may_contain(

@@ -22,8 +22,16 @@ std::shared_ptr<void> watch_for_reuse(Address byte);
 /// Returns the live block that holds this watched byte, if there is one.
 std::optional<Allocation> allocation_at(Address byte);
 
+namespace detail {
+inline constinit std::atomic<std::size_t> watched_bytes{0};
+bool may_be_watched(Range block);
+} // namespace detail
+
 /// The result is false only if the block holds no watched byte. The function takes no lock.
-bool may_hold_watched_byte(Range block);
+inline bool may_hold_watched_byte(Range block) {
+  return detail::watched_bytes.load(std::memory_order_acquire) != 0 &&
+         detail::may_be_watched(block);
+}
 
 void note_allocation(const Allocation &allocation);
 void note_release(Address block);

@@ -116,13 +116,14 @@ std::uint64_t bits_of(Range bytes) {
 
 } // namespace
 
-void update_access_filter(Buffer &buffer, bool is_in_flight) {
+void update_access_filter(Buffer &buffer) {
+  const bool is_in_flight = buffer.is_indexed && buffer.state == BufferState::InFlight;
   if (buffer.is_in_access_filter == is_in_flight) return;
   buffer.is_in_access_filter = is_in_flight;
   const int change = is_in_flight ? 1 : -1;
   const std::lock_guard guard(lock);
   ++epoch;
-  if (buffer.hull.size() <= kLargestMarkedEachTime) {
+  if (buffer.hull().size() <= kLargestMarkedEachTime) {
     count_both(buffer.use.footprint, buffer.use.writes, change);
     return;
   }

@@ -1,15 +1,16 @@
 // Keeps the table that checked loads and stores look at before they call the runtime.
 #pragma once
 
+#include "base/atomics.h"
 #include "core/operation.h"
 
 namespace reqsan::core {
 
-inline constinit std::atomic<bool> accesses_are_checked{false};
+inline constinit Relaxed<bool> accesses_are_checked{false};
 
 /// Brings the buffer's marks into line with whether it is in flight. The caller holds the lock of
-/// its shard.
-void update_access_filter(Buffer &buffer, bool is_in_flight);
+/// its index.
+void update_access_filter(Buffer &buffer);
 
 /// The filter lets an access through mostly because a pending byte is near. This test is exact
 /// within a granule, and takes no lock when it is asked about the same place again.

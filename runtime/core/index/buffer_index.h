@@ -1,83 +1,114 @@
+// Finds buffers by address, from any thread. Each operation's buffers are in the ThreadIndex of the
+// thread that made its record, which is its home.
 #pragma once
 
-#include "core/index/recent_buffers.h"
-#include "core/index/sharded_buffers.h"
+#include "core/index/thread_index.h"
 
 namespace reqsan::core {
 
-/// Finds buffers by address, from any thread. Buffers only ever move from the recent ones to the
-/// shards, so a search that looks in that order misses none, though it may see one twice.
 class BufferIndex {
 public:
-  [[nodiscard]] bool empty() const { return recent_.empty() && sharded_.empty(); }
+  /// More threads than this share the first index, and still get every check.
+  static constexpr std::size_t kMostIndexes = 1024;
 
-  RecentBuffers &recent() { return recent_; }
+  /// Returns the calling thread's index, or the shared one if it has none.
+  [[gnu::always_inline]] ThreadIndex &own() {
+    return this_thread.index != nullptr ? *this_thread.index : shared();
+  }
+  [[gnu::always_inline]] [[nodiscard]] ThreadIndex &home_of(const Operation &operation) const {
+    return *all_[operation.home].load(std::memory_order_relaxed);
+  }
 
-  /// Adds a buffer that is not among the recent ones, or changes its state. One that has died stays
-  /// out.
-  void put(Buffer &buffer, BufferState state) { sharded_.put(buffer, state); }
+  /// Gives the calling thread an index, with this stack. The result is null if none is left.
+  ThreadIndex *adopt(Range stack, abi::ClearRange &clear_range);
+  void give_up(ThreadIndex &index);
 
-  /// The buffer must not be among the recent ones. It may be out of the index already.
-  void remove(Buffer &buffer) { sharded_.remove(buffer); }
+  /// Makes these bytes a part of one of the index's territories, and returns that. This step comes
+  /// before a buffer is put into the index.
+  [[gnu::always_inline]] const Territory &territory_for(ThreadIndex &index, Range bytes) {
+    const Territory *territory = index.territories.guess_around(bytes);
+    return territory != nullptr ? *territory : extend(index, bytes);
+  }
 
-  // A query that begins with "may" takes no lock. Its no is certain, and its yes is not.
+  /// Leaves in `rivals` those whose territories overlap these bytes. The result is false if the
+  /// stack of one of them does.
+  bool narrow_to(Range bytes, Rivals &rivals) const;
+
+  /// This step follows when a buffer has been put into an index, for the rivals that it has there.
+  void exclude_from_stacks(Rivals rivals, const Buffer &buffer);
+
+  /// Adds a buffer, or changes its state. One that has died stays out.
+  void put(Buffer &buffer, BufferState state);
+  /// The buffer may be out of the index already.
+  void remove(Buffer &buffer);
+
+  // These two tell whether a use of these bytes conflicts with a buffer in flight.
+  [[gnu::always_inline]] bool conflicts(ThreadIndex &home, const Piece &bytes, bool writes) {
+    const Range hull = bytes.hull();
+    const Rivals rivals = territory_for(home, hull).rivals;
+    return (home.may_conflict(hull, writes) && home.conflicts(bytes, writes)) ||
+           (rivals != 0 && rivals_conflict(rivals, bytes, writes));
+  }
+  [[nodiscard]] bool rivals_conflict(Rivals rivals, const Piece &bytes, bool writes) const;
+
+  // A query that begins with "may" takes no lock. Its no is certain, and its yes
+  // is not.
 
   /// Tells whether a buffer may start in these bytes, or one with gaps may touch them.
   [[nodiscard]] bool may_contain(Range object) const {
-    return recent_.may_contain(object) || sharded_.may_contain(object);
+    const DeathFilter *filter = filter_.load(std::memory_order_acquire);
+    return filter->may_contain(object) && (filter != &stand_in_ || any_may_contain(object));
   }
-
-  // These four are cheaper first steps of may_contain, each for one sort of object.
-  [[nodiscard]] bool may_contain_on_stack(Range object) const {
-    return !recent_.empty() || sharded_.may_contain_on_stack(object);
-  }
-  [[nodiscard]] bool may_contain_off_stack() const {
-    return recent_.may_contain_off_stack() || sharded_.may_contain_off_stack();
-  }
-  [[gnu::always_inline]] [[nodiscard]] bool may_contain_small(Range object) const {
-    return recent_.may_contain_small(object) || sharded_.may_contain_small(object);
-  }
+  /// See StartFilter::may_contain_near().
   [[gnu::always_inline]] [[nodiscard]] bool may_contain_near(Address block) const {
-    return recent_.may_contain_near(block) || sharded_.may_contain_near(block);
+    return filter_.load(std::memory_order_acquire)->may_contain_near(block);
   }
 
-  /// Tells whether a buffer's hull may overlap these bytes.
-  [[nodiscard]] bool may_overlap(Range bytes) const {
-    return recent_.any_over(bytes) || !sharded_.empty();
+  [[nodiscard]] bool empty() const { return std::ranges::all_of(in_use(), &ThreadIndex::empty); }
+
+  /// Calls `visit`, under a lock, for the buffers with one of these activities that may have a byte
+  /// of `piece`, until it returns false, and then returns false too.
+  bool for_each_over(const Piece &piece, unsigned activities, FunctionRef<bool(Buffer &)> visit);
+  bool for_each_over(Range range, unsigned activities, FunctionRef<bool(Buffer &)> visit) {
+    return for_each_over(Piece{range.begin, range.size()}, activities, visit);
   }
 
-  /// This is exact, and suits bytes that are asked about often. See ShardedBuffers for `memo`.
-  [[nodiscard]] bool overlaps(const Range &bytes, std::uint64_t &memo) {
-    return recent_.any_over(bytes) || sharded_.overlaps(bytes, memo);
-  }
-
-  /// Calls `visit(Buffer &)`, under a lock, for the buffers with one of these activities whose
-  /// hulls overlap `range`, until it returns false, and then returns false too.
-  template <typename Visit> bool for_each_over(Range range, unsigned activities, Visit visit) {
-    return (!recent_.any_over(range) || recent_.for_each_over(range, activities, visit)) &&
-           (sharded_.empty() || sharded_.for_each_over(range, activities, visit));
-  }
-
-  /// Removes those buffers over `range` for which `decide(Buffer &)`, called under a lock, says so.
-  template <typename Decide> void remove_if(Range range, Decide decide) {
-    recent_.remove_if(range, decide);
-    sharded_.remove_if(range, decide);
-  }
+  /// Removes the chosen buffers over `range`, and then visits each. Both functions run under a
+  /// lock.
+  void remove_if(Range range, FunctionRef<bool(const Buffer &)> choose,
+                 FunctionRef<void(Buffer &)> visit);
 
   /// No byte of `range` below the result belongs to a buffer.
-  Address clear_up_to(Range range) {
-    auto narrow = [&](const Buffer &buffer) {
-      range.end = buffer.use.footprint.first_byte_in(range);
-      return true;
-    };
-    if (recent_.any_over(range)) recent_.for_each_over(range, kAnyActivity, narrow);
-    return range.empty() ? range.end : sharded_.clear_up_to(range);
-  }
+  Address clear_up_to(Range range);
+
+  /// Tells whether the byte is on the stack of a thread that is running.
+  [[nodiscard]] bool is_on_known_stack(Address byte) const;
+
+  /// Returns a place for each index that there can be, which is null until it is made.
+  [[nodiscard]] std::span<const std::atomic<ThreadIndex *>> all() const { return all_; }
 
 private:
-  RecentBuffers recent_;
+  /// Returns the indexes that have ever had a territory.
+  [[nodiscard]] std::span<ThreadIndex *const> in_use() const {
+    return std::span(in_use_).first(in_use_count_.load(std::memory_order_acquire));
+  }
 
-  ShardedBuffers sharded_;
+  ThreadIndex &shared();
+  ThreadIndex &add_index(std::size_t number);
+  const Territory &extend(ThreadIndex &index, Range bytes);
+  [[nodiscard]] bool any_may_contain(Range object) const;
+  template <typename Visit> void for_each_of(Rivals rivals, Visit visit) const;
+  template <typename Visit> bool for_each_index_over(Range range, Visit visit);
+
+  /// This is the filter of the only index in use. With none or several, `stand_in_` says no or yes.
+  std::atomic<const DeathFilter *> filter_{&stand_in_};
+  static inline constinit DeathFilter stand_in_;
+
+  static inline constinit SpinLock lock_{LockRank::Territories};
+  static inline constinit std::atomic<std::size_t> count_{0};
+  static inline constinit std::atomic<std::size_t> in_use_count_{0};
+  static inline constinit std::array<std::atomic<ThreadIndex *>, kMostIndexes> all_{};
+  static inline constinit std::array<ThreadIndex *, kMostIndexes> in_use_{};
 };
 
 inline constinit BufferIndex buffer_index;

@@ -8,105 +8,105 @@
 
 namespace reqsan::core {
 
-struct IntervalNode {
-  Range hull;
-  // These are set when it joins a tree.
+/// These are set when the node joins a tree.
+template <typename Node> struct TreeLinks {
   Address reach; // the highest end in this subtree
-  IntervalNode *left;
-  IntervalNode *right;
+  Node *left;
+  Node *right;
 };
 
 /// A treap of ranges, which may overlap or be equal. It owns and allocates nothing, and does not
-/// lock.
-class IntervalTree {
+/// lock. A Node has `TreeLinks<Node> links` and `Range hull()`. If it has `summarise()`, that runs
+/// whenever its subtree has changed.
+template <typename Node> class IntervalTree {
 public:
   [[nodiscard]] bool empty() const { return root_ == nullptr; }
 
-  /// The hull reaches from the lowest begin to the highest end.
-  [[nodiscard]] Range hull() const {
-    CHECK(!empty());
-    const IntervalNode *lowest = root_;
-    while (lowest->left != nullptr) lowest = lowest->left;
-    return {lowest->hull.begin, root_->reach};
-  }
+  void insert(Node &node) { root_ = with(root_, &node); }
+  void erase(Node &node) { root_ = without(root_, &node); }
 
-  void insert(IntervalNode &node) {
-    IntervalNode **link = &root_;
-    while (*link != nullptr && priority(*link) > priority(&node)) {
-      (*link)->reach = std::max((*link)->reach, node.hull.end);
-      link = precedes(&node, *link) ? &(*link)->left : &(*link)->right;
-    }
-    split(*link, &node, node.left, node.right);
-    *link = refreshed(&node);
-  }
-
-  void erase(IntervalNode &node) { root_ = without(root_, &node); }
-
-  /// Calls `visit(IntervalNode &)` for the nodes that overlap `range`, from the lowest, until it
-  /// returns false, and then returns false too. The visitor must not change the tree.
-  template <typename Visit> bool for_each_over(Range range, Visit &&visit) const {
-    return root_ == nullptr || visit_subtree(root_, range, visit);
+  /// Calls `visit(Node &)` for the nodes that overlap `range`, from the lowest, until it returns
+  /// false, and then returns false too. It passes by the subtrees for which `skip(const Node &)`
+  /// holds. The visitor may narrow `range`, but must not change the tree.
+  template <typename Visit, typename Skip>
+  bool for_each_over(const Range &range, Visit &&visit, Skip &&skip) const {
+    return root_ == nullptr || visit_subtree(root_, range, visit, skip);
   }
 
 private:
-  static std::size_t priority(const IntervalNode *node) {
+  static std::size_t priority(const Node *node) {
     // Nodes of a pool lie at even distances, which one multiplication would leave in a pattern.
     const std::size_t once = hash_to_bits(address_of(node), 32);
     return hash_to_bits(once * once, 32);
   }
 
-  static bool precedes(const IntervalNode *a, const IntervalNode *b) {
-    return std::pair(a->hull.begin, address_of(a)) < std::pair(b->hull.begin, address_of(b));
+  static bool precedes(const Node *a, const Node *b) {
+    return std::pair(a->hull().begin, address_of(a)) < std::pair(b->hull().begin, address_of(b));
   }
 
-  static IntervalNode *refreshed(IntervalNode *node) {
-    node->reach = node->hull.end;
-    if (node->left != nullptr) node->reach = std::max(node->reach, node->left->reach);
-    if (node->right != nullptr) node->reach = std::max(node->reach, node->right->reach);
+  static Node *refreshed(Node *node) {
+    TreeLinks<Node> &links = node->links;
+    links.reach = node->hull().end;
+    if (links.left != nullptr) links.reach = std::max(links.reach, links.left->links.reach);
+    if (links.right != nullptr) links.reach = std::max(links.reach, links.right->links.reach);
+    if constexpr (requires { node->summarise(); }) node->summarise();
     return node;
   }
 
-  static void split(IntervalNode *tree, const IntervalNode *pivot, IntervalNode *&before,
-                    IntervalNode *&after) {
+  static void split(Node *tree, const Node *pivot, Node *&before, Node *&after) {
     if (tree == nullptr) {
       before = after = nullptr;
     } else if (precedes(tree, pivot)) {
-      split(tree->right, pivot, tree->right, after);
+      split(tree->links.right, pivot, tree->links.right, after);
       before = refreshed(tree);
     } else {
-      split(tree->left, pivot, before, tree->left);
+      split(tree->links.left, pivot, before, tree->links.left);
       after = refreshed(tree);
     }
   }
 
-  static IntervalNode *joined(IntervalNode *before, IntervalNode *after) {
+  static Node *joined(Node *before, Node *after) {
     if (before == nullptr || after == nullptr) return before != nullptr ? before : after;
     if (priority(before) > priority(after)) {
-      before->right = joined(before->right, after);
+      before->links.right = joined(before->links.right, after);
       return refreshed(before);
     }
-    after->left = joined(before, after->left);
+    after->links.left = joined(before, after->links.left);
     return refreshed(after);
   }
 
-  static IntervalNode *without(IntervalNode *tree, const IntervalNode *node) {
-    if (tree == node) return joined(tree->left, tree->right);
-    IntervalNode *&side = precedes(node, tree) ? tree->left : tree->right;
+  static Node *with(Node *tree, Node *node) {
+    if (tree == nullptr || priority(tree) <= priority(node)) {
+      split(tree, node, node->links.left, node->links.right);
+      return refreshed(node);
+    }
+    Node *&side = precedes(node, tree) ? tree->links.left : tree->links.right;
+    side = with(side, node);
+    return refreshed(tree);
+  }
+
+  static Node *without(Node *tree, const Node *node) {
+    CHECK(tree != nullptr);
+    if (tree == node) return joined(tree->links.left, tree->links.right);
+    Node *&side = precedes(node, tree) ? tree->links.left : tree->links.right;
     side = without(side, node);
     return refreshed(tree);
   }
 
-  template <typename Visit>
-  static bool visit_subtree(IntervalNode *node, Range range, Visit &visit) {
-    for (; node != nullptr && node->reach > range.begin; node = node->right) {
-      if (node->left != nullptr && !visit_subtree(node->left, range, visit)) return false;
-      if (node->hull.begin >= range.end) break;
-      if (node->hull.end > range.begin && !visit(*node)) return false;
+  template <typename Visit, typename Skip>
+  static bool visit_subtree(Node *node, const Range &range, Visit &visit, Skip &skip) {
+    for (; node != nullptr && node->links.reach > range.begin && !skip(*node);
+         node = node->links.right) {
+      if (node->links.left != nullptr && !visit_subtree(node->links.left, range, visit, skip))
+        return false;
+      const Range hull = node->hull();
+      if (hull.begin >= range.end) break;
+      if (hull.end > range.begin && !visit(*node)) return false;
     }
     return true;
   }
 
-  IntervalNode *root_ = nullptr;
+  Node *root_ = nullptr;
 };
 
 } // namespace reqsan::core

@@ -1,81 +1,63 @@
 #pragma once
 
+#include "base/atomics.h"
 #include "base/check.h"
 #include "common/support/range.h"
 #include "platform/arch/x86_64/bytes.h"
 
 #include <array>
-#include <atomic>
 
 namespace reqsan::core {
 
-/// Counts addresses by a hash, to rule out without a lock that any lies in a small range.
+/// Counts addresses by their low bits, to rule out that any lies in a small range. One thread at a
+/// time adds and removes them. Any thread may ask meanwhile, without a lock.
 class StartFilter {
 public:
-  /// The result is false, and nothing is added, if the counter of this address is full.
+  /// The result is false, and nothing is added, if the counter of this address is half full.
   [[nodiscard]] bool add(Address start) {
-    std::atomic<std::uint64_t> &word = words_[word_index(start)];
-    const unsigned shift = counter_shift(start);
-    std::uint64_t counters = word.load(std::memory_order_relaxed);
-    do {
-      if ((counters >> shift & kFullCounter) == kFullCounter) return false;
-    } while (!word.compare_exchange_weak(counters, counters + (std::uint64_t{1} << shift),
-                                         std::memory_order_relaxed));
+    if (counters_[counter_of(start)] >= UINT8_MAX - kFew) return false;
+    add_one_of_few(start);
     return true;
   }
 
-  void remove(Address start) {
-    words_[word_index(start)].fetch_sub(std::uint64_t{1} << counter_shift(start),
-                                        std::memory_order_relaxed);
-  }
+  /// At most kFew addresses at a time may come this way.
+  void add_one_of_few(Address start) { counters_[counter_of(start)] += 1; }
+  static constexpr std::size_t kFew = 128;
 
-  static constexpr std::size_t kNearSize = 128;
+  void remove(Address start) { counters_[counter_of(start)] -= 1; }
 
-  /// This asks about the kNearSize bytes from an address that is aligned to 16.
+  static constexpr Address kNearSize = 128;
+
+  /// This asks about the kNearSize bytes from an address that is aligned to 16. Unless the filter
+  /// is empty, allow_near_queries() must have run.
   [[gnu::always_inline]] [[nodiscard]] bool may_contain_near(Address start) const {
-    const std::size_t first = static_cast<std::size_t>(start) / kCounterSpan % (8 * kWords);
-    return (load_eight_bytes(words_.data(), first) | (first + 7) / (8 * kWords)) != 0;
+    return any_of_eight_bytes(counters_.data(), counter_of(start));
   }
 
-  /// This says yes for any range that has more than eight counters.
-  [[gnu::always_inline]] [[nodiscard]] bool may_contain_small(Range range) const {
-    const std::size_t first = static_cast<std::size_t>(range.begin) / kCounterSpan;
-    const std::size_t more = static_cast<std::size_t>(range.end - 1) / kCounterSpan - first;
-    return more >= 8 || first % (8 * kWords) + more >= 8 * kWords ||
-           load_eight_bytes(words_.data(), first % (8 * kWords)) << (56 - 8 * more) != 0;
-  }
+  /// A query that runs past the last counter then says yes.
+  void allow_near_queries() { counters_[kCounters] = 1; }
 
+  /// This says yes for any range that is too large to look at quickly.
   [[nodiscard]] bool may_contain(Range range) const {
     CHECK(!range.empty());
-    if (range.size() > kLargestRange) return true;
-    const Address last = range.end - 1;
-    std::uint64_t mask = ~std::uint64_t{0} << counter_shift(range.begin);
-    for (Address byte = range.begin; (byte | (kWordSpan - 1)) < last; byte += kWordSpan) {
-      if ((counters_at(byte) & mask) != 0) return true;
-      mask = ~std::uint64_t{0};
-    }
-    return (counters_at(last) & mask & ~std::uint64_t{0} >> (56 - counter_shift(last))) != 0;
+    std::size_t first = counter_of(range.begin);
+    const std::size_t last = counter_of(range.end - 1);
+    if (range.size() > kLargestRange || last < first) return true;
+    for (; last - first >= 8; first += 8)
+      if (load_eight_bytes(counters_.data(), first) != 0) return true;
+    return load_eight_bytes(counters_.data(), first) << (56 - 8 * (last - first)) != 0;
   }
 
 private:
-  // A counter stands for 16 bytes, which is malloc's alignment, and a word holds eight of them.
-  static constexpr std::size_t kCounterSpan = 16;
-  static constexpr Address kWordSpan = 8 * kCounterSpan;
-  static constexpr std::uint64_t kFullCounter = 0xff;
-  static constexpr std::size_t kWords = 8192;
-  static constexpr Address kLargestRange = 16 * kWordSpan;
+  static constexpr std::size_t kCounterSpan = 16; // malloc's alignment
+  static constexpr std::size_t kCounters = 65536;
+  static constexpr Address kLargestRange = 2048;
 
-  static std::size_t word_index(Address byte) {
-    return static_cast<std::size_t>(byte) / kWordSpan % kWords;
-  }
-  static unsigned counter_shift(Address byte) {
-    return static_cast<std::size_t>(byte) / kCounterSpan % 8 * 8;
-  }
-  [[nodiscard]] std::uint64_t counters_at(Address byte) const {
-    return words_[word_index(byte)].load(std::memory_order_relaxed);
+  static std::size_t counter_of(Address byte) {
+    return static_cast<std::size_t>(byte) / kCounterSpan % kCounters;
   }
 
-  std::array<std::atomic<std::uint64_t>, kWords + 1> words_{}; // the last is only there to be read
+  std::array<Relaxed<std::uint8_t>, kCounters + 8> counters_; // the last are only there to be read
 };
 
 } // namespace reqsan::core

@@ -12,7 +12,6 @@
 #include "entry/allocators/sanitizers.h"
 #include "platform/loader/modules.h"
 #include "platform/loader/next_symbol.h"
-#include "platform/memory/large_blocks.h"
 #include "platform/unwind/stack_depot.h"
 #include "report/reporter.h"
 
@@ -29,6 +28,7 @@ using core::Cause;
 
 constinit decltype(&malloc_usable_size) usable_size = nullptr;
 constinit bool is_glibcs_heap = false;
+constinit core::Allocator allocator = core::Allocator::None; // None while blocks are not tracked
 constinit std::atomic<void *> free_function{nullptr};
 constinit std::atomic<void *> malloc_function{nullptr};
 
@@ -49,11 +49,9 @@ void *next_malloc(std::size_t size) {
 }
 
 void *tracked(void *block, std::size_t size) {
-  if (size >= kLargeBlockSize && is_glibcs_heap && block != nullptr) [[unlikely]]
-    note_large_block(Range::of(block, size));
-  if (core::tracks_every_block() && block != nullptr) [[unlikely]]
-    core::add_heap_block(Range::of(block, size));
-  if (block != nullptr) core::note_possible_reuse(Range::of(block, size));
+  if (block == nullptr) return nullptr;
+  if (core::may_be_the_programs()) core::add_heap_block(block, allocator);
+  core::note_possible_reuse(Range::of(block, size));
   return block;
 }
 
@@ -61,57 +59,37 @@ void *tracked(void *block, std::size_t size) {
   return tracked(next_malloc(size), size);
 }
 
-/// This pointer becomes the allocator's own malloc once it is known that blocks are not tracked.
-constinit std::atomic<void *(*)(std::size_t) noexcept> malloc_in_use{tracking_malloc};
+void free_carefully(void *block) noexcept;
 
-/// This pointer is null if blocks are tracked, or if only a call can tell the allocator's sizes.
-constinit std::atomic<void (*)(void *) noexcept> glibcs_free{nullptr};
-
-/// Returns at least the block's size, which glibc keeps in the word before it, with three flags.
-[[gnu::always_inline]] inline std::size_t size_in_glibc(void *block) {
-  return (static_cast<const std::size_t *>(block)[-1] & ~std::size_t{7}) - sizeof(std::size_t);
-}
+// These two change once it is known that glibc's small blocks need no tracking.
+constinit Relaxed<void *(*)(std::size_t) noexcept> small_malloc{tracking_malloc};
+constinit Relaxed<void (*)(void *) noexcept> free_in_use{free_carefully};
+constinit decltype(&free) glibcs_free = nullptr;
 
 /// glibc gives a large block a mapping of its own, which anybody may get after its release.
 core::Reuse reuse_of(void *block) {
-  constexpr std::size_t kIsMappedFlag = 2;
   if (!core::allocations_are_seen) return core::Reuse::Unseen;
-  return (static_cast<const std::size_t *>(block)[-1] & kIsMappedFlag) != 0
-             ? core::Reuse::ByMapping
-             : core::Reuse::ByAllocator;
+  return (glibc::header_of(address_of(block)) & glibc::kIsMapped) != 0 ? core::Reuse::ByMapping
+                                                                       : core::Reuse::ByAllocator;
 }
 
-[[gnu::always_inline]] inline std::size_t size_or_more(void *block) {
-  return is_glibcs_heap ? size_in_glibc(block) : usable_size(block);
+[[gnu::always_inline]] inline Range bytes_of(void *block) {
+  return is_glibcs_heap ? glibc::usable_bytes_of(address_of(block))
+                        : Range::of(block, std::max<std::size_t>(usable_size(block), 1));
 }
 
-[[gnu::always_inline]] inline bool may_have_pending_buffer(void *block) {
-  return core::buffer_index.may_contain_off_stack() && block != nullptr && usable_size != nullptr &&
-         core::buffer_index.may_contain(
-             Range::of(block, std::max<std::size_t>(size_or_more(block), 1)));
-}
-
-/// Returns the block as an object if it has a pending buffer, and otherwise an empty object.
-core::Object block_with_buffer(void *block, Range known) {
-  if (!may_have_pending_buffer(block) || !core::may_judge_release()) return {};
-  const core::Object object =
-      known.empty() ? core::Object{Range::of(block, usable_size(block)),
-                                   knows_sizes() ? &core::kHeapSpace : &core::kHeapStart}
-                    : core::Object{known, &core::kHeapBlock};
-  return core::has_pending_buffer(object.bytes) ? object : core::Object{};
-}
-
-[[gnu::always_inline]] inline bool is_large(void *block) {
-  return is_glibcs_heap && block != nullptr && size_or_more(block) >= kLargeBlockSize;
-}
-
-Range untrack(void *block) {
-  if (is_large(block)) forget_large_block(address_of(block));
-  if (is_glibcs_heap && block != nullptr &&
-      core::may_be_reused(Range::of(block, size_in_glibc(block))))
-    core::note_release(address_of(block));
-  return core::tracks_every_block() && block != nullptr ? core::take_heap_block(address_of(block))
-                                                        : Range{};
+/// Forgets a block that is about to be released. Returns it as an object if it has a pending
+/// buffer, and otherwise an empty object.
+[[gnu::always_inline]] inline core::Object untrack(void *block) {
+  if (block == nullptr || usable_size == nullptr) return {};
+  core::remove_heap_block(block);
+  if (!is_glibcs_heap && core::buffer_index.empty()) return {};
+  const Range bytes = bytes_of(block);
+  if (is_glibcs_heap && core::may_be_reused(bytes)) core::note_release(bytes.begin);
+  if (bytes.empty() || !core::may_judge_release() || !core::buffer_index.may_contain(bytes) ||
+      !core::search_for_buffer_in(bytes))
+    return {};
+  return {bytes, knows_sizes() ? &core::kHeapSpace : &core::kHeapStart};
 }
 
 /// The block is really freed when the last operation on it has ended.
@@ -127,21 +105,39 @@ void judge_and_free(const core::Object &object, Cause cause, const Stack *stack)
 
 /// A block that has room stays in place, so inactive requests on what is left of it stay valid.
 bool keeps_its_place(const core::Object &object, std::size_t size) {
-  return is_glibcs_heap && size != 0 && size <= size_in_glibc(pointer_to(object.bytes.begin)) &&
+  return is_glibcs_heap && size != 0 && size <= static_cast<std::size_t>(object.bytes.size()) &&
          !core::is_in_use(object.bytes);
 }
 
-[[gnu::noinline]] void free_carefully(void *block) {
-  const core::Object object = block_with_buffer(block, untrack(block));
+[[gnu::noinline]] void free_carefully(void *block) noexcept {
+  const core::Object object = untrack(block);
   if (object.bytes.empty())
     next_free(block);
   else
     judge_and_free(object, Cause::Free, capture_stack(REQSAN_CALLER));
 }
 
+[[gnu::noinline]] void free_larger_in_glibc(void *block) noexcept {
+  const Address address = address_of(block);
+  if (core::is_small_chunk(glibc::header_of(address)) &&
+      !core::buffer_index.may_contain(glibc::usable_bytes_of(address)))
+    return glibcs_free(block);
+  free_carefully(block);
+}
+
+void free_in_glibc(void *block) noexcept {
+  const Address address = address_of(block);
+  if (block == nullptr) [[unlikely]]
+    return glibcs_free(block);
+  if (static_cast<std::size_t>(glibc::header_of(address)) >
+          core::StartFilter::kNearSize + glibc::kAllFlags ||
+      core::buffer_index.may_contain_near(address)) [[unlikely]]
+    return free_larger_in_glibc(block);
+  glibcs_free(block);
+}
+
 void *reallocate(void *block, std::size_t size, const void *frame) {
-  const Range known = untrack(block);
-  core::Object object = block_with_buffer(block, known);
+  core::Object object = untrack(block);
   if (!object.bytes.empty() && keeps_its_place(object, size))
     core::judge_release({.object = std::exchange(object, {}),
                          .cause = Cause::Realloc,
@@ -154,9 +150,7 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
   else if (size != 0)
     result = next_malloc(size);
   if (result == nullptr && size != 0) {
-    tracked(block, known.size());
-    if (is_glibcs_heap && block != nullptr)
-      core::note_possible_reuse(Range::of(block, size_in_glibc(block)));
+    tracked(block, is_glibcs_heap && block != nullptr ? bytes_of(block).size() : 0);
     return nullptr;
   }
   if (can_move) {
@@ -171,35 +165,36 @@ void *reallocate(void *block, std::size_t size, const void *frame) {
 }
 
 void watch_allocators() {
-  const std::optional<Module> allocator = module_at(address_of(find_next("free", free_function)));
+  const std::optional<Module> owner = module_at(address_of(find_next("free", free_function)));
   const auto function = REQSAN_NEXT(malloc_usable_size);
-  const bool has_own = allocator && allocator->extent.contains(reinterpret_cast<Address>(function));
+  const bool has_own = owner && owner->extent.contains(reinterpret_cast<Address>(function));
   usable_size = has_own ? function : first_byte_alone;
   is_glibcs_heap = c_library_extent().contains(reinterpret_cast<Address>(usable_size));
-  if (is_glibcs_heap && !options.heap_bounds)
+  if (is_glibcs_heap) {
+    small_malloc = reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function));
     glibcs_free = reinterpret_cast<decltype(&free)>(find_next("free", free_function));
+    free_in_use = free_in_glibc;
+  }
+  if (options.heap_bounds && knows_sizes())
+    allocator = is_glibcs_heap ? core::Allocator::Glibc
+                               : core::allocator_with(reinterpret_cast<core::SizeFunction>(
+                                     reinterpret_cast<void (*)()>(usable_size)));
 
   const OtherAllocators others = watch_other_allocators(knows_sizes());
   core::allocations_are_seen = is_glibcs_heap && !others.hide_malloc;
-  core::heap_blocks_lie_apart = is_glibcs_heap;
+  core::small_blocks_have_headers = core::allocations_are_seen && options.heap_bounds;
+  core::heap_blocks_lie_apart = core::allocations_are_seen;
   std::ranges::for_each(others.blind_spots, report::say);
   if (!knows_sizes())
     report::say(
         "the program's allocator has no malloc_usable_size, so free is checked only against the "
-        "buffers that start their blocks.");
-  if (others.hide_malloc && options.heap_bounds)
-    report::say("another malloc comes before ReqSan's, so heap_bounds=1 may not know the program's "
-                "blocks.");
+        "buffers that start their blocks, and no count against the size of a block.");
 }
 
 } // namespace
 
 void watch_heap() {
   find_next("free", free_function);
-
-  malloc_in_use = options.heap_bounds
-                      ? tracking_malloc
-                      : reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function));
   // A sanitizer's hooks see every release, and so the functions here judge none.
   if (!sanitizer_owns_heap())
     watch_allocators();
@@ -210,31 +205,13 @@ void watch_heap() {
 } // namespace reqsan::entry
 
 void reqsan::core::report_every_allocation() {
-  entry::malloc_in_use = entry::tracking_malloc;
-  entry::glibcs_free = nullptr;
+  entry::small_malloc = entry::tracking_malloc;
+  entry::free_in_use = entry::free_carefully;
 }
 
 using reqsan::entry::tracked;
 
-REQSAN_EXPORT void free(void *block) noexcept {
-  using namespace reqsan;
-  auto *next = entry::glibcs_free.load(std::memory_order_relaxed);
-  if (next != nullptr && block != nullptr) [[likely]] {
-    const std::size_t size = entry::size_in_glibc(block);
-    if (size <= core::StartFilter::kNearSize &&
-        !core::buffer_index.may_contain_near(address_of(block))) [[likely]] {
-      next(block);
-      return;
-    }
-    if (size < kLargeBlockSize && (!core::buffer_index.may_contain_off_stack() ||
-                                   !core::buffer_index.may_contain_small(Range::of(block, size))))
-        [[likely]] {
-      next(block);
-      return;
-    }
-  }
-  entry::free_carefully(block);
-}
+REQSAN_EXPORT void free(void *block) noexcept { (*reqsan::entry::free_in_use)(block); }
 
 // The empty asm statements forbid tail calls, since the callee reads the entry point's frame.
 
@@ -245,9 +222,9 @@ REQSAN_EXPORT void *realloc(void *block, std::size_t size) noexcept {
 }
 
 REQSAN_EXPORT void *malloc(std::size_t size) noexcept {
-  if (size >= reqsan::kLargeBlockSize) [[unlikely]]
+  if (size > reqsan::core::kLargestSmallRequest) [[unlikely]]
     return reqsan::entry::tracking_malloc(size);
-  return reqsan::entry::malloc_in_use.load(std::memory_order_relaxed)(size);
+  return (*reqsan::entry::small_malloc)(size);
 }
 
 REQSAN_EXPORT void *calloc(std::size_t count, std::size_t size) noexcept {

@@ -21,7 +21,7 @@ using core::Cause;
 /// can pass any of them on.
 using Function = void *(*)(Address, Address, Address, Address, Address, Address);
 using Arguments = std::array<Address, 6>;
-using SizeFunction = std::size_t (*)(void *block, int flags);
+using core::SizeFunction;
 
 struct Release {
   const char *name;
@@ -66,16 +66,29 @@ constexpr std::array kReleases{
     // oneTBB
     frees("scalable_free"), frees("scalable_aligned_free"), moves("scalable_realloc"),
 };
+
+constexpr std::array kAllocations{
+    "malloc", "calloc", "aligned_alloc", "memalign", "posix_memalign", "valloc", "pvalloc",
+    // operator new and new[]
+    "_Znwm", "_ZnwmSt11align_val_t", "_ZnwmRKSt9nothrow_t", "_ZnwmSt11align_val_tRKSt9nothrow_t",
+    "_Znam", "_ZnamSt11align_val_t", "_ZnamRKSt9nothrow_t", "_ZnamSt11align_val_tRKSt9nothrow_t",
+    "mallocx", "tc_malloc", "tc_calloc", "tc_memalign", "tc_new", "tc_newarray",
+    "mi_malloc", "mi_zalloc", "mi_calloc", "mi_mallocn", "mi_malloc_aligned", "mi_new", "mi_new_n",
+    "scalable_malloc", "scalable_calloc", "scalable_aligned_malloc",
+};
 // clang-format on
 
 struct Target {
   Function function = nullptr;
-  SizeFunction size_of = nullptr; // null if its module has none
+  SizeFunction size_of = nullptr;                    // null if its module has none
+  core::Allocator allocator = core::Allocator::None; // None if its blocks are not tracked
 };
 
-constinit std::array<Target, kReleases.size()> targets;
+constinit std::array<Target, kReleases.size() + kAllocations.size()> targets; // in that order
 
-bool needs_a_look() { return core::buffer_index.may_contain_off_stack() || options.heap_bounds; }
+constexpr const char *name_of_target(std::size_t index) {
+  return index < kReleases.size() ? kReleases[index].name : kAllocations[index - kReleases.size()];
+}
 
 /// Returns an empty object unless the block has a pending buffer. `size` is 0 if it is unknown.
 core::Object block_with_buffer(void *block, std::size_t size, SizeFunction size_of) {
@@ -83,11 +96,7 @@ core::Object block_with_buffer(void *block, std::size_t size, SizeFunction size_
       SpinLock::any_held_by_this_thread())
     return {};
   core::Object object{Range::of(block, size), &core::kHeapBlock};
-  if (const Range known =
-          core::tracks_every_block() ? core::take_heap_block(address_of(block)) : Range{};
-      !known.empty())
-    object.bytes = known;
-  if (!core::buffer_index.may_contain_off_stack() || !core::may_judge_release()) return {};
+  if (!core::may_judge_release()) return {};
   if (object.bytes.empty())
     object = size_of != nullptr
                  ? core::Object{Range::of(block, size_of(block, 0)), &core::kHeapSpace}
@@ -137,16 +146,34 @@ void judge_and_free(const core::Object &object, Function function, const Argumen
 
 template <std::size_t kIndex>
 void *hook(Address a, Address b, Address c, Address d, Address e, Address f) {
-  if (!needs_a_look()) [[likely]]
-    return targets[kIndex].function(a, b, c, d, e, f);
-  void *result = release_carefully(kIndex, {a, b, c, d, e, f}, __builtin_frame_address(0));
-  asm volatile(""); // no tail call: the callee reads this frame
-  return result;
+  const Target &target = targets[kIndex];
+  if constexpr (kIndex >= kReleases.size()) {
+    void *result = target.function(a, b, c, d, e, f);
+    if constexpr (std::string_view(name_of_target(kIndex)) == "posix_memalign") {
+      if (static_cast<int>(address_of(result)) == 0)
+        core::add_heap_block(*pointer_to<void *>(a), target.allocator);
+    } else if (result != nullptr) {
+      core::add_heap_block(result, target.allocator);
+    }
+    return result;
+  } else {
+    constexpr Release kRelease = kReleases[kIndex];
+    const Arguments arguments{a, b, c, d, e, f};
+    core::remove_heap_block(pointer_to(arguments[kRelease.position]));
+    if (kRelease.cause == Cause::Free && core::buffer_index.empty())
+      return target.function(a, b, c, d, e, f);
+    void *result = release_carefully(kIndex, arguments, __builtin_frame_address(0));
+    // The blocks of mimalloc's own heaps may go all at once, with no release.
+    if (kRelease.cause == Cause::Realloc && kRelease.position == 0 && result != nullptr)
+      core::add_heap_block(result, target.allocator);
+    asm volatile(""); // no tail call: the callee reads this frame
+    return result;
+  }
 }
 
 constexpr auto kHooks = []<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
-  return std::array<Function, kReleases.size()>{hook<kIndex>...};
-}(std::make_index_sequence<kReleases.size()>{});
+  return std::array<Function, targets.size()>{hook<kIndex>...};
+}(std::make_index_sequence<targets.size()>{});
 
 /// The modules, in the order in which the loader searches them.
 class Scope {
@@ -186,6 +213,13 @@ SizeFunction size_function_of(const LoadedImage &image) {
   return nullptr;
 }
 
+/// The program calls its own allocator directly, where no hook sees the blocks come and go.
+core::Allocator allocator_of(const Scope::Member &owner, const Scope::Member &program) {
+  const bool is_tracked = options.heap_bounds && &owner != &program && !owner.is_runtime() &&
+                          !owner.module.extent.overlaps(c_library_extent());
+  return is_tracked ? core::allocator_with(size_function_of(owner.image)) : core::Allocator::None;
+}
+
 /// Redirects the references that the loader has bound already. Returns false if any is left.
 bool rebind_references(const Scope &scope) {
   bool is_complete = true;
@@ -194,9 +228,9 @@ bool rebind_references(const Scope &scope) {
     image.for_each_reference([&](const LoadedImage::Reference &reference) {
       void **slot = reference.slot;
       if (address_of(slot) % alignof(void *) != 0 || *slot == nullptr) return;
-      for (std::size_t i = 0; i < kReleases.size(); ++i)
+      for (std::size_t i = 0; i < targets.size(); ++i)
         if (*slot == reinterpret_cast<void *>(targets[i].function) &&
-            std::strcmp(reference.name, kReleases[i].name) == 0)
+            std::strcmp(reference.name, name_of_target(i)) == 0)
           is_complete = image.store(slot, reinterpret_cast<void *>(kHooks[i])) && is_complete;
     });
   }
@@ -229,6 +263,14 @@ OtherAllocators watch_other_allocators(bool free_knows_sizes) {
   bool is_any_redirected = false;
   bool is_complete = true;
   bool is_in_program = false;
+  const auto redirect = [&](std::size_t index, const Scope::Member &owner) {
+    ElfW(Sym) &definition = *owner.image.definition_of(name_of_target(index));
+    targets[index] = {reinterpret_cast<Function>(owner.image.function_of(definition)),
+                      size_function_of(owner.image), allocator_of(owner, program)};
+    is_complete =
+        owner.image.redefine(definition, reinterpret_cast<void *>(kHooks[index])) && is_complete;
+    is_any_redirected = true;
+  };
   for (std::size_t i = 0; i < kReleases.size(); ++i) {
     const Release &release = kReleases[i];
     const Scope::Member *owner = scope.first_to_define(release.name);
@@ -239,14 +281,14 @@ OtherAllocators watch_other_allocators(bool free_knows_sizes) {
                                   : owner->module.extent.overlaps(c_library_extent()) &&
                                         owner != scope.first_to_define("free");
     if (is_passed_on && (!release.is_sized || (free_knows_sizes && !has_other_delete))) continue;
-    ElfW(Sym) &definition = *owner->image.definition_of(release.name);
-    targets[i] = {reinterpret_cast<Function>(owner->image.function_of(definition)),
-                  size_function_of(owner->image)};
-    is_complete =
-        owner->image.redefine(definition, reinterpret_cast<void *>(kHooks[i])) && is_complete;
-    is_any_redirected = true;
+    redirect(i, *owner);
     is_in_program = is_in_program || (owner == &program && !is_passed_on);
   }
+  // A block may enter the table only if its release is sure to be seen.
+  for (std::size_t i = kReleases.size(); i < targets.size() && is_complete && !is_in_program; ++i)
+    if (const Scope::Member *owner = scope.first_to_define(name_of_target(i));
+        owner != nullptr && allocator_of(*owner, program) != core::Allocator::None)
+      redirect(i, *owner);
 
   if (is_any_redirected && !(rebind_references(scope) && is_complete))
     found.blind_spots.emplace_back(
@@ -267,7 +309,7 @@ int __reqsan_defer_release(void *block, std::size_t size, void (*function)(), st
                            std::intptr_t third) noexcept {
   using namespace reqsan;
   using namespace entry;
-  if (!needs_a_look()) return 0;
+  if (reqsan::core::buffer_index.empty()) return 0;
   const reqsan::core::Object object = block_with_buffer(block, size, nullptr);
   if (object.bytes.empty()) return 0;
   judge_and_free(object, reinterpret_cast<Function>(function),

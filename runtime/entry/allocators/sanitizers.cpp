@@ -3,7 +3,6 @@
 #include "base/sanitizer_interface.h"
 #include "common/support/keep_errno.h"
 #include "core/bounds.h"
-#include "core/checksums.h"
 #include "core/heap/heap_blocks.h"
 #include "core/heap/heap_deaths.h"
 #include "platform/loader/modules.h"
@@ -45,6 +44,7 @@ constinit Entrance entrances[] = {
     {"_ZdaPvmSt11align_val_t"},
 };
 
+constinit core::Allocator allocator = core::Allocator::None;
 constinit Range sanitizer_library; // empty if the sanitizer is part of the program
 
 struct Release {
@@ -70,15 +70,19 @@ Release release_behind(const MachineFrame &hooks_caller) {
   return {Cause::Free, hooks_caller};
 }
 
+std::size_t size_of(void *block, int /*flags*/) {
+  return __sanitizer_get_ownership(block) != 0 ? __sanitizer_get_allocated_size(block) : 0;
+}
+
 void after_allocation(const volatile void *block, std::size_t size) {
   if (block == nullptr) return;
-  if (core::tracks_every_block()) core::add_heap_block(Range::of(block, size));
+  core::add_heap_block(const_cast<void *>(block), allocator);
   core::note_possible_reuse(Range::of(block, size));
 }
 
 /// The block cannot be held back, but a buffer that has died is never read again.
 void before_release(const volatile void *block) {
-  if (core::tracks_every_block()) core::take_heap_block(address_of(block));
+  core::remove_heap_block(block);
   // A pointer that the sanitizer does not own is a defect for it to report.
   if ((core::buffer_index.empty() && !core::may_be_reused(kAddressSpace)) ||
       __sanitizer_get_ownership(block) == 0)
@@ -99,7 +103,8 @@ void before_release(const volatile void *block) {
 bool watch_sanitizers_heap() {
   hide_from_race_detector(_etext, address_of(_end) - address_of(_etext));
   // The sanitizer's munmap goes straight to the C library's, so a buffer's pages may vanish unseen.
-  pages_need_probing = true;
+  distrust_probes();
+  if (options.heap_bounds) allocator = core::allocator_with(size_of);
   for (Entrance &entrance : entrances)
     entrance.function = address_of(dlsym(RTLD_DEFAULT, entrance.name));
   dlerror(); // a C program has no operator delete

@@ -1,10 +1,10 @@
 // Checked loads and stores enter here when the filter cannot rule out a buffer in flight.
+#include "base/generation.h"
 #include "common/support/keep_errno.h"
 #include "core/index/access_filter.h"
 #include "core/index/buffer_index.h"
 #include "core/overlaps.h"
 #include "platform/process/process.h"
-#include "platform/threads/concurrency.h"
 #include "platform/threads/library_call.h"
 #include "platform/unwind/stack_depot.h"
 
@@ -21,15 +21,15 @@ bool needs_judging() {
                                          const void *frame) {
   if (bytes.empty()) return;
   const KeepErrno keep_errno;
-  core::judge_access(bytes, is_write, {capture_stack_above, frame});
+  core::judge_access(bytes, is_write, core::LazyStack(frame));
 }
 
 } // namespace
 } // namespace reqsan::entry
 
 void __reqsan_enable_access_checks() noexcept {
-  reqsan::close_fast_lane();
   reqsan::core::accesses_are_checked = true;
+  reqsan::begin_generation();
 }
 
 void __reqsan_access(const void *address, std::size_t size, bool is_write) noexcept {

@@ -28,7 +28,7 @@ const abi::ObjectInfo *info_in(const void *info_plus_death) {
 
 [[gnu::always_inline]] inline void died(Range bytes, const void *info_plus_death,
                                         const void *entry_frame) {
-  if (!core::buffer_index.may_contain_on_stack(bytes)) {
+  if (bytes.empty() || !core::buffer_index.may_contain(bytes)) {
     core::note_needless_check();
     return;
   }

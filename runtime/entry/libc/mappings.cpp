@@ -1,17 +1,23 @@
-// The calls that take pages away from the program, or close them.
+// The calls that give pages to the program, take them away, or close them.
 #include "common/support/keep_errno.h"
 #include "core/heap/heap_deaths.h"
+#include "entry/init.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/memory/host_memory.h"
 #include "platform/unwind/stack_depot.h"
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace reqsan::entry {
 namespace {
 
+constinit decltype(&mmap) next_mmap = nullptr;
+
 int unmap(void *address, std::size_t size, const void *frame) {
   const Range pages = Range::of(address, (size + kPageSize - 1) / kPageSize * kPageSize);
+  forget_pages(pages);
   if (pages.empty() || pages.begin % kPageSize != 0 || core::buffer_index.empty() ||
       !core::may_judge_release() || !core::search_for_buffer_over(pages))
     return REQSAN_NEXT(munmap)(address, size);
@@ -25,6 +31,9 @@ int unmap(void *address, std::size_t size, const void *frame) {
 }
 
 } // namespace
+
+void find_mapping_functions() { next_mmap = REQSAN_NEXT(mmap); }
+
 } // namespace reqsan::entry
 
 // UCX overwrites the code of the munmap that dlsym finds. That must be the C library's, or UCX
@@ -37,7 +46,22 @@ REQSAN_EXPORT int reqsan_munmap(void *address, std::size_t size) noexcept {
   return result;
 }
 
+// So it is with mmap. An allocator may call it before the runtime can look anything up.
+asm(".symver reqsan_mmap, mmap@GLIBC_2.2.5\n.symver reqsan_mmap, mmap64@GLIBC_2.2.5, remove");
+REQSAN_EXPORT void *reqsan_mmap(void *address, std::size_t size, int protection, int flags,
+                                int file, off_t offset) noexcept {
+  using namespace reqsan;
+  void *pages = entry::next_mmap != nullptr
+                    ? entry::next_mmap(address, size, protection, flags, file, offset)
+                    : pointer_to(syscall(SYS_mmap, address, size, long{protection}, long{flags},
+                                         long{file}, offset));
+  if (pages != MAP_FAILED) forget_pages(Range::of(pages, size));
+  return pages;
+}
+
 REQSAN_EXPORT int mprotect(void *address, std::size_t size, int protection) noexcept {
   reqsan::note_protection(reqsan::Range::of(address, size), protection);
-  return REQSAN_NEXT(mprotect)(address, size, protection);
+  const int result = REQSAN_NEXT(mprotect)(address, size, protection);
+  reqsan::forget_pages(reqsan::Range::of(address, size));
+  return result;
 }

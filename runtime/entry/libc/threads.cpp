@@ -1,13 +1,14 @@
 #include "entry/libc/threads.h"
 
+#include "base/memory.h"
 #include "base/sanitizer_interface.h"
 #include "base/thread_state.h"
 #include "checks/frames/thread_exit.h"
 #include "core/index/thread_stacks.h"
-#include "mpi/requests/proxies.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/process/process.h"
 #include "platform/signals/signal_stack.h"
+#include "platform/threads/concurrency.h"
 #include "platform/threads/known_threads.h"
 #include "platform/threads/library_call.h"
 #include "platform/unwind/stack_depot.h"
@@ -57,10 +58,10 @@ void end_thread(void *key_value) {
   if (this_thread.is_program_thread) program_threads.fetch_sub(1);
   if (is_forked_child()) return;
   frames::judge_end_of_thread();
+  this_thread.planner = nullptr;
   core::forget_stack();
   unlist_this_thread();
   take_back_signal_stack();
-  mpi::release_proxies_of_this_thread();
   memory::release_thread_cache();
 }
 

@@ -2,8 +2,10 @@
 // other code may come to have its addresses.
 #include "common/support/keep_errno.h"
 #include "core/heap/heap_deaths.h"
+#include "mpi/thread_context.h"
 #include "platform/loader/modules.h"
 #include "platform/loader/next_symbol.h"
+#include "platform/memory/host_memory.h"
 #include "platform/threads/side_stack.h"
 #include "platform/unwind/stack_depot.h"
 #include "report/reporter.h"
@@ -24,7 +26,7 @@ void copy_what_reports_need() {
     core::Object &object = buffer.use.object;
     object.info = core::lasting_copy_of(object.info);
     const core::Provenance &posting = buffer.operation().posting;
-    if (is_in_a_module(buffer.hull.begin) && !is_in_program(buffer.hull.begin))
+    if (is_in_a_module(buffer.hull().begin) && !is_in_program(buffer.hull().begin))
       origins.insert(origins.end(), {posting.origin, posting.creation});
     return true;
   });
@@ -39,8 +41,9 @@ void copy_what_reports_need() {
 void judge_unloaded(Range module, const void *frame) {
   std::vector<core::Object> objects;
   core::buffer_index.for_each_over(kAddressSpace, core::kAnyActivity, [&](core::Buffer &buffer) {
-    core::Object &object = buffer.use.object;
-    if (module.contains(address_of(object.info))) object = {}; // a destructor has posted it
+    const core::Object &object = buffer.use.object;
+    if (module.contains(address_of(object.info)))
+      buffer.use.set_object({}); // a destructor has posted it
     if (module.contains(object.bytes.begin)) objects.push_back(object);
     return true;
   });
@@ -62,6 +65,9 @@ int unload(void *handle, const void *frame) {
   for (const Module &module : before) {
     if (std::ranges::find(after, module.extent, &Module::extent) != after.end()) continue;
     forget_frame_rules();
+    if (this_thread.context != nullptr) this_thread.context->sites.forget_all();
+    begin_generation();
+    forget_pages(module.extent);
     judge_unloaded(module.extent, frame);
   }
   return result;

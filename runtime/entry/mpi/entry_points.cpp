@@ -2,85 +2,33 @@
 // call the second.
 #include "entry/mpi/entry_points.h"
 
-#include "checks/frames/frame_records.h"
 #include "entry/mpi/intercept.h"
 #include "mpi/binding.h"
+#include "mpi/planned_calls.h"
 #include "mpi/requests/completion.h"
-#include "mpi/requests/fast_lane.h"
-#include "platform/loader/next_symbol.h"
 
 #include <algorithm>
-#include <tuple>
-#include <utility>
 
 namespace reqsan::mpi {
 namespace {
 
-[[gnu::noinline]] int intercept_any(const Binding &binding, const EntryPoint &entry,
-                                    Word *arguments, const void *frame) {
-  return intercept<dispatch>(binding, entry.name, entry.next.load(std::memory_order_relaxed),
-                             arguments, frame);
-}
+/// Programs make these calls in their inner loops, so their buffers get plans.
+constexpr std::array kPlanned{&table::Isend,     &table::Issend,     &table::Irecv,
+                              &table::Send,      &table::Recv,       &table::Sendrecv,
+                              &table::Allreduce, &table::Iallreduce, &table::Put,
+                              &table::Get,       &table::Accumulate};
 
-/// Programs poll with the test family, so its rows are folded into the code.
-template <const Binding &kBinding>
-[[gnu::noinline, gnu::flatten]] int intercept_completion(const EntryPoint &entry, Word *arguments,
-                                                         const void *frame) {
-  return intercept<wait_or_test>(kBinding, entry.name, entry.next.load(std::memory_order_relaxed),
-                                 arguments, frame);
-}
-
-template <const Binding &kBinding, typename... Types>
-[[gnu::always_inline]] inline bool try_fast_lane(int &result, void *function, const void *frame,
-                                                 Types... values) {
-  if constexpr (fast_lane::posts_for(kBinding.spec)) {
-    return fast_lane::repeat_post<kBinding>(result, function, frame, values...);
-  } else {
-    const auto forward = [=] { return reinterpret_cast<int (*)(Types...)>(function)(values...); };
-    const std::tuple<Types...> all(values...);
-    if constexpr (kBinding.spec.has(Parameter::count))
-      return fast_lane::wait(result, kBinding, frame, std::get<0>(all), std::get<1>(all), forward);
-    else
-      return fast_lane::wait(result, kBinding, frame, 1, std::get<0>(all), forward);
-  }
-}
-
-template <const Binding &kBinding, typename... Types>
-[[gnu::always_inline]] inline int take_general_way(Types... values, EntryPoint &entry,
-                                                   const void *frame) {
-  Arguments arguments;
-  [[maybe_unused]] std::size_t position = 0;
-  ((arguments[position++] = to_word(values)), ...);
-  if constexpr (fast_lane::posts_for(kBinding.spec)) {
-    int result = MPI_SUCCESS;
-    if (fast_lane::post_anew(result, kBinding, entry.next.load(std::memory_order_relaxed),
-                             arguments.data(), frame))
-      return result;
-  }
-  if constexpr (kBinding.spec.effect == Effect::Completes)
-    return intercept_completion<kBinding>(entry, arguments.data(), frame);
+/// Returns the code for a call that has its row folded in, or null if it has none.
+template <const Binding &kBinding> constexpr auto folded_handler_of() {
+  constexpr std::size_t kRow =
+      std::ranges::find(kPlanned, std::string_view(kBinding.name), &CallSpec::name) -
+      kPlanned.begin();
+  if constexpr (kRow < kPlanned.size())
+    return PlannedCall<kBinding, kRow>::handle;
+  else if constexpr (kBinding.spec.effect == Effect::Completes)
+    return wait_or_test;
   else
-    return intercept_any(kBinding, entry, arguments.data(), frame);
-}
-
-/// This stays out of line, so that it takes no registers from the fast lane.
-template <const Binding &kBinding, typename... Types>
-[[gnu::noinline]] int leave_fast_lane(Types... values, EntryPoint &entry, const void *frame) {
-  return take_general_way<kBinding, Types...>(values..., entry, frame);
-}
-
-template <const Binding &kBinding, typename... Types>
-[[gnu::always_inline]] inline int check_call(EntryPoint &entry, void *function, const void *frame,
-                                             Types... values) {
-  frames::check_frame_records(frame);
-  if constexpr (fast_lane::posts_for(kBinding.spec) || fast_lane::waits_for(kBinding.spec)) {
-    int result = MPI_SUCCESS;
-    if (try_fast_lane<kBinding>(result, function, frame, values...)) [[likely]]
-      return result;
-    return leave_fast_lane<kBinding, Types...>(values..., entry, frame);
-  } else {
-    return take_general_way<kBinding, Types...>(values..., entry, frame);
-  }
+    return nullptr;
 }
 
 /// Entry points take whole registers, so that a call can go on to a library whose handles are wider
@@ -95,7 +43,15 @@ template <const Binding &kBinding, typename... Types, typename... Words>
     if (entry.next.load(std::memory_order_relaxed) == nullptr)
       return reinterpret_cast<int (*)(Words...)>(function)(words...);
   }
-  return check_call<kBinding, Types...>(entry, function, frame, from_word<Types>(words)...);
+  Arguments arguments;
+  [[maybe_unused]] std::size_t position = 0;
+  ((arguments[position++] = to_word(from_word<Types>(words))), ...);
+  constexpr auto kHandle = folded_handler_of<kBinding>();
+  if constexpr (!std::is_null_pointer_v<decltype(kHandle)>)
+    if (ThreadContext *context = this_thread.planner;
+        context != nullptr && LibraryCall::current() == nullptr) [[likely]]
+      return intercept<kHandle>(kBinding, function, arguments.data(), frame, context, nullptr);
+  return intercept_any(kBinding, entry, arguments.data(), frame);
 }
 
 } // namespace
@@ -130,7 +86,7 @@ template <const Binding &kBinding, typename... Types, typename... Words>
   namespace reqsan::mpi::exported {                                                                \
   [[gnu::visibility("default")]] int symbol(REQSAN_EACH(REQSAN_DECLARATION, call,                  \
                                                         __VA_ARGS__)) asm(#symbol);                \
-  int symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                                 \
+  [[gnu::flatten]] int symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                \
     static constinit EntryPoint entry{Name::name};                                                 \
     const int result = enter<kBindingOf<table::call, Function>>(                                   \
         Signature<Function>(), entry,                                                              \

@@ -2,6 +2,7 @@
 
 #include "common/job/launchers.h"
 #include "common/support/output.h"
+#include "entry/libc/threads.h"
 #include "entry/mpi/abi_check.h"
 #include "entry/mpi/spawn.h"
 #include "entry/mpi/start_and_end.h"
@@ -14,11 +15,11 @@
 #include "mpi/one_sided/library_memory.h"
 #include "mpi/one_sided/windows.h"
 #include "mpi/requests/completion.h"
-#include "mpi/requests/fast_lane.h"
 #include "mpi/requests/freed_requests.h"
 #include "mpi/requests/persistent.h"
 #include "mpi/requests/posting.h"
 #include "platform/loader/next_symbol.h"
+#include "platform/process/process.h"
 #include "platform/threads/fibers.h"
 #include "report/reporter.h"
 
@@ -38,21 +39,15 @@ void *find_serial_stub(const Binding &binding) {
   return stub;
 }
 
-} // namespace
-
-[[gnu::noinline]] void *resolve(const Binding &binding, EntryPoint &entry) {
-  if (void *function = entry.unchecked_next.load(std::memory_order_relaxed)) return function;
-  if (void *stub = find_serial_stub(binding)) return stub;
-  const bool is_unchecked = runs_unchecked();
-  if (is_unchecked && (binding.spec.effect == Effect::Initialises ||
-                       binding.spec.effect == Effect::InitialisesSession))
-    tell_of_unchecked_rank();
-  return find_next(format("%s%s", entry.name == Name::Profiling ? "P" : "", binding.name).c_str(),
-                   is_unchecked ? entry.unchecked_next : entry.next);
+int post_and_note(const Call &call) {
+  const int result = post(call);
+  return call.has(Parameter::newcomm) ? noting_communicator(call, result) : result;
 }
 
-// In doubt, a post is ignored and a completion is honoured, since neither can cause a false alarm.
-[[gnu::noinline]] bool is_internal(const Binding &binding, Name name, const void *frame) {
+/// Tells whether a call made inside another comes from the library itself, or from a tool that
+/// passes the outer call on. Any other nested call comes from a callback of the program's.
+/// In doubt, a post is ignored and a completion is honoured, since neither can cause a false alarm.
+bool is_internal(const Binding &binding, Name name, const void *frame) {
   if (!confirm_current_call(frame) || binding.spec.effect == Effect::FreesDatatype) return false;
   const bool from_library = is_library_code(MachineFrame::above(frame).return_address);
   if (binding.spec.posts() || binding.spec.registers_callback())
@@ -84,7 +79,6 @@ int dispatch(const Call &call) {
   case Effect::FreesInfo:
     break;
   case Effect::PostsRequest:
-    return call.has(Parameter::newcomm) ? noting_communicator(call, post(call)) : post(call);
   case Effect::PostsTransfer:
   case Effect::PostsPersistent:
   case Effect::PostsPartitioned:
@@ -99,7 +93,7 @@ int dispatch(const Call &call) {
         call.get<void *>(Parameter::buffer) == MPI_BUFFER_AUTOMATIC)
       break;
 #endif
-    return post(call);
+    return post_and_note(call);
   case Effect::Completes:
     return wait_or_test(call);
   case Effect::Inspects:
@@ -152,18 +146,44 @@ int dispatch(const Call &call) {
   case Effect::FreesDatatype:
     if (const auto *type = call.get<const MPI_Datatype *>(Parameter::handle))
       forget_datatype(*type);
-    fast_lane::forget_transfers();
-    [[fallthrough]];
+    // A request that is held back must not delay the type's attribute callbacks. But some programs
+    // free a type with each request, and cannot afford a look at them all.
+    if (!call.is_nested()) reap_freed_requests(callbacks_exist ? 64 : 2);
+    break;
   case Effect::FreesCommunicator:
-    if (call.spec().effect == Effect::FreesCommunicator) {
-      detach_buffer_of_freed(call);
-      forget_communicator_freed_by(call);
-    }
-    // A request that is held back must not delay the object's attribute callbacks.
+    detach_buffer_of_freed(call);
+    forget_communicator_freed_by(call);
+    // A request that is held back must not delay the communicator's end.
     if (!call.is_nested()) reap_freed_requests();
     break;
   }
   return call.forward();
+}
+
+} // namespace
+
+void *resolve(const Binding &binding, EntryPoint &entry) {
+  if (void *function = entry.unchecked_next.load(std::memory_order_relaxed)) return function;
+  if (void *stub = find_serial_stub(binding)) return stub;
+  const bool is_unchecked = runs_unchecked();
+  if (is_unchecked && (binding.spec.effect == Effect::Initialises ||
+                       binding.spec.effect == Effect::InitialisesSession))
+    tell_of_unchecked_rank();
+  return find_next(format("%s%s", entry.name == Name::Profiling ? "P" : "", binding.name).c_str(),
+                   is_unchecked ? entry.unchecked_next : entry.next);
+}
+
+int intercept_any(const Binding &binding, const EntryPoint &entry, Word *arguments,
+                  const void *frame) {
+  void *const function = entry.next.load(std::memory_order_relaxed);
+  if (is_forked_child() ||
+      (LibraryCall::current() != nullptr && is_internal(binding, entry.name, frame)))
+    return binding.invoke(function, arguments);
+  entry::adopt_this_thread_once();
+  thread_context();
+  LibraryCall *const outer = LibraryCall::current();
+  return intercept<dispatch>(binding, function, arguments, frame,
+                             outer == nullptr ? this_thread.planner : nullptr, outer);
 }
 
 } // namespace reqsan::mpi

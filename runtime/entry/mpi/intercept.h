@@ -1,9 +1,7 @@
-// The hook around each MPI call that does not take the fast lane.
+// The one hook that every MPI call passes.
 #pragma once
 
-#include "entry/libc/threads.h"
-#include "mpi/call.h"
-#include "platform/process/process.h"
+#include "mpi/thread_context.h"
 
 namespace reqsan::mpi {
 
@@ -21,23 +19,23 @@ struct EntryPoint {
 /// go there unchecked.
 void *resolve(const Binding &binding, EntryPoint &entry);
 
-/// Tells whether a call made inside another comes from the library itself, or from a tool that
-/// passes the outer call on. Any other nested call comes from a callback of the program's.
-bool is_internal(const Binding &binding, Name name, const void *frame);
-
-/// Hands any call to the code for its effect.
-int dispatch(const Call &call);
-
-/// `frame` is the frame address of the entry point.
-template <int (*kHandle)(const Call &)>
-int intercept(const Binding &binding, Name name, void *function, Word *arguments,
-              const void *frame) {
-  if (is_forked_child() || (LibraryCall::current() != nullptr && is_internal(binding, name, frame)))
-      [[unlikely]]
-    return binding.invoke(function, arguments);
-  entry::adopt_this_thread_once();
-  LibraryCall scope({&binding, arguments, frame});
-  return kHandle({binding, function, arguments, frame, scope});
+/// Enters the call in the thread's state, and hands it to `kHandle`. `frame` is the frame address
+/// of the entry point. See Call for `context`.
+template <auto kHandle>
+[[gnu::always_inline]] inline int intercept(const Binding &binding, void *function, Word *arguments,
+                                            const void *frame, ThreadContext *context,
+                                            LibraryCall *outer) {
+  Site *site = nullptr;
+  if (outer == nullptr && frames::has_frame_records()) {
+    site = &(context != nullptr ? *context : thread_context()).sites.find(frame);
+    frames::check_frame_records(frame, site->frames);
+  }
+  LibraryCall scope({&binding, arguments, frame}, outer);
+  return kHandle({binding, function, arguments, frame, scope, context, site});
 }
+
+/// Leads any call to intercept(), unless it is to go unchecked.
+int intercept_any(const Binding &binding, const EntryPoint &entry, Word *arguments,
+                  const void *frame);
 
 } // namespace reqsan::mpi

@@ -1,5 +1,6 @@
 #include "entry/mpi/start_and_end.h"
 
+#include "base/mutex.h"
 #include "base/thread_state.h"
 #include "entry/init.h"
 #include "entry/mpi/abi_check.h"
@@ -9,17 +10,14 @@
 #include "mpi/datatypes/datatypes.h"
 #include "mpi/library_state.h"
 #include "mpi/one_sided/library_memory.h"
-#include "mpi/requests/fast_lane.h"
 #include "mpi/requests/freed_requests.h"
 #include "mpi/requests/leak_check.h"
 #include "mpi/requests/proxies.h"
-#include "mpi/requests/request_table.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/signals/fatal_signals.h"
 #include "report/job.h"
 #include "report/reporter.h"
 
-#include <pthread.h>
 #include <unistd.h>
 
 namespace reqsan::mpi {
@@ -28,7 +26,7 @@ namespace {
 // `users` counts the world and the sessions, from just before each starts. The library runs while
 // there are any. The mutex keeps it from restarting while the runtime tidies up after its last run.
 constinit std::atomic<int> users{0};
-constinit pthread_mutex_t users_mutex = PTHREAD_MUTEX_INITIALIZER;
+constinit Mutex users_mutex;
 
 void join_world() {
   int rank = 0;
@@ -46,15 +44,14 @@ void join_world() {
 }
 
 void add_user() {
-  pthread_mutex_lock(&users_mutex);
+  const std::lock_guard guard(users_mutex);
   ++users;
-  pthread_mutex_unlock(&users_mutex);
 }
 
 /// After the last user the library has shut down, and no handle of this run means anything.
 /// Callbacks may complete requests during the call, so what is left is known only now.
 void remove_user(bool is_world, core::LazyStack stack) {
-  pthread_mutex_lock(&users_mutex);
+  const std::lock_guard guard(users_mutex);
   // The world may have been initialised out of the runtime's sight.
   if (users > 0) --users;
   if (users == 0) {
@@ -67,7 +64,6 @@ void remove_user(bool is_world, core::LazyStack stack) {
   } else if (is_world) {
     end_operations_of_world(stack);
   }
-  pthread_mutex_unlock(&users_mutex);
 }
 
 int end_session(const Call &call) {
@@ -116,10 +112,10 @@ int initialise(const Call &call) {
     join_world();
   }
   incidents::publish_status_page();
+  forget_poll_memos();
   // Each session has a thread level of its own.
   set_calls_are_concurrent(!was_first || is_session ||
                            library_state.thread_level == MPI_THREAD_MULTIPLE);
-  for (Record *record : fast_lane::take_all()) add_request(record);
   return result;
 }
 

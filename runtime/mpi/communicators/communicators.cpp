@@ -35,7 +35,6 @@ struct Communicators {
 
 constinit SpinLock lock;
 constinit Communicators *known = nullptr;
-constinit std::atomic<Word> latest_valid{0}; // spares is_known_valid() the lock
 
 Entry &entry_for(MPI_Comm comm) {
   CHECK(lock.is_held_by_this_thread());
@@ -109,7 +108,7 @@ void forget_communicator_freed_by(const Call &call) {
   if (handle == nullptr) return;
   const MPI_Comm comm = *handle;
   const std::lock_guard guard(lock);
-  latest_valid.store(0, std::memory_order_relaxed);
+  detail::place_among_valid(comm) = 0;
   Entry *entry = find_entry(comm);
   if (entry == nullptr) return;
   entry->is_valid = false;
@@ -120,18 +119,17 @@ void forget_communicator_freed_by(const Call &call) {
 
 void forget_all_communicators() {
   const std::lock_guard guard(lock);
-  latest_valid.store(0, std::memory_order_relaxed);
+  if (known == nullptr) return;
+  for (const auto &[comm, entry] : known->entries) detail::place_among_valid(comm) = 0;
   delete std::exchange(known, nullptr);
 }
 
-bool is_known_valid(MPI_Comm comm) {
+bool detail::search_for_valid(MPI_Comm comm) {
   if (is_predefined(comm) && has_world()) return true;
-  if (to_word(comm) != 0 && to_word(comm) == latest_valid.load(std::memory_order_relaxed))
-    return true;
   const std::lock_guard guard(lock);
   const Entry *entry = find_entry(comm);
   if (entry == nullptr || !entry->is_valid) return false;
-  latest_valid.store(to_word(comm), std::memory_order_relaxed);
+  place_among_valid(comm) = to_word(comm);
   return true;
 }
 

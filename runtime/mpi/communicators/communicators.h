@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mpi/call.h"
+#include "mpi/library_state.h"
 
 #include <optional>
 
@@ -19,9 +20,23 @@ void forget_communicator_freed_by(const Call &call);
 /// Runs when the library has shut down, since it hands out the same handles if it starts again.
 void forget_all_communicators();
 
+namespace detail {
+/// These communicators are valid, and spare is_known_valid() the lock. A free place holds 0.
+inline Relaxed<Word> &place_among_valid(MPI_Comm comm) {
+  constexpr unsigned kBits = 6;
+  static constinit std::array<Relaxed<Word>, std::size_t{1} << kBits> valid;
+  return valid[hash_to_bits(to_word(comm), kBits)];
+}
+bool search_for_valid(MPI_Comm comm);
+} // namespace detail
+
 /// Tells whether the library is sure to take this communicator. A query about any other could run
 /// the program's error handler, so the program's own call must try it first.
-bool is_known_valid(MPI_Comm comm);
+[[gnu::always_inline]] inline bool is_known_valid(MPI_Comm comm) {
+  return (comm == MPI_COMM_WORLD && has_world()) ||
+         (detail::place_among_valid(comm) == to_word(comm) && to_word(comm) != 0) ||
+         detail::search_for_valid(comm);
+}
 
 /// Notes that the library has accepted a communicator whose creation the runtime may have missed.
 void note_valid_communicator(MPI_Comm comm);

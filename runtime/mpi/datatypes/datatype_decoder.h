@@ -14,17 +14,16 @@ struct Layout {
   bool is_dense = false; // elements of less than 2 GB follow each other without a gap
   /// The type has displacements in bytes, so it may well join several variables.
   bool may_join_objects = false;
+  /// The type is dense, begins at its address and lies in one object, as the predefined ones do.
+  bool is_plain = false;
   std::string predefined_name;
 
   /// The bytes of `count` elements, of which the first is at `address`.
-  [[nodiscard]] core::Footprint footprint_at(Address address, Address count) const {
+  [[gnu::always_inline]] [[nodiscard]] core::Footprint footprint_at(Address address,
+                                                                    Address count) const {
+    if (is_plain && count > 0 && count <= INT32_MAX) [[likely]]
+      return core::Footprint::run_at(address, count * extent);
     return count == 1 ? element.shifted(address) : element.repeated(count, extent).shifted(address);
-  }
-
-  /// Returns the bytes of footprint_at() as one run, which is cheaper. The run is empty unless the
-  /// elements begin at `address` and have no gap.
-  [[nodiscard]] Range run_at(Address address, Address count) const {
-    return is_dense && element.begin() == 0 ? Range{address, address + count * extent} : Range{};
   }
 
   /// Several elements with no gap between them are an array.

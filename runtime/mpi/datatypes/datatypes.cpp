@@ -38,7 +38,7 @@ constinit std::array<Shard, std::size_t{1} << kShardBits> derived;
 
 Shard &shard_of(MPI_Datatype type) { return derived[hash_to_bits(to_word(type), kShardBits)]; }
 
-[[gnu::noinline]] LayoutPointer find_derived(MPI_Datatype type) {
+LayoutPointer find_derived(MPI_Datatype type) {
   Shard &shard = shard_of(type);
   const std::lock_guard guard(shard.lock);
   if (shard.layouts == nullptr) return nullptr;
@@ -61,11 +61,12 @@ LayoutPointer add_predefined(MPI_Datatype type, Layout layout) {
   return entry->unowned_layout();
 }
 
-[[gnu::noinline]] LayoutPointer learn(MPI_Datatype type) {
+LayoutPointer learn(MPI_Datatype type) {
   static constinit report::OneTimeNote note(
       "a datatype cannot be decoded, so operations on it go unchecked.");
   if (!may_be_datatype(type) || !(awaits_finalize() || library_is_up())) return nullptr;
   Layout layout = decode(type);
+  layout.is_plain = layout.is_dense && layout.element.begin() == 0 && !layout.may_join_objects;
   if (!layout.is_known) note.say_once();
   return layout.predefined_name.empty() ? add_derived(type, std::move(layout))
                                         : add_predefined(type, std::move(layout));
@@ -121,13 +122,22 @@ LayoutPointer layout_of(MPI_Datatype type) {
   return learn(type);
 }
 
+const Layout *LayoutCache::fill(Entry &entry, MPI_Datatype type) {
+  const std::uint64_t now = generation();
+  LayoutPointer layout = layout_of(type);
+  if (layout == nullptr) return nullptr;
+  entry = {type, layout->predefined_name.empty() ? now : UINT64_MAX, std::move(layout)};
+  return entry.layout.get();
+}
+
 void forget_datatype(MPI_Datatype type) {
   Shard &shard = shard_of(type);
   const std::lock_guard guard(shard.lock);
-  if (shard.layouts != nullptr) shard.layouts->erase(type);
+  if (shard.layouts != nullptr && shard.layouts->erase(type) != 0) begin_generation();
 }
 
 void forget_derived_datatypes() {
+  begin_generation();
   for (Shard &shard : derived) {
     const std::lock_guard guard(shard.lock);
     delete std::exchange(shard.layouts, nullptr);

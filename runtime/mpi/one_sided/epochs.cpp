@@ -1,87 +1,93 @@
 #include "mpi/one_sided/epochs.h"
 
+#include "base/biased_lock.h"
 #include "base/check.h"
-#include "base/spin_lock.h"
+#include "base/mutex.h"
 #include "mpi/one_sided/library_memory.h"
 #include "mpi/one_sided/windows.h"
+#include "mpi/thread_context.h"
 
 #include <bit>
-
-#include <pthread.h>
+#include <set>
 
 namespace reqsan::mpi {
 namespace {
 
-// A window's accesses are listed by target, so that flushing one rank does not visit them all.
-constexpr unsigned kTargetLists = 63;
-constexpr unsigned kListWithoutTarget = kTargetLists;
-constexpr std::uint64_t kAllTargets = ~std::uint64_t{0} >> 1U;
-constexpr std::uint64_t kWithoutTarget = ~kAllTargets;
-constexpr unsigned kSlotBits = 5;
-constexpr Word kAttachedBuffer = -1; // the process has one, so it needs no handle
+using detail::context_of;
+using Guard = BiasedLock::Guard<LockRank::Epochs>;
 
-struct Slot {
-  SpinLock lock{LockRank::Epochs};
+// A window's accesses are listed by target, so that flushing one rank does not visit them all.
+constexpr unsigned kTargetLists = 32;
+constexpr unsigned kListWithoutTarget = kTargetLists;
+constexpr std::uint64_t kAllTargets = (std::uint64_t{1} << kTargetLists) - 1;
+constexpr std::uint64_t kWithoutTarget = std::uint64_t{1} << kListWithoutTarget;
+constexpr unsigned kShardBits = 5;
+
+struct alignas(kCacheLineSize) Shard {
+  BiasedLock lock{LockRank::Epochs};
   /// This mutex is held from taking records until they have ended. Another thread's flush may cover
   /// the same records, and must not return before then.
-  pthread_mutex_t completing = PTHREAD_MUTEX_INITIALIZER;
+  Mutex completing;
   std::uint64_t lists_in_use = 0;
+  Relaxed<bool> reads_window_memory; // an access may, since the lists were last empty
   std::array<EpochRecord *, kTargetLists + 1> lists{};
+  /// A dynamic window may have very many attachments, each of which is detached by its address.
+  std::set<std::pair<Word, EpochRecord *>> *attachments = nullptr;
 };
 
-constinit std::array<Slot, std::size_t{1} << kSlotBits> slots;
+constinit std::array<Shard, std::size_t{1} << kShardBits> shards;
 
-Slot &slot_of(Word context) { return slots[hash_to_bits(context, kSlotBits)]; }
+Shard &shard_of(Word context) { return shards[hash_to_bits(context, kShardBits)]; }
 
 unsigned list_of_target(Word rank) { return static_cast<std::size_t>(rank) % kTargetLists; }
-
-/// Returns the call's window, file, communicator or session. If the call takes a pointer to the
-/// handle, the value is valid only while that object exists.
-Word context_of(const Call &call) {
-  if (call.has(Parameter::win)) return call[Parameter::win];
-  if (call.has(Parameter::fh)) return call[Parameter::fh];
-  const Effect effect = call.spec().effect;
-  if (effect == Effect::AttachesBuffer || effect == Effect::DetachesBuffer) {
-    if (call.has(Parameter::comm)) return call[Parameter::comm];
-    return call.has(Parameter::session) ? call[Parameter::session] : kAttachedBuffer;
-  }
-  // All three kinds of handle are ints in MPICH, and pointers in Open MPI.
-  const auto *handle = call.get<const MPI_Win *>(Parameter::handle);
-  return handle != nullptr ? to_word(*handle) : 0;
-}
 
 Word argument_of(const Record &record, Parameter parameter) {
   return record.arguments()[record.spec().position(parameter)];
 }
 
-void unlink(Slot &slot, EpochRecord *record) {
-  CHECK(slot.lock.is_held_by_this_thread());
+[[gnu::always_inline]] inline void link(Shard &shard, EpochRecord *record, unsigned list) {
+  EpochRecord *&first = shard.lists[list];
+  record->epoch_list = list;
+  record->next_in_epoch = first;
+  record->link_in_epoch = &first;
+  if (first != nullptr) first->link_in_epoch = &record->next_in_epoch;
+  first = record;
+  shard.lists_in_use |= std::uint64_t{1} << list;
+}
+
+[[gnu::noinline]] void forget_attachment(Shard &shard, EpochRecord *record) {
+  if (record->spec().effect == Effect::AttachesToWindow)
+    shard.attachments->erase({argument_of(*record, Parameter::base), record});
+}
+
+[[gnu::always_inline]] inline void unlink(Shard &shard, EpochRecord *record) {
+  if (record->epoch_list == kListWithoutTarget) forget_attachment(shard, record);
   CHECK(record->link_in_epoch != nullptr);
   *record->link_in_epoch = record->next_in_epoch;
   if (record->next_in_epoch != nullptr)
     record->next_in_epoch->link_in_epoch = record->link_in_epoch;
   record->link_in_epoch = nullptr;
-  if (slot.lists[record->epoch_list] == nullptr)
-    slot.lists_in_use &= ~(std::uint64_t{1} << record->epoch_list);
+  if (shard.lists[record->epoch_list] == nullptr)
+    shard.lists_in_use &= ~(std::uint64_t{1} << record->epoch_list);
 }
 
 /// Unlinks the chosen records and returns them, linked by next_in_epoch.
-template <typename Choose> EpochRecord *take_if(Slot &slot, std::uint64_t lists, Choose choose) {
+template <typename Choose> EpochRecord *take_if(Shard &shard, std::uint64_t lists, Choose choose) {
   EpochRecord *chosen = nullptr;
-  const std::lock_guard guard(slot.lock);
-  for (lists &= slot.lists_in_use; lists != 0; lists &= lists - 1) {
-    for (EpochRecord *next = slot.lists[std::countr_zero(lists)]; next != nullptr;) {
+  const Guard guard(shard.lock);
+  for (lists &= shard.lists_in_use; lists != 0; lists &= lists - 1) {
+    for (EpochRecord *next = shard.lists[std::countr_zero(lists)]; next != nullptr;) {
       EpochRecord *record = std::exchange(next, next->next_in_epoch);
       if (!choose(*record)) continue;
-      unlink(slot, record);
+      unlink(shard, record);
       record->next_in_epoch = std::exchange(chosen, record);
     }
   }
   return chosen;
 }
 
-template <typename Visit> void for_each_of(Slot &slot, std::uint64_t lists, Visit visit) {
-  take_if(slot, lists, [&](EpochRecord &record) {
+template <typename Visit> void for_each_of(Shard &shard, std::uint64_t lists, Visit visit) {
+  take_if(shard, lists, [&](EpochRecord &record) {
     visit(record);
     return false;
   });
@@ -89,74 +95,96 @@ template <typename Visit> void for_each_of(Slot &slot, std::uint64_t lists, Visi
 
 /// The records that a call ends.
 struct Selection {
-  explicit Selection(const Call &call) : call(call), context(context_of(call)) {
+  explicit Selection(const Call &call) : context(context_of(call)) {
     const Effect effect = call.spec().effect;
     if (effect == Effect::FreesWindow) lists |= kAllTargets;
-    if (call.spec().ends_accesses())
-      lists = call.has(Parameter::rank) ? std::uint64_t{1} << list_of_target(call[Parameter::rank])
-                                        : kAllTargets;
+    if (!call.spec().ends_accesses()) return;
+    if (call.has(Parameter::rank)) target = call[Parameter::rank];
+    lists = target ? std::uint64_t{1} << list_of_target(*target) : kAllTargets;
   }
 
   bool operator()(const EpochRecord &record) const {
-    if (record.context != context) return false;
-    if (call.has(Parameter::rank))
-      return argument_of(record, Parameter::target_rank) == call[Parameter::rank];
-    return !call.has(Parameter::base) ||
-           argument_of(record, Parameter::base) == call[Parameter::base];
+    return record.context == context && (!target || record.target == *target);
   }
 
-  const Call &call;
   Word context;
+  std::optional<Word> target;
   std::uint64_t lists = kWithoutTarget;
 };
 
-/// The operations end even if the call fails, since then nobody knows what is still pending.
-void complete_for(const Call &call) {
-  const Selection selection(call);
-  Slot &slot = slot_of(selection.context);
-  pthread_mutex_lock(&slot.completing);
-  for (EpochRecord *next = take_if(slot, selection.lists, selection); next != nullptr;) {
-    EpochRecord *record = std::exchange(next, next->next_in_epoch);
-    judge_unused_window_memory(*record);
-    disown(record, call.lazy_stack());
+/// Works like take_if(), for the attachments at one address.
+[[gnu::noinline]] EpochRecord *take_attachments(Shard &shard, Word window, Word base) {
+  EpochRecord *chosen = nullptr;
+  const Guard guard(shard.lock);
+  if (shard.attachments == nullptr) return nullptr;
+  for (auto place = shard.attachments->lower_bound({base, nullptr});
+       place != shard.attachments->end() && place->first == base;) {
+    EpochRecord *record = (place++)->second;
+    if (record->context != window) continue;
+    unlink(shard, record);
+    record->next_in_epoch = std::exchange(chosen, record);
   }
-  pthread_mutex_unlock(&slot.completing);
+  return chosen;
+}
+
+/// The operations end even if the call fails, since then nobody knows what is still pending.
+[[gnu::flatten]] void complete_for(const Call &call) {
+  const Selection selection(call);
+  Shard &shard = shard_of(selection.context);
+  const bool is_concurrent = requests_need_locks();
+  if (is_concurrent) shard.completing.lock();
+  for (EpochRecord *next = call.spec().effect == Effect::DetachesFromWindow
+                               ? take_attachments(shard, selection.context, call[Parameter::base])
+                               : take_if(shard, selection.lists, selection);
+       next != nullptr;) {
+    EpochRecord *record = std::exchange(next, next->next_in_epoch);
+    if (record->epoch_list == kListWithoutTarget) judge_unused_window_memory(*record);
+    if (!try_to_end_plain(this_thread.planner, record, call.lazy_stack()))
+      disown(record, call.lazy_stack());
+  }
+  if (is_concurrent) shard.completing.unlock();
 }
 
 /// Checksums are settled first, since other ranks may begin their next epoch, and write to this
 /// rank's window, before the call returns.
 void settle_checksums_for(const Call &call) {
   const Selection selection(call);
-  for_each_of(slot_of(selection.context), selection.lists, [&](EpochRecord &record) {
+  Shard &shard = shard_of(selection.context);
+  if (!shard.reads_window_memory) return;
+  for_each_of(shard, selection.lists, [&](EpochRecord &record) {
     if (selection(record)) core::settle_checksums(record);
   });
 }
 
 } // namespace
 
-void join_epoch(const Call &call, EpochRecord *record) {
-  CHECK(record->spec().has_epoch());
-  record->context = context_of(call);
-  record->epoch_list = call.has(Parameter::target_rank)
-                           ? list_of_target(call[Parameter::target_rank])
-                           : kListWithoutTarget;
+[[gnu::flatten]] void detail::add_access(EpochRecord *record, Word target) {
+  record->target = static_cast<int>(target);
+  Shard &shard = shard_of(record->context);
+  const Guard guard(shard.lock);
+  if ((shard.lists_in_use & kAllTargets) == 0) shard.reads_window_memory = false;
+  if (record->buffers.size() != 1 || may_be_window_memory(record->buffers[0].hull()))
+    shard.reads_window_memory = true;
+  link(shard, record, list_of_target(target));
+}
+
+void detail::add_other(EpochRecord *record) {
   if (record->spec().exposes_memory())
     adopt_window_memory(*record, from_word<MPI_Win>(record->context));
-  Slot &slot = slot_of(record->context);
-  const std::lock_guard guard(slot.lock);
-  EpochRecord *&first = slot.lists[record->epoch_list];
-  record->next_in_epoch = first;
-  record->link_in_epoch = &first;
-  if (first != nullptr) first->link_in_epoch = &record->next_in_epoch;
-  first = record;
-  slot.lists_in_use |= std::uint64_t{1} << record->epoch_list;
+  Shard &shard = shard_of(record->context);
+  const Guard guard(shard.lock);
+  link(shard, record, kListWithoutTarget);
+  if (record->spec().effect != Effect::AttachesToWindow) return;
+  if (shard.attachments == nullptr)
+    shard.attachments = new std::set<std::pair<Word, EpochRecord *>>;
+  shard.attachments->emplace(argument_of(*record, Parameter::base), record);
 }
 
 void leave_epoch(EpochRecord *record) {
-  Slot &slot = slot_of(record->context);
-  const std::lock_guard guard(slot.lock);
+  Shard &shard = shard_of(record->context);
+  const Guard guard(shard.lock);
   if (record->link_in_epoch == nullptr) return;
-  unlink(slot, record);
+  unlink(shard, record);
   --record->owners;
 }
 
@@ -182,26 +210,26 @@ int end_epoch(const Call &call) {
 void detach_buffer_of_freed(const Call &call) { complete_for(call); }
 
 void for_each_in_epochs(RecordVisitor visit) {
-  for (Slot &slot : slots) for_each_of(slot, ~std::uint64_t{0}, visit);
+  for (Shard &shard : shards) for_each_of(shard, ~std::uint64_t{0}, visit);
 }
 
 void for_each_window_memory(Word window, FunctionRef<void(Record &)> visit) {
-  for_each_of(slot_of(window), kWithoutTarget, [&](EpochRecord &record) {
+  for_each_of(shard_of(window), kWithoutTarget, [&](EpochRecord &record) {
     if (record.context == window && record.spec().exposes_memory()) visit(record);
   });
 }
 
 bool has_pending_access(Word window) {
   bool found = false;
-  for_each_of(slot_of(window), kAllTargets,
+  for_each_of(shard_of(window), kAllTargets,
               [&](const EpochRecord &record) { found = found || record.context == window; });
   return found;
 }
 
 std::vector<Record *> take_from_epochs(FunctionRef<bool(const Record &)> choose) {
   std::vector<Record *> all;
-  for (Slot &slot : slots)
-    for (EpochRecord *record = take_if(slot, ~std::uint64_t{0}, choose); record != nullptr;
+  for (Shard &shard : shards)
+    for (EpochRecord *record = take_if(shard, ~std::uint64_t{0}, choose); record != nullptr;
          record = record->next_in_epoch)
       all.push_back(record);
   for (Record *record : all) judge_unused_window_memory(*record);

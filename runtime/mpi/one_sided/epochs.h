@@ -6,8 +6,38 @@
 
 namespace reqsan::mpi {
 
+namespace detail {
+
+/// Returns the call's window, file, communicator or session. If the call takes a pointer to the
+/// handle, the value is valid only while that object exists.
+[[gnu::always_inline]] inline Word context_of(const Call &call) {
+  constexpr Word kAttachedBuffer = -1; // the process has one, so it needs no handle
+  if (call.has(Parameter::win)) return call[Parameter::win];
+  if (call.has(Parameter::fh)) return call[Parameter::fh];
+  const Effect effect = call.spec().effect;
+  if (effect == Effect::AttachesBuffer || effect == Effect::DetachesBuffer) {
+    if (call.has(Parameter::comm)) return call[Parameter::comm];
+    return call.has(Parameter::session) ? call[Parameter::session] : kAttachedBuffer;
+  }
+  // All three kinds of handle are ints in MPICH, and pointers in Open MPI.
+  const auto *handle = call.get<const MPI_Win *>(Parameter::handle);
+  return handle != nullptr ? to_word(*handle) : 0;
+}
+
+void add_access(EpochRecord *record, Word target);
+void add_other(EpochRecord *record);
+
+} // namespace detail
+
 /// `call` has just posted the record's operation.
-void join_epoch(const Call &call, EpochRecord *record);
+[[gnu::always_inline]] inline void join_epoch(const Call &call, EpochRecord *record) {
+  CHECK(record->spec().has_epoch());
+  record->context = detail::context_of(call);
+  if (call.has(Parameter::target_rank))
+    detail::add_access(record, call[Parameter::target_rank]);
+  else
+    detail::add_other(record);
+}
 
 /// Takes a record out of its epoch when its request has ended it first. The request still owns it.
 void leave_epoch(EpochRecord *record);

@@ -1,12 +1,12 @@
 #include "mpi/one_sided/library_memory.h"
 
-#include "core/checksums.h"
-#include "core/heap/heap_blocks.h"
 #include "core/heap/heap_deaths.h"
 #include "core/lifetimes.h"
 #include "mpi/library_state.h"
+#include "mpi/one_sided/windows.h"
 #include "mpi/pmpi_chain.h"
 #include "platform/loader/next_symbol.h"
+#include "platform/memory/host_memory.h"
 
 #include <map>
 
@@ -15,11 +15,19 @@ namespace {
 
 using WindowMemory = std::map<Word, std::vector<Range>>;
 
-constinit SpinLock windows_lock;
+constinit SpinLock lock;
 constinit WindowMemory *windows = nullptr;
+constinit std::map<Address, Range> *allocations = nullptr; // of MPI_Alloc_mem
+
+Range take_allocation(Address begin) {
+  const std::lock_guard guard(lock);
+  if (allocations == nullptr) return {};
+  const auto node = allocations->extract(begin);
+  return node ? node.mapped() : Range{};
+}
 
 std::vector<Range> take_memory_of(Word window) {
-  const std::lock_guard guard(windows_lock);
+  const std::lock_guard guard(lock);
   if (windows == nullptr) return {};
   auto node = windows->extract(window);
   return node ? std::move(node.mapped()) : std::vector<Range>{};
@@ -72,6 +80,13 @@ void judge_block(const Call &call, Range block, core::Cause cause, std::shared_p
                      .reuse = reuse});
 }
 
+int forward_allocation(const Call &call) {
+  this_thread.library_allocates_for_program = true;
+  const int result = call.forward();
+  this_thread.library_allocates_for_program = false;
+  return result;
+}
+
 void free_unless_finalised(void *block) {
   const LibraryCall scope;
   if (awaits_finalize()) REQSAN_NEXT(PMPI_Free_mem)(block);
@@ -80,17 +95,19 @@ void free_unless_finalised(void *block) {
 } // namespace
 
 int allocate_memory(const Call &call) {
-  const int result = call.forward();
+  const int result = forward_allocation(call);
   if (result != MPI_SUCCESS) return result;
   const Range block = Range::of(*call.get<void **>(Parameter::handle), call[Parameter::size]);
-  core::add_heap_block(block);
   note_handed_out(block);
+  const std::lock_guard guard(lock);
+  if (allocations == nullptr) allocations = new std::map<Address, Range>;
+  allocations->insert_or_assign(block.begin, block);
   return result;
 }
 
 int free_memory(const Call &call) {
   if (stop_held_call(call, call[Parameter::base])) return MPI_SUCCESS;
-  const Range block = core::take_heap_block(call[Parameter::base]);
+  const Range block = take_allocation(call[Parameter::base]);
   note_taken_back(block);
   if (call.is_nested() || !core::has_pending_buffer(block)) return call.forward();
   const HeldCall shown = pass_down_pmpi_chain(call, block.begin);
@@ -101,15 +118,18 @@ int free_memory(const Call &call) {
 }
 
 int allocate_window(const Call &call) {
-  const int result = call.forward();
+  const int result = forward_allocation(call);
   if (result != MPI_SUCCESS) return result;
   const MPI_Win window = *call.get<const MPI_Win *>(Parameter::handle);
   std::vector<Range> blocks =
       call.spec().effect == Effect::AllocatesSharedWindow
           ? shared_parts_of(window, call.get<MPI_Comm>(Parameter::comm))
           : std::vector{Range::of(*call.get<void **>(Parameter::result), call[Parameter::size])};
-  for (const Range block : blocks) note_handed_out(block);
-  const std::lock_guard guard(windows_lock);
+  for (const Range block : blocks) {
+    note_handed_out(block);
+    note_window_memory(block);
+  }
+  const std::lock_guard guard(lock);
   if (windows == nullptr) windows = new WindowMemory;
   windows->insert_or_assign(to_word(window), std::move(blocks));
   return result;
@@ -124,7 +144,7 @@ void judge_memory_allocated_with(const Call &call, Word window) {
 }
 
 void forget_allocated_windows() {
-  const std::lock_guard guard(windows_lock);
+  const std::lock_guard guard(lock);
   if (windows != nullptr) windows->clear();
 }
 

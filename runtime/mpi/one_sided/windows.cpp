@@ -1,7 +1,6 @@
 #include "mpi/one_sided/windows.h"
 
 #include "core/bounds.h"
-#include "core/checksums.h"
 #include "core/lifetimes.h"
 #include "mpi/one_sided/epochs.h"
 #include "platform/loader/next_symbol.h"
@@ -52,22 +51,30 @@ void look_for_moved_base(const core::Buffer &buffer, MPI_Win window) {
   void *base = nullptr;
   int is_known = 0;
   REQSAN_NEXT(PMPI_Win_get_attr)(window, MPI_WIN_BASE, static_cast<void *>(&base), &is_known);
-  if (is_known != 0 && address_of(base) < buffer.hull.begin)
+  if (is_known != 0 && address_of(base) < buffer.hull().begin)
     core::note_moved_window(buffer, address_of(base));
 }
 
 } // namespace
 
+void note_window_memory(Range bytes) {
+  if (bytes.empty()) return;
+  const std::lock_guard guard(lock);
+  detail::window_memory_begin = std::min<Address>(detail::window_memory_begin, bytes.begin);
+  detail::window_memory_end = std::max<Address>(detail::window_memory_end, bytes.end);
+}
+
 void adopt_window_memory(Record &record, MPI_Win window) {
   if (record.buffers.empty()) return;
   core::Buffer &buffer = record.buffers[0];
+  note_window_memory(buffer.hull());
   if (record.spec().effect == Effect::CreatesWindow && core::has_guards(buffer.use.object))
     look_for_moved_base(buffer, window);
-  if (is_mapped(buffer.hull)) return;
+  const Range hull = buffer.hull();
+  if ((hull.size() <= kPageSize && has_readable_ends(hull)) || is_mapped(hull)) return;
   // The window exposes a stretch of addresses, as from MPI_BOTTOM, in which objects come and go.
   core::buffer_index.remove(buffer);
-  buffer.reuse_for({buffer.hull.begin, buffer.hull.begin + 1}, buffer.use.argument,
-                   buffer.use.writes);
+  buffer.use.footprint = core::Footprint::run_at(buffer.hull().begin, 1);
   core::buffer_index.put(buffer, core::BufferState::Held);
 }
 

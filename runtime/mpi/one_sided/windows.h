@@ -6,6 +6,17 @@
 
 namespace reqsan::mpi {
 
+namespace detail {
+// These two are the hull of all memory that has ever been part of a window.
+inline constinit Relaxed<Address> window_memory_begin{INTPTR_MAX};
+inline constinit Relaxed<Address> window_memory_end{INTPTR_MIN};
+} // namespace detail
+
+void note_window_memory(Range bytes);
+inline bool may_be_window_memory(Range bytes) {
+  return bytes.begin < detail::window_memory_end && detail::window_memory_begin < bytes.end;
+}
+
 /// Runs just after the library has accepted the record's memory for the window.
 void adopt_window_memory(Record &record, MPI_Win window);
 

@@ -1,5 +1,6 @@
 #include "mpi/requests/freed_requests.h"
 
+#include "base/mutex.h"
 #include "core/tally.h"
 #include "mpi/binding.h"
 #include "mpi/library_state.h"
@@ -9,9 +10,6 @@
 #include "mpi/requests/request_table.h"
 #include "platform/loader/next_symbol.h"
 
-#include <mutex>
-
-#include <pthread.h>
 #include <unistd.h>
 
 namespace reqsan::mpi {
@@ -27,7 +25,7 @@ constexpr int kPollsPerMillisecond = 16;
   const Binding &binding = kBindingOf<table::Request_get_status, decltype(PMPI_Request_get_status)>;
   int flag = 0;
   Arguments arguments{to_word(handle), to_word(&flag), to_word(MPI_STATUS_IGNORE)};
-  LibraryCall scope({.function = &binding});
+  LibraryCall scope({.function = &binding, .arguments = arguments.data()});
   const Call call{binding, reinterpret_cast<void *>(get_status_quietly), arguments.data(),
                   __builtin_frame_address(0), scope};
   return call.forward() != MPI_SUCCESS || flag != 0;
@@ -45,22 +43,18 @@ void release_unchecked(Record *record) {
 }
 
 /// A queue, oldest first. Its lock is held across MPI calls, so it is never taken from inside one.
-class HeldRequests {
+class HeldRequests : public Mutex {
 public:
-  void lock() { pthread_mutex_lock(&mutex_); }
-  void unlock() { pthread_mutex_unlock(&mutex_); }
-
-  [[nodiscard]] std::size_t size() const { return size_.load(std::memory_order_relaxed); }
+  [[nodiscard]] std::size_t size() const { return size_; }
 
   void push(Record *record) {
-    (size() == 0 ? first_ : last_->next) = record;
-    last_ = record;
-    ++size_;
+    ring_[(first_ + size_) % ring_.size()] = record;
+    size_ += 1;
   }
 
   Record *pop() {
-    --size_;
-    return std::exchange(first_, std::exchange(first_->next, nullptr));
+    size_ -= 1;
+    return ring_[first_++ % ring_.size()];
   }
 
   /// Returns null if the operation is not in the queue.
@@ -84,10 +78,9 @@ public:
   }
 
 private:
-  pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
-  Record *first_ = nullptr;
-  Record *last_ = nullptr;
-  std::atomic<std::size_t> size_{0};
+  std::array<Record *, kMostHeld> ring_{};
+  std::size_t first_ = 0;
+  Relaxed<std::size_t> size_;
 };
 
 constinit HeldRequests held;
@@ -116,13 +109,9 @@ int hold_if_tools_allow(const Call &call, Record *record) {
   return shown.result;
 }
 
-} // namespace
-
-int free_request(const Call &call) {
-  const RequestArray requests(call);
-  if (requests.size() == 0) return call.forward();
-  if (stop_held_call(call, to_word(requests.before(0)))) return pretend_to_free(call, MPI_SUCCESS);
-  Record *record = take_request(requests.before(0));
+int free_or_hold(const Call &call, const Requests &requests) {
+  if (stop_held_call(call, to_word(requests.given(0)))) return pretend_to_free(call, MPI_SUCCESS);
+  Record *record = requests.take_record(0);
   if (record == nullptr) return call.forward();
 
   const Effect effect = record->spec().effect;
@@ -137,6 +126,17 @@ int free_request(const Call &call) {
   }
   drop_request(record);
   return call.forward();
+}
+
+} // namespace
+
+int free_request(const Call &call) {
+  const RequestArray array(call);
+  if (!array.get()) return call.forward();
+  const Requests &requests = *array.get();
+  const int result = free_or_hold(call, requests);
+  if (requests.real(0) == MPI_REQUEST_NULL) requests.give_null(0);
+  return result;
 }
 
 bool confirm_freed_request_pending(const core::Operation *operation) {
@@ -157,10 +157,10 @@ bool confirm_freed_request_pending(const core::Operation *operation) {
   return true;
 }
 
-void reap_freed_requests() {
+void reap_freed_requests(std::size_t tries) {
   if (held.size() == 0) return;
   const std::lock_guard guard(held);
-  held.reap(held.size());
+  held.reap(tries);
 }
 
 void release_freed_requests() {

@@ -11,8 +11,8 @@ int free_request(const Call &call);
 /// See core::Library::confirm_pending.
 bool confirm_freed_request_pending(const core::Operation *operation);
 
-/// Frees the held requests that are complete.
-void reap_freed_requests();
+/// Asks about the held requests in turn, at most so many, and frees those that are complete.
+void reap_freed_requests(std::size_t tries = SIZE_MAX);
 
 /// Frees all held requests, and counts as unchecked those that are not complete.
 void release_freed_requests();

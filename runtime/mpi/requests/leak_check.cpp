@@ -24,9 +24,8 @@ bool is_leak(const Record &record) {
 std::vector<const core::Operation *> leaked_among(const std::vector<Record *> &requests,
                                                   const std::vector<Record *> &epochs) {
   std::vector<const core::Operation *> leaked;
-  for (const Record *first : requests)
-    for (const Record *record = first; record != nullptr; record = record->same_handle)
-      if (is_leak(*record)) leaked.push_back(record);
+  for (const Record *record : requests)
+    if (is_leak(*record)) leaked.push_back(record);
   for (const Record *record : epochs)
     if (record->handle == 0 && is_leak(*record)) leaked.push_back(record);
   return leaked;

@@ -11,58 +11,75 @@
 namespace reqsan::mpi {
 namespace {
 
-Record *startable(MPI_Request handle) {
-  Record *record = find_request(handle);
-  const bool is_idle = record != nullptr && record->posting.is_persistent() &&
-                       !record->pending.load(std::memory_order_relaxed);
-  return is_idle ? record : nullptr;
-}
-
 /// The result is empty unless the request is pending, and has a buffer for each partition.
 std::span<core::Buffer> partitions_of(const Call &call) {
-  const Record *record = find_partitioned_request(call.get<MPI_Request>(Parameter::request_handle));
+  // Claims do not count here, since some threads mark partitions ready while another waits.
+  const Slot *slot = slots.find(call.get<MPI_Request>(Parameter::request_handle));
+  const Record *record = slot != nullptr ? slot->record() : nullptr;
   return record != nullptr && record->pending && has_buffer_for_each_partition(*record)
              ? record->buffers
              : std::span<core::Buffer>{};
 }
 
-bool has_dead_buffer(const Record &record) {
-  return std::ranges::any_of(record.buffers,
-                             [](const core::Buffer &buffer) { return buffer.death != nullptr; });
+[[gnu::noinline]] void judge_dead_buffers(const Call &call, Record &record) {
+  const bool is_revived = revive_buffers(record, call.caller());
+  core::judge_dead_buffers_at_start(record);
+  if (!is_revived) return;
+  for (core::Buffer &buffer : record.buffers)
+    frames::judge_frame_of(buffer, call.frame, thread_context().sites.find(call.frame).frames,
+                           core::UseEnds::AfterCall);
 }
 
 /// Open MPI starts a new request in the place of one whose last buffered send has not yet left.
-void follow_new_handles(const RequestArray &requests) {
+[[gnu::noinline]] void follow_new_handles(const Requests &requests) {
   std::vector<std::pair<std::size_t, Record *>> moved;
   for (std::size_t i = 0; i < requests.size(); ++i)
-    if (!requests.was_freed(i) && requests.now(i) != real_handle(requests.before(i)))
-      moved.emplace_back(i, take_request(requests.before(i)));
+    if (requests.real(i) != real_handle(requests.given(i)))
+      moved.emplace_back(i, requests.take_record(i));
   // The records are filed only now, since one's new handle may be another's old one.
   for (const auto &[index, record] : moved) {
-    if (record != nullptr) record->handle = to_word(requests.now(index));
-    requests.replace(index, record != nullptr ? add_request(record) : requests.now(index));
+    requests.given(index) = requests.real(index);
+    if (record == nullptr) continue;
+    if (requests.real(index) == MPI_REQUEST_NULL)
+      drop_request(record);
+    else
+      requests.given(index) = add_request(record, requests.real(index));
   }
 }
 
 } // namespace
 
 int start(const Call &call) {
-  const RequestArray requests(call);
-  const Stack *stack = capture_stack(call.caller());
+  const RequestArray array(call);
+  if (!array.get()) return call.forward();
+  const Requests requests = *array.get();
+  const Stack *origin = site_of(call).stack();
   for (std::size_t i = 0; i < requests.size(); ++i) {
-    Record *record = startable(requests.before(i));
-    if (record == nullptr) continue;
-    const bool is_revived = has_dead_buffer(*record) && revive_buffers(*record, call.caller());
-    core::judge_start(*record, stack);
-    if (is_revived) frames::judge_frames_of(*record, call.caller(), frames::UseEnds::AfterCall);
-    before_entering_library(call, [&] { judge_before_post(*record); });
+    Record *record = requests.record(i);
+    if (record == nullptr || !record->posting.is_persistent() || record->pending) continue;
+    record->posting.origin = origin;
+    bool has_dead = false;
+    for (const core::Buffer &buffer : record->buffers) has_dead = has_dead || buffer.death();
+    if (has_dead) judge_dead_buffers(call, *record);
+    const BeforeEnteringLibrary outside(call);
+    if (!has_dead && record->state_when_pending == core::BufferState::InFlight) {
+      core::start_again(*record);
+      continue;
+    }
+    for (core::Buffer &buffer : record->buffers)
+      core::judge_post(buffer, record->state_when_pending, core::UseEnds::AfterCall);
     core::post(*record, record->state_when_pending);
   }
   const int result = call.forward();
-  follow_new_handles(requests);
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    if (requests.real(i) == requests.given(i)) [[likely]]
+      continue;
+    follow_new_handles(*array.get());
+    break;
+  }
   if (result == MPI_SUCCESS) return result;
   for (std::size_t i = 0; i < requests.size(); ++i)
-    if (Record *record = find_request(requests.before(i))) core::complete(*record);
+    if (Record *record = find_request(requests.given(i))) core::complete(*record);
   return result;
 }
 

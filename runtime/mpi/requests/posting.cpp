@@ -1,14 +1,11 @@
 #include "mpi/requests/posting.h"
 
 #include "checks/annotations/operations.h"
-#include "checks/frames/frame_records.h"
 #include "mpi/buffers_of_call.h"
 #include "mpi/communicators/communicators.h"
 #include "mpi/one_sided/epochs.h"
-#include "mpi/requests/fast_lane.h"
 #include "mpi/requests/request_table.h"
 #include "platform/loader/next_symbol.h"
-#include "platform/unwind/stack_depot.h"
 
 namespace reqsan::mpi {
 namespace {
@@ -25,14 +22,13 @@ core::BufferState state_for(const Call &call, const Record &record) {
 
 RecordPointer judged_record_of(const Call &call) {
   RecordPointer made = record_of(call);
-  made->posting.origin = capture_stack(call.caller());
-  made->posting.call_number = this_thread.calls.begun;
-  frames::judge_frames_of(*made, call.caller(), frames::UseEnds::AfterCall);
+  const CallSpec &spec = call.spec();
   made->state_when_pending = state_for(call, *made);
-  if (call.spec().is_persistent())
-    core::judge_post(*made, core::BufferState::Idle);
-  else
-    before_entering_library(call, [&] { judge_before_post(*made); });
+  made->may_end_twice =
+      (spec.has_epoch() || spec.effect == Effect::PostsPartitioned) && requests_need_locks();
+  judge_before_call(call, *made,
+                    spec.is_persistent() ? core::BufferState::Idle : made->state_when_pending,
+                    core::UseEnds::AfterCall);
   return made;
 }
 
@@ -49,23 +45,28 @@ void note_error_handler() {
   // The library may be newer than the one that ReqSan was built for. Streams came with MPICH 4.1.
   if (try_find_next("PMPIX_Stream_create") == nullptr) return;
   failure_may_pass_for_success = true;
-  fast_lane::forget_transfers();
 #endif
 }
 
-int post(const Call &call) {
+void post_as_ordinary(Record &record) {
+  SpareRecords::make_ordinary(record);
+  core::post(record, core::BufferState::InFlight);
+}
+
+int post(Call call) {
   RecordPointer made = has_doubtful_communicator(call) ? nullptr : judged_record_of(call);
   const annotations::Serial before_steps = annotations::latest_post();
   auto *request =
       call.has(Parameter::request) ? call.get<MPI_Request *>(Parameter::request) : nullptr;
-  if (request != nullptr && failure_may_pass_for_success) *request = MPI_REQUEST_NULL;
+  prepare_to_post(request);
   const int result = call.forward();
-  const bool is_posted =
-      result == MPI_SUCCESS && (request == nullptr || *request != MPI_REQUEST_NULL);
+  const bool is_posted = has_posted(result, request);
   if (made == nullptr) {
     if (!is_posted) return result;
     trust_communicator_of(call);
     if (has_doubtful_communicator(call)) core::tally.count_unchecked();
+    call.context = nullptr;
+    call.known_site = nullptr;
     made = judged_record_of(call);
   }
   annotations::leave_steps_to(*made, before_steps);
@@ -82,7 +83,7 @@ int post(const Call &call) {
     core::post(*record, record->state_when_pending);
 
   if (call.spec().has_epoch()) join_epoch(call, static_cast<EpochRecord *>(record));
-  if (request != nullptr) *request = add_request(record);
+  if (request != nullptr) *request = add_request(record, *request);
   return result;
 }
 

@@ -1,30 +1,26 @@
 // A proxy request is the program's handle for a request whose own is not unique. It is a complete
-// generalized request, which is swapped for the real handle around every call, and so is reusable.
+// generalized request, which the library never sees again, and so is reusable.
 #pragma once
 
-#include "mpi/record.h"
-
-#include <optional>
+#include "mpi/requests/poll_memos.h"
+#include "mpi/requests/slots.h"
+#include "mpi/thread_context.h"
 
 namespace reqsan::mpi {
 
-/// Tells whether a record is still filed under this handle, which the library may have freed.
-using IsFiled = bool (*)(MPI_Request);
+/// Returns the slot of a proxy that now stands for the record, or null if none is left.
+[[gnu::always_inline]] inline Slot *take_proxy(Record *record) {
+  Slot *proxy = thread_context().proxies.pop();
+  if (proxy == nullptr) return nullptr;
+  note_proxied_handle(record->handle);
+  proxy->fill(record);
+  return proxy;
+}
 
-/// Returns no handle if the pool is used up or closed.
-std::optional<MPI_Request> take_proxy(Record *record, IsFiled is_filed);
-
-inline constinit std::atomic<bool> proxies_exist{false};
-
-// These two functions return null for a handle that is not a proxy in use.
-Record *record_behind(MPI_Request handle);
-Record *return_proxy(MPI_Request handle);
-
-std::vector<Record *> return_proxies_if(RecordFilter choose);
-void for_each_behind_proxies(RecordVisitor visit);
-
-/// Gives the spare proxies of a thread that is about to end to the other threads.
-void release_proxies_of_this_thread();
+/// The proxy's record must have been taken.
+[[gnu::always_inline]] inline void return_proxy(Slot &proxy) {
+  thread_context().proxies.push(proxy);
+}
 
 /// Stops handing out proxies before the library shuts down. `frees_unused` frees the idle ones.
 void close_proxy_pool(bool frees_unused);
@@ -34,6 +30,14 @@ void forget_proxies();
 
 /// The handle that the library knows this request by. Programs get away with waiting twice for a
 /// shared handle, so a proxy that is no longer in use stands for MPI_REQUEST_NULL.
-MPI_Request real_handle(MPI_Request handle);
+[[gnu::always_inline]] inline MPI_Request real_handle(MPI_Request handle, const Slot *slot) {
+  if (slot == nullptr || !slot->is_proxy) return handle;
+  const Record *record = slot->record();
+  return record != nullptr ? record->request() : MPI_REQUEST_NULL;
+}
+
+inline MPI_Request real_handle(MPI_Request handle) {
+  return real_handle(handle, slots.find(handle));
+}
 
 } // namespace reqsan::mpi

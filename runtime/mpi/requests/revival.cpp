@@ -4,9 +4,8 @@
 #include "base/per_thread.h"
 #include "base/sanitizer_interface.h"
 #include "core/bounds.h"
-#include "core/checksums.h"
 #include "core/heap/reuse.h"
-#include "core/index/thread_stacks.h"
+#include "core/index/buffer_index.h"
 #include "core/passed_objects.h"
 #include "core/tally.h"
 #include "platform/unwind/live_frames.h"
@@ -82,7 +81,8 @@ Fate Callers::fate_on_stack(const core::BufferUse &use, const core::Death &death
   const std::optional<Activation> holder = holding(byte);
   if (!holder) {
     const bool had_a_thread = death.cause == core::Cause::ThreadExit || death.is_on_own_stack;
-    const bool may_be_alive = had_a_thread ? core::is_on_known_stack(byte) : !guards_tell;
+    const bool may_be_alive =
+        had_a_thread ? core::buffer_index.is_on_known_stack(byte) : !guards_tell;
     return may_be_alive ? Fate::Unknown : Fate::Dead;
   }
   if (use.footprint.intersects(holder->return_slot())) return Fate::Dead;
@@ -105,20 +105,20 @@ bool revive_buffers(Record &record, const MachineFrame &caller) {
   bool is_any_revived = false;
   bool is_in_doubt = false;
   for (core::Buffer &buffer : record.buffers) {
-    if (!buffer.death) continue;
+    if (!buffer.death()) continue;
     core::BufferUse &use = buffer.use;
-    const core::Death &death = *buffer.death;
+    const core::Death &death = *buffer.death();
     const Fate fate =
         death.is_on_heap() ? fate_on_heap(use.footprint, death) : callers.fate_on_stack(use, death);
     if (fate == Fate::Dead) continue;
     // After a buffer's first death, those of its other objects go unnoticed.
     const bool has_other_objects =
-        use.may_join_objects && !death.object.bytes.contains(buffer.hull);
+        use.may_join_objects && !death.object.bytes.contains(buffer.hull());
     is_in_doubt = is_in_doubt || fate == Fate::Unknown || has_other_objects;
     is_any_revived = true;
-    const core::Object object = core::object_at(buffer.hull.begin);
-    use.object = object.bytes.contains(buffer.hull.begin) ? object : core::Object{};
-    buffer.death.reset();
+    const core::Object object = core::passed_object_at(buffer.hull().begin);
+    use.set_object(object.bytes.contains(buffer.hull().begin) ? object : core::Object{});
+    buffer.forget_death();
   }
   if (is_in_doubt) core::tally.count_unchecked();
   return is_any_revived;

@@ -1,8 +1,9 @@
 #include "platform/memory/host_memory.h"
-#include "base/thread_state.h"
+
+#include "base/generation.h"
 #include "common/support/keep_errno.h"
 #include "platform/loader/modules.h"
-#include "platform/memory/large_blocks.h"
+#include "platform/memory/glibc_heap.h"
 #include "platform/memory/readable.h"
 #include "platform/threads/library_call.h"
 
@@ -10,43 +11,66 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-extern "C" void *__curbrk;
-
 namespace reqsan {
+
+using namespace host_memory;
+
 namespace {
 
-constinit Range program_data;
-constinit Address heap_begin = INTPTR_MAX;
-constinit std::atomic<bool> is_trust_lost{false};
+constinit Relaxed<bool> probes_are_kept{true};
 
-Range main_heap() {
-  return {heap_begin, address_of(std::atomic_ref(__curbrk).load(std::memory_order_relaxed))};
+Relaxed<PageKind> &place_of(Address byte, PageKinds &kinds) {
+  return kinds[decltype(page_kinds)::unit_of<kPageSize>(byte)];
 }
 
 } // namespace
+
+void find_host_memory() {
+  program_data = writable_data_of_program();
+  trusted_data_begin = program_data.begin;
+  trusted_heap_begin = glibc::start_of_main_heap();
+}
 
 void note_protection(Range pages, int protection) {
   // The MPI library closes only pages of its own.
   if ((protection & (PROT_READ | PROT_WRITE)) != 0 || LibraryCall::current() != nullptr) return;
   pages_need_probing = true;
-  if (program_data.overlaps(pages) || main_heap().overlaps(pages)) is_trust_lost = true;
+  begin_generation();
+  if (!program_data.overlaps(pages) && !trusted_main_heap().overlaps(pages)) return;
+  trusted_data_begin = INTPTR_MAX;
+  trusted_heap_begin = INTPTR_MAX;
 }
 
-void find_host_memory() {
-  program_data = writable_data_of_program();
-  heap_begin = address_of(sbrk(0));
+void forget_pages(Range pages) {
+  bool was_any_known = false;
+  pages = pages.intersection(decltype(page_kinds)::kCovered);
+  for (Address byte = pages.begin / kPageSize * kPageSize; byte < pages.end;) {
+    const Address end = std::min((byte / kGigabyte + 1) * kGigabyte, pages.end);
+    // A store would make the table take memory for pages that were never asked about.
+    for (PageKinds *kinds = page_kinds.find(byte); kinds != nullptr && byte < end;
+         byte += kPageSize)
+      if (place_of(byte, *kinds) != PageKind::Unknown) {
+        place_of(byte, *kinds) = PageKind::Unknown;
+        was_any_known = true;
+      }
+    byte = end;
+  }
+  if (was_any_known) begin_generation();
 }
 
-bool stays_readable(Range bytes) {
-  return this_thread.stack.contains(bytes) ||
-         (!is_trust_lost.load(std::memory_order_relaxed) &&
-          (program_data.contains(bytes) || main_heap().contains(bytes)));
+void distrust_probes() {
+  probes_are_kept = false;
+  pages_need_probing = true;
 }
 
-bool can_read(Address byte) {
-  return (!pages_need_probing.load(std::memory_order_relaxed) &&
-          lies_in_large_block({byte, byte + 1})) ||
-         is_readable(byte);
+PageKind host_memory::probe(Address byte) {
+  const KeepErrno keep_errno;
+  PageKind kind = PageKind::Unreadable;
+  if (is_readable(byte))
+    kind = glibc::arena_at(byte).empty() ? PageKind::Readable : PageKind::InArena;
+  if (PageKinds *kinds = probes_are_kept ? page_kinds.find_or_add(byte) : nullptr)
+    place_of(byte, *kinds) = kind;
+  return kind;
 }
 
 bool is_mapped(Range bytes) {

@@ -2,6 +2,7 @@
 // although most agree today. Whatever they say, objects may die on any thread at any time.
 #pragma once
 
+#include "base/atomics.h"
 #include "base/thread_state.h"
 
 #include <atomic>
@@ -9,33 +10,20 @@
 namespace reqsan {
 
 namespace concurrency {
-enum Obstacle : std::uint8_t { kConcurrentCalls = 1, kLastingObstacle = 2 };
-inline constinit std::atomic<bool> calls_are_concurrent{true};
-inline constinit std::atomic<std::uint8_t> fast_lane_obstacles{kConcurrentCalls};
+inline constinit Relaxed<bool> calls_are_concurrent{true};
+inline constinit Relaxed<bool> has_watchdog; // set before the first request, and for good
+inline constinit Relaxed<bool> requests_are_shared{true}; // either of those two
 } // namespace concurrency
 
 /// Calls are concurrent unless the program has promised to make them from one thread at a time.
 /// Before MPI is up, with sessions, and with fibers that yield inside MPI there is no such promise.
 inline void set_calls_are_concurrent(bool concurrent) {
   concurrency::calls_are_concurrent = concurrent;
-  if (concurrent)
-    concurrency::fast_lane_obstacles |= concurrency::kConcurrentCalls;
-  else
-    concurrency::fast_lane_obstacles &= concurrency::kLastingObstacle;
-}
-
-/// Only the general path passes calls on unchecked in a forked child, and marks buffers for checked
-/// accesses. The lane stays closed for good.
-inline void close_fast_lane() { concurrency::fast_lane_obstacles |= concurrency::kLastingObstacle; }
-
-inline bool fast_lane_is_closed() {
-  return concurrency::fast_lane_obstacles.load(std::memory_order_relaxed) != 0;
+  concurrency::requests_are_shared = concurrent || concurrency::has_watchdog;
 }
 
 /// Returns whether two threads may post and complete at once, so requests need locks and claims.
-inline bool requests_need_locks() {
-  return concurrency::calls_are_concurrent.load(std::memory_order_relaxed);
-}
+inline bool requests_need_locks() { return concurrency::calls_are_concurrent; }
 
 /// Another thread would notice a swapped handler, and with sessions there may be no MPI_COMM_WORLD.
 inline bool may_swap_error_handlers() { return !concurrency::calls_are_concurrent; }

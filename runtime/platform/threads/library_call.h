@@ -88,14 +88,18 @@ public:
   UnlessFinished(const UnlessFinished &) = delete;
   UnlessFinished &operator=(const UnlessFinished &) = delete;
   ~UnlessFinished() {
-    call_.abandon();
+    if (!is_finished_) call_.abandon();
     call_.context_ = nullptr;
   }
 
-  void finish() { call_.abandon_ = nullptr; }
+  void finish() {
+    call_.abandon_ = nullptr;
+    is_finished_ = true;
+  }
 
 private:
   LibraryCall &call_;
+  bool is_finished_ = false;
 };
 
 } // namespace reqsan

@@ -8,9 +8,6 @@
 namespace reqsan {
 namespace {
 
-// The bounds of a fiber's stack are not known.
-constexpr Address kLargestFiberStack = Address{8} << 20;
-
 [[gnu::no_sanitize_address]] Address word_at(Address place) {
   return *pointer_to<const Address>(place);
 }
@@ -51,7 +48,7 @@ std::optional<Activation> LiveFrames::holding(Address byte) const {
 
 bool LiveFrames::prove_end_of(const Activation &activation) const {
   const Address slot = activation.return_slot().begin;
-  if (activation.root == root()) {
+  if (decide_on(activation)) {
     const std::optional<Activation> now = holding(slot);
     return !now || !now->is_same_as(activation);
   }
@@ -59,13 +56,6 @@ bool LiveFrames::prove_end_of(const Activation &activation) const {
                       links_[count_ - 1].stack_pointer};
   return (this_thread.stack.contains(slot) || running.contains(slot)) &&
          word_at(slot) != activation.return_address;
-}
-
-bool may_be_in_live_frame(Address byte, const MachineFrame &innermost) {
-  const Range stack = this_thread.stack;
-  const Address start = innermost.stack_pointer;
-  return Range{start, stack.contains(start) ? stack.end : start + kLargestFiberStack}.contains(
-      byte);
 }
 
 } // namespace reqsan

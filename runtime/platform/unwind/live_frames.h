@@ -1,6 +1,7 @@
 // The frames of the running stack, for code that the pass has not seen.
 #pragma once
 
+#include "base/thread_state.h"
 #include "platform/unwind/stack_depot.h"
 
 #include <optional>
@@ -33,6 +34,11 @@ public:
   /// Returns whether the activation has surely ended. For another fiber's, that may be unknown.
   [[nodiscard]] bool prove_end_of(const Activation &activation) const;
 
+  /// Tells whether these frames alone decide prove_end_of(), whatever else the memory holds.
+  [[nodiscard]] bool decide_on(const Activation &activation) const {
+    return activation.root == root();
+  }
+
 private:
   struct Link {
     Address stack_pointer;
@@ -50,6 +56,12 @@ private:
 };
 
 /// Returns whether a frame from `innermost` outwards may hold this byte.
-bool may_be_in_live_frame(Address byte, const MachineFrame &innermost);
+inline bool may_be_in_live_frame(Address byte, const MachineFrame &innermost) {
+  constexpr Address kLargestFiberStack = Address{8} << 20; // its bounds are not known
+  const Address start = innermost.stack_pointer;
+  if (byte < start) return false;
+  const Range stack = this_thread.stack;
+  return byte < (stack.contains(start) ? stack.end : start + kLargestFiberStack);
+}
 
 } // namespace reqsan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/atomics.h"
 #include "common/support/range.h"
 
 #include <atomic>
@@ -12,6 +13,8 @@ struct Stack {
   const Stack *callee = nullptr;
   /// This mask has a bit for each Kind that has been reported with this stack as its origin.
   mutable std::atomic<std::uint16_t> reported_kinds{0};
+  /// This counts the large sends from this origin, which decides what their checksums cover.
+  mutable Relaxed<std::uint32_t> large_sends{0};
 };
 
 } // namespace reqsan

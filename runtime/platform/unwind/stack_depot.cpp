@@ -86,24 +86,9 @@ template <typename Visit> const Node *walk(const MachineFrame &innermost, Visit 
   return walk(innermost, [](const MachineFrame & /*frame*/) {});
 }
 
-void walk_stack(const MachineFrame &innermost, FunctionRef<void(const MachineFrame &)> visit) {
-  walk(innermost, visit);
-}
-
-const Stack *StackMemo::take(const void *frame) {
-  if (still_holds(frame)) return stack_;
-  const Range stack = this_thread.stack;
-  std::size_t count = 0;
-  frame_ = frame;
-  stack_ = walk(MachineFrame::above(frame), [&](const MachineFrame &caller) {
-    const Address slot = caller.stack_pointer - 8;
-    if (count + 1 == slots_.size() || !stack.contains(slot))
-      frame_ = nullptr;
-    else
-      slots_[count++] = {pointer_to<const Address>(slot), caller.return_address};
-  });
-  slots_[count] = {};
-  return stack_;
+const Stack *walk_stack(const MachineFrame &innermost,
+                        FunctionRef<void(const MachineFrame &)> visit) {
+  return walk(innermost, visit);
 }
 
 void forget_frame_rules() {

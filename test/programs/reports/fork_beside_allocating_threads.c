@@ -1,6 +1,6 @@
 // A child must not wait for a lock that one of its parent's threads held while tracking a block.
 // RUN: %reqsan-cc -pthread %s -o %t
-// RUN: env REQSAN_OPTIONS=heap_bounds=1 MALLOC_ARENA_MAX=1 %time-limit %t
+// RUN: env MALLOC_ARENA_MAX=1 %time-limit %t
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/wait.h>

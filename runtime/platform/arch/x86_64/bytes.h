@@ -7,16 +7,18 @@
 
 namespace reqsan {
 
-/// Returns whether the 32 bytes at each of the two addresses are all copies of `word`.
-[[gnu::no_sanitize_address]] inline bool are_filled_with(std::uint64_t word, Address first,
-                                                         Address second) {
-  const __m128i expected = _mm_set1_epi64x(static_cast<long long>(word));
-  const auto *before = static_cast<const __m128i_u *>(pointer_to(first));
-  const auto *after = static_cast<const __m128i_u *>(pointer_to(second));
-  const __m128i changes =
-      (_mm_loadu_si128(before) ^ expected) | (_mm_loadu_si128(before + 1) ^ expected) |
-      (_mm_loadu_si128(after) ^ expected) | (_mm_loadu_si128(after + 1) ^ expected);
-  return _mm_movemask_epi8(_mm_cmpeq_epi8(changes, _mm_setzero_si128())) == 0xffff;
+/// Returns whether the 32 bytes at each of the two addresses add up to eight copies of `word`. They
+/// do if they are such copies, and a stray write does not keep the sum.
+[[gnu::no_sanitize("address", "thread")]] inline bool
+are_filled_with(std::uint64_t word, Address first, Address second) {
+  std::uint64_t sum = -8 * word;
+  bool is_zero = false;
+  asm("addq (%2), %0; addq 8(%2), %0; addq 16(%2), %0; addq 24(%2), %0;"
+      "addq (%3), %0; addq 8(%3), %0; addq 16(%3), %0; addq 24(%3), %0"
+      : "+&r"(sum), "=@ccz"(is_zero)
+      : "r"(first), "r"(second), "m"(*pointer_to<const char[32]>(first)),
+        "m"(*pointer_to<const char[32]>(second)));
+  return is_zero;
 }
 
 /// Loads eight bytes at any offset at once, while other threads may write. Each byte is read whole.
@@ -25,6 +27,50 @@ namespace reqsan {
   asm volatile("movq (%1, %2), %0" : "=r"(bytes) : "r"(base), "r"(offset));
   return bytes;
 }
+
+/// Tells whether load_eight_bytes() would find any that is not 0.
+[[gnu::always_inline]] inline bool any_of_eight_bytes(const void *base, std::size_t offset) {
+  bool is_any = false;
+  asm volatile("cmpq $0, (%1, %2)" : "=@ccnz"(is_any) : "r"(base), "r"(offset));
+  return is_any;
+}
+
+/// Four 32-bit numbers, on which operators work lane by lane.
+using Lanes = std::uint32_t __attribute__((vector_size(16), may_alias));
+
+/// The result has a bit for each lane whose top bit is set.
+[[gnu::always_inline]] inline unsigned top_bits_of(Lanes lanes) {
+  return _mm_movemask_ps(reinterpret_cast<__m128>(lanes));
+}
+
+/// Every x86-64 processor since 2011 has the instruction, but a virtual machine may hide it.
+inline bool has_crc32c() {
+  __builtin_cpu_init();
+  return __builtin_cpu_supports("sse4.2");
+}
+
+[[gnu::always_inline]] inline std::uint64_t add_word_to_crc32c(std::uint64_t crc,
+                                                               std::uint64_t word) {
+  asm("crc32q %1, %0" : "+r"(crc) : "r"(word));
+  return crc;
+}
+
+/// Adds the 8, 4 or 1 bytes at `place` to a CRC-32C.
+template <Address kSize>
+[[gnu::no_sanitize("address", "thread", "alignment")]] inline std::uint64_t
+add_to_crc32c(std::uint64_t crc, Address place) {
+  const auto &bytes = *pointer_to<const char[kSize]>(place);
+  if constexpr (kSize == 8)
+    asm("crc32q %1, %0" : "+r"(crc) : "m"(bytes));
+  else if constexpr (kSize == 4)
+    asm("crc32l %1, %k0" : "+r"(crc) : "m"(bytes));
+  else
+    asm("crc32b %1, %k0" : "+r"(crc) : "m"(bytes));
+  return crc;
+}
+
+/// Keeps the compiler from deriving this address, or any that follows from it, in another way.
+[[gnu::always_inline]] inline void forget_origin_of(Address &address) { asm("" : "+r"(address)); }
 
 /// Unlike memcpy, which ASan intercepts, this may cross the red zones of frames.
 inline void copy_unchecked(void *to, const void *from, std::size_t size) {

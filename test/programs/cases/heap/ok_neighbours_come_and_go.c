@@ -2,7 +2,6 @@
 // expect: clean
 // ranks: 1
 // flags: -pthread
-// options: heap_bounds=1
 #include <mpi.h>
 #include <pthread.h>
 #include <stdlib.h>

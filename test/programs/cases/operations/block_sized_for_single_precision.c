@@ -1,7 +1,6 @@
 // A code went over to double precision, but one receive block is still allocated with the size of a float.
 // The receive offers twice the bytes that the block has, although today's message happens to fit.
 // expect: buffer-overflow
-// options: heap_bounds=1
 #include <mpi.h>
 #include <stdlib.h>
 

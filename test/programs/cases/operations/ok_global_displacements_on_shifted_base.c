@@ -2,7 +2,6 @@
 // expect: clean
 // posts-nothing: it makes only blocking calls
 // ranks: 1
-// options: heap_bounds=1
 #include <mpi.h>
 #include <stdlib.h>
 

@@ -3,7 +3,6 @@
 // posts-nothing: it makes only blocking calls
 // ranks: 1
 // flags: -ljemalloc
-// options: heap_bounds=1
 #include <mpi.h>
 #include <stdlib.h>
 

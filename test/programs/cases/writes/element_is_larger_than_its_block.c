@@ -1,7 +1,6 @@
 // One element of a struct type is twice as long as the heap block.
 // expect: buffer-overflow
 // ranks: 1
-// options: heap_bounds=1
 #include <mpi.h>
 #include <stdlib.h>
 

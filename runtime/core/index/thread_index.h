@@ -1,0 +1,172 @@
+#pragma once
+
+#include "base/biased_lock.h"
+#include "core/index/access_filter.h"
+#include "core/index/buffer_tree.h"
+#include "core/index/death_filter.h"
+#include "core/index/hull_list.h"
+#include "core/index/territories.h"
+#include "reqsan/abi.h"
+
+namespace reqsan::core {
+
+/// The buffers of the operations that one thread has posted, and that thread's stack. It outlives
+/// the thread, and then passes to another. A function needs the lock unless it says otherwise.
+///
+/// A buffer in flight is in a list, or in a tree once the list has run full. Any other is in the
+/// tree of resting ones, and stays there while it is in a list, since it mostly comes back.
+class ThreadIndex {
+public:
+  struct Guard : BiasedLock::Guard<LockRank::BufferIndex> {
+    [[gnu::always_inline]] explicit Guard(ThreadIndex &index)
+        : BiasedLock::Guard<LockRank::BufferIndex>(index.lock_) {}
+  };
+
+  explicit ThreadIndex(std::uint16_t number) : number(number) {}
+
+  /// The index's own thread takes the lock with this, if that needs no atomic instruction.
+  [[gnu::always_inline]] [[nodiscard]] bool try_to_enter() {
+    return lock_.try_by_bias<LockRank::BufferIndex>(token);
+  }
+  [[gnu::always_inline]] void leave() { BiasedLock::leave<LockRank::BufferIndex>(token); }
+
+  // These two need no lock, and may miss a buffer that another thread is just adding.
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  /// The result is false only if no buffer in flight conflicts with a use of these bytes.
+  [[gnu::always_inline]] [[nodiscard]] bool may_conflict(Range hull, bool writes) const {
+    return flights_[1].may_overlap(hull) || (writes && flights_[0].may_overlap(hull));
+  }
+
+  /// This is exact, and takes the lock itself.
+  bool conflicts(const Piece &bytes, bool writes);
+
+  /// Adds a buffer, or changes its state. One that has died stays out.
+  void put(Buffer &buffer, BufferState state);
+  /// The buffer may be out of the index already.
+  void remove(Buffer &buffer);
+
+  // These are the parts of put() and remove() that a buffer needs which only ever is in a list.
+
+  [[gnu::always_inline]] [[nodiscard]] bool has_room(bool writes) const {
+    return !flights_[writes].list.is_full();
+  }
+  [[gnu::always_inline]] void count_in(const Buffer &buffer, Range hull) {
+    size_ += 1;
+    if (buffer.use.frame_record != 0) [[unlikely]]
+      frame_records = frame_records | bit_of_frame_record(buffer.use.frame_record);
+    if (hull.end <= stack_begin || hull.begin >= clear_end_) return;
+    if (buffer.use.is_known_by_start && hull.begin >= stack_begin) [[likely]]
+      set_clear_end(hull.begin);
+    else
+      exclude_from_clear_range(buffer.use.footprint);
+  }
+  [[gnu::always_inline]] void count_out(const Buffer &buffer) {
+    filter.remove(buffer);
+    size_ -= 1;
+    if (size_ != 0 || has_visited_stack) return;
+    frame_records = 0;
+    set_clear_end(stack_end);
+  }
+  [[gnu::always_inline]] void take_off(Buffer &buffer, Range hull, bool writes) {
+    flights_[writes].widen(hull);
+    flights_[writes].list.add(buffer, hull);
+  }
+  [[gnu::always_inline]] void land(const Buffer &buffer) {
+    Flights &flights = flights_[buffer.use.writes];
+    if (!flights.list.remove(buffer)) flights.narrow();
+  }
+
+  /// These two do what put() does, most quickly for a persistent operation's buffer.
+  [[gnu::always_inline]] void restart(Buffer &buffer, Range hull) {
+    if (buffer.tree != Buffer::Tree::Resting || !has_room(buffer.use.writes) ||
+        HullList::is_too_wide(hull) || accesses_are_checked) [[unlikely]]
+      return put(buffer, BufferState::InFlight);
+    buffer.state = BufferState::InFlight;
+    take_off(buffer, hull, buffer.use.writes);
+  }
+  [[gnu::always_inline]] void rest(Buffer &buffer) {
+    if (buffer.tree != Buffer::Tree::Resting || buffer.state != BufferState::InFlight ||
+        buffer.is_in_access_filter) [[unlikely]]
+      return put(buffer, BufferState::Idle);
+    buffer.state = BufferState::Idle;
+    land(buffer);
+  }
+
+  /// See BufferIndex::for_each_over().
+  bool for_each_over(const Piece &piece, unsigned activities, FunctionRef<bool(Buffer &)> visit);
+
+  /// No byte of `range` below the result belongs to a buffer.
+  [[nodiscard]] Address clear_up_to(Range range) const;
+
+  /// Links the index to a thread's stack and its clear range, which starts empty. With null, the
+  /// index has no thread.
+  void set_stack(Range bytes, abi::ClearRange *clear_range);
+  void exclude_from_clear_range(const Footprint &footprint);
+  /// Lets the clear range end here, unless `exclusions` has changed from this value.
+  void widen_clear_range(Address end, std::uint64_t exclusions_before);
+
+  /// This needs no lock.
+  [[nodiscard]] Range stack() const { return {stack_begin, stack_end}; }
+
+  // Any thread may read these fields without the lock.
+  Relaxed<std::int64_t> pending; // operations; first, where 'reqsan ps' looks for it
+  Relaxed<std::uint64_t> posted; // operations, except annotated ones
+  Relaxed<std::uint64_t> exclusions;
+  /// This has the bit of each frame record that a buffer has, and maybe more.
+  Relaxed<std::uint64_t> frame_records;
+  LockToken token; // of the index's thread
+  const std::uint16_t number;
+
+private:
+  /// The buffers in flight that are read, or those that are written.
+  struct alignas(2048) Flights {
+    // These two are at least the hull of them all.
+    Relaxed<Address> begin{INTPTR_MAX};
+    Relaxed<Address> end{INTPTR_MIN};
+    BufferTree tree;
+    HullList list;
+
+    [[gnu::always_inline]] [[nodiscard]] bool may_overlap(Range hull) const {
+      return hull.begin < end && begin < hull.end;
+    }
+    [[gnu::always_inline]] void widen(Range hull) {
+      if (hull.begin < begin) begin = hull.begin;
+      if (hull.end > end) end = hull.end;
+    }
+    /// The list must be empty.
+    [[gnu::always_inline]] void narrow() {
+      if (!tree.empty()) return;
+      begin = INTPTR_MAX;
+      end = INTPTR_MIN;
+    }
+  };
+
+  void put_in_flight(Buffer &buffer);
+  void leave_flight(Buffer &buffer);
+  void move_to_flight_tree(Buffer &buffer);
+
+  [[gnu::always_inline]] void set_clear_end(Address end) {
+    clear_end_ = end;
+    std::atomic_ref(clear_range_->size).store(end - stack_begin, std::memory_order_relaxed);
+  }
+
+  BiasedLock lock_{LockRank::BufferIndex};
+  Relaxed<std::size_t> size_;
+  Address clear_end_ = 0;
+  abi::ClearRange no_clear_range_{};
+  abi::ClearRange *clear_range_ = &no_clear_range_;
+  BufferTree resting_;
+  std::array<Flights, 2> flights_;
+
+public:
+  // Other threads read these, which seldom change, and have cache lines of their own.
+  Relaxed<Address> stack_begin;
+  Relaxed<Address> stack_end;
+  // The lock of territories guards these two.
+  bool has_thread = false;
+  Relaxed<bool> has_visited_stack; // another index's territory overlaps the stack
+  Territories territories;
+  DeathFilter filter;
+};
+
+} // namespace reqsan::core

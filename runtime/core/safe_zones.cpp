@@ -1,0 +1,51 @@
+#include "core/safe_zones.h"
+
+#include "core/heap/heap_blocks.h"
+#include "core/index/buffer_index.h"
+
+namespace reqsan::core {
+namespace {
+
+Range pages_of(Range bytes) {
+  return {bytes.begin & -kPageSize, ((bytes.end - 1) | (kPageSize - 1)) + 1};
+}
+
+} // namespace
+
+[[gnu::flatten]] std::optional<SafeZone> safe_zone_around(Range hull, Range bounds,
+                                                          ThreadIndex &index) {
+  SafeZone zone;
+  zone.bytes = bounds;
+  if (bounds.empty()) {
+    if (is_program_data(hull.begin)) {
+      zone.bytes = host_memory::program_data.joined(hull);
+    } else if (const Range block =
+                   options.heap_bounds ? heap_block_for(hull, &zone.witness) : Range{};
+               !block.empty()) {
+      zone.bytes = block;
+    } else {
+      // A block or a frame may come to lie beside the buffer, but not in a mapping of the
+      // program's.
+      const bool is_mapping = !this_thread.stack.overlaps(hull) &&
+                              !trusted_main_heap().overlaps(hull) &&
+                              kind_of_page_at(hull.begin) != PageKind::InArena;
+      zone.bytes = is_mapping || !options.heap_bounds ? pages_of(hull) : hull;
+      if (!is_mapping && options.heap_bounds) zone.witness = Witness::never();
+    }
+  }
+  if (!zone.bytes.contains(hull) || HullList::is_too_wide(hull)) return std::nullopt;
+
+  const Territory &territory = buffer_index.territory_for(index, hull);
+  constexpr Address kReach = Address{1} << 28U; // keeps the zone narrow enough for a HullList
+  zone.bytes = zone.bytes.intersection(territory.bytes())
+                   .intersection(hull.joined({hull.begin - kReach, hull.begin + kReach}));
+  zone.rivals = territory.rivals;
+  if (zone.rivals != 0 && !buffer_index.narrow_to(zone.bytes, zone.rivals)) return std::nullopt;
+  if (HullList::is_too_wide(zone.bytes)) zone.bytes = hull;
+
+  // An allocation is readable whole or not at all, and else each checksum probes its own pages.
+  zone.is_readable = stays_readable(zone.bytes) || has_readable_ends(hull);
+  return zone;
+}
+
+} // namespace reqsan::core

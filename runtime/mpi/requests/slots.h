@@ -1,0 +1,89 @@
+// Each request handle that the runtime has seen gets a slot. Libraries use their handles again, so
+// slots are never removed, and any thread finds one without a lock.
+#pragma once
+
+#include "base/growing_table.h"
+#include "mpi/record.h"
+
+namespace reqsan::mpi {
+
+class Slot {
+public:
+  explicit Slot(MPI_Request handle) : handle(handle) {}
+
+  [[nodiscard]] Record *record() const {
+    return pointer_to<Record>(content_.load(std::memory_order_acquire) & ~kIsPinned);
+  }
+
+  /// The result is false if the slot has a record already.
+  [[gnu::always_inline]] [[nodiscard]] bool try_to_fill(Record *record) {
+    Address none = 0;
+    if (content_.load(std::memory_order_relaxed) != none) return false;
+    if (requests_need_locks()) return content_.compare_exchange_strong(none, address_of(record));
+    fill(record);
+    return true;
+  }
+
+  /// The slot must be empty, and out of other threads' reach.
+  void fill(Record *record) { content_.store(address_of(record), std::memory_order_release); }
+
+  /// Empties the slot, and ends any claim on it. The result is null if it was empty.
+  [[gnu::always_inline]] Record *take(bool are_shared = requests_are_shared()) {
+    if (are_shared) {
+      claimant = 0;
+      Address content = content_.load(std::memory_order_relaxed) & ~kIsPinned;
+      while (!content_.compare_exchange_strong(content, 0)) content &= ~kIsPinned;
+      return pointer_to<Record>(content);
+    }
+    auto *record = pointer_to<Record>(content_.load(std::memory_order_relaxed));
+    content_.store(0, std::memory_order_relaxed);
+    return record;
+  }
+
+  /// Visits the record, if there is one, while no other thread can take it.
+  void visit(RecordVisitor visitor) {
+    Address content = 0;
+    do {
+      content = content_.load() & ~kIsPinned;
+      if (content == 0) return;
+    } while (!content_.compare_exchange_weak(content, content | kIsPinned));
+    visitor(*pointer_to<const Record>(content));
+    content_.store(content, std::memory_order_release);
+  }
+
+  /// With concurrent calls, a thread claims a request before a call that may free it. The library
+  /// may reuse the handle at once, even for a request that the runtime does not see, and other
+  /// threads must not take the old record for theirs.
+  static std::uint8_t own_mark() { return 1 + thread_number() % UINT8_MAX; }
+  [[nodiscard]] bool is_another_threads() const { return claimant != 0 && claimant != own_mark(); }
+
+  using Key = MPI_Request;
+  [[nodiscard]] Key key() const { return handle; }
+  static auto hash(Key key) {
+    return static_cast<std::conditional_t<sizeof key == 4, std::uint32_t, std::uint64_t>>(
+        to_word(key));
+  }
+
+  const MPI_Request handle;
+  Relaxed<std::uint8_t> claimant;
+  Relaxed<bool> is_proxy;
+  Relaxed<bool> is_shared; // with concurrent calls, several requests have had the handle at once
+  Relaxed<bool> has_same_handle_list;
+  Slot *next_in_bucket = nullptr;
+
+private:
+  static constexpr Address kIsPinned = 1;
+
+  std::atomic<Address> content_{0};
+};
+
+inline constinit GrowingTable<Slot, 16> slots;
+
+Slot &add_slot(MPI_Request handle);
+
+[[gnu::always_inline]] inline Slot &slot_for(MPI_Request handle) {
+  Slot *slot = slots.find(handle);
+  return slot != nullptr ? *slot : add_slot(handle);
+}
+
+} // namespace reqsan::mpi

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "base/per_thread.h"
+#include "mpi/plans.h"
+#include "mpi/requests/spare_proxies.h"
+#include "mpi/spare_records.h"
+
+namespace reqsan::mpi {
+
+/// What the MPI layer keeps for each thread that calls it.
+struct ThreadContext {
+  ThreadContext() {
+    if (index != nullptr) this_thread.planner = this;
+  }
+  ThreadContext(const ThreadContext &) = delete;
+  ThreadContext &operator=(const ThreadContext &) = delete;
+  ~ThreadContext() { this_thread.planner = nullptr; }
+
+  core::ThreadIndex *const index = this_thread.index;
+  SpareRecords records;
+  SpareProxies proxies;
+  StackMemos<Site> sites;
+};
+
+inline ThreadContext &thread_context() { return made_on_demand(this_thread.context); }
+
+/// See SpareRecords::try_to_end(). `planner` is the calling thread's.
+[[gnu::always_inline]] inline bool try_to_end_plain(ThreadContext *planner, Record *record,
+                                                    core::LazyStack stack) {
+  return planner != nullptr && planner->records.try_to_end(record, *planner->index, stack);
+}
+
+[[gnu::always_inline]] inline Site &site_of(const Call &call) {
+  if (call.known_site != nullptr) return *call.known_site;
+  return (call.context != nullptr ? *call.context : thread_context()).sites.find(call.frame);
+}
+
+} // namespace reqsan::mpi

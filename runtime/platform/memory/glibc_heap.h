@@ -1,0 +1,34 @@
+// The layout of glibc's heap, from its malloc.c and arena.c. A chunk is a block and the word before
+// it, which holds the chunk's size and three flags. The chunks of a heap follow each other.
+#pragma once
+
+#include "common/support/range.h"
+
+namespace reqsan::glibc {
+
+inline constexpr Address kHeaderSize = 8;
+inline constexpr Address kAlignment = 16;
+inline constexpr Address kSmallestChunk = 32;
+
+enum Flag : std::uint8_t { kPreviousIsInUse = 1, kIsMapped = 2, kIsInArena = 4, kAllFlags = 7 };
+
+[[gnu::no_sanitize("address", "thread")]] inline Address header_of(Address block) {
+  return *pointer_to<const Address>(block - kHeaderSize);
+}
+
+constexpr Address chunk_size_in(Address header) { return header & ~Address{kAllFlags}; }
+
+/// Returns the bytes that malloc_usable_size() grants.
+inline Range usable_bytes_of(Address block) {
+  const Address header = header_of(block);
+  return {block, block + chunk_size_in(header) - ((header & kIsMapped) != 0 ? 2 : 1) * kHeaderSize};
+}
+
+/// Returns the lowest address of the heap that grows by sbrk().
+Address start_of_main_heap();
+
+/// Returns the part in use of the threads' heap that holds this byte, or an empty range if there is
+/// none. The function costs a system call.
+Range arena_at(Address byte);
+
+} // namespace reqsan::glibc

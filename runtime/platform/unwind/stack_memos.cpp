@@ -1,0 +1,34 @@
+#include "platform/unwind/stack_memos.h"
+
+#include "base/thread_state.h"
+#include "platform/unwind/stack_depot.h"
+
+#include <algorithm>
+
+namespace reqsan {
+
+Address StackMemo::difference_to(const void *frame) const { return frame_ == frame ? digest() : 1; }
+
+void StackMemo::take(const void *frame) {
+  std::vector<Address> places;
+  stack_ = walk_stack(MachineFrame::above(frame), [&](const MachineFrame &caller) {
+    places.push_back(caller.stack_pointer - 8);
+  });
+  std::size_t next = 1;
+  const auto fill = [&](auto &part) {
+    for (Address &place : part) place = places[next < places.size() ? next++ : 0];
+  };
+  fill(inner_);
+  fill(middle_);
+  outer_.clear();
+  while (next < places.size()) fill(outer_.emplace_back());
+  // Another stack may be unmapped before the memo is compared again.
+  const bool is_comparable = has_crc32c() && std::ranges::all_of(places, [](Address place) {
+                               return this_thread.stack.contains(place);
+                             });
+  is_deep_ = !outer_.empty();
+  frame_ = is_comparable ? frame : nullptr;
+  digest_ = is_comparable ? digest() : 0;
+}
+
+} // namespace reqsan

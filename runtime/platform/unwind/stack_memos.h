@@ -1,0 +1,125 @@
+// A thread's MPI calls come again and again from the same few stacks. A memo keeps the places of
+// one stack's return addresses, and a CRC of them. If that is unchanged, so is the stack, and it
+// needs no walk.
+#pragma once
+
+#include "platform/arch/x86_64/bytes.h"
+#include "platform/unwind/stack.h"
+
+#include <array>
+#include <vector>
+
+namespace reqsan {
+
+// In this file, `frame` is __builtin_frame_address(0) of a function whose callers are wanted.
+
+class StackMemo {
+public:
+  StackMemo() = default;
+  StackMemo(const StackMemo &) = delete;
+  StackMemo &operator=(const StackMemo &) = delete;
+
+  [[nodiscard]] const Stack *stack() const { return stack_; }
+  [[nodiscard]] bool is_unused() const { return frame_ == nullptr; }
+
+  [[gnu::always_inline]] [[nodiscard]] bool holds(const void *frame) const {
+    return frame_ == frame && digest() == digest_;
+  }
+
+  /// The memo must not hold this stack. Returns a number that tells it from others which it does
+  /// not.
+  [[nodiscard]] Address difference_to(const void *frame) const;
+
+  void take(const void *frame);
+  void forget() { frame_ = nullptr; }
+
+  StackMemo *successor = this; // the memo of the call that last came after this one's
+
+private:
+  /// A place that is not needed is that of the innermost return address.
+  template <std::size_t kCount> using Places = std::array<Address, kCount>;
+
+  template <std::size_t kCount>
+  [[gnu::always_inline]] static std::uint64_t add(std::uint64_t crc, const Places<kCount> &places) {
+#pragma GCC unroll 8
+    for (const Address place : places) crc = add_to_crc32c<8>(crc, place);
+    return crc;
+  }
+
+  /// The processor works on the two halves at once.
+  [[gnu::always_inline]] [[nodiscard]] std::uint32_t digest() const {
+    std::uint64_t crc = add(1, middle_);
+    if (is_deep_)
+      for (const Places<8> &places : outer_) crc = add(crc, places);
+    return add(add_to_crc32c<8>(0, address_of(frame_) + 8), inner_) * 3 + crc;
+  }
+
+  const void *frame_ = nullptr; // null if the memo is unused, or cannot be compared
+  const Stack *stack_ = nullptr;
+  std::uint32_t digest_ = 0;
+  bool is_deep_ = false;
+  Places<3> inner_{};
+  Places<3> middle_{};
+  std::vector<Places<8>> outer_;
+};
+
+/// One thread's memos. A Memo derives from StackMemo, and its `clear()` runs when it is given to
+/// another stack.
+template <typename Memo> class StackMemos {
+public:
+  StackMemos() { memos_.fill(&none_); }
+  StackMemos(const StackMemos &) = delete;
+  StackMemos &operator=(const StackMemos &) = delete;
+  ~StackMemos() {
+    for (const Memo *memo : memos_)
+      if (memo != &none_) delete memo;
+  }
+
+  /// The thread's next search may give the memo to another stack.
+  [[gnu::always_inline]] Memo &find(const void *frame) {
+    // A loop makes its calls in the same order each time.
+    auto *memo = static_cast<Memo *>(latest_->successor);
+    if (!memo->holds(frame)) [[unlikely]]
+      latest_->successor = memo = &search(frame);
+    latest_ = memo;
+    return *memo;
+  }
+
+  void forget_all() {
+    for (Memo *memo : memos_) memo->forget();
+  }
+
+private:
+  static constexpr unsigned kBits = 9;
+
+  static std::uint32_t key_of(const void *frame) {
+    return address_of(frame) + static_cast<const Address *>(frame)[1];
+  }
+  static std::size_t place_of(std::uint32_t key) { return hash_short_to_bits(key, kBits); }
+
+  /// Stacks that differ only further out, as behind a language binding, are told apart by that.
+  [[gnu::noinline]] Memo &search(const void *frame) {
+    constexpr int kMostTries = 8;
+    std::uint32_t key = key_of(frame);
+    for (int tries = 1;; ++tries) {
+      Memo *&memo = memos_[place_of(key)];
+      if (memo->holds(frame)) return *memo;
+      if (memo->is_unused() || tries == kMostTries) {
+        // Stacks that the program has left behind must not crowd the table for good.
+        if (!memo->is_unused() && ++evictions_ % memos_.size() == 0) forget_all();
+        if (memo == &none_) memo = new Memo;
+        memo->clear();
+        memo->take(frame);
+        return *memo;
+      }
+      key = key * 3 + memo->difference_to(frame);
+    }
+  }
+
+  StackMemo *latest_ = &none_;
+  std::array<Memo *, std::size_t{1} << kBits> memos_;
+  std::size_t evictions_ = 0;
+  Memo none_;
+};
+
+} // namespace reqsan

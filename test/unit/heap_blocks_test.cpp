@@ -1,0 +1,86 @@
+// These tests use glibc's own heap, and play the part of the allocator's hooks.
+#include "random.h"
+
+#include "base/sanitizer_interface.h"
+#include "core/heap/heap_blocks.h"
+
+#include <algorithm>
+#include <thread>
+
+#include <gtest/gtest.h>
+#include <malloc.h>
+
+namespace reqsan::test {
+namespace {
+
+bool overflows(Range bytes) {
+  return core::may_leave_heap_block(bytes) &&
+         core::is_surely_a_block(core::heap_block_for(bytes), bytes);
+}
+
+class HeapBlocks : public testing::Test {
+protected:
+  void SetUp() override {
+    if (sanitizer_owns_heap()) GTEST_SKIP();
+    find_host_memory();
+    options.heap_bounds = core::small_blocks_have_headers = true;
+  }
+
+  void TearDown() override {
+    while (!blocks.empty()) release(0);
+    options.heap_bounds = core::small_blocks_have_headers = false;
+  }
+
+  Range allocate(std::size_t size) {
+    void *block = std::malloc(size);
+    core::add_heap_block(block, core::Allocator::Glibc);
+    return blocks.emplace_back(Range::of(block, malloc_usable_size(block)));
+  }
+
+  void release(std::size_t index) {
+    core::remove_heap_block(pointer_to(blocks[index].begin));
+    std::free(pointer_to(blocks[index].begin));
+    blocks.erase(blocks.begin() + static_cast<Address>(index));
+  }
+
+  /// Blocks of all sizes come and go. Each is filled with copies of `word`.
+  void churn(Address word, bool expects_overflows) {
+    Random random(word);
+    for (int step = 0; step < 3000 && !HasFailure(); ++step) {
+      if (blocks.size() == 100) release(random.between(0, 99));
+      const Range fresh = allocate(random.between(1, Address{1} << random.between(3, 23)));
+      std::fill_n(pointer_to<Address>(fresh.begin), std::min<Address>(fresh.size(), 4096) / 8,
+                  word);
+      const Range block = blocks[random.between(0, std::ssize(blocks) - 1)];
+      const Address begin =
+          block.begin + random.between(0, 1) * random.between(0, block.size() - 1);
+      EXPECT_FALSE(overflows({begin, block.end})) << block.size() << " bytes in step " << step;
+      EXPECT_TRUE(!expects_overflows || overflows({begin, block.end + 1}))
+          << block.size() << " bytes in step " << step;
+    }
+  }
+
+  std::vector<Range> blocks;
+};
+
+TEST_F(HeapBlocks, EndWithTheirUsableBytes) { churn(0, true); }
+
+TEST_F(HeapBlocks, EndSoInAThreadsArenaToo) {
+  std::jthread([&] { churn(-1, true); });
+}
+
+TEST_F(HeapBlocks, MayHoldWordsThatLookLikeHeaders) {
+  for (const Address word : {33, 49, 289}) churn(word, false);
+}
+
+TEST_F(HeapBlocks, HaveWitnessesThatFailAtTheirRelease) {
+  core::Witness witness;
+  const Range block = allocate(1000);
+  EXPECT_EQ(core::heap_block_for({block.begin + 500, block.end}, &witness), block);
+  EXPECT_TRUE(witness.holds());
+  release(0);
+  EXPECT_FALSE(witness.holds());
+}
+
+} // namespace
+} // namespace reqsan::test
