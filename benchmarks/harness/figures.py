@@ -46,6 +46,14 @@ class Figure:
         return self.must is not None and self.value > self.must
 
     @property
+    def limit(self) -> Optional[float]:
+        return self.must and (self.quantity.tolerated or self.must)
+
+    @property
+    def exceeds_limit(self) -> bool:
+        return self.limit is not None and self.value > self.limit
+
+    @property
     def misses_goal(self) -> bool:
         return self.goal is not None and self.value > self.goal
 

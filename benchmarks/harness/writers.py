@@ -45,8 +45,8 @@ def as_table(figures: Sequence[Figure], rounds: int) -> str:
 
 
 def as_miss(figure: Figure) -> str:
-    value, must = (_number(each, figure.quantity) for each in (figure.value, figure.must))
-    return f"{figure.row} ({figure.variant}): {figure.quantity.name} {value}, above {must}"
+    value, limit = (_number(each, figure.quantity) for each in (figure.value, figure.limit))
+    return f"{figure.row} ({figure.variant}): {figure.quantity.name} {value}, above {limit}"
 
 
 def _cells(line: Sequence[Figure], variants: Sequence[str]) -> list[str]:
