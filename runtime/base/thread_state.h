@@ -83,6 +83,7 @@ struct ThreadState {
   // core/
   core::ThreadIndex *index = nullptr; // null until the thread is adopted
   std::uint8_t needless_checks = 0;
+  bool is_asking_for_size = false; // of a heap block
   std::array<GranuleMemo, 4> granules_seen{};
 
   // checks/

@@ -124,8 +124,13 @@ std::optional<Object> overflowed_by(const BufferUse &use) {
     return overflows_variable(use) ? std::optional(use.object) : std::nullopt;
   const Range hull = use.footprint.hull();
   if (may_leave_heap_block(hull)) {
-    const Range block = heap_block_for(hull);
-    if (!block.empty() && overflows_block(use, block) && is_surely_a_block(block, hull))
+    // Datatypes that join blocks come here at each post, so the slow question is asked last.
+    const auto overflows = [&](Range block) {
+      return block.contains(hull.begin) && hull.end > block.end && overflows_block(use, block);
+    };
+    if (const Range block =
+            overflows(heap_block_for(hull)) ? sure_heap_block_at(hull.begin) : Range{};
+        overflows(block))
       return Object{block, &kHeapBlock};
   }
   return is_sum_of_addresses(hull.end - 1) ? std::optional(Object{}) : std::nullopt;

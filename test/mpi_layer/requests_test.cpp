@@ -1,3 +1,4 @@
+#include "core/lifetimes.h"
 #include "mpi/requests/completion.h"
 #include "mpi/requests/freed_requests.h"
 #include "mpi/requests/leak_check.h"
@@ -202,6 +203,17 @@ TEST_P(Requests, ARecordThatIsUsedAgainKeepsNothingOfItsLastOperation) {
     if (is_wrong) ++buffers[round % 7][0];
     wait(request);
     EXPECT_EQ(std::exchange(findings, {}).size(), is_wrong ? 1U : 0U);
+  }
+}
+
+TEST_P(Requests, AnyNumberOfSendsFromOneBufferKeepItPending) {
+  std::vector<MPI_Request> requests(600);
+  for (int round = 0; round < 10; ++round) { // until the lock is biased
+    for (MPI_Request &request : requests) {
+      request = send(0, 2);
+      ASSERT_TRUE(core::has_pending_buffer(Range::of(buffers.data(), 8)));
+    }
+    wait_all(requests);
   }
 }
 

@@ -14,8 +14,9 @@ namespace reqsan::test {
 namespace {
 
 bool overflows(Range bytes) {
-  return core::may_leave_heap_block(bytes) &&
-         core::is_surely_a_block(core::heap_block_for(bytes), bytes);
+  const Range block =
+      core::may_leave_heap_block(bytes) ? core::sure_heap_block_at(bytes.begin) : Range{};
+  return !block.empty() && bytes.end > block.end;
 }
 
 class HeapBlocks : public testing::Test {
@@ -70,7 +71,36 @@ TEST_F(HeapBlocks, EndSoInAThreadsArenaToo) {
 }
 
 TEST_F(HeapBlocks, MayHoldWordsThatLookLikeHeaders) {
-  for (const Address word : {33, 49, 289}) churn(word, false);
+  for (const Address word : {33, 49, 101, 289}) {
+    churn(word, false);
+    std::jthread([&] { churn(word, false); });
+  }
+}
+
+TEST_F(HeapBlocks, AreNotSeenInALargeBlockThatIsNotInTheTable) {
+  const auto look = [] {
+    for (const Address word : {65, 101}) {
+      const std::vector<Address> cells(4096, word);
+      for (std::size_t i = 0; i < 100; ++i) EXPECT_FALSE(overflows(Range::of(&cells[i], 8000)));
+    }
+  };
+  look();
+  std::jthread{look};
+}
+
+TEST_F(HeapBlocks, ThatAreInTheTableHideBehindNoWord) {
+  const Range block = allocate(8000);
+  std::fill_n(pointer_to<Address>(block.begin), 1000, 209);
+  EXPECT_TRUE(overflows({block.begin + 7936, block.begin + 8072}));
+}
+
+TEST_F(HeapBlocks, APageIsReadableOnceAnArenaHasGrownOverIt) {
+  std::jthread([&] {
+    const Address past_end = core::heap_around(allocate(100).begin).end + (Address{16} << 20U);
+    EXPECT_FALSE(can_read(past_end));
+    while (allocate(100'000).end <= past_end) continue;
+    EXPECT_TRUE(can_read(past_end));
+  });
 }
 
 TEST_F(HeapBlocks, HaveWitnessesThatFailAtTheirRelease) {

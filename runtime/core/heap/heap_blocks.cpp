@@ -7,13 +7,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace reqsan::core {
 namespace {
 
 constexpr Address kGranule = 8;
 constexpr Address kWordSpan = 64 * kGranule;
-constexpr unsigned kRegionBits = 21;
+constexpr unsigned kRegionBits = 18;
 constexpr Address kRegionSize = Address{1} << kRegionBits;
 
 struct Leaf {
@@ -43,14 +44,22 @@ std::uint64_t bit_of(Address byte) {
 
 Address next_boundary(Address byte, Address unit) { return (byte | (unit - 1)) + 1; }
 
-Range usable_bytes_of(Address block, Allocator allocator) {
-  if (allocator == Allocator::Glibc) return glibc::usable_bytes_of(block);
+[[gnu::noinline]] Range ask_allocator(Address block, Allocator allocator) {
   const SizeFunction size_of = size_functions[static_cast<std::size_t>(allocator)];
-  return Range::of(pointer_to(block), size_of(pointer_to(block), 0));
+  // tcmalloc allocates when it is first asked for a size.
+  if (std::exchange(this_thread.is_asking_for_size, true)) return {};
+  const std::size_t size = size_of(pointer_to(block), 0);
+  this_thread.is_asking_for_size = false;
+  return Range::of(pointer_to(block), size);
+}
+
+Range usable_bytes_of(Address block, Allocator allocator) {
+  return allocator == Allocator::Glibc ? glibc::usable_bytes_of(block)
+                                       : ask_allocator(block, allocator);
 }
 
 /// Notes the block at the boundaries that it covers, or takes those notes away.
-void set_covers(Leaf &leaf, Range block, bool is_live) {
+[[gnu::noinline]] void set_covers(Leaf &leaf, Range block, bool is_live) {
   const Address first_region = next_boundary(block.begin, kRegionSize);
   for (Address page = next_boundary(block.begin, kPageSize);
        page < std::min(block.end, first_region); page += kPageSize)
@@ -60,6 +69,7 @@ void set_covers(Leaf &leaf, Range block, bool is_live) {
     Leaf *other = table.find_or_add(region);
     if (other == nullptr) return;
     Leaf::RegionCover &cover = other->region_covers[Table::unit_of<kRegionSize>(region)];
+    if (!is_live && cover.begin != block.begin) return; // the program has spoilt the block's header
     cover.begin = is_live ? block.begin : 0;
     cover.end = is_live ? block.end : 0;
   }
@@ -102,6 +112,37 @@ Allocator allocator_at(const Leaf &leaf, Address byte) {
   return byte < block.end ? block : Range{};
 }
 
+/// Returns the last start of a block within these bytes, or 0.
+Address last_start_in(Range bytes) {
+  for (Address byte = bytes.end - 1; byte >= bytes.begin; byte = (byte & -kPageSize) - 1) {
+    const Leaf *leaf = table.find(byte);
+    if (leaf == nullptr || allocator_at(*leaf, byte) == Allocator::None) continue;
+    if (const Address start = start_before(*leaf, byte)) return start >= bytes.begin ? start : 0;
+  }
+  return 0;
+}
+
+[[gnu::always_inline]] inline void add(Range bytes, Allocator allocator) {
+  const Address begin = bytes.begin;
+  Leaf *leaf = table.find_or_add(begin);
+  if (leaf == nullptr) return;
+  if (allocator_at(*leaf, begin) != allocator)
+    leaf->allocators[Table::unit_of<kPageSize>(begin)] = allocator;
+  leaf->starts[Table::unit_of<kWordSpan>(begin)].fetch_or(bit_of(begin), std::memory_order_relaxed);
+  if (bytes.end > next_boundary(begin, kPageSize)) set_covers(*leaf, bytes, true);
+}
+
+/// Returns the block's leaf, or null if it was not in the table.
+[[gnu::always_inline]] inline Leaf *remove_start(Address begin) {
+  Leaf *leaf = table.find(begin);
+  if (leaf == nullptr) return nullptr;
+  std::atomic<std::uint64_t> &word = leaf->starts[Table::unit_of<kWordSpan>(begin)];
+  if ((word.load(std::memory_order_relaxed) & bit_of(begin)) == 0) return nullptr;
+  word.fetch_and(~bit_of(begin), std::memory_order_relaxed);
+  leaf->releases[Table::unit_of<kPageSize>(begin)] += 1;
+  return leaf;
+}
+
 } // namespace
 
 Allocator allocator_with(SizeFunction size_of) {
@@ -115,60 +156,58 @@ Allocator allocator_with(SizeFunction size_of) {
 
 void add_heap_block(void *block, Allocator allocator) {
   const Address begin = address_of(block);
-  if (allocator == Allocator::None || begin % kGranule != 0) return;
-  const Range bytes = usable_bytes_of(begin, allocator);
-  if (allocator == Allocator::Glibc && is_small_chunk(glibc::header_of(begin))) return;
-  Leaf *leaf = bytes.empty() ? nullptr : table.find_or_add(begin);
-  if (leaf == nullptr) return;
-  if (allocator_at(*leaf, begin) != allocator)
-    leaf->allocators[Table::unit_of<kPageSize>(begin)] = allocator;
-  leaf->starts[Table::unit_of<kWordSpan>(begin)].fetch_or(bit_of(begin), std::memory_order_relaxed);
-  if (bytes.end > next_boundary(begin, kPageSize)) set_covers(*leaf, bytes, true);
+  if (allocator == Allocator::Glibc) {
+    if (!is_small_chunk(glibc::header_of(begin))) add(glibc::usable_bytes_of(begin), allocator);
+  } else if (allocator != Allocator::None && begin % kGranule == 0) {
+    if (const Range bytes = ask_allocator(begin, allocator); !bytes.empty()) add(bytes, allocator);
+  }
 }
 
 void remove_heap_block(const volatile void *block) {
   const Address begin = address_of(block);
-  Leaf *leaf = table.find(begin);
-  if (leaf == nullptr) return;
-  std::atomic<std::uint64_t> &word = leaf->starts[Table::unit_of<kWordSpan>(begin)];
-  if ((word.load(std::memory_order_relaxed) & bit_of(begin)) == 0) return;
-  word.fetch_and(~bit_of(begin), std::memory_order_relaxed);
-  leaf->releases[Table::unit_of<kPageSize>(begin)] += 1;
+  Leaf *leaf = remove_start(begin);
   const Address next_page = next_boundary(begin, kPageSize);
-  const Leaf *next_leaf = table.find(next_page);
+  const Leaf *next_leaf = leaf != nullptr ? table.find(next_page) : nullptr;
   const Range bytes = next_leaf != nullptr ? covering_block(*next_leaf, next_page) : Range{};
-  if (bytes.begin == begin) set_covers(*leaf, bytes, false);
+  if (next_leaf != nullptr && bytes.begin == begin) set_covers(*leaf, bytes, false);
+}
+
+void remove_heap_block(Range usable) {
+  Leaf *leaf = remove_start(usable.begin);
+  if (leaf != nullptr && usable.end > next_boundary(usable.begin, kPageSize))
+    set_covers(*leaf, usable, false);
 }
 
 Range heap_block_for(Range bytes, Witness *witness) {
-  Range block = small_block_begun_by(bytes);
-  if (block.end == 0) {
-    block = block_in_table(bytes.begin);
-    if (block.end != 0) {
-      if (witness != nullptr)
-        *witness =
-            Witness(&table.find(block.begin)->releases[Table::unit_of<kPageSize>(block.begin)]);
-      return block;
-    }
-    block = small_block_for(bytes);
+  if (const Range block = block_in_table(bytes.begin); block.end != 0) {
+    if (witness != nullptr)
+      *witness =
+          Witness(&table.find(block.begin)->releases[Table::unit_of<kPageSize>(block.begin)]);
+    return block;
   }
+  const Range block = small_block_for(bytes);
   if (witness == nullptr || block.end == 0) return block;
-  // A header can be read for as long as a buffer can lie in its block, unless an arena goes.
+  // A header can be read for as long as a buffer can lie in its block, unless its page is another.
   const Address header = block.begin - glibc::kHeaderSize;
   const bool lasts = trusted_main_heap().contains(header) || (header ^ block.end) < kPageSize;
   *witness = lasts ? Witness(pointer_to(header)) : Witness::never();
   return block;
 }
 
-// A release may have gone past the hooks, and have left the table with a block that is gone.
-bool is_surely_a_block(Range block, Range bytes) {
-  const Range small = small_block_for(bytes);
-  if (block_in_table(bytes.begin) != block) return small == block && is_surely_a_small_block(block);
+Range sure_heap_block_at(Address byte) {
+  const Range block = block_in_table(byte);
+  if (block.empty()) {
+    const Range heap = heap_around(byte);
+    return heap.empty() ? Range{} : follow_chunks_to(byte, last_start_in({heap.begin, byte + 1}));
+  }
+  // A release may have gone past the hooks, and a debugging allocator may overstate a size.
   const Allocator allocator = allocator_at(*table.find(block.begin), block.begin);
-  if (allocator == Allocator::Glibc && !is_readable(block.begin - glibc::kHeaderSize)) return false;
-  return usable_bytes_of(block.begin, allocator) == block &&
-         block_in_table(block.begin - 1).end <= block.begin &&
-         !(small.contains(bytes) && is_surely_a_small_block(small));
+  const bool is_sure =
+      (allocator != Allocator::Glibc || is_readable(block.begin - glibc::kHeaderSize)) &&
+      usable_bytes_of(block.begin, allocator) == block &&
+      block_in_table(block.begin - 1).end <= block.begin &&
+      last_start_in({block.begin, byte + 1}) == block.begin;
+  return is_sure ? block : Range{};
 }
 
 } // namespace reqsan::core

@@ -25,14 +25,16 @@ Allocator allocator_with(SizeFunction size_of);
 void add_heap_block(void *block, Allocator allocator);
 /// The block need not be in the table.
 void remove_heap_block(const volatile void *block);
+/// This form is quicker, for a caller that knows the usable bytes.
+void remove_heap_block(Range usable);
 
-/// Returns the usable bytes of the block in which `bytes` begin, or an empty range if that is not
-/// known. The result may be wrong, unless is_surely_a_block() says otherwise. `witness` is
-/// set to one that fails once the block has been released.
+/// Returns the usable bytes of the block in which `bytes` seem to begin, or an empty range.
+/// `witness` is set to one that fails once the block has been released.
 Range heap_block_for(Range bytes, Witness *witness = nullptr);
 
-/// Checks with more care that `block` is live, and that no other may be the one that holds `bytes`.
-bool is_surely_a_block(Range block, Range bytes);
+/// Returns the usable bytes of the block that surely holds this byte, or an empty range. This may
+/// take long, and is meant for just before a report.
+Range sure_heap_block_at(Address byte);
 
 /// The result is false only if these bytes do not run out of a heap block.
 inline bool may_leave_heap_block(Range bytes) {

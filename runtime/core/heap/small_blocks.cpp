@@ -7,57 +7,85 @@ namespace {
 
 using namespace glibc;
 
-/// Tells whether the word can be the header of a chunk in a heap, which has no mapping of its own.
-bool is_header(Address word) {
-  return (word & (kIsMapped | kHeaderSize)) == 0 && word >= kSmallestChunk;
+/// Reads the headers around a byte of a heap.
+class Headers {
+public:
+  explicit Headers(Address byte) : page_(byte & -kPageSize), trusted_(trusted_main_heap()) {}
+
+  /// The result is 0 if the header cannot be read.
+  Address of(Address block) {
+    const Address word = block - kHeaderSize;
+    // glibc maps and unmaps the heaps of threads unseen, so an earlier probe would prove nothing.
+    if (!trusted_.contains(word) && (word & -kPageSize) != page_) {
+      if (!is_readable(word)) return 0;
+      page_ = word & -kPageSize;
+    }
+    return header_of(block);
+  }
+
+private:
+  Address page_; // can be read
+  Range trusted_;
+};
+
+bool is_in_heap(Address byte) {
+  if (trusted_main_heap().contains(byte)) return true;
+  return main_heap().contains(byte) ? can_read(byte) : kind_of_page_at(byte) == PageKind::InArena;
 }
 
-/// Returns the part of a heap around the byte that can be read, as far as a small chunk reaches.
-Range heap_around(Address byte) {
-  if (const Range main = trusted_main_heap(); main.contains(byte)) return main;
-  if (pages_need_probing || kind_of_page_at(byte) != PageKind::InArena) return {};
-  const auto reach = [&](Address far) {
-    return (far ^ byte) < kPageSize || kind_of_page_at(far) == PageKind::InArena ? far : byte;
-  };
-  return {reach(byte - kLargestSmallChunk) & -kPageSize,
-          (reach(byte + kLargestSmallChunk) | (kPageSize - 1)) + 1};
+/// Follows the chunks from `block`, and returns the first block that is not before `goal`, or 0.
+Address walk(Address block, Address goal, Range heap) {
+  Headers headers(goal);
+  while (block < goal) {
+    const Address header = headers.of(block);
+    if (!is_header(header) || header > heap.end - block + kSmallestChunk) return 0;
+    block += chunk_size_in(header);
+  }
+  return block;
 }
 
 } // namespace
 
 Range small_block_for(Range bytes) {
-  const Range heap = small_blocks_have_headers ? heap_around(bytes.begin) : Range{};
-  if (heap.empty()) return {};
+  if (!small_blocks_have_headers || !is_in_heap(bytes.begin)) return {};
+  Headers headers(bytes.begin);
   Range furthest;
-  const Address lowest = std::max(heap.begin + kHeaderSize, bytes.begin - kLargestSmallChunk);
-  for (Address block = bytes.begin & -kAlignment; block >= lowest; block -= kAlignment) {
-    const Address header = header_of(block);
+  for (Address block = bytes.begin & -kAlignment; block > bytes.begin - kLargestSmallChunk;
+       block -= kAlignment) {
+    const Address header = headers.of(block);
     if (!is_small_chunk(header) || !is_header(header)) continue;
-    const Address next = block + chunk_size_in(header);
-    const Range usable{block, next - kHeaderSize};
+    const Range usable{block, block + chunk_size_in(header) - kHeaderSize};
     if (usable.end >= bytes.end) return usable;
-    if (usable.end > std::max(bytes.begin, furthest.end) && next <= heap.end &&
-        is_header(header_of(next)) && (header_of(next) & kPreviousIsInUse) != 0)
-      furthest = usable;
+    if (usable.end > std::max(bytes.begin, furthest.end)) furthest = usable;
   }
   return furthest;
 }
 
-bool is_surely_a_small_block(Range block) {
-  constexpr int kChunksToFollow = 64;
-  Range heap = trusted_main_heap();
-  if (!heap.contains(block)) heap = arena_at(block.begin);
-  Address next = block.begin;
-  for (int chunks = 0; chunks < kChunksToFollow; ++chunks) {
-    // The last chunk ends with the heap, or in two fenceposts that are smaller than any other.
-    if (next > heap.end - kSmallestChunk) return next <= heap.end + kAlignment;
-    // Another thread may be trimming the heap.
-    if (!is_readable(next - kHeaderSize)) return false;
-    const Address header = header_of(next);
-    if (!is_header(header) || header > heap.size()) return false;
-    next += chunk_size_in(header);
+Range heap_around(Address byte) {
+  return main_heap().contains(byte) ? main_heap() : arena_at(byte);
+}
+
+Range follow_chunks_to(Address byte, Address anchor) {
+  const Range heap = heap_around(byte);
+  if (!small_blocks_have_headers || heap.empty()) return {};
+  Headers headers(byte);
+  // A heap's first chunk follows glibc's own structures, whose size depends on its version.
+  Address first = (heap.begin + kHeaderSize + kAlignment - 1) & -kAlignment;
+  if (!main_heap().contains(byte)) {
+    const auto starts_chain = [&](Address block) {
+      return (headers.of(block) & kPreviousIsInUse) != 0 && walk(block, block + 1, heap) != 0;
+    };
+    while (first <= byte && first < heap.begin + kPageSize && !starts_chain(first))
+      first += kAlignment;
   }
-  return true;
+  // The block of the byte is the last one that starts no later, and it starts within a small chunk.
+  Address block = walk(heap.contains(anchor) ? anchor : first, byte - kLargestSmallChunk, heap);
+  while (block != 0 && block <= byte) {
+    const Address next = walk(block, block + 1, heap);
+    if (next > byte) return {block, next - kHeaderSize};
+    block = next;
+  }
+  return {};
 }
 
 } // namespace reqsan::core

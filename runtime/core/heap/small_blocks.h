@@ -19,21 +19,16 @@ constexpr bool is_small_chunk(Address header) {
   return static_cast<std::size_t>(header) <= kLargestSmallChunk + glibc::kAllFlags;
 }
 
-/// Returns the small block of the main heap that the bytes seem to begin, if they stay within it.
-inline Range small_block_begun_by(Range bytes) {
-  if (bytes.begin % glibc::kAlignment != 0 || !small_blocks_have_headers ||
-      !trusted_main_heap().contains(bytes.begin - 1))
-    return {};
-  const Address header = glibc::header_of(bytes.begin);
-  const Address end = bytes.begin + glibc::chunk_size_in(header) - glibc::kHeaderSize;
-  return is_small_chunk(header) && bytes.end <= end ? Range{bytes.begin, end} : Range{};
-}
-
 /// Returns a block that may hold all of `bytes`, or else the one of their first byte that reaches
 /// furthest. The result is empty if no small block can hold that byte.
 Range small_block_for(Range bytes);
 
-/// Tells whether the chunks that follow the block are sound too.
-bool is_surely_a_small_block(Range block);
+/// The result is empty unless the byte is in one of glibc's heaps. It may take system calls.
+Range heap_around(Address byte);
+
+/// Returns the usable bytes of the small block that surely holds this byte, or an empty range. It
+/// follows all chunks up to there from `anchor`, if that is a block of the same heap, and else from
+/// the heap's start. So it may take long.
+Range follow_chunks_to(Address byte, Address anchor);
 
 } // namespace reqsan::core

@@ -16,7 +16,6 @@ bool add_rival(ThreadIndex &index, const ThreadIndex &rival, Range bytes) {
   for (Territory &territory : index.territories.used()) {
     if (!territory.bytes().overlaps(bytes)) continue;
     territory.rivals = territory.rivals | bit_of(rival);
-    begin_generation();
     is_any = true;
   }
   return is_any;
@@ -68,6 +67,7 @@ ThreadIndex *BufferIndex::adopt(Range stack, abi::ClearRange &clear_range) {
   index.has_visited_stack = false;
   for (ThreadIndex *other : in_use())
     if (other != &index && add_rival(*other, index, stack)) index.has_visited_stack = true;
+  if (index.has_visited_stack) begin_generation();
   return &index;
 }
 
@@ -103,6 +103,7 @@ const Territory &BufferIndex::extend(ThreadIndex &index, Range bytes) {
   });
   territory.begin = after.begin;
   territory.end = after.end;
+  if (territory.rivals != 0) begin_generation();
   return territory;
 }
 

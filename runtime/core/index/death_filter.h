@@ -23,6 +23,15 @@ public:
       add_unfiltered(hull);
   }
 
+  /// Runs when a buffer is no longer one of those few.
+  void keep_for_longer(Buffer &buffer) {
+    if (!buffer.use.is_known_by_start || !starts_.is_past_half(buffer.use.footprint.begin()))
+      return;
+    add_unfiltered(buffer.hull());
+    remove(buffer);
+    buffer.use.is_known_by_start = false;
+  }
+
   void allow_near_queries() { starts_.allow_near_queries(); }
 
   [[gnu::always_inline]] void remove(const Buffer &buffer) {

@@ -24,6 +24,10 @@ public:
   void add_one_of_few(Address start) { counters_[counter_of(start)] += 1; }
   static constexpr std::size_t kFew = 128;
 
+  [[nodiscard]] bool is_past_half(Address start) const {
+    return counters_[counter_of(start)] > UINT8_MAX - kFew;
+  }
+
   void remove(Address start) { counters_[counter_of(start)] -= 1; }
 
   static constexpr Address kNearSize = 128;

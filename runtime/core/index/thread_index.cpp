@@ -68,6 +68,7 @@ void ThreadIndex::leave_flight(Buffer &buffer) {
   buffer.operation().plain_home = Operation::kNotPlain;
   if (std::exchange(buffer.tree, Buffer::Tree::InFlight) == Buffer::Tree::Resting)
     resting_.erase(buffer);
+  filter.keep_for_longer(buffer);
   flights_[buffer.use.writes].tree.insert(buffer);
 }
 

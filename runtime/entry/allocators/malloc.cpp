@@ -20,6 +20,7 @@
 #include <cstring>
 
 #include <malloc.h>
+#include <sys/single_threaded.h>
 
 namespace reqsan::entry {
 namespace {
@@ -61,9 +62,11 @@ void *tracked(void *block, std::size_t size) {
 
 void free_carefully(void *block) noexcept;
 
-// These two change once it is known that glibc's small blocks need no tracking.
+// These change once it is known that the heap is glibc's, and that no address is watched for reuse.
 constinit Relaxed<void *(*)(std::size_t) noexcept> small_malloc{tracking_malloc};
 constinit Relaxed<void (*)(void *) noexcept> free_in_use{free_carefully};
+constinit Relaxed<void *(*)(std::size_t) noexcept> larger_malloc{tracking_malloc};
+constinit decltype(&malloc) glibcs_malloc = nullptr;
 constinit decltype(&free) glibcs_free = nullptr;
 
 /// glibc gives a large block a mapping of its own, which anybody may get after its release.
@@ -117,12 +120,18 @@ bool keeps_its_place(const core::Object &object, std::size_t size) {
     judge_and_free(object, Cause::Free, capture_stack(REQSAN_CALLER));
 }
 
+[[gnu::noinline]] void *malloc_larger_in_glibc(std::size_t size) noexcept {
+  void *block = glibcs_malloc(size);
+  if (block != nullptr && core::may_be_the_programs()) core::add_heap_block(block, allocator);
+  return block;
+}
+
 [[gnu::noinline]] void free_larger_in_glibc(void *block) noexcept {
-  const Address address = address_of(block);
-  if (core::is_small_chunk(glibc::header_of(address)) &&
-      !core::buffer_index.may_contain(glibc::usable_bytes_of(address)))
-    return glibcs_free(block);
-  free_carefully(block);
+  const Range bytes = glibc::usable_bytes_of(address_of(block));
+  if (bytes.empty() || (core::buffer_index.may_contain(bytes) && core::may_judge_release()))
+    return free_carefully(block);
+  if (!core::is_small_chunk(glibc::header_of(bytes.begin))) core::remove_heap_block(bytes);
+  glibcs_free(block);
 }
 
 void free_in_glibc(void *block) noexcept {
@@ -171,8 +180,10 @@ void watch_allocators() {
   usable_size = has_own ? function : first_byte_alone;
   is_glibcs_heap = c_library_extent().contains(reinterpret_cast<Address>(usable_size));
   if (is_glibcs_heap) {
-    small_malloc = reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function));
+    small_malloc = glibcs_malloc =
+        reinterpret_cast<decltype(&malloc)>(find_next("malloc", malloc_function));
     glibcs_free = reinterpret_cast<decltype(&free)>(find_next("free", free_function));
+    larger_malloc = malloc_larger_in_glibc;
     free_in_use = free_in_glibc;
   }
   if (options.heap_bounds && knows_sizes())
@@ -184,6 +195,11 @@ void watch_allocators() {
   core::allocations_are_seen = is_glibcs_heap && !others.hide_malloc;
   core::small_blocks_have_headers = core::allocations_are_seen && options.heap_bounds;
   core::heap_blocks_lie_apart = core::allocations_are_seen;
+  // Other libraries' constructors may have run already.
+  if (core::small_blocks_have_headers && __libc_single_threaded != 0)
+    glibc::for_each_block_in(main_heap(), [](Address block) {
+      core::add_heap_block(pointer_to(block), core::Allocator::Glibc);
+    });
   std::ranges::for_each(others.blind_spots, report::say);
   if (!knows_sizes())
     report::say(
@@ -206,6 +222,7 @@ void watch_heap() {
 
 void reqsan::core::report_every_allocation() {
   entry::small_malloc = entry::tracking_malloc;
+  entry::larger_malloc = entry::tracking_malloc;
   entry::free_in_use = entry::free_carefully;
 }
 
@@ -223,7 +240,7 @@ REQSAN_EXPORT void *realloc(void *block, std::size_t size) noexcept {
 
 REQSAN_EXPORT void *malloc(std::size_t size) noexcept {
   if (size > reqsan::core::kLargestSmallRequest) [[unlikely]]
-    return reqsan::entry::tracking_malloc(size);
+    return (*reqsan::entry::larger_malloc)(size);
   return (*reqsan::entry::small_malloc)(size);
 }
 

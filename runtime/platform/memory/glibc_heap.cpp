@@ -1,10 +1,13 @@
 #include "platform/memory/glibc_heap.h"
 
+#include "common/support/keep_errno.h"
 #include "common/support/proc_files.h"
 #include "platform/memory/readable.h"
 
 #include <cstdlib>
 
+#include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 namespace reqsan::glibc {
@@ -25,22 +28,36 @@ Address start_of_main_heap() {
              : end;
 }
 
-[[gnu::no_sanitize("address", "thread")]] Range arena_at(Address byte) {
-  constexpr Address kLargestHeap = Address{64} << 20U;
+void for_each_block_in(Range main_heap, FunctionRef<void(Address)> visit) {
+  Address block = (main_heap.begin + kHeaderSize + kAlignment - 1) & -kAlignment;
+  while (block < main_heap.end && is_header(header_of(block))) {
+    const Address size = chunk_size_in(header_of(block));
+    if (size >= main_heap.end - block) return;
+    if ((header_of(block + size) & kPreviousIsInUse) != 0) visit(block);
+    block += size;
+  }
+}
+
+Range arena_at(Address byte) {
   struct HeapInfo {
     Address arena; // lies just after the HeapInfo of its first heap
     Address previous;
     Address size;
     Address open_size;
   };
-  const Address start = byte / kLargestHeap * kLargestHeap;
-  if (!is_readable(start)) return {};
-  const auto &info = *pointer_to<const HeapInfo>(start);
-  const bool is_heap = Range{sizeof info, 4 * sizeof info}.contains(info.arena % kLargestHeap) &&
-                       info.arena > kLargestHeap && info.previous % kLargestHeap == 0 &&
+  const Address start = byte / kLargestArena * kLargestArena;
+  // This is anybody's memory, which another thread may take away at any moment.
+  HeapInfo info{};
+  const iovec copy{&info, sizeof info};
+  const iovec original{pointer_to(start), sizeof info};
+  const KeepErrno keep_errno;
+  if (syscall(SYS_process_vm_readv, getpid(), &copy, 1L, &original, 1L, 0L) != sizeof info)
+    return {};
+  const bool is_heap = Range{sizeof info, 4 * sizeof info}.contains(info.arena % kLargestArena) &&
+                       info.arena > kLargestArena && info.previous % kLargestArena == 0 &&
                        info.size % kPageSize == 0 && info.size <= info.open_size &&
-                       info.open_size <= kLargestHeap;
-  return is_heap && byte < start + info.size ? Range{start, start + info.size} : Range{};
+                       info.open_size <= kLargestArena;
+  return is_heap ? Range{start, start + info.size} : Range{};
 }
 
 } // namespace reqsan::glibc

@@ -2,6 +2,7 @@
 // it, which holds the chunk's size and three flags. The chunks of a heap follow each other.
 #pragma once
 
+#include "common/support/function_ref.h"
 #include "common/support/range.h"
 
 namespace reqsan::glibc {
@@ -18,6 +19,11 @@ enum Flag : std::uint8_t { kPreviousIsInUse = 1, kIsMapped = 2, kIsInArena = 4, 
 
 constexpr Address chunk_size_in(Address header) { return header & ~Address{kAllFlags}; }
 
+/// Tells whether the word can be the header of a chunk in a heap, which has no mapping of its own.
+constexpr bool is_header(Address word) {
+  return (word & (kIsMapped | kHeaderSize)) == 0 && word >= kSmallestChunk;
+}
+
 /// Returns the bytes that malloc_usable_size() grants.
 inline Range usable_bytes_of(Address block) {
   const Address header = header_of(block);
@@ -27,8 +33,13 @@ inline Range usable_bytes_of(Address block) {
 /// Returns the lowest address of the heap that grows by sbrk().
 Address start_of_main_heap();
 
-/// Returns the part in use of the threads' heap that holds this byte, or an empty range if there is
-/// none. The function costs a system call.
+/// Visits the blocks of the main heap that are in use. No other thread may be running.
+void for_each_block_in(Range main_heap, FunctionRef<void(Address)> visit);
+
+inline constexpr Address kLargestArena = Address{64} << 20U;
+
+/// Returns the part in use of the threads' heap whose addresses include this byte, or an empty
+/// range if there is none. The function costs two system calls.
 Range arena_at(Address byte);
 
 } // namespace reqsan::glibc

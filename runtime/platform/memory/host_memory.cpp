@@ -19,6 +19,18 @@ namespace {
 
 constinit Relaxed<bool> probes_are_kept{true};
 
+/// A sweep through a mapping asks about one region for each of its pages, so the last no is kept.
+bool is_in_arena(Address byte) {
+  static constinit Relaxed<Address> region_without;
+  static constinit Relaxed<std::uint64_t> as_of;
+  const Address region = byte / glibc::kLargestArena;
+  if (!probes_are_kept || (region == region_without && as_of == generation())) return false;
+  if (!glibc::arena_at(byte).empty()) return true;
+  region_without = region;
+  as_of = generation();
+  return false;
+}
+
 Relaxed<PageKind> &place_of(Address byte, PageKinds &kinds) {
   return kinds[decltype(page_kinds)::unit_of<kPageSize>(byte)];
 }
@@ -28,7 +40,7 @@ Relaxed<PageKind> &place_of(Address byte, PageKinds &kinds) {
 void find_host_memory() {
   program_data = writable_data_of_program();
   trusted_data_begin = program_data.begin;
-  trusted_heap_begin = glibc::start_of_main_heap();
+  trusted_heap_begin = heap_begin = glibc::start_of_main_heap();
 }
 
 void note_protection(Range pages, int protection) {
@@ -66,8 +78,7 @@ void distrust_probes() {
 PageKind host_memory::probe(Address byte) {
   const KeepErrno keep_errno;
   PageKind kind = PageKind::Unreadable;
-  if (is_readable(byte))
-    kind = glibc::arena_at(byte).empty() ? PageKind::Readable : PageKind::InArena;
+  if (is_readable(byte)) kind = is_in_arena(byte) ? PageKind::InArena : PageKind::Readable;
   if (PageKinds *kinds = probes_are_kept ? page_kinds.find_or_add(byte) : nullptr)
     place_of(byte, *kinds) = kind;
   return kind;

@@ -1,6 +1,7 @@
 // These functions tell which memory the host can read. The stack, the program's data and the main
-// heap are trusted until the program protects some. Any other page is probed once, with a system
-// call, and again only when it has been mapped, unmapped or protected anew.
+// heap are trusted until the program protects some. Any other page is probed with a system call. If
+// it can be read, that is kept until the program calls mmap, munmap or mprotect on it. glibc's own
+// calls go unseen, but the page of a live buffer stays readable through those.
 #pragma once
 
 #include "base/address_map.h"
@@ -28,7 +29,7 @@ inline constinit Relaxed<bool> pages_need_probing{false};
 
 enum class PageKind : std::uint8_t {
   Unknown,
-  Unreadable,
+  Unreadable, // when it was last probed
   Readable,
   InArena, // readable, and part of a heap that glibc has made for threads
 };
@@ -37,6 +38,7 @@ namespace host_memory {
 using PageKinds = std::array<Relaxed<PageKind>, kGigabyte / kPageSize>;
 inline constinit AddressMap<PageKinds> page_kinds;
 inline constinit Range program_data;
+inline constinit Address heap_begin = INTPTR_MAX;
 // Each of these is INTPTR_MAX while that memory is not trusted.
 inline constinit Relaxed<Address> trusted_data_begin{INTPTR_MAX};
 inline constinit Relaxed<Address> trusted_heap_begin{INTPTR_MAX};
@@ -44,11 +46,13 @@ inline constinit Relaxed<Address> trusted_heap_begin{INTPTR_MAX};
 PageKind probe(Address byte);
 } // namespace host_memory
 
-/// The result is empty once the program has closed a part of its data or its main heap.
-inline Range trusted_main_heap() {
-  return {host_memory::trusted_heap_begin,
+inline Range main_heap() {
+  return {host_memory::heap_begin,
           address_of(std::atomic_ref(__curbrk).load(std::memory_order_relaxed))};
 }
+
+/// The result is empty once the program has closed a part of its data or its main heap.
+inline Range trusted_main_heap() { return {host_memory::trusted_heap_begin, main_heap().end}; }
 
 inline bool is_program_data(Address byte) { return host_memory::program_data.contains(byte); }
 
@@ -64,7 +68,7 @@ inline PageKind kind_of_page_at(Address byte) {
   const PageKind kind = kinds != nullptr
                             ? PageKind((*kinds)[decltype(page_kinds)::unit_of<kPageSize>(byte)])
                             : PageKind::Unknown;
-  return kind != PageKind::Unknown ? kind : probe(byte);
+  return kind >= PageKind::Readable ? kind : probe(byte);
 }
 
 /// Returns whether the host can read this byte now, which it cannot in a device's memory.

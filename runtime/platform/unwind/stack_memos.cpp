@@ -4,16 +4,19 @@
 #include "platform/unwind/stack_depot.h"
 
 #include <algorithm>
+#include <span>
 
 namespace reqsan {
 
 Address StackMemo::difference_to(const void *frame) const { return frame_ == frame ? digest() : 1; }
 
 void StackMemo::take(const void *frame) {
-  std::vector<Address> places;
+  std::array<Address, kDeepestStack> room; // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::size_t depth = 0;
   stack_ = walk_stack(MachineFrame::above(frame), [&](const MachineFrame &caller) {
-    places.push_back(caller.stack_pointer - 8);
+    room[depth++] = caller.stack_pointer - 8;
   });
+  const std::span places(room.data(), depth);
   std::size_t next = 1;
   const auto fill = [&](auto &part) {
     for (Address &place : part) place = places[next < places.size() ? next++ : 0];

@@ -90,7 +90,7 @@ public:
   }
 
 private:
-  static constexpr unsigned kBits = 9;
+  static constexpr unsigned kBits = 12;
 
   static std::uint32_t key_of(const void *frame) {
     return address_of(frame) + static_cast<const Address *>(frame)[1];
