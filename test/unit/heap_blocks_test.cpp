@@ -9,6 +9,9 @@
 
 #include <gtest/gtest.h>
 #include <malloc.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace reqsan::test {
 namespace {
@@ -94,13 +97,21 @@ TEST_F(HeapBlocks, ThatAreInTheTableHideBehindNoWord) {
   EXPECT_TRUE(overflows({block.begin + 7936, block.begin + 8072}));
 }
 
-TEST_F(HeapBlocks, APageIsReadableOnceAnArenaHasGrownOverIt) {
-  std::jthread([&] {
-    const Address past_end = core::heap_around(allocate(100).begin).end + (Address{16} << 20U);
-    EXPECT_FALSE(can_read(past_end));
-    while (allocate(100'000).end <= past_end) continue;
-    EXPECT_TRUE(can_read(past_end));
-  });
+TEST_F(HeapBlocks, AreNotSeenInMemoryFromSbrk) {
+  const Range taken = Range::of(sbrk(kPageSize), kPageSize);
+  std::fill_n(pointer_to<Address>(taken.begin), kPageSize / 8, 65);
+  for (Address byte = taken.begin; byte < taken.begin + 800; byte += 8)
+    EXPECT_FALSE(overflows({byte, byte + 800}));
+}
+
+// glibc opens the pages of an arena in this way, past any hook.
+TEST_F(HeapBlocks, APageThatWasClosedIsProbedAgain) {
+  void *page = memory::map_pages(kPageSize);
+  syscall(SYS_mprotect, page, kPageSize, PROT_NONE);
+  forget_pages(Range::of(page, kPageSize));
+  EXPECT_FALSE(can_read(address_of(page)));
+  syscall(SYS_mprotect, page, kPageSize, PROT_READ);
+  EXPECT_TRUE(can_read(address_of(page)));
 }
 
 TEST_F(HeapBlocks, HaveWitnessesThatFailAtTheirRelease) {

@@ -33,15 +33,19 @@ bool is_in_heap(Address byte) {
   return main_heap().contains(byte) ? can_read(byte) : kind_of_page_at(byte) == PageKind::InArena;
 }
 
-/// Follows the chunks from `block`, and returns the first block that is not before `goal`, or 0.
-Address walk(Address block, Address goal, Range heap) {
-  Headers headers(goal);
-  while (block < goal) {
-    const Address header = headers.of(block);
-    if (!is_header(header) || header > heap.end - block + kSmallestChunk) return 0;
-    block += chunk_size_in(header);
-  }
-  return block;
+/// Returns the block that follows this one, or 0 if that is in doubt.
+Address block_after(Address block, Range heap, Headers &headers) {
+  const Address header = headers.of(block);
+  return is_header(header) && header <= heap.end - block + kSmallestChunk
+             ? block + chunk_size_in(header)
+             : 0;
+}
+
+/// The last chunk of the main heap ends with a page, and what follows it is from the program's
+/// sbrk(). A free chunk is none of that kind, since its size stands at its end too.
+bool may_be_last(Range chunk, Headers &headers) {
+  return (chunk.end - kAlignment) % kPageSize == 0 && chunk.size() > kLargestSmallChunk &&
+         headers.of(chunk.end - kHeaderSize) != chunk.size();
 }
 
 } // namespace
@@ -73,16 +77,16 @@ Range follow_chunks_to(Address byte, Address anchor) {
   Address first = (heap.begin + kHeaderSize + kAlignment - 1) & -kAlignment;
   if (!main_heap().contains(byte)) {
     const auto starts_chain = [&](Address block) {
-      return (headers.of(block) & kPreviousIsInUse) != 0 && walk(block, block + 1, heap) != 0;
+      return (headers.of(block) & kPreviousIsInUse) != 0 && block_after(block, heap, headers) != 0;
     };
     while (first <= byte && first < heap.begin + kPageSize && !starts_chain(first))
       first += kAlignment;
   }
-  // The block of the byte is the last one that starts no later, and it starts within a small chunk.
-  Address block = walk(heap.contains(anchor) ? anchor : first, byte - kLargestSmallChunk, heap);
-  while (block != 0 && block <= byte) {
-    const Address next = walk(block, block + 1, heap);
-    if (next > byte) return {block, next - kHeaderSize};
+  for (Address block = heap.contains(anchor) ? anchor : first; block <= byte;) {
+    const Address next = block_after(block, heap, headers);
+    if (next > byte)
+      return is_small_chunk(next - block) ? Range{block, next - kHeaderSize} : Range{};
+    if (next == 0 || (block != anchor && may_be_last({block, next}, headers))) break;
     block = next;
   }
   return {};
