@@ -1,4 +1,4 @@
-// The runtime caches what it has worked out about memory, datatypes and other threads, and stamps
+// The runtime caches what it has worked out about memory and other threads, and stamps
 // it with the generation. Any rare event that could make some of that wrong begins a new one.
 #pragma once
 

@@ -22,7 +22,8 @@ struct Stack;
 struct ThreadStatus;
 namespace core {
 class ThreadIndex;
-}
+class ZoneCache;
+} // namespace core
 namespace mpi {
 struct LayoutCache;
 struct ThreadContext;
@@ -82,6 +83,7 @@ struct ThreadState {
 
   // core/
   core::ThreadIndex *index = nullptr; // null until the thread is adopted
+  core::ZoneCache *zones = nullptr;
   std::uint8_t needless_checks = 0;
   bool is_asking_for_size = false; // of a heap block
   std::array<GranuleMemo, 4> granules_seen{};

@@ -1,5 +1,7 @@
 #include "core/checksums.h"
 
+#include "core/footprints/pattern.h"
+
 #include <algorithm>
 
 namespace reqsan::core {
@@ -45,7 +47,7 @@ std::uint64_t add_run(std::uint64_t crc, Range run) {
   return run.empty() ? crc : add_short_run(crc, run);
 }
 
-[[gnu::noinline]] std::uint64_t add_runs(std::uint64_t crc, Piece piece) {
+std::uint64_t add_runs(std::uint64_t crc, Piece piece) {
   if (piece.length == 4 && piece.count > 1)
     for (; piece.count != 0; --piece.count, piece.begin += piece.stride)
       crc = add_to_crc32c<4>(crc, piece.begin);
@@ -63,6 +65,22 @@ std::uint64_t add_run(std::uint64_t crc, Range run) {
   for (std::size_t rest = count % 16; rest != 0; --rest, place += piece.stride)
     crc = add_to_crc32c<8>(crc, place);
   return crc;
+}
+
+std::uint64_t add_pattern(std::uint64_t crc, const Piece &piece) {
+  for (Address i = 0; i < piece.count; ++i) {
+    for (const Footprint &part : piece.pattern->parts) {
+      Piece placed = part.piece();
+      placed.begin += piece.begin + i * piece.stride;
+      crc = placed.pattern != nullptr ? add_pattern(crc, placed) : add_runs(crc, placed);
+    }
+  }
+  return crc;
+}
+
+[[gnu::always_inline]] inline std::uint32_t checksum_of_whole(const Piece &piece) {
+  return piece.pattern != nullptr ? add_pattern(detail::kFirstCrc, piece)
+                                  : add_regular(detail::kFirstCrc, piece);
 }
 
 bool can_read_all(Range run) {
@@ -98,7 +116,6 @@ bool for_each_window(const Footprint &footprint, Address sample, Visit visit) {
   const Footprint &footprint = buffer.use.footprint;
   const bool probes = needs_each_page_probed(buffer);
   const Address sample = buffer.sample != detail::kShortRun ? buffer.sample : 0;
-  const bool is_regular = sample == 0 && footprint.piece().pattern == nullptr;
   std::uint64_t crc = detail::kFirstCrc;
   Range probed;
   const auto add = [&](Range run) {
@@ -107,13 +124,13 @@ bool for_each_window(const Footprint &footprint, Address sample, Visit visit) {
       probed = {run.begin / kPageSize * kPageSize,
                 (run.end - 1) / kPageSize * kPageSize + kPageSize};
     }
-    if (!is_regular) crc = add_run(crc, run);
+    if (sample != 0) crc = add_run(crc, run);
     return true;
   };
   if (!for_each_window(footprint, sample,
                        [&](Range window) { return footprint.for_each_run(window, add); }))
     return 0;
-  return is_regular ? add_regular(crc, footprint.piece()) : crc;
+  return sample == 0 ? checksum_of_whole(footprint.piece()) : crc;
 }
 
 void choose_sample(Buffer &buffer) {
@@ -145,9 +162,8 @@ bool is_also_written(const Buffer &buffer) {
 } // namespace
 
 std::uint32_t detail::checksum_of_any(const Buffer &buffer) {
-  const Piece &piece = buffer.use.footprint.piece();
-  return buffer.sample == 0 && piece.pattern == nullptr && !needs_each_page_probed(buffer)
-             ? add_regular(kFirstCrc, piece)
+  return buffer.sample == 0 && !needs_each_page_probed(buffer)
+             ? checksum_of_whole(buffer.use.footprint.piece())
              : checksum_by_runs(buffer);
 }
 

@@ -18,16 +18,14 @@ Range pages_of(Range bytes) {
   zone.bytes = bounds;
   if (bounds.empty()) {
     if (is_program_data(hull.begin)) {
-      zone.bytes = host_memory::program_data.joined(hull);
+      zone.bytes = host_memory::program_data;
     } else if (const Range block =
                    options.heap_bounds ? heap_block_for(hull, &zone.witness) : Range{};
                !block.empty()) {
       zone.bytes = block;
     } else {
-      // A block or a frame may come to lie beside the buffer, but not in a mapping of the
-      // program's.
-      const bool is_mapping = !this_thread.stack.overlaps(hull) &&
-                              !trusted_main_heap().overlaps(hull) &&
+      // A block or a frame may come to lie beside the buffer, unless that is in a plain mapping.
+      const bool is_mapping = !this_thread.stack.overlaps(hull) && !main_heap().overlaps(hull) &&
                               kind_of_page_at(hull.begin) != PageKind::InArena;
       zone.bytes = is_mapping || !options.heap_bounds ? pages_of(hull) : hull;
       if (!is_mapping && options.heap_bounds) zone.witness = Witness::never();
@@ -46,6 +44,14 @@ Range pages_of(Range bytes) {
   // An allocation is readable whole or not at all, and else each checksum probes its own pages.
   zone.is_readable = stays_readable(zone.bytes) || has_readable_ends(hull);
   return zone;
+}
+
+const SafeZone *ZoneCache::fill(Entry &entry, Range hull, ThreadIndex &index) {
+  const std::uint64_t now = generation();
+  const std::optional<SafeZone> zone = safe_zone_around(hull, {}, index);
+  if (!zone) return nullptr;
+  entry = {now, *zone};
+  return &entry.zone;
 }
 
 } // namespace reqsan::core

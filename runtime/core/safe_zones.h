@@ -2,6 +2,7 @@
 // such a place, so that the next buffer only needs comparing with it.
 #pragma once
 
+#include "base/generation.h"
 #include "core/index/thread_index.h"
 #include "core/witness.h"
 
@@ -26,5 +27,28 @@ struct SafeZone {
 /// Returns a zone around `hull`, if there is one. `bounds` are those of the object or the frame
 /// that holds it, or empty if it is in none that is known.
 std::optional<SafeZone> safe_zone_around(Range hull, Range bounds, ThreadIndex &index);
+
+/// One thread's zones without bounds, by the address of a buffer. A loop over neighbours often has
+/// a block for each.
+class ZoneCache {
+public:
+  /// Works like safe_zone_around(), with null for none. The result lasts until the next call.
+  [[gnu::always_inline]] const SafeZone *find(Range hull, ThreadIndex &index) {
+    Entry &entry = entries_[hash_to_bits(hull.begin, kBits)];
+    return entry.generation == generation() && entry.zone.contains(hull) ? &entry.zone
+                                                                         : fill(entry, hull, index);
+  }
+
+private:
+  struct Entry {
+    std::uint64_t generation = 0;
+    SafeZone zone;
+  };
+
+  static const SafeZone *fill(Entry &entry, Range hull, ThreadIndex &index);
+
+  static constexpr unsigned kBits = 10;
+  std::array<Entry, std::size_t{1} << kBits> entries_;
+};
 
 } // namespace reqsan::core

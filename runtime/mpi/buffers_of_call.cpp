@@ -117,7 +117,7 @@ bool BuffersOfCall::add_array(Parameter parameter, int length) {
 }
 
 Footprint BuffersOfCall::elements(Address base, MPI_Datatype type, Word count, Word skipped) {
-  const Layout *found = count > 0 ? layout_for_now(type) : nullptr;
+  const Layout *found = count > 0 ? layout_for_now(type).get() : nullptr;
   if (found == nullptr) return {};
   const Layout &layout = *found;
   are_complete_ = are_complete_ && layout.is_known;

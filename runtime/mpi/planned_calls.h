@@ -52,7 +52,9 @@ private:
                              call.get<MPI_Datatype>(kRule.type)};
     };
     if (!plan.covers(given(), generation() + kRow, hull)) [[unlikely]] {
-      if (!site.renew(kIndex, call.scope, kRow)) return false;
+      if (!plan.follow(given().address, given().count, given().type, generation() + kRow, index) &&
+          !site.renew(kIndex, call.scope, kRow))
+        return false;
       hull = plan.hull_for(given());
     }
     if (plan.is_plainly_sound(hull, kRule.writes, site, index)) [[likely]]

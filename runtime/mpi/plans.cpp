@@ -1,7 +1,6 @@
 #include "mpi/plans.h"
 
 #include "core/index/access_filter.h"
-#include "mpi/datatypes/datatypes.h"
 
 namespace reqsan::mpi {
 
@@ -17,13 +16,30 @@ bool Plan::is_sound(Range hull, const core::CallInfo &call, const StackMemo &sit
            core::buffer_index.rivals_conflict(zone_.rivals, piece, use_.writes));
 }
 
+bool Plan::follow(Address address, Word count, MPI_Datatype type, std::uint64_t stamp,
+                  core::ThreadIndex &index) {
+  const BufferArguments given{address, count, type};
+  if (stamp != stamp_ || given.type != type_ || has_bounds_ || core::any_objects_passed())
+    return false;
+  const Range hull = hull_for(given);
+  if (pointer_to(given.address) == MPI_IN_PLACE || hull.empty() || this_thread.stack.overlaps(hull))
+    return false;
+  const core::SafeZone *zone = made_on_demand(this_thread.zones).find(hull, index);
+  if (zone == nullptr) return false;
+  zone_ = *zone;
+  use_.is_summed = zone_.is_readable && options.checksum != Checksum::Off;
+  return true;
+}
+
 bool Plan::renew_shape(const BufferArguments &given) {
-  const Layout *layout = layout_for_now(given.type);
-  if (layout == nullptr || !layout->is_known || layout->may_join_objects) return false;
+  const LayoutPointer &layout = layout_for_now(given.type);
+  if (layout == nullptr || !layout->is_known) return false;
   const core::Footprint shape = layout->footprint_at(0, given.count);
   if (shape.empty() || shape.piece().pattern != nullptr) return false;
   type_ = given.type;
-  extent_ = layout->is_plain ? layout->extent : 0;
+  layout_ = layout;
+  extent_ = layout->is_plain && !layout->predefined_name.empty() ? layout->extent : 0;
+  may_join_objects_ = layout->may_join_objects_with(given.count);
   count_ = given.count;
   hull_at_0_ = shape.hull();
   gaps_ = hull_at_0_.size() - shape.piece().length;
@@ -42,8 +58,8 @@ bool Plan::renew(const LibraryCall &scope, const BufferRule &rule, Site &site,
   if (pointer_to(given.address) == MPI_IN_PLACE) return false;
   const bool is_current = std::exchange(stamp_, 0) == stamp;
   if (core::accesses_are_checked) return false;
-  const bool has_shape =
-      is_current && given.type == type_ && (extent_ != 0 || given.count == count_);
+  const bool has_shape = is_current && given.type == type_ &&
+                         (extent_ != 0 || (given.count == count_ && is_type_live()));
   if (!has_shape && !renew_shape(given)) return false;
   const Range hull = hull_for(given);
 
@@ -71,6 +87,9 @@ bool Plan::renew(const LibraryCall &scope, const BufferRule &rule, Site &site,
     of_frames.emplace(&this_thread.frame_records_version);
   }
 
+  // Only a variable is sure to be one object.
+  if (may_join_objects_ && passed_entry_ == nullptr) return false;
+  has_bounds_ = !bounds.empty();
   const std::optional<core::SafeZone> zone =
       core::safe_zone_around(hull, bounds, core::buffer_index.own());
   if (!zone) return false;

@@ -11,6 +11,7 @@
 #include "core/passed_objects.h"
 #include "core/safe_zones.h"
 #include "mpi/call.h"
+#include "mpi/datatypes/datatypes.h"
 #include "platform/unwind/stack_memos.h"
 
 namespace reqsan::mpi {
@@ -43,6 +44,10 @@ public:
            entry->size == object_size_;
   }
 
+  /// Makes the plan cover a buffer that has only moved to another block or mapping, if it can.
+  bool follow(Address address, Word count, MPI_Datatype type, std::uint64_t stamp,
+              core::ThreadIndex &index);
+
   /// Tells whether a covered buffer has intact guards, and conflicts with no buffer in flight. If
   /// so, it is now the last operation on its object (see core::remember_operation_on_object()).
   bool is_sound(Range hull, const core::CallInfo &call, const StackMemo &site,
@@ -60,7 +65,7 @@ public:
   [[gnu::always_inline]] [[nodiscard]] Range hull_for(const BufferArguments &given) const {
     if (extent_ != 0) [[likely]]
       return {given.address, given.address + given.count * extent_};
-    return given.count == count_ ? hull_at_0_.shifted(given.address) : Range{};
+    return given.count == count_ && is_type_live() ? hull_at_0_.shifted(given.address) : Range{};
   }
 
   /// Describes the covered buffer, in a use that has no pattern.
@@ -78,6 +83,8 @@ private:
     return {hull.begin, hull.size() - gaps_, shape.count, shape.stride};
   }
 
+  [[gnu::always_inline]] [[nodiscard]] bool is_type_live() const { return !layout_->is_freed; }
+
   friend struct Site;
 
   bool renew(const LibraryCall &scope, const BufferRule &rule, Site &site, std::uint64_t stamp);
@@ -85,11 +92,14 @@ private:
 
   std::uint64_t stamp_ = 0;
   MPI_Datatype type_{};
-  Address extent_ = 0; // 0 unless any count of the datatype makes one run from its address
-  // These two serve any other datatype.
+  Address extent_ = 0; // 0 unless the datatype is predefined, and any count of it makes one run
+  // These three serve any other datatype.
+  LayoutPointer layout_;
   Word count_ = 0;
   Range hull_at_0_;
   Address gaps_ = 0; // how much longer than one run the hull is
+  bool may_join_objects_ = false;
+  bool has_bounds_ = false; // of an object or a frame
   core::SafeZone zone_;
   const abi::PassedObject *passed_entry_ = nullptr; // null if the object is not known
   std::size_t object_size_ = 0;

@@ -1,4 +1,4 @@
-// The irregular part of a footprint. Only the code of Footprint and of BufferTree includes this.
+// The irregular part of a footprint. Only the code that walks all of one includes this.
 #pragma once
 
 #include "core/footprints/footprint.h"

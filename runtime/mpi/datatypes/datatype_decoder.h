@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/atomics.h"
 #include "core/footprints/footprint.h"
 #include "mpi/header.h"
 
@@ -16,6 +17,8 @@ struct Layout {
   bool may_join_objects = false;
   /// The type is dense, begins at its address and lies in one object, as the predefined ones do.
   bool is_plain = false;
+  /// The program has freed the handle, which may now stand for another type.
+  mutable Relaxed<bool> is_freed;
   std::string predefined_name;
 
   /// The bytes of `count` elements, of which the first is at `address`.

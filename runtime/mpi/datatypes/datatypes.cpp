@@ -122,24 +122,18 @@ LayoutPointer layout_of(MPI_Datatype type) {
   return learn(type);
 }
 
-const Layout *LayoutCache::fill(Entry &entry, MPI_Datatype type) {
-  const std::uint64_t now = generation();
-  LayoutPointer layout = layout_of(type);
-  if (layout == nullptr) return nullptr;
-  entry = {type, layout->predefined_name.empty() ? now : UINT64_MAX, std::move(layout)};
-  return entry.layout.get();
-}
-
 void forget_datatype(MPI_Datatype type) {
   Shard &shard = shard_of(type);
   const std::lock_guard guard(shard.lock);
-  if (shard.layouts != nullptr && shard.layouts->erase(type) != 0) begin_generation();
+  if (shard.layouts == nullptr) return;
+  if (const auto node = shard.layouts->extract(type)) node.mapped()->is_freed = true;
 }
 
 void forget_derived_datatypes() {
-  begin_generation();
   for (Shard &shard : derived) {
     const std::lock_guard guard(shard.lock);
+    if (shard.layouts == nullptr) continue;
+    for (const auto &[type, layout] : *shard.layouts) layout->is_freed = true;
     delete std::exchange(shard.layouts, nullptr);
   }
 }

@@ -1,7 +1,6 @@
 // What the runtime knows of datatypes. Each is decoded once. Any thread may call these functions.
 #pragma once
 
-#include "base/generation.h"
 #include "base/per_thread.h"
 #include "mpi/call.h"
 #include "mpi/datatypes/datatype_decoder.h"
@@ -21,23 +20,20 @@ LayoutPointer layout_of(MPI_Datatype type);
 struct LayoutCache {
   struct Entry {
     MPI_Datatype type{};
-    std::uint64_t generation = 0; // the last in which it holds
     LayoutPointer layout;
   };
 
   static constexpr unsigned kBits = 7;
   std::array<Entry, std::size_t{1} << kBits> entries;
-
-  static const Layout *fill(Entry &entry, MPI_Datatype type);
 };
 
 /// Works like layout_of(). The result is valid until this thread's next call of the function.
-[[gnu::always_inline]] inline const Layout *layout_for_now(MPI_Datatype type) {
+inline const LayoutPointer &layout_for_now(MPI_Datatype type) {
   LayoutCache::Entry &entry =
       made_on_demand(this_thread.layouts).entries[hash_to_bits(to_word(type), LayoutCache::kBits)];
-  if (entry.type == type && entry.generation >= generation()) [[likely]]
-    return entry.layout.get();
-  return LayoutCache::fill(entry, type);
+  if (entry.type != type || entry.layout == nullptr || entry.layout->is_freed) [[unlikely]]
+    entry = {type, layout_of(type)};
+  return entry.layout;
 }
 
 /// Returns null unless the type has been decoded already.
