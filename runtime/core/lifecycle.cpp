@@ -108,25 +108,29 @@ void post(Operation &operation, BufferState state, Counts counts) {
     for (const Buffer &buffer : buffers) buffer_index.exclude_from_stacks(rivals, buffer);
 }
 
-[[gnu::flatten]] void start_again(Operation &operation) {
-  const std::span<Buffer> buffers = operation.buffers;
-  ThreadIndex &home = buffer_index.home_of(operation);
+[[gnu::flatten]] bool try_to_start_again(Operation &operation) {
+  Buffer &buffer = operation.buffers[0];
+  const BufferUse &use = buffer.use;
   // The bounds were judged when the request was made, and hold while the object lives.
-  for (Buffer &buffer : buffers) {
-    if (buffer.use.has_guards || buffer.use.stays_in_place)
-      judge_post(buffer, BufferState::InFlight, UseEnds::AfterCall);
-    else
-      judge_flight(buffer, UseEnds::AfterCall);
-  }
+  if (operation.buffers.size() != 1 || buffer.death() || use.stays_in_place ||
+      operation.reported.load(std::memory_order_relaxed) ||
+      (use.has_guards && !guards_are_intact(use.object)))
+    return false;
+  ThreadIndex &home = buffer_index.home_of(operation);
+  if (buffer_index.conflicts(home, use.footprint.piece(), use.writes)) return false;
+  if (use.has_guards)
+    remember_operation_on_object(*operation.posting.call, operation.posting.origin, use);
+  const Range hull = buffer.hull();
+  if (use.is_summed && use.footprint.is_contiguous())
+    take_plain_checksum(buffer, hull);
+  else if (!use.writes)
+    take_checksum(buffer);
   const ThreadIndex::Guard guard(home);
   home.posted += 1;
   home.pending += 1;
   operation.pending.store(true, std::memory_order_relaxed);
-  for (Buffer &buffer : buffers)
-    if (!buffer.use.stays_in_place)
-      home.restart(buffer, buffer.hull());
-    else
-      home.put(buffer, BufferState::Held);
+  home.restart(buffer, hull);
+  return true;
 }
 
 [[gnu::flatten]] bool complete(Operation &operation, LazyStack stack) {

@@ -27,8 +27,9 @@ enum class Counts : std::uint8_t { AsPosted, Apart };
 /// Makes the operation pending, with its buffers Held or InFlight.
 void post(Operation &operation, BufferState state, Counts counts = Counts::AsPosted);
 
-/// Judges and posts a persistent operation whose buffers all live, and are about to be in flight.
-void start_again(Operation &operation);
+/// Puts a persistent operation with one buffer in flight, if judge_post() would find nothing.
+/// Returns false, and changes nothing, for any other.
+bool try_to_start_again(Operation &operation);
 
 /// Returns false if the operation was not pending. A persistent one's buffers become Idle again.
 /// Without a stack, the program has not asked for the completion, and it is not judged.

@@ -21,13 +21,21 @@ std::span<core::Buffer> partitions_of(const Call &call) {
              : std::span<core::Buffer>{};
 }
 
-[[gnu::noinline]] void judge_dead_buffers(const Call &call, Record &record) {
+void judge_dead_buffers(const Call &call, Record &record) {
   const bool is_revived = revive_buffers(record, call.caller());
   core::judge_dead_buffers_at_start(record);
   if (!is_revived) return;
   for (core::Buffer &buffer : record.buffers)
     frames::judge_frame_of(buffer, call.frame, thread_context().sites.find(call.frame).frames,
                            core::UseEnds::AfterCall);
+}
+
+[[gnu::noinline]] void judge_and_start(const Call &call, Record &record) {
+  if (std::ranges::any_of(record.buffers, &core::Buffer::death)) judge_dead_buffers(call, record);
+  const BeforeEnteringLibrary outside(call);
+  for (core::Buffer &buffer : record.buffers)
+    core::judge_post(buffer, record.state_when_pending, core::UseEnds::AfterCall);
+  core::post(record, record.state_when_pending);
 }
 
 /// Open MPI starts a new request in the place of one whose last buffered send has not yet left.
@@ -58,17 +66,9 @@ int start(const Call &call) {
     Record *record = requests.record(i);
     if (record == nullptr || !record->posting.is_persistent() || record->pending) continue;
     record->posting.origin = origin;
-    bool has_dead = false;
-    for (const core::Buffer &buffer : record->buffers) has_dead = has_dead || buffer.death();
-    if (has_dead) judge_dead_buffers(call, *record);
-    const BeforeEnteringLibrary outside(call);
-    if (!has_dead && record->state_when_pending == core::BufferState::InFlight) {
-      core::start_again(*record);
-      continue;
-    }
-    for (core::Buffer &buffer : record->buffers)
-      core::judge_post(buffer, record->state_when_pending, core::UseEnds::AfterCall);
-    core::post(*record, record->state_when_pending);
+    if (record->state_when_pending != core::BufferState::InFlight ||
+        !core::try_to_start_again(*record))
+      judge_and_start(call, *record);
   }
   const int result = call.forward();
   for (std::size_t i = 0; i < requests.size(); ++i) {

@@ -118,6 +118,7 @@ bool revive_buffers(Record &record, const MachineFrame &caller) {
     is_any_revived = true;
     const core::Object object = core::passed_object_at(buffer.hull().begin);
     use.set_object(object.bytes.contains(buffer.hull().begin) ? object : core::Object{});
+    use.is_summed = false; // other memory may lie there now
     buffer.forget_death();
   }
   if (is_in_doubt) core::tally.count_unchecked();
