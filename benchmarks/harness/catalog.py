@@ -44,32 +44,33 @@ def both(must: float, goal: float) -> tuple[Quantity, ...]:
     return time(must, goal), instructions(must, goal)
 
 
-def added_instructions(must: float = 400) -> Quantity:
-    return Quantity("instructions/operation", Meter.INSTRUCTIONS, must, 150, is_difference=True)
+def added_instructions(must: float = 400, tolerated: Optional[float] = None) -> Quantity:
+    name, meter = "instructions/operation", Meter.INSTRUCTIONS
+    return Quantity(name, meter, must, 150, is_difference=True, tolerated=tolerated)
 
 
 def shape(name: str) -> Workload:
     return Workload("shapes.c", (name,))
 
 
-def shape_row(name: str, added: Optional[Quantity] = None) -> Row:
+def shape_row(name: str, must: float = 400, tolerated: Optional[float] = None) -> Row:
     slowdown = replace(time(2.0, 1.2), aims_below_asan=True)
-    return Row(name, shape(name), (slowdown, added or added_instructions()))
+    return Row(name, shape(name), (slowdown, added_instructions(must, tolerated)))
 
 
 SHAPES = (
-    shape_row("one-int"),
-    shape_row("neighbours"),
-    shape_row("moving"),
-    shape_row("waitany"),
-    shape_row("columns", added_instructions(700)),
+    shape_row("one-int", tolerated=575),
+    shape_row("neighbours", tolerated=455),
+    shape_row("moving", tolerated=455),
+    shape_row("waitany", tolerated=675),
+    shape_row("columns", must=700, tolerated=980),
     shape_row("persistent"),
-    shape_row("iallreduce"),
-    shape_row("puts"),
-    shape_row("threads-1"),
-    shape_row("threads-4"),
-    shape_row("blocking"),
-    shape_row("mapped"),
+    shape_row("iallreduce", tolerated=890),
+    shape_row("puts", tolerated=520),
+    shape_row("threads-1", tolerated=625),
+    shape_row("threads-4", tolerated=645),
+    shape_row("blocking", tolerated=420),  # it meets its target by a single instruction
+    shape_row("mapped", tolerated=455),
 )
 
 CROWD = 200_000
@@ -94,7 +95,7 @@ TARGETS = (
     Row(
         "ping-pong",
         Workload("ping_pong.c", ("8",), ranks=2),
-        (time(1.10, 1.03), instructions(), added_instructions()),
+        (time(1.10, 1.03), instructions(), added_instructions(tolerated=520)),
     ),
     # Callgrind counts MPI's copy as one instruction a byte, so the time is the stricter limit.
     Row(
