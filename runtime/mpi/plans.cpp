@@ -11,9 +11,8 @@ bool Plan::is_sound(Range hull, const core::CallInfo &call, const StackMemo &sit
     core::remember_operation_on_object(call, site.stack(), use_);
   }
   const core::Piece piece = piece_for(hull);
-  return !(index.may_conflict(hull, use_.writes) && index.conflicts(piece, use_.writes)) &&
-         !(zone_.rivals != 0 &&
-           core::buffer_index.rivals_conflict(zone_.rivals, piece, use_.writes));
+  if (index.may_conflict(hull, use_.writes) && index.conflicts(piece, use_.writes)) return false;
+  return zone_.rivals == 0 || !core::buffer_index.rivals_conflict(zone_.rivals, piece, use_.writes);
 }
 
 bool Plan::follow(Address address, Word count, MPI_Datatype type, std::uint64_t stamp,

@@ -122,6 +122,15 @@ LayoutPointer layout_of(MPI_Datatype type) {
   return learn(type);
 }
 
+const LayoutPointer &LayoutCache::search(Entry &entry, MPI_Datatype type) {
+  if (latest_irregular.holds(type)) return latest_irregular.layout;
+  LayoutPointer layout = layout_of(type);
+  const bool is_regular = layout != nullptr && layout->element.piece().pattern == nullptr;
+  Entry &place = is_regular ? entry : latest_irregular;
+  place = {type, std::move(layout)};
+  return place.layout;
+}
+
 void forget_datatype(MPI_Datatype type) {
   Shard &shard = shard_of(type);
   const std::lock_guard guard(shard.lock);

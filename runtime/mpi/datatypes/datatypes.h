@@ -21,19 +21,25 @@ struct LayoutCache {
   struct Entry {
     MPI_Datatype type{};
     LayoutPointer layout;
+
+    [[nodiscard]] bool holds(MPI_Datatype wanted) const {
+      return type == wanted && layout != nullptr && !layout->is_freed;
+    }
   };
 
   static constexpr unsigned kBits = 7;
   std::array<Entry, std::size_t{1} << kBits> entries;
+  /// An entry may keep a freed type for long, so none holds an index list, which can be large.
+  Entry latest_irregular;
+
+  const LayoutPointer &search(Entry &entry, MPI_Datatype type);
 };
 
 /// Works like layout_of(). The result is valid until this thread's next call of the function.
 inline const LayoutPointer &layout_for_now(MPI_Datatype type) {
-  LayoutCache::Entry &entry =
-      made_on_demand(this_thread.layouts).entries[hash_to_bits(to_word(type), LayoutCache::kBits)];
-  if (entry.type != type || entry.layout == nullptr || entry.layout->is_freed) [[unlikely]]
-    entry = {type, layout_of(type)};
-  return entry.layout;
+  LayoutCache &cache = made_on_demand(this_thread.layouts);
+  LayoutCache::Entry &entry = cache.entries[hash_to_bits(to_word(type), LayoutCache::kBits)];
+  return entry.holds(type) ? entry.layout : cache.search(entry, type);
 }
 
 /// Returns null unless the type has been decoded already.
