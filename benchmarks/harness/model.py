@@ -72,7 +72,8 @@ class Quantity:
     aims_below_asan: bool = False  # ASan's figure is the goal where that is lower
     # Where MPI alone is above the goal, both targets rise by that factor.
     rises_with_native: bool = False
-    # Where `must` is missed or near, --check-instructions allows this much, so that the count gets no worse.
+    # Where `must` is missed or near, --check-instructions allows this much, so that the count
+    # gets no worse.
     tolerated: Optional[float] = None
 
 

@@ -7,8 +7,8 @@ namespace reqsan {
 /// variable unless TSan is looking. A loop must not wait for it to change.
 template <typename T> class Relaxed {
 public:
-  constexpr Relaxed() = default;
-  constexpr Relaxed(T value) : value_(value) {} // NOLINT(google-explicit-constructor)
+  constexpr Relaxed() noexcept = default;
+  constexpr Relaxed(T value) noexcept : value_(value) {} // NOLINT(google-explicit-constructor)
 
   [[gnu::always_inline]] operator T() const { // NOLINT(google-explicit-constructor)
 #ifdef REQSAN_TSAN

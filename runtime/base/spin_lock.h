@@ -31,7 +31,7 @@ public:
 
   void lock() {
     HeldLocks &held = this_thread.held;
-    CHECK(may_be_taken(rank_.value));
+    CHECK(may_be_taken(rank()));
     // The fences keep the list true for a signal handler on this thread.
     const unsigned depth = held.count++;
     std::atomic_signal_fence(std::memory_order_seq_cst);
@@ -58,7 +58,7 @@ public:
             ((held.token->index_lock == nullptr || LockRank::BufferIndex < rank) &&
              (held.token->epochs_lock == nullptr || LockRank::Epochs < rank))) &&
            std::ranges::all_of(held.locks, [&](const SpinLock *outer) {
-             return outer == nullptr || outer->rank_.value < rank;
+             return outer == nullptr || outer->rank() < rank;
            });
   }
 
@@ -94,6 +94,9 @@ private:
     explicit constexpr NoRank(LockRank /*unused*/) noexcept {}
     static constexpr LockRank value = LockRank::Leaf;
   };
+
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): it is so only without CHECK
+  [[nodiscard]] LockRank rank() const { return rank_.value; }
 
   bool try_to_take() {
     const HeldLocks *nobody = nullptr;

@@ -63,15 +63,19 @@ void expect_to_match(const std::vector<core::Operation *> &pending, const core::
   EXPECT_EQ(buffer_index.conflicts(buffer_index.own(), bytes.piece(), false), any_writes);
 }
 
-class RandomBuffers : public CoreTest, public testing::WithParamInterface<bool> {};
+class RandomBuffers : public CoreTest {
+protected:
+  void compare_with_a_list(bool with_gaps);
+};
 
-INSTANTIATE_TEST_SUITE_P(WithGaps, RandomBuffers, testing::Bool());
+TEST_F(RandomBuffers, AgreeWithAList) { compare_with_a_list(false); }
+TEST_F(RandomBuffers, WithGapsAgreeWithAList) { compare_with_a_list(true); }
 
 // Enough are pending for the lists to run full now and then.
-TEST_P(RandomBuffers, AgreeWithAList) {
+void RandomBuffers::compare_with_a_list(bool with_gaps) {
   Random random(1);
   const auto random_bytes = [&] {
-    return GetParam() ? random_with_gaps(random) : core::Footprint(random_range(random));
+    return with_gaps ? random_with_gaps(random) : core::Footprint(random_range(random));
   };
   std::vector<core::Operation *> pending;
   for (int step = 0; step < 10000 && !HasFailure(); ++step) {
@@ -81,7 +85,7 @@ TEST_P(RandomBuffers, AgreeWithAList) {
     if (random.between(0, 500) >= size) {
       core::Operation &operation =
           *pending.emplace_back(&make(random_bytes(), random.between(0, 1) == 0));
-      operation.buffers[0].use.may_join_objects = GetParam() && random.between(0, 1) == 0;
+      operation.buffers[0].use.may_join_objects = with_gaps && random.between(0, 1) == 0;
       core::post(operation, core::BufferState::InFlight);
     } else if (random.between(0, 2) == 0) {
       buffer_index.put((*chosen)->buffers[0], random.between(0, 1) == 0

@@ -93,7 +93,7 @@ struct FrameRecords {
 
 const FrameNotes::Holder *detail::find_holder_of(Range hull, bool writes, const void *frame,
                                                  FrameNotes &notes, core::UseEnds use_ends) {
-  FrameNotes::Holder &holder = notes.holders[writes];
+  FrameNotes::Holder &holder = notes.holders[writes ? 1 : 0];
   const bool needs_record = use_ends == core::UseEnds::AfterCall;
   if (!holder.bytes.contains(hull.begin) || needs_record != (holder.frame_record != 0) ||
       (needs_record && holder.version != this_thread.frame_records_version)) {

@@ -95,7 +95,7 @@ Range usable_bytes_of(Address block, Allocator allocator) {
     if (place % kPageSize == 0) return 0;
     bits = (--word)->load(std::memory_order_relaxed);
   }
-  return place + (std::bit_width(bits) - 1) * kGranule;
+  return place + Address{63 - std::countl_zero(bits)} * kGranule;
 }
 
 Allocator allocator_at(const Leaf &leaf, Address byte) {

@@ -10,10 +10,10 @@ constexpr Rivals kEveryone = ~Rivals{0};
 
 Rivals bit_of(const ThreadIndex &index) { return Rivals{1} << (index.number % 64U); }
 
-/// Enters `rival` in those territories of `index` that overlap these bytes. Tells whether any do.
-bool add_rival(ThreadIndex &index, const ThreadIndex &rival, Range bytes) {
+/// Enters a rival in those of the territories that overlap these bytes. Tells whether any do.
+bool add_rival(Territories &territories, const ThreadIndex &rival, Range bytes) {
   bool is_any = false;
-  for (Territory &territory : index.territories.used()) {
+  for (Territory &territory : territories.used()) {
     if (!territory.bytes().overlaps(bytes)) continue;
     territory.rivals = territory.rivals | bit_of(rival);
     is_any = true;
@@ -66,7 +66,8 @@ ThreadIndex *BufferIndex::adopt(Range stack, abi::ClearRange &clear_range) {
   }
   index.has_visited_stack = false;
   for (ThreadIndex *other : in_use())
-    if (other != &index && add_rival(*other, index, stack)) index.has_visited_stack = true;
+    if (other != &index && add_rival(other->territories, index, stack))
+      index.has_visited_stack = true;
   if (index.has_visited_stack) begin_generation();
   return &index;
 }
@@ -98,7 +99,7 @@ const Territory &BufferIndex::extend(ThreadIndex &index, Range bytes) {
     if (&other == &index) return;
     const bool is_on_stack = other.stack().overlaps(after);
     if (is_on_stack) other.has_visited_stack = true;
-    if (add_rival(other, index, after) || is_on_stack)
+    if (add_rival(other.territories, index, after) || is_on_stack)
       territory.rivals = territory.rivals | bit_of(other);
   });
   territory.begin = after.begin;
@@ -125,7 +126,7 @@ void BufferIndex::put(Buffer &buffer, BufferState state) {
   exclude_from_stacks(rivals, buffer);
 }
 
-void BufferIndex::remove(Buffer &buffer) {
+void BufferIndex::remove(Buffer &buffer) const {
   ThreadIndex &home = home_of(buffer.operation());
   const ThreadIndex::Guard guard(home);
   home.remove(buffer);

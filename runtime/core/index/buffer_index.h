@@ -40,7 +40,7 @@ public:
   /// Adds a buffer, or changes its state. One that has died stays out.
   void put(Buffer &buffer, BufferState state);
   /// The buffer may be out of the index already.
-  void remove(Buffer &buffer);
+  void remove(Buffer &buffer) const;
 
   // These two tell whether a use of these bytes conflicts with a buffer in flight.
   [[gnu::always_inline]] bool conflicts(ThreadIndex &home, const Piece &bytes, bool writes) {
@@ -102,13 +102,13 @@ private:
 
   /// This is the filter of the only index in use. With none or several, `stand_in_` says no or yes.
   std::atomic<const DeathFilter *> filter_{&stand_in_};
-  static inline constinit DeathFilter stand_in_;
+  static inline constinit DeathFilter stand_in_; // static, so that it takes no room in the file
 
-  static inline constinit SpinLock lock_{LockRank::Territories};
-  static inline constinit std::atomic<std::size_t> count_{0};
-  static inline constinit std::atomic<std::size_t> in_use_count_{0};
-  static inline constinit std::array<std::atomic<ThreadIndex *>, kMostIndexes> all_{};
-  static inline constinit std::array<ThreadIndex *, kMostIndexes> in_use_{};
+  SpinLock lock_{LockRank::Territories};
+  std::atomic<std::size_t> count_{0};
+  std::atomic<std::size_t> in_use_count_{0};
+  std::array<std::atomic<ThreadIndex *>, kMostIndexes> all_{};
+  std::array<ThreadIndex *, kMostIndexes> in_use_{};
 };
 
 inline constinit BufferIndex buffer_index;

@@ -37,7 +37,7 @@ namespace reqsan::core {
 
 void ThreadIndex::put_in_flight(Buffer &buffer) {
   const Range hull = buffer.hull();
-  Flights &flights = flights_[buffer.use.writes];
+  Flights &flights = flights_[side_of(buffer.use.writes)];
   if (HullList::is_too_wide(hull)) {
     flights.widen(hull);
     move_to_flight_tree(buffer);
@@ -60,8 +60,9 @@ void ThreadIndex::leave_flight(Buffer &buffer) {
     return;
   }
   buffer.tree = Buffer::Tree::None;
-  flights_[buffer.use.writes].tree.erase(buffer);
-  if (flights_[buffer.use.writes].list.empty()) flights_[buffer.use.writes].narrow();
+  flights_[side_of(buffer.use.writes)].tree.erase(buffer);
+  if (flights_[side_of(buffer.use.writes)].list.empty())
+    flights_[side_of(buffer.use.writes)].narrow();
 }
 
 [[gnu::noinline]] void ThreadIndex::move_to_flight_tree(Buffer &buffer) {
@@ -69,7 +70,7 @@ void ThreadIndex::leave_flight(Buffer &buffer) {
   if (std::exchange(buffer.tree, Buffer::Tree::InFlight) == Buffer::Tree::Resting)
     resting_.erase(buffer);
   filter.keep_for_longer(buffer);
-  flights_[buffer.use.writes].tree.insert(buffer);
+  flights_[side_of(buffer.use.writes)].tree.insert(buffer);
 }
 
 [[gnu::flatten]] bool ThreadIndex::conflicts(const Piece &bytes, bool writes) {
@@ -93,7 +94,7 @@ bool ThreadIndex::for_each_over(const Piece &piece, unsigned activities,
     return !buffer.hull().overlaps(hull) || visit(buffer);
   };
   for (const bool writes : {false, true}) {
-    Flights &flights = flights_[writes];
+    Flights &flights = flights_[side_of(writes)];
     if ((activities & (writes ? kWriting : kReading)) != 0 && flights.may_overlap(hull) &&
         (!flights.list.for_each_near(hull, visit_if_over) ||
          (!flights.tree.empty() && !flights.tree.for_each_over(piece, visit))))

@@ -48,7 +48,7 @@ public:
   // These are the parts of put() and remove() that a buffer needs which only ever is in a list.
 
   [[gnu::always_inline]] [[nodiscard]] bool has_room(bool writes) const {
-    return !flights_[writes].list.is_full();
+    return !flights_[side_of(writes)].list.is_full();
   }
   [[gnu::always_inline]] void count_in(const Buffer &buffer, Range hull) {
     size_ += 1;
@@ -68,26 +68,30 @@ public:
     set_clear_end(stack_end);
   }
   [[gnu::always_inline]] void take_off(Buffer &buffer, Range hull, bool writes) {
-    flights_[writes].widen(hull);
-    flights_[writes].list.add(buffer, hull);
+    flights_[side_of(writes)].widen(hull);
+    flights_[side_of(writes)].list.add(buffer, hull);
   }
   [[gnu::always_inline]] void land(const Buffer &buffer) {
-    Flights &flights = flights_[buffer.use.writes];
+    Flights &flights = flights_[side_of(buffer.use.writes)];
     if (!flights.list.remove(buffer)) flights.narrow();
   }
 
   /// These two do what put() does, most quickly for a persistent operation's buffer.
   [[gnu::always_inline]] void restart(Buffer &buffer, Range hull) {
     if (buffer.tree != Buffer::Tree::Resting || !has_room(buffer.use.writes) ||
-        HullList::is_too_wide(hull) || accesses_are_checked) [[unlikely]]
-      return put(buffer, BufferState::InFlight);
+        HullList::is_too_wide(hull) || accesses_are_checked) [[unlikely]] {
+      put(buffer, BufferState::InFlight);
+      return;
+    }
     buffer.state = BufferState::InFlight;
     take_off(buffer, hull, buffer.use.writes);
   }
   [[gnu::always_inline]] void rest(Buffer &buffer) {
     if (buffer.tree != Buffer::Tree::Resting || buffer.state != BufferState::InFlight ||
-        buffer.is_in_access_filter) [[unlikely]]
-      return put(buffer, BufferState::Idle);
+        buffer.is_in_access_filter) [[unlikely]] {
+      put(buffer, BufferState::Idle);
+      return;
+    }
     buffer.state = BufferState::Idle;
     land(buffer);
   }
@@ -140,6 +144,8 @@ private:
       end = INTPTR_MIN;
     }
   };
+
+  static constexpr std::size_t side_of(bool writes) { return writes ? 1 : 0; }
 
   void put_in_flight(Buffer &buffer);
   void leave_flight(Buffer &buffer);

@@ -128,21 +128,23 @@ bool keeps_its_place(const core::Object &object, std::size_t size) {
 
 [[gnu::noinline]] void free_larger_in_glibc(void *block) noexcept {
   const Range bytes = glibc::usable_bytes_of(address_of(block));
-  if (bytes.empty() || (core::buffer_index.may_contain(bytes) && core::may_judge_release()))
-    return free_carefully(block);
+  if (bytes.empty() || (core::buffer_index.may_contain(bytes) && core::may_judge_release())) {
+    free_carefully(block);
+    return;
+  }
   if (!core::is_small_chunk(glibc::header_of(bytes.begin))) core::remove_heap_block(bytes);
   glibcs_free(block);
 }
 
 void free_in_glibc(void *block) noexcept {
+  constexpr std::size_t kLargestNearHeader = core::StartFilter::kNearSize + glibc::kAllFlags;
   const Address address = address_of(block);
-  if (block == nullptr) [[unlikely]]
-    return glibcs_free(block);
-  if (static_cast<std::size_t>(glibc::header_of(address)) >
-          core::StartFilter::kNearSize + glibc::kAllFlags ||
-      core::buffer_index.may_contain_near(address)) [[unlikely]]
-    return free_larger_in_glibc(block);
-  glibcs_free(block);
+  if (block != nullptr &&
+      (static_cast<std::size_t>(glibc::header_of(address)) > kLargestNearHeader ||
+       core::buffer_index.may_contain_near(address))) [[unlikely]]
+    free_larger_in_glibc(block);
+  else
+    glibcs_free(block);
 }
 
 void *reallocate(void *block, std::size_t size, const void *frame) {

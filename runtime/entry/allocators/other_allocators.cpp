@@ -220,6 +220,22 @@ core::Allocator allocator_of(const Scope::Member &owner, const Scope::Member &pr
   return is_tracked ? core::allocator_with(size_function_of(owner.image)) : core::Allocator::None;
 }
 
+/// Returns false if the system does not allow it.
+bool redirect(std::size_t index, const Scope::Member &owner, const Scope::Member &program) {
+  ElfW(Sym) &definition = *owner.image.definition_of(name_of_target(index));
+  targets[index] = {reinterpret_cast<Function>(owner.image.function_of(definition)),
+                    size_function_of(owner.image), allocator_of(owner, program)};
+  return owner.image.redefine(definition, reinterpret_cast<void *>(kHooks[index]));
+}
+
+void redirect_allocations(const Scope &scope) {
+  const Scope::Member &program = scope.members.front();
+  for (std::size_t i = kReleases.size(); i < targets.size(); ++i)
+    if (const Scope::Member *owner = scope.first_to_define(name_of_target(i));
+        owner != nullptr && allocator_of(*owner, program) != core::Allocator::None)
+      redirect(i, *owner, program);
+}
+
 /// Redirects the references that the loader has bound already. Returns false if any is left.
 bool rebind_references(const Scope &scope) {
   bool is_complete = true;
@@ -263,14 +279,6 @@ OtherAllocators watch_other_allocators(bool free_knows_sizes) {
   bool is_any_redirected = false;
   bool is_complete = true;
   bool is_in_program = false;
-  const auto redirect = [&](std::size_t index, const Scope::Member &owner) {
-    ElfW(Sym) &definition = *owner.image.definition_of(name_of_target(index));
-    targets[index] = {reinterpret_cast<Function>(owner.image.function_of(definition)),
-                      size_function_of(owner.image), allocator_of(owner, program)};
-    is_complete =
-        owner.image.redefine(definition, reinterpret_cast<void *>(kHooks[index])) && is_complete;
-    is_any_redirected = true;
-  };
   for (std::size_t i = 0; i < kReleases.size(); ++i) {
     const Release &release = kReleases[i];
     const Scope::Member *owner = scope.first_to_define(release.name);
@@ -281,14 +289,12 @@ OtherAllocators watch_other_allocators(bool free_knows_sizes) {
                                   : owner->module.extent.overlaps(c_library_extent()) &&
                                         owner != scope.first_to_define("free");
     if (is_passed_on && (!release.is_sized || (free_knows_sizes && !has_other_delete))) continue;
-    redirect(i, *owner);
+    is_complete = redirect(i, *owner, program) && is_complete;
+    is_any_redirected = true;
     is_in_program = is_in_program || (owner == &program && !is_passed_on);
   }
   // A block may enter the table only if its release is sure to be seen.
-  for (std::size_t i = kReleases.size(); i < targets.size() && is_complete && !is_in_program; ++i)
-    if (const Scope::Member *owner = scope.first_to_define(name_of_target(i));
-        owner != nullptr && allocator_of(*owner, program) != core::Allocator::None)
-      redirect(i, *owner);
+  if (is_any_redirected && is_complete && !is_in_program) redirect_allocations(scope);
 
   if (is_any_redirected && !(rebind_references(scope) && is_complete))
     found.blind_spots.emplace_back(

@@ -13,6 +13,9 @@
 #include "platform/threads/library_call.h"
 #include "platform/unwind/stack_depot.h"
 
+#include <algorithm>
+#include <memory>
+
 #include <pthread.h>
 #include <sys/resource.h>
 #include <threads.h>

@@ -60,12 +60,14 @@ template <Address kSize>
 [[gnu::no_sanitize("address", "thread", "alignment")]] inline std::uint64_t
 add_to_crc32c(std::uint64_t crc, Address place) {
   const auto &bytes = *pointer_to<const char[kSize]>(place);
+  // NOLINTBEGIN(bugprone-branch-clone): the check does not read the instructions
   if constexpr (kSize == 8)
     asm("crc32q %1, %0" : "+r"(crc) : "m"(bytes));
   else if constexpr (kSize == 4)
     asm("crc32l %1, %k0" : "+r"(crc) : "m"(bytes));
   else
     asm("crc32b %1, %k0" : "+r"(crc) : "m"(bytes));
+  // NOLINTEND(bugprone-branch-clone)
   return crc;
 }
 
