@@ -134,7 +134,8 @@ class Program:
         while depth < DEEPEST_NESTING and choose.random() < 0.4:
             step.inner.append(self._make_step(depth + 1, is_main=is_main))
         if depth == 0 and self.ranks == 1 and not step.inner and step.span <= 64:
-            step.rounds = choose.choice((step.rounds, 300))  # long enough for records to be used again
+            # So many rounds let records be used again.
+            step.rounds = choose.choice((step.rounds, 300))
         return step
 
     def _fit_victim(self) -> None:
