@@ -32,6 +32,7 @@ protected:
 
   void TearDown() override {
     while (!blocks.empty()) release(0);
+    while (fillers != nullptr) std::free(std::exchange(fillers, *static_cast<void **>(fillers)));
     options.heap_bounds = core::small_blocks_have_headers = false;
   }
 
@@ -45,6 +46,19 @@ protected:
     core::remove_heap_block(pointer_to(blocks[index].begin));
     std::free(pointer_to(blocks[index].begin));
     blocks.erase(blocks.begin() + static_cast<Address>(index));
+  }
+
+  /// Lets later blocks follow each other in fresh memory, where no earlier test has left a header.
+  void use_up_free_chunks() {
+    blocks.reserve(101);
+    const void *fresh = sbrk(0);
+    for (std::size_t size = 1032; size >= 24; size -= 16) {
+      do {
+        auto *filler = static_cast<void **>(std::malloc(size));
+        std::fill_n(filler + 1, size / 8 - 1, nullptr);
+        *filler = std::exchange(fillers, static_cast<void *>(filler));
+      } while (fillers < fresh);
+    }
   }
 
   /// Blocks of all sizes come and go. Each is filled with copies of `word`.
@@ -65,9 +79,34 @@ protected:
   }
 
   std::vector<Range> blocks;
+  void *fillers = nullptr; // each points to the one before
 };
 
-TEST_F(HeapBlocks, EndWithTheirUsableBytes) { churn(0, true); }
+TEST_F(HeapBlocks, EndWithTheirUsableBytes) {
+  use_up_free_chunks();
+  churn(0, true);
+}
+
+TEST_F(HeapBlocks, AreFoundBehindAChunkThatEndsWithAPage) {
+  use_up_free_chunks();
+  const Address next = allocate(24).end + 8;
+  // The table does not have this block, as if the MPI library had allocated it.
+  void *volatile untracked = std::malloc(kPageSize - next % kPageSize + kPageSize + 8);
+  const Range block = allocate(24);
+  EXPECT_EQ(block.begin % kPageSize, 16);
+  EXPECT_TRUE(overflows({block.begin, block.end + 1}));
+  std::free(untracked);
+}
+
+TEST_F(HeapBlocks, DoNotHideBehindSmallNumbers) {
+  use_up_free_chunks();
+  const Range numbers = allocate(200);
+  const Range block = allocate(40);
+  allocate(200);
+  for (const Range each : {numbers, block, blocks.back()})
+    std::fill_n(pointer_to<Address>(each.begin), each.size() / 8, 128);
+  EXPECT_TRUE(overflows({block.begin, block.end + 1}));
+}
 
 TEST_F(HeapBlocks, EndSoInAThreadsArenaToo) {
   std::jthread([&] { churn(-1, true); });

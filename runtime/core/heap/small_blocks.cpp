@@ -42,10 +42,11 @@ Address block_after(Address block, Range heap, Headers &headers) {
 }
 
 /// The last chunk of the main heap ends with a page, and what follows it is from the program's
-/// sbrk(). A free chunk is none of that kind, since its size stands at its end too.
+/// sbrk(). Another thread may change that chunk meanwhile.
 bool may_be_last(Range chunk, Headers &headers) {
-  return (chunk.end - kAlignment) % kPageSize == 0 && chunk.size() > kLargestSmallChunk &&
-         headers.of(chunk.end - kHeaderSize) != chunk.size();
+  return (chunk.end - kAlignment) % kPageSize == 0 && main_heap().contains(chunk.begin) &&
+         (chunk.size() == size_of_last_chunk() ||
+          chunk.size() != chunk_size_in(headers.of(chunk.begin)));
 }
 
 } // namespace
@@ -59,8 +60,11 @@ Range small_block_for(Range bytes) {
     const Address header = headers.of(block);
     if (!is_small_chunk(header) || !is_header(header)) continue;
     const Range usable{block, block + chunk_size_in(header) - kHeaderSize};
+    if (usable.end <= std::max(bytes.begin, furthest.end) ||
+        !follows_chunk_in_use(headers.of(usable.end + kHeaderSize)))
+      continue;
     if (usable.end >= bytes.end) return usable;
-    if (usable.end > std::max(bytes.begin, furthest.end)) furthest = usable;
+    furthest = usable;
   }
   return furthest;
 }

@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 
+#include <malloc.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -27,6 +28,8 @@ Address start_of_main_heap() {
              ? start
              : end;
 }
+
+Address size_of_last_chunk() { return static_cast<Address>(mallinfo2().keepcost); }
 
 void for_each_block_in(Range main_heap, FunctionRef<void(Address)> visit) {
   Address block = (main_heap.begin + kHeaderSize + kAlignment - 1) & -kAlignment;

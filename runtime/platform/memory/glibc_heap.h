@@ -24,6 +24,11 @@ constexpr bool is_header(Address word) {
   return (word & (kIsMapped | kHeaderSize)) == 0 && word >= kSmallestChunk;
 }
 
+/// Tells whether the word can be the one after a chunk in use. That is a header, or a heap's end.
+constexpr bool follows_chunk_in_use(Address word) {
+  return (word & (kPreviousIsInUse | kIsMapped | kHeaderSize)) == kPreviousIsInUse;
+}
+
 /// Returns the bytes that malloc_usable_size() grants.
 inline Range usable_bytes_of(Address block) {
   const Address header = header_of(block);
@@ -32,6 +37,9 @@ inline Range usable_bytes_of(Address block) {
 
 /// Returns the lowest address of the heap that grows by sbrk().
 Address start_of_main_heap();
+
+/// Returns the size of the free chunk at the end of the main heap. This takes the locks of malloc.
+Address size_of_last_chunk();
 
 /// Visits the blocks of the main heap that are in use. No other thread may be running.
 void for_each_block_in(Range main_heap, FunctionRef<void(Address)> visit);
