@@ -54,8 +54,10 @@ set_source_files_properties(
   entry/mpi/entry_points.cpp entry/mpi/intercept.cpp entry/mpi/spawn.cpp
   PROPERTIES COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)
 
-# Pairing a call's words into vectors costs more than it saves.
-set_property(SOURCE entry/mpi/entry_points.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
+# Pairing a call's words into vectors costs more than it saves. So does sharing values with the rare
+# paths, for which GCC keeps them in memory.
+set_property(SOURCE entry/mpi/entry_points.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize
+             "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre;-fno-gcse;-fno-code-hoisting>")
 
 function(reqsan_link_runtime name type exports)
   add_library(${name} ${type})

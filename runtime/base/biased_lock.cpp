@@ -29,15 +29,14 @@ void enable_biased_locks() {
   may_bias = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
-void BiasedLock::lock_without_bias() {
+void BiasedLock::lock_without_bias(LockRank rank) {
   shared_.lock();
-  const LockToken *const token = this_thread.held.token;
-  if (const LockToken *owner = biased_to_; owner != nullptr && owner != token) {
+  LockToken *const token = this_thread.held.token;
+  if (LockToken *owner = biased_to_; owner != nullptr && owner != token) {
     biased_to_ = nullptr;
     fence_all_threads();
-    while (owner->index_lock.load(std::memory_order_acquire) == this ||
-           owner->epochs_lock.load(std::memory_order_acquire) == this)
-      sched_yield();
+    // The owner may be in another lock of this rank, but there it waits for none that is held here.
+    while (place_in(*owner, rank).load(std::memory_order_acquire)) sched_yield();
   }
   if (latest_ != nullptr && latest_ != token) turns_until_bias_ = kTurnsUntilBias;
   if (token == nullptr) return;

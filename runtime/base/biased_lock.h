@@ -23,7 +23,7 @@ public:
       if (token != nullptr && lock.try_by_bias<kRank>(*token)) [[likely]]
         token_ = token;
       else
-        lock.lock_without_bias();
+        lock.lock_without_bias(kRank);
     }
     Guard(const Guard &) = delete;
     Guard &operator=(const Guard &) = delete;
@@ -43,7 +43,7 @@ public:
   template <LockRank kRank>
   [[gnu::always_inline]] [[nodiscard]] bool try_by_bias(LockToken &token) {
     CHECK(&token == this_thread.held.token && SpinLock::may_be_taken(kRank));
-    place_in<kRank>(token).store(this, std::memory_order_relaxed);
+    place_in(token, kRank).store(true, std::memory_order_relaxed);
     // A rival's system call makes a full fence of this one.
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (biased_to_ == &token) [[likely]]
@@ -53,20 +53,20 @@ public:
   }
 
   template <LockRank kRank> [[gnu::always_inline]] static void leave(LockToken &token) {
-    place_in<kRank>(token).store(nullptr, std::memory_order_release);
+    place_in(token, kRank).store(false, std::memory_order_release);
   }
 
 private:
-  template <LockRank kRank> static std::atomic<const void *> &place_in(LockToken &token) {
-    static_assert(kRank == LockRank::BufferIndex || kRank == LockRank::Epochs);
-    return kRank == LockRank::BufferIndex ? token.index_lock : token.epochs_lock;
+  static std::atomic<bool> &place_in(LockToken &token, LockRank rank) {
+    CHECK(rank == LockRank::BufferIndex || rank == LockRank::Epochs);
+    return rank == LockRank::BufferIndex ? token.holds_index : token.holds_epochs;
   }
 
-  void lock_without_bias();
+  void lock_without_bias(LockRank rank);
   void unlock_without_bias();
 
   // These fields change only under `shared_`.
-  Relaxed<const LockToken *> biased_to_;
+  Relaxed<LockToken *> biased_to_;
   const LockToken *latest_ = nullptr;
   std::uint16_t turns_until_bias_ = 0;
   SpinLock shared_;

@@ -54,9 +54,8 @@ public:
   /// Tells whether the lock order lets this thread take a lock of this rank now.
   static bool may_be_taken(LockRank rank) {
     const HeldLocks &held = this_thread.held;
-    return (held.token == nullptr ||
-            ((held.token->index_lock == nullptr || LockRank::BufferIndex < rank) &&
-             (held.token->epochs_lock == nullptr || LockRank::Epochs < rank))) &&
+    return (held.token == nullptr || ((!held.token->holds_index || LockRank::BufferIndex < rank) &&
+                                      (!held.token->holds_epochs || LockRank::Epochs < rank))) &&
            std::ranges::all_of(held.locks, [&](const SpinLock *outer) {
              return outer == nullptr || outer->rank() < rank;
            });
@@ -68,8 +67,8 @@ public:
   /// handling the event could deadlock.
   static bool any_held_by_this_thread() {
     const HeldLocks &held = this_thread.held;
-    return held.count != 0 || (held.token != nullptr && (held.token->index_lock != nullptr ||
-                                                         held.token->epochs_lock != nullptr));
+    return held.count != 0 ||
+           (held.token != nullptr && (held.token->holds_index || held.token->holds_epochs));
   }
 
   /// Releases this thread's locks when a signal handler jumps out of the code that took them.
@@ -81,7 +80,7 @@ public:
         listed->owner_.store(nullptr, std::memory_order_release);
       listed = nullptr;
     }
-    if (held.token != nullptr) held.token->index_lock = held.token->epochs_lock = nullptr;
+    if (held.token != nullptr) held.token->holds_index = held.token->holds_epochs = false;
     std::atomic_signal_fence(std::memory_order_seq_cst);
     held.count = 0;
   }

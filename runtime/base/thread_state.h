@@ -37,10 +37,10 @@ class Watchpoints;
 struct StateBetweenCalls;
 } // namespace late_writes
 
-/// The BiasedLocks that a thread holds by their bias. A token outlives its thread.
+/// Tells whether a thread holds a BiasedLock of each rank by its bias. A token outlives its thread.
 struct LockToken {
-  std::atomic<const void *> index_lock{nullptr};
-  std::atomic<const void *> epochs_lock{nullptr};
+  std::atomic<bool> holds_index{false};
+  std::atomic<bool> holds_epochs{false};
 };
 
 /// The spin locks that a thread holds or is waiting for, from the outermost inwards.
@@ -103,6 +103,7 @@ struct ThreadState {
   mpi::ThreadContext *planner = nullptr; // the context, while the thread has an index of its own
   mpi::LayoutCache *layouts = nullptr;
   bool library_allocates_for_program = false;
+  std::uint8_t claim_mark = 0;
   CallInChain call_in_chain;
   LiveFrames *frames_at_start = nullptr; // of a persistent request
 

@@ -12,11 +12,9 @@ namespace {
 
 constexpr Address kGuardSize = abi::kGuardSize;
 
-Address key_of(const Object &object) { return object.bytes.begin ^ address_of(object.info); }
-
 std::optional<Evidence> last_operation_on(const Object &object) {
   const LastOperation &last = LastOperation::on(object);
-  if (last.key != key_of(object) || last.call == nullptr || last.origin == nullptr)
+  if (last.key != LastOperation::key_of(object) || last.call == nullptr || last.origin == nullptr)
     return std::nullopt;
   Evidence evidence({{last.call, last.origin}},
                     {.footprint = {}, .object = object, .argument = last.argument});
@@ -190,14 +188,6 @@ LastOperation &LastOperation::on(const Object &object) {
   constexpr unsigned kBits = 8;
   static constinit std::array<LastOperation, std::size_t{1} << kBits> all;
   return all[hash_to_bits(key_of(object), kBits)];
-}
-
-void remember_operation_on_object(const CallInfo &call, const Stack *origin, const BufferUse &use) {
-  LastOperation &last = LastOperation::on(use.object);
-  last.key = key_of(use.object);
-  last.call = &call;
-  last.origin = origin;
-  last.argument = use.argument;
 }
 
 } // namespace reqsan::core

@@ -8,14 +8,9 @@
 
 namespace reqsan::core {
 
-/// `first` and `second` are the starts of an object's two guards.
-inline bool guards_are_intact(Address first, Address second) {
-  static_assert(abi::kGuardSize == 32);
-  return are_filled_with(abi::kGuardWord, first, second);
-}
-
 inline bool guards_are_intact(const Object &object) {
-  return guards_are_intact(object.bytes.begin - Address{abi::kGuardSize}, object.bytes.end);
+  static_assert(abi::kGuardSize == 32);
+  return is_framed_by(abi::kGuardWord, object.bytes);
 }
 
 /// Returns whether this death spoils the object's guards if an inactive request is left on it.
@@ -58,9 +53,19 @@ struct LastOperation {
   Relaxed<const char *> argument;
 
   static LastOperation &on(const Object &object);
-};
+  static Address key_of(const Object &object) {
+    return object.bytes.begin ^ address_of(object.info);
+  }
 
-/// Lets a later report on a guard name the last operation on the use's object.
-void remember_operation_on_object(const CallInfo &call, const Stack *origin, const BufferUse &use);
+  /// Lets a later report on a guard name this operation. The entry must be that of the use's
+  /// object.
+  [[gnu::always_inline]] void become(const CallInfo &its_call, const Stack *its_origin,
+                                     const BufferUse &use) {
+    key = key_of(use.object);
+    call = &its_call;
+    origin = its_origin;
+    argument = use.argument;
+  }
+};
 
 } // namespace reqsan::core

@@ -23,31 +23,25 @@ constexpr Address kSampleSize = 64;
 constexpr std::array<Address, 2> kSlices{251, 241};
 
 /// The processor works on several chains at once, so many words are added as four. Each round adds
-/// kWords of them, which lie `step` apart.
-template <int kWords>
+/// 16 of them, which lie `step` apart.
 [[gnu::always_inline]] inline std::uint64_t add_in_chains(std::uint64_t crc, Address &place,
-                                                          Address step, Address rounds) {
+                                                          Address step, std::size_t rounds) {
   std::array<std::uint64_t, 4> chains{crc, 0, 0, 0};
   for (; rounds != 0; --rounds) {
-#pragma GCC unroll 16
-    for (int i = 0; i < kWords; i += 4, place += 4 * step) {
-      forget_origin_of(place); // or each word gets a pointer, and registers run out
-      chains[0] = add_to_crc32c<8>(chains[0], place);
-      chains[1] = add_to_crc32c<8>(chains[1], place + step);
-      chains[2] = add_to_crc32c<8>(chains[2], place + 2 * step);
-      chains[3] = add_to_crc32c<8>(chains[3], place + 3 * step);
-    }
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i, place += 4 * step) add_to_four_crc32cs(chains, place, step);
   }
   return add_word_to_crc32c(add_word_to_crc32c(chains[0], chains[1] << 32U | chains[2]), chains[3]);
 }
 
 std::uint64_t add_run(std::uint64_t crc, Range run) {
   if (run.size() > detail::kLongestShortRun)
-    crc = add_in_chains<16>(crc, run.begin, 8, run.size() / 128);
+    crc = add_in_chains(crc, run.begin, 8, run.size() / 128);
   return run.empty() ? crc : add_short_run(crc, run);
 }
 
-std::uint64_t add_runs(std::uint64_t crc, Piece piece) {
+std::uint64_t add_runs(std::uint64_t crc, const Piece &runs) {
+  Piece piece = runs;
   if (piece.length == 4 && piece.count > 1)
     for (; piece.count != 0; --piece.count, piece.begin += piece.stride)
       crc = add_to_crc32c<4>(crc, piece.begin);
@@ -61,7 +55,7 @@ std::uint64_t add_runs(std::uint64_t crc, Piece piece) {
   if (piece.length != 8 || piece.count < 16) return add_runs(crc, piece);
   Address place = piece.begin;
   const auto count = static_cast<std::size_t>(piece.count);
-  crc = add_in_chains<16>(crc, place, piece.stride, static_cast<Address>(count / 16));
+  crc = add_in_chains(crc, place, piece.stride, count / 16);
   for (std::size_t rest = count % 16; rest != 0; --rest, place += piece.stride)
     crc = add_to_crc32c<8>(crc, place);
   return crc;
@@ -90,7 +84,7 @@ bool can_read_all(Range run) {
 }
 
 /// An allocation with readable ends is readable whole, unless pages_need_probing is set.
-bool needs_each_page_probed(const Buffer &buffer) {
+[[gnu::always_inline]] inline bool needs_each_page_probed(const Buffer &buffer) {
   return (buffer.use.may_join_objects || pages_need_probing) && !stays_readable(buffer.hull());
 }
 
@@ -159,12 +153,18 @@ bool is_also_written(const Buffer &buffer) {
   });
 }
 
-} // namespace
-
-std::uint32_t detail::checksum_of_any(const Buffer &buffer) {
+/// The result is 0 if a byte that it needs cannot be read.
+[[gnu::always_inline]] inline std::uint32_t checksum_of_any(const Buffer &buffer) {
   return buffer.sample == 0 && !needs_each_page_probed(buffer)
              ? checksum_of_whole(buffer.use.footprint.piece())
              : checksum_by_runs(buffer);
+}
+
+} // namespace
+
+bool detail::has_any_changed(const Buffer &buffer) {
+  const std::uint32_t now = checksum_of_any(buffer);
+  return now != buffer.checksum && now != 0;
 }
 
 void detail::take_checksum_of_any(Buffer &buffer) {
@@ -180,7 +180,7 @@ void take_checksum(Buffer &buffer) {
   if (buffer.use.is_summed && buffer.use.footprint.piece().pattern != nullptr)
     detail::take_checksum_of_any(buffer);
   else
-    take_plain_checksum(buffer, hull);
+    take_plain_checksum(buffer);
 }
 
 } // namespace reqsan::core

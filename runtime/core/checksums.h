@@ -39,11 +39,10 @@ template <Address kBytes>
   return add_words<1>(add_ends<1>(crc, run), run.begin + size / 2);
 }
 
-/// The result is 0 if a byte that it needs cannot be read.
-std::uint32_t checksum_of_any(const Buffer &buffer);
 void take_checksum_of_any(Buffer &buffer);
+bool has_any_changed(const Buffer &buffer);
 
-/// Any other value of Buffer::sample is for checksum_of_any().
+/// Any other value of Buffer::sample is for the two functions above.
 inline constexpr std::uint16_t kShortRun = UINT16_MAX;
 
 } // namespace detail
@@ -51,28 +50,35 @@ inline constexpr std::uint16_t kShortRun = UINT16_MAX;
 /// Takes the checksum of a buffer that is only read, unless it is off or the host cannot read it.
 void take_checksum(Buffer &buffer);
 
-/// Works like take_checksum(), for a buffer that has no pattern, and knows if it is summed.
-[[gnu::always_inline]] inline void take_plain_checksum(Buffer &buffer, Range hull) {
-  if (!buffer.use.is_summed) [[unlikely]] {
-    buffer.checksum = 0;
-  } else if (hull.size() <= detail::kLongestShortRun && buffer.use.footprint.piece().count == 1 &&
-             !pages_need_probing) {
-    buffer.checksum = detail::add_short_run(detail::kFirstCrc, hull);
-    buffer.sample = detail::kShortRun;
-  } else {
+/// Works like take_checksum(), for one run that is summed, and needs no probe.
+[[gnu::always_inline]] inline void take_checksum_of_run(Buffer &buffer) {
+  const Piece &run = buffer.use.footprint.piece();
+  if (run.length > detail::kLongestShortRun) [[unlikely]] {
     detail::take_checksum_of_any(buffer);
+    return;
   }
+  buffer.checksum = detail::add_short_run(detail::kFirstCrc, {run.begin, run.begin + run.length});
+  buffer.sample = detail::kShortRun;
+}
+
+/// Works like take_checksum(), for a buffer that has no pattern, and knows if it is summed.
+[[gnu::always_inline]] inline void take_plain_checksum(Buffer &buffer) {
+  if (!buffer.use.is_summed) [[unlikely]]
+    buffer.checksum = 0;
+  else if (buffer.use.footprint.piece().count == 1 && !pages_need_probing)
+    take_checksum_of_run(buffer);
+  else
+    detail::take_checksum_of_any(buffer);
 }
 
 /// Compares the checksum after the operation's completion. The buffer's object must be alive.
 [[gnu::always_inline]] inline bool has_changed(const Buffer &buffer) {
   if (buffer.checksum == 0) return false;
   const Piece &piece = buffer.use.footprint.piece();
-  const std::uint32_t now =
-      buffer.sample == detail::kShortRun && !pages_need_probing
-          ? detail::add_short_run(detail::kFirstCrc, {piece.begin, piece.begin + piece.length})
-          : detail::checksum_of_any(buffer);
-  return now != buffer.checksum && now != 0;
+  if (buffer.sample != detail::kShortRun || pages_need_probing) [[unlikely]]
+    return detail::has_any_changed(buffer);
+  return buffer.checksum != static_cast<std::uint32_t>(detail::add_short_run(
+                                detail::kFirstCrc, {piece.begin, piece.begin + piece.length}));
 }
 
 } // namespace reqsan::core

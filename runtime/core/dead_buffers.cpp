@@ -1,6 +1,7 @@
 #include "core/dead_buffers.h"
 
 #include "base/check.h"
+#include "base/generation.h"
 #include "base/spin_lock.h"
 #include "base/thread_state.h"
 
@@ -37,6 +38,7 @@ void add_dead_buffer(const Buffer &buffer) {
   list->by_serial.emplace(entry->serial, entry);
   list->by_operation.emplace(&operation, entry.get());
   dead_buffer_count = list->by_serial.size();
+  if (dead_buffer_count == 1) begin_generation();
 }
 
 std::vector<std::shared_ptr<const ListedBuffer>> dead_buffers_after(std::uint64_t serial) {

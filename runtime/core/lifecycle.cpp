@@ -55,7 +55,7 @@ void complete_alone(Operation &operation, LazyStack stack) {
   const bool is_judged = stack.is_known() && !operation.abandoned;
   for (Buffer &buffer : buffers) {
     if (!buffer.death()) {
-      if (is_judged && !is_unharmed(buffer)) judge_completion(buffer, stack);
+      if (is_judged && !is_unharmed(buffer, buffer.use.writes)) judge_completion(buffer, stack);
     } else if (!is_persistent) {
       buffer.death()->hold.reset();
     }
@@ -73,7 +73,7 @@ void complete_alone(Operation &operation, LazyStack stack) {
   if (buffer.death()) return;
   if (!is_plainly_in_bounds(buffer.use, buffer.hull())) judge_bounds(buffer);
   if (buffer.use.has_guards)
-    remember_operation_on_object(*posting.call, posting.origin, buffer.use);
+    LastOperation::on(buffer.use.object).become(*posting.call, posting.origin, buffer.use);
   if (state_of(buffer, state) == BufferState::InFlight) judge_flight(buffer, use_ends);
 }
 
@@ -119,10 +119,10 @@ void post(Operation &operation, BufferState state, Counts counts) {
   ThreadIndex &home = buffer_index.home_of(operation);
   if (buffer_index.conflicts(home, use.footprint.piece(), use.writes)) return false;
   if (use.has_guards)
-    remember_operation_on_object(*operation.posting.call, operation.posting.origin, use);
+    LastOperation::on(use.object).become(*operation.posting.call, operation.posting.origin, use);
   const Range hull = buffer.hull();
   if (use.is_summed && use.footprint.is_contiguous())
-    take_plain_checksum(buffer, hull);
+    take_plain_checksum(buffer);
   else if (!use.writes)
     take_checksum(buffer);
   const ThreadIndex::Guard guard(home);

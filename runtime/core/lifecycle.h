@@ -15,8 +15,9 @@ enum class UseEnds : std::uint8_t { WithCall, AfterCall };
 void judge_post(Buffer &buffer, BufferState state, UseEnds use_ends);
 
 /// Tells whether judge_completion() would find nothing on a buffer that has not died.
-[[gnu::always_inline]] inline bool is_unharmed(const Buffer &buffer) {
-  return (!buffer.use.has_guards || guards_are_intact(buffer.use.object)) && !has_changed(buffer);
+[[gnu::always_inline]] inline bool is_unharmed(const Buffer &buffer, bool writes) {
+  return (!buffer.use.has_guards || guards_are_intact(buffer.use.object)) &&
+         (writes || !has_changed(buffer));
 }
 
 /// Checks guards and checksum after the library has used the buffer, while its object lives.
@@ -37,26 +38,6 @@ bool complete(Operation &operation, LazyStack stack = {});
 
 /// Ends the operation and stops watching its buffers, so that its record may be destroyed.
 void retire(Operation &operation, LazyStack stack = {});
-
-/// Takes a plain operation out of `index`, which is the calling thread's own. The result is false,
-/// and nothing has changed, if it is not plain there. A plain operation has one buffer or two.
-[[gnu::always_inline]] inline bool try_to_unindex(const Operation &operation, const Buffer *buffers,
-                                                  ThreadIndex &index) {
-  if (!index.try_to_enter()) [[unlikely]]
-    return false;
-  const bool is_plain = operation.plain_home == index.number;
-  if (is_plain) [[likely]] {
-    index.pending -= 1;
-    index.land(buffers[0]);
-    index.count_out(buffers[0]);
-    if (operation.buffers.size() == 2) [[unlikely]] {
-      index.land(buffers[1]);
-      index.count_out(buffers[1]);
-    }
-  }
-  index.leave();
-  return is_plain;
-}
 
 /// put_in_flight() puts a pending operation's Held buffer in flight. take_out_of_flight() makes it
 /// Held again.

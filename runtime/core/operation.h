@@ -40,11 +40,13 @@ struct BufferUse {
     has_guards = core::has_guards(known);
   }
 
-  /// Copies the fields from `object` on.
-  [[gnu::always_inline]] void take_after(const BufferUse &other) {
-    constexpr std::size_t kSize = sizeof(BufferUse) - sizeof(Footprint);
-    std::memcpy(reinterpret_cast<std::byte *>(this) + sizeof(Footprint),
-                reinterpret_cast<const std::byte *>(&other) + sizeof(Footprint), kSize);
+  /// Becomes a copy of `other`, but for the start and the length of its runs. Neither may have a
+  /// pattern.
+  [[gnu::always_inline]] void take_after(const BufferUse &other, Address begin, Address length) {
+    constexpr std::size_t kRest = offsetof(Piece, count);
+    footprint.move_runs(begin, length);
+    std::memcpy(reinterpret_cast<std::byte *>(this) + kRest,
+                reinterpret_cast<const std::byte *>(&other) + kRest, sizeof(BufferUse) - kRest);
   }
 
   [[nodiscard]] bool lies_where_it_starts() const {

@@ -46,6 +46,12 @@ struct ThreadContext;
 /// See checks/late_writes/late_writes.h.
 int forward_over_dead_buffers(LibraryCall &scope, void *function, const void *frame);
 
+/// Returns the stack of the call that completes an operation. The scope is null if the program has
+/// not asked for that.
+[[gnu::always_inline]] inline core::LazyStack stack_of(const LibraryCall *scope) {
+  return scope != nullptr ? core::LazyStack(scope->site().frame) : core::LazyStack();
+}
+
 /// Rare paths take a Call by value, so that the compiler can keep it in registers on the others.
 struct Call {
   const Binding &binding;
@@ -57,6 +63,22 @@ struct Call {
   /// This is null unless the thread has an index of its own, and the call is not nested.
   ThreadContext *context = nullptr;
   Site *known_site = nullptr; // if it has been looked up already
+
+  /// Builds a call anew from its scope.
+  [[gnu::always_inline]] static Call in(LibraryCall &scope, const Binding &binding,
+                                        void *function) {
+    const CallSite &site = scope.site();
+    return {binding,    function, const_cast<Word *>(site.arguments),
+            site.frame, scope,    scope.outer() == nullptr ? this_thread.planner : nullptr};
+  }
+  static Call in(LibraryCall &scope, void *function) {
+    return in(scope, *static_cast<const Binding *>(scope.site().function), function);
+  }
+  /// Hands that call to a rare path, so that the caller's own Call can stay in registers.
+  template <auto kHandle>
+  [[gnu::noinline]] static auto out_of_line(LibraryCall &scope, void *function) {
+    return kHandle(in(scope, function));
+  }
 
   [[nodiscard]] MachineFrame caller() const { return MachineFrame::above(frame); }
   [[nodiscard]] core::LazyStack lazy_stack() const { return core::LazyStack(frame); }

@@ -18,18 +18,15 @@ namespace reqsan::mpi {
 template <const Binding &kBinding, std::size_t kRow> class PlannedCall {
 public:
   [[gnu::always_inline]] static int handle(const Call &call) {
-    if constexpr (kSpec.posts())
-      return post_by_plan(call);
-    else
-      return use_by_plan(call);
+    return take_steps<Effort::Quick>(call, site_of(call));
   }
 
 private:
   static constexpr const CallSpec &kSpec = kBinding.spec;
   static constexpr std::size_t kBuffers = kSpec.most_buffers;
+  static constexpr std::size_t kArguments = kept_arguments_of(kSpec);
   static_assert(kBuffers <= 2 && kRow < SpareRecords::kRows && kRow < kGenerationStep);
-
-  using Hulls = std::array<Range, kBuffers>;
+  static_assert(!kSpec.posts() || SpareRecords::may_be_plain(kSpec));
 
   /// Calls `step(std::integral_constant)` for each buffer, until it returns false.
   template <typename Step> [[gnu::always_inline]] static bool for_each_buffer(Step step) {
@@ -39,158 +36,182 @@ private:
                }(std::make_index_sequence<kBuffers>());
   }
 
-  /// Tells whether the buffer is plainly sound, and if so sets its hull.
-  template <std::size_t kIndex>
-  [[gnu::always_inline]] static bool is_sound(const Call &call, Site &site,
-                                              core::ThreadIndex &index, Range &hull) {
-    static constexpr const BufferRule &kRule = kSpec.buffers[kIndex];
-    static_assert(kRule.extent == Extent::Elements && kRule.peers == Peers::Remote &&
-                  kRule.when == When::Always);
-    Plan &plan = site.plans[kIndex];
-    const auto given = [&]() __attribute__((always_inline)) {
-      return BufferArguments{call[kRule.address], call[kRule.count],
-                             call.get<MPI_Datatype>(kRule.type)};
-    };
-    if (!plan.covers(given(), generation() + kRow, hull)) [[unlikely]] {
-      if (!plan.follow(given().address, given().count, given().type, generation() + kRow, index) &&
-          !site.renew(kIndex, call.scope, kRow))
-        return false;
-      hull = plan.hull_for(given());
-    }
-    if (plan.is_plainly_sound(hull, kRule.writes, site, index)) [[likely]]
-      return true;
-    // Working the hull out again costs less than keeping it across a call.
-    if (!plan.is_sound(hull, kBinding, site, index)) return false;
-    hull = plan.hull_for(given());
+  template <Effort kEffort>
+  [[gnu::always_inline]] static int take_steps(const Call &call, Site &site) {
+    if constexpr (kSpec.posts())
+      return post_by_plan<kEffort>(call, site);
+    else
+      return use_by_plan<kEffort>(call, site);
+  }
+
+  [[gnu::noinline, gnu::flatten]] static int start_again(LibraryCall &scope, void *function,
+                                                         Site &site) {
+    Call call = Call::in(scope, kBinding, function);
+    call.context = this_thread.planner;
+    return take_steps<Effort::Thorough>(call, site);
+  }
+
+  /// Hands the call to the thorough form, or from there to `kWithVerdicts`.
+  template <Effort kEffort, auto kWithVerdicts>
+  [[gnu::always_inline]] static int give_up(const Call &call, Site &site) {
+    if constexpr (kEffort == Effort::Quick) return start_again(call.scope, call.function, site);
+    return Call::out_of_line<kWithVerdicts>(call.scope, call.function);
+  }
+
+  /// Each of these begins a generation when it comes to be true.
+  static bool is_anything_rare() {
+    return core::any_dead_buffers() || has_exposed_dead_memory || failure_may_pass_for_success ||
+           annotations::latest_post() != 0;
+  }
+
+  /// Tells whether the site's plans serve this call, and `check` holds for each buffer.
+  template <Effort kEffort, typename Check>
+  [[gnu::always_inline]] static bool are_sound(const Call &call, Site &site, Check check) {
+    const std::uint64_t stamp = generation() + kRow;
+    if constexpr (kEffort == Effort::Quick)
+      return site.quick_stamp == stamp && for_each_buffer(check);
+    site.quick_stamp = 0;
+    if (has_doubtful_communicator(call)) return false;
+    if (site.stamp != stamp) site.restamp(stamp);
+    if (!for_each_buffer(check)) return false;
+    if (for_each_buffer([&](auto i) { return site.plans[i].is_simple(); }) && !is_anything_rare())
+      site.quick_stamp = stamp;
     return true;
   }
 
-  /// The way out of line builds its own Call, so that this one can stay in registers.
-  template <auto kHandle> [[gnu::noinline]] static auto leave(LibraryCall &scope, void *function) {
-    const CallSite &site = scope.site();
-    return kHandle({kBinding, function, const_cast<Word *>(site.arguments), site.frame, scope,
-                    this_thread.planner});
+  template <Effort kEffort> [[gnu::always_inline]] static int forward(const Call &call) {
+    return kEffort == Effort::Quick ? kBinding.invoke(call.function, call.arguments)
+                                    : call.forward();
   }
 
-  template <std::size_t kIndex> [[gnu::always_inline]] static bool has_bytes(const Call &call) {
-    return applies(call, kSpec.buffers[kIndex]) && call[kSpec.buffers[kIndex].count] > 0;
+  /// Tells whether the buffer is plainly sound, and if so sets its hull.
+  template <Effort kEffort, std::size_t kIndex>
+  [[gnu::always_inline]] static bool is_sound(const Call &call, Site &site, Range &hull) {
+    static constexpr const BufferRule &kRule = kSpec.buffers[kIndex];
+    static_assert(kRule.extent == Extent::Elements && kRule.peers == Peers::Remote &&
+                  kRule.when == When::Always);
+    constexpr bool kIsThorough = kEffort == Effort::Thorough;
+    core::ThreadIndex &index = *call.context->index;
+    Plan &plan = site.plans[kIndex];
+    const BufferArguments given{call[kRule.address], call[kRule.count],
+                                call.get<MPI_Datatype>(kRule.type)};
+    // No zone holds MPI_IN_PLACE, since a plan for it is never made.
+    if (!plan.covers<kEffort>(given, hull) &&
+        !(kIsThorough && pointer_to(given.address) != MPI_IN_PLACE &&
+          ((plan.find_hull(given, hull) && plan.follow(hull, index)) ||
+           (site.renew(kIndex, call.scope) && plan.find_hull(given, hull))))) [[unlikely]]
+      return false;
+    return plan.passes_guards(kBinding, site) &&
+           !(kIsThorough ? plan.conflicts(hull, kRule.writes, index)
+                         : index.may_conflict(hull, kRule.writes));
   }
 
-  /// No zone holds MPI_IN_PLACE, so a plan for it is never made.
-  template <std::size_t kIndex>
-  [[gnu::always_inline]] static bool may_have_bytes(const Call &call) {
-    constexpr Parameter kPeer = kSpec.buffers[kIndex].peer;
-    return call[kSpec.buffers[kIndex].count] > 0 &&
-           (kPeer == Parameter::none || call[kPeer] != MPI_PROC_NULL);
+  template <Effort kEffort>
+  [[gnu::always_inline]] static int use_by_plan(const Call &call, Site &site) {
+    std::array<Range, kBuffers> guarded{};
+    if (!are_sound<kEffort>(call, site,
+                            [&](auto i) __attribute__((always_inline)) {
+                              if (!applies(call, kSpec.buffers[i]) ||
+                                  call[kSpec.buffers[i].count] <= 0)
+                                return true;
+                              Range hull;
+                              if (!is_sound<kEffort, i>(call, site, hull)) return false;
+                              if (site.plans[i].use().has_guards)
+                                guarded[i] = site.plans[i].use().object.bytes;
+                              return true;
+                            }) ||
+        (kEffort == Effort::Thorough && has_exposed_dead_memory)) [[unlikely]]
+      return give_up<kEffort, use_buffers>(call, site);
+    const int result = forward<kEffort>(call);
+    if (!for_each_buffer([&](auto i) __attribute__((always_inline)) {
+          return guarded[i].end == 0 || core::guards_are_intact(core::Object{guarded[i]});
+        })) [[unlikely]]
+      Call::out_of_line<judge_guards_after>(call.scope, nullptr);
+    return result;
+  }
+
+  [[gnu::always_inline]] static Word *arguments_of(Record *record) {
+    return reinterpret_cast<Word *>(reinterpret_cast<std::byte *>(record) + size_of_record(kSpec));
+  }
+  [[gnu::always_inline]] static core::Buffer *buffers_of(Record *record) {
+    return reinterpret_cast<core::Buffer *>(arguments_of(record) + kArguments);
+  }
+
+  /// Returns a spare record that describes the call, or null unless all is plainly sound.
+  template <Effort kEffort>
+  [[gnu::always_inline]] static Record *prepare(const Call &call, Site &site) {
+    SpareRecords &records = call.context->records;
+    Record *record = records.first(kRow);
+    if (record == nullptr) [[unlikely]] {
+      if constexpr (kEffort == Effort::Quick) return nullptr;
+      record = records.make(kBinding, kRow, *call.context->index);
+    }
+    std::array<Range, kBuffers> hulls;
+    if (!are_sound<kEffort>(call, site,
+                            [&](auto i) __attribute__((always_inline)) {
+                              constexpr Parameter kPeer = kSpec.buffers[i].peer;
+                              if (call[kSpec.buffers[i].count] <= 0 ||
+                                  (kPeer != Parameter::none && call[kPeer] == MPI_PROC_NULL) ||
+                                  !is_sound<kEffort, i>(call, site, hulls[i])) [[unlikely]]
+                                return false;
+                              site.plans[i].template describe<kEffort>(buffers_of(record)[i].use,
+                                                                       hulls[i]);
+                              return true;
+                            }) ||
+        (kBuffers == 2 && hulls.front().begin < hulls.back().end &&
+         hulls.back().begin < hulls.front().end)) [[unlikely]]
+      return nullptr;
+    records.pop(record, kRow);
+    record->posting.origin = site.stack();
+    return record;
   }
 
   [[gnu::always_inline]] static MPI_Request *request_of(const Call &call) {
     return kSpec.has(Parameter::request) ? call.get<MPI_Request *>(Parameter::request) : nullptr;
   }
 
-  [[gnu::always_inline]] static bool may_plan(const Call &call) {
-    return !has_doubtful_communicator(call);
-  }
+  template <Effort kEffort>
+  [[gnu::always_inline]] static int post_by_plan(const Call &call, Site &site) {
+    constexpr bool kIsQuick = kEffort == Effort::Quick;
+    Record *record = prepare<kEffort>(call, site);
+    if (record == nullptr) [[unlikely]]
+      return give_up<kEffort, post>(call, site);
 
-  [[gnu::always_inline]] static int use_by_plan(const Call &call) {
-    if (!may_plan(call) || has_exposed_dead_memory) [[unlikely]]
-      return leave<use_buffers>(call.scope, call.function);
-    Site &site = site_of(call);
-    std::array<Range, kBuffers> guarded{};
-    const bool are_sound = for_each_buffer([&](auto i) __attribute__((always_inline)) {
-      if (!has_bytes<i>(call)) return true;
-      Range hull;
-      if (!is_sound<i>(call, site, *call.context->index, hull)) return false;
-      if (site.plans[i].use().has_guards) guarded[i] = site.plans[i].use().object.bytes;
-      return true;
-    });
-    if (!are_sound) [[unlikely]]
-      return leave<use_buffers>(call.scope, call.function);
-    const int result = call.forward();
-    if (!for_each_buffer([&](auto i) __attribute__((always_inline)) {
-          return guarded[i].end == 0 || core::guards_are_intact(core::Object{guarded[i]});
-        })) [[unlikely]]
-      leave<judge_guards_after>(call.scope, call.function);
-    return result;
-  }
-
-  [[gnu::always_inline]] static int post_by_plan(const Call &call) {
-    if (!may_plan(call)) [[unlikely]]
-      return leave<post>(call.scope, call.function);
-    Site &site = site_of(call);
-    core::ThreadIndex &index = *call.context->index;
-    Hulls hulls;
-    if (!for_each_buffer([&](auto i) __attribute__((always_inline)) {
-          return may_have_bytes<i>(call) && is_sound<i>(call, site, index, hulls[i]);
-        }) ||
-        (kBuffers == 2 && hulls.front().begin < hulls.back().end &&
-         hulls.back().begin < hulls.front().end)) [[unlikely]]
-      return leave<post>(call.scope, call.function);
-
-    Record *record = call.context->records.pop(kBinding, kRow, index);
-    record->posting.origin = site.stack();
-    record->posting.call_number = this_thread.calls.begun;
-    if constexpr (kSpec.has_epoch()) record->may_end_twice = requests_need_locks();
-    constexpr std::size_t kArguments = kept_arguments_of(kSpec);
-    auto *arguments = pointer_to<Word>(address_of(record) + Address{size_of_record(kSpec)});
-    __builtin_memcpy(arguments, call.arguments, kArguments * sizeof(Word));
-    auto *buffers = reinterpret_cast<core::Buffer *>(arguments + kArguments);
-    for_each_buffer([&](auto i) __attribute__((always_inline)) {
-      site.plans[i].describe(buffers[i].use, hulls[i]);
-      return true;
-    });
-
-    prepare_to_post(request_of(call));
-    const annotations::Serial before_steps = annotations::latest_post();
-    const int result = call.forward();
+    if (!kIsQuick) prepare_to_post(request_of(call));
+    const annotations::Serial before_steps = kIsQuick ? 0 : annotations::latest_post();
+    const int result = forward<kEffort>(call);
     annotations::leave_steps_to(*record, before_steps);
-    if (!has_posted(result, request_of(call))) [[unlikely]] {
-      SpareRecords::make_ordinary(*record);
-      core::DestroyOperation()(record);
+    if (kIsQuick ? result != MPI_SUCCESS : !has_posted(result, request_of(call))) [[unlikely]] {
+      SpareRecords::discard(record);
       return result;
     }
-    // Reading the hulls anew costs less than keeping them across the call.
-    for_each_buffer([&](auto i) __attribute__((always_inline)) {
-      const core::Piece &piece = buffers[i].use.footprint.piece();
-      hulls[i] = {piece.begin, piece.begin + piece.length};
-      if (!buffers[i].use.is_known_by_start) [[unlikely]]
-        hulls[i] = piece.hull();
-      // Checksums are taken while the message travels.
-      if constexpr (!kSpec.buffers[i].writes) core::take_plain_checksum(buffers[i], hulls[i]);
-      return true;
-    });
+
+    // The rest is done while the message travels.
+    record->posting.call_number = this_thread.calls.begun;
+    if (kSpec.has_epoch() && requests_need_locks()) record->may_end_twice = true;
+    __builtin_memcpy(arguments_of(record), call.arguments, kArguments * sizeof(Word));
+    if constexpr (!kSpec.buffers[0].writes)
+      kIsQuick ? core::take_checksum_of_run(*buffers_of(record))
+               : core::take_plain_checksum(*buffers_of(record));
     // A fiber may have changed threads during the call.
-    if (call.context != this_thread.planner || !try_to_index(*call.context->index, buffers, hulls))
-        [[unlikely]]
+    if (call.context != this_thread.planner ||
+        !try_to_index<kIsQuick>(record, *call.context->index)) [[unlikely]]
       post_as_ordinary(*record);
     if constexpr (kSpec.has_epoch()) {
       record->handle = 0;
       join_epoch(call, static_cast<EpochRecord *>(record));
     } else {
-      MPI_Request &request = *request_of(call);
-      request = add_request(record, request);
+      add_request(record, *request_of(call));
     }
     return MPI_SUCCESS;
   }
 
-  [[gnu::always_inline]] static bool try_to_index(core::ThreadIndex &index, core::Buffer *buffers,
-                                                  const Hulls &hulls) {
-    if (!index.try_to_enter()) return false;
-    const bool has_room = for_each_buffer([&](auto i) __attribute__((always_inline)) {
-      return index.has_room(kSpec.buffers[i].writes);
-    });
-    if (has_room) [[likely]] {
-      index.posted += 1;
-      index.pending += 1;
-      for_each_buffer([&](auto i) __attribute__((always_inline)) {
-        index.take_off(buffers[i], hulls[i], kSpec.buffers[i].writes);
-        index.filter.add_plain(buffers[i], hulls[i]);
-        index.count_in(buffers[i], hulls[i]);
-        return true;
-      });
-    }
-    index.leave();
-    return has_room;
+  template <bool kAreRuns>
+  [[gnu::always_inline]] static bool try_to_index(Record *record, core::ThreadIndex &index) {
+    if constexpr (kBuffers == 1)
+      return index.try_to_add<kAreRuns, kSpec.buffers[0].writes>(buffers_of(record));
+    else
+      return index.try_to_add<kAreRuns, false, true>(buffers_of(record));
   }
 };
 

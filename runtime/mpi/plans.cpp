@@ -4,25 +4,8 @@
 
 namespace reqsan::mpi {
 
-bool Plan::is_sound(Range hull, const core::CallInfo &call, const StackMemo &site,
-                    core::ThreadIndex &index) const {
-  if (use_.has_guards) {
-    if (!core::guards_are_intact(use_.object)) return false;
-    core::remember_operation_on_object(call, site.stack(), use_);
-  }
-  const core::Piece piece = piece_for(hull);
-  if (index.may_conflict(hull, use_.writes) && index.conflicts(piece, use_.writes)) return false;
-  return zone_.rivals == 0 || !core::buffer_index.rivals_conflict(zone_.rivals, piece, use_.writes);
-}
-
-bool Plan::follow(Address address, Word count, MPI_Datatype type, std::uint64_t stamp,
-                  core::ThreadIndex &index) {
-  const BufferArguments given{address, count, type};
-  if (stamp != stamp_ || given.type != type_ || has_bounds_ || core::any_objects_passed())
-    return false;
-  const Range hull = hull_for(given);
-  if (pointer_to(given.address) == MPI_IN_PLACE || hull.empty() || this_thread.stack.overlaps(hull))
-    return false;
+bool Plan::follow(Range hull, core::ThreadIndex &index) {
+  if (has_bounds_ || core::any_objects_passed() || this_thread.stack.overlaps(hull)) return false;
   const core::SafeZone *zone = made_on_demand(this_thread.zones).find(hull, index);
   if (zone == nullptr) return false;
   zone_ = *zone;
@@ -42,25 +25,21 @@ bool Plan::renew_shape(const BufferArguments &given) {
   count_ = given.count;
   hull_at_0_ = shape.hull();
   gaps_ = hull_at_0_.size() - shape.piece().length;
-  use_.footprint.become_regular(shape.piece());
+  use_.footprint = shape;
   use_.is_known_by_start = shape.is_contiguous();
   return true;
 }
 
-bool Plan::renew(const LibraryCall &scope, const BufferRule &rule, Site &site,
-                 std::uint64_t stamp) {
+bool Plan::renew(const LibraryCall &scope, const BufferRule &rule, Site &site) {
   const CallSite &call = scope.site();
   const CallSpec &spec = static_cast<const Binding *>(call.function)->spec;
   const auto argument = [&](Parameter name) { return call.arguments[spec.position(name)]; };
   const BufferArguments given{argument(rule.address), argument(rule.count),
                               from_word<MPI_Datatype>(argument(rule.type))};
-  if (pointer_to(given.address) == MPI_IN_PLACE) return false;
-  const bool is_current = std::exchange(stamp_, 0) == stamp;
-  if (core::accesses_are_checked) return false;
-  const bool has_shape = is_current && given.type == type_ &&
-                         (extent_ != 0 || (given.count == count_ && is_type_live()));
-  if (!has_shape && !renew_shape(given)) return false;
-  const Range hull = hull_for(given);
+  Range hull;
+  if (core::accesses_are_checked || !has_crc32c() ||
+      !(find_hull(given, hull) || (renew_shape(given) && find_hull(given, hull))))
+    return false;
 
   passed_entry_ = core::passed_entry_around(given.address);
   use_.argument = info_of(rule.address).name;
@@ -71,10 +50,10 @@ bool Plan::renew(const LibraryCall &scope, const BufferRule &rule, Site &site,
   Range bounds;
   std::optional<core::Witness> of_frames;
   if (passed_entry_ != nullptr) {
-    object_size_ = passed_entry_->size;
-    bounds = Range::of(passed_entry_->address, object_size_);
+    entry_digest_ = digest_of(*passed_entry_);
+    bounds = Range::of(passed_entry_->address, passed_entry_->size);
     use_.set_object({bounds, passed_entry_->info});
-    last_origin_ = &core::LastOperation::on(use_.object).origin;
+    last_operation_ = &core::LastOperation::on(use_.object);
   } else if (core::passed_object_at(given.address).info != nullptr) {
     return false;
   } else if (const frames::FrameNotes::Holder *holder = frames::holder_of(
@@ -95,13 +74,14 @@ bool Plan::renew(const LibraryCall &scope, const BufferRule &rule, Site &site,
   zone_ = *zone;
   if (of_frames && zone_.witness.holds()) zone_.witness = *of_frames;
   use_.is_summed = zone_.is_readable && options.checksum != Checksum::Off;
-  stamp_ = stamp;
   return true;
 }
 
-[[gnu::flatten]] bool Site::renew(std::size_t plan, const LibraryCall &scope, std::size_t row) {
+[[gnu::flatten]] bool Site::renew(std::size_t plan, const LibraryCall &scope) {
   const CallSpec &spec = static_cast<const Binding *>(scope.site().function)->spec;
-  return plans[plan].renew(scope, spec.buffers[plan], *this, generation() + row);
+  const bool is_renewed = plans[plan].renew(scope, spec.buffers[plan], *this);
+  if (!is_renewed) plans[plan].forget();
+  return is_renewed;
 }
 
 } // namespace reqsan::mpi

@@ -25,57 +25,76 @@ struct BufferArguments {
   MPI_Datatype type;
 };
 
+/// The steps of a planned call are compiled twice. The quick form serves only simple plans, and
+/// only while the runtime has nothing rare to attend to. It calls no function before the library's,
+/// so its values stay in registers. Where it gives up, the thorough form starts again.
+enum class Effort : std::uint8_t { Quick, Thorough };
+
 class Plan {
 public:
+  /// A simple plan has one run of a predefined datatype, in memory that no other thread has used,
+  /// and whose checksum needs no probe.
+  [[nodiscard]] bool is_simple() const {
+    return extent_ != 0 && zone_.rivals == 0 &&
+           (use_.writes || (use_.is_summed && !pages_need_probing));
+  }
+
   /// Tells whether the plan covers the buffer, and if so sets its hull. The count must be positive.
-  /// `stamp` is the generation plus the number of the call's row.
+  template <Effort kEffort>
   [[gnu::always_inline]] [[nodiscard]] bool covers(const BufferArguments &given,
-                                                   std::uint64_t stamp, Range &hull) const {
-    if (stamp != stamp_ || given.type != type_) [[unlikely]]
+                                                   Range &hull) const {
+    if (!find_hull<kEffort>(given, hull) || !zone_.bytes.contains(hull)) [[unlikely]]
       return false;
-    hull = hull_for(given);
-    if (!zone_.contains(hull)) [[unlikely]]
-      return false;
-    const abi::PassedObject *entry = passed_entry_;
-    if (entry == nullptr)
-      return !core::any_objects_passed() || core::passed_object_at(given.address).info == nullptr;
-    const core::Object &object = use_.object;
-    return entry->info == object.info && address_of(entry->address) == object.bytes.begin &&
-           entry->size == object_size_;
+    if (passed_entry_ != nullptr) return digest_of(*passed_entry_) == entry_digest_;
+    return zone_.witness.holds() &&
+           (!core::any_objects_passed() || core::passed_object_at(given.address).info == nullptr);
   }
 
   /// Makes the plan cover a buffer that has only moved to another block or mapping, if it can.
-  bool follow(Address address, Word count, MPI_Datatype type, std::uint64_t stamp,
-              core::ThreadIndex &index);
+  bool follow(Range hull, core::ThreadIndex &index);
 
-  /// Tells whether a covered buffer has intact guards, and conflicts with no buffer in flight. If
-  /// so, it is now the last operation on its object (see core::remember_operation_on_object()).
-  bool is_sound(Range hull, const core::CallInfo &call, const StackMemo &site,
-                core::ThreadIndex &index) const;
-
-  /// The result is true only if is_sound() would say so, and would have nothing to remember.
-  [[gnu::always_inline]] [[nodiscard]] bool is_plainly_sound(Range hull, bool writes,
-                                                             const StackMemo &site,
-                                                             const core::ThreadIndex &index) const {
-    return (!use_.has_guards ||
-            (core::guards_are_intact(use_.object) && *last_origin_ == site.stack())) &&
-           !index.may_conflict(hull, writes) && zone_.rivals == 0;
+  /// Tells whether any guards of a covered buffer are intact. If so, this call is now the last
+  /// operation on its object.
+  [[gnu::always_inline]] [[nodiscard]] bool passes_guards(const core::CallInfo &call,
+                                                          const StackMemo &site) const {
+    if (!use_.has_guards) return true;
+    if (!core::guards_are_intact(use_.object)) [[unlikely]]
+      return false;
+    if (last_operation_->origin != site.stack()) [[unlikely]]
+      last_operation_->become(call, site.stack(), use_);
+    return true;
   }
 
-  [[gnu::always_inline]] [[nodiscard]] Range hull_for(const BufferArguments &given) const {
-    if (extent_ != 0) [[likely]]
-      return {given.address, given.address + given.count * extent_};
-    return given.count == count_ && is_type_live() ? hull_at_0_.shifted(given.address) : Range{};
+  /// Tells whether a covered buffer conflicts with one in flight.
+  [[gnu::always_inline]] bool conflicts(Range hull, bool writes, core::ThreadIndex &index) const {
+    const core::Piece piece = piece_for(hull);
+    return (index.may_conflict(hull, writes) && index.conflicts(piece, writes)) ||
+           (zone_.rivals != 0 && core::buffer_index.rivals_conflict(zone_.rivals, piece, writes));
+  }
+
+  /// The result is false unless the plan knows the shape of this count of this datatype.
+  template <Effort kEffort = Effort::Thorough>
+  [[gnu::always_inline]] [[nodiscard]] bool find_hull(const BufferArguments &given,
+                                                      Range &hull) const {
+    if (given.type != type_) [[unlikely]]
+      return false;
+    if (kEffort == Effort::Quick || extent_ != 0) [[likely]]
+      hull = {given.address, given.address + given.count * extent_};
+    else if (given.count == count_ && !layout_->is_freed)
+      hull = hull_at_0_.shifted(given.address);
+    else
+      return false;
+    return true;
   }
 
   /// Describes the covered buffer, in a use that has no pattern.
+  template <Effort kEffort>
   [[gnu::always_inline]] void describe(core::BufferUse &use, Range hull) const {
-    use.footprint.become_regular(piece_for(hull));
-    use.take_after(use_);
+    use.take_after(use_, hull.begin, kEffort == Effort::Quick ? hull.size() : hull.size() - gaps_);
   }
 
   [[nodiscard]] const core::BufferUse &use() const { return use_; }
-  void forget() { stamp_ = 0; }
+  void forget() { extent_ = count_ = 0; }
 
 private:
   [[gnu::always_inline]] [[nodiscard]] core::Piece piece_for(Range hull) const {
@@ -83,14 +102,17 @@ private:
     return {hull.begin, hull.size() - gaps_, shape.count, shape.stride};
   }
 
-  [[gnu::always_inline]] [[nodiscard]] bool is_type_live() const { return !layout_->is_freed; }
+  [[gnu::always_inline]] static std::uint32_t digest_of(const abi::PassedObject &entry) {
+    static_assert(offsetof(abi::PassedObject, size) == 8);
+    return add_to_crc32c<8>(add_to_crc32c<8>(address_of(entry.info), address_of(&entry)),
+                            address_of(&entry) + 8);
+  }
 
   friend struct Site;
 
-  bool renew(const LibraryCall &scope, const BufferRule &rule, Site &site, std::uint64_t stamp);
+  bool renew(const LibraryCall &scope, const BufferRule &rule, Site &site);
   bool renew_shape(const BufferArguments &given);
 
-  std::uint64_t stamp_ = 0;
   MPI_Datatype type_{};
   Address extent_ = 0; // 0 unless the datatype is predefined, and any count of it makes one run
   // These three serve any other datatype.
@@ -102,22 +124,30 @@ private:
   bool has_bounds_ = false; // of an object or a frame
   core::SafeZone zone_;
   const abi::PassedObject *passed_entry_ = nullptr; // null if the object is not known
-  std::size_t object_size_ = 0;
-  const Relaxed<const Stack *> *last_origin_ = nullptr;
+  std::uint32_t entry_digest_ = 0;
+  core::LastOperation *last_operation_ = nullptr;
   core::BufferUse use_; // the footprint's address and length mean nothing
 };
 
 /// All that a thread knows about one stack from which it calls MPI.
 struct Site : StackMemo {
-  std::array<Plan, 2> plans; // for the first two rules of the call's row
+  /// The plans hold for this generation, plus the number of a row.
+  std::uint64_t stamp = 0;
+  std::uint64_t quick_stamp = 0; // the same if the quick form may use them, and otherwise 0
+  std::array<Plan, 2> plans;     // for the first two rules of that row
   frames::FrameNotes frames;
 
-  /// Works a plan out anew, for the call with this scope and this number of its row. The result is
-  /// false if no plan can cover the buffer.
-  bool renew(std::size_t plan, const LibraryCall &scope, std::size_t row);
+  void restamp(std::uint64_t now) {
+    stamp = now;
+    for (Plan &plan : plans) plan.forget();
+  }
+
+  /// Works a plan out anew, for the call with this scope. The result is false if no plan can cover
+  /// the buffer.
+  bool renew(std::size_t plan, const LibraryCall &scope);
 
   void clear() {
-    for (Plan &plan : plans) plan.forget();
+    stamp = quick_stamp = 0;
     frames = {};
   }
 };

@@ -29,6 +29,7 @@ Record *SpareRecords::make(const Binding &binding, std::size_t row,
   record->plain_home = index.number;
   record->pending = true;
   record->owners = 1;
+  push(record);
   return record;
 }
 

@@ -16,18 +16,18 @@ struct ThreadContext {
   ThreadContext &operator=(const ThreadContext &) = delete;
   ~ThreadContext() { this_thread.planner = nullptr; }
 
+  StackMemos<Site> sites;
   core::ThreadIndex *const index = this_thread.index;
   SpareRecords records;
   SpareProxies proxies;
-  StackMemos<Site> sites;
 };
 
 inline ThreadContext &thread_context() { return made_on_demand(this_thread.context); }
 
 /// See SpareRecords::try_to_end(). `planner` is the calling thread's.
 [[gnu::always_inline]] inline bool try_to_end_plain(ThreadContext *planner, Record *record,
-                                                    core::LazyStack stack) {
-  return planner != nullptr && planner->records.try_to_end(record, *planner->index, stack);
+                                                    const LibraryCall *scope) {
+  return planner != nullptr && planner->records.try_to_end(record, *planner->index, scope);
 }
 
 [[gnu::always_inline]] inline Site &site_of(const Call &call) {

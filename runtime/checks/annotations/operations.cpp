@@ -1,5 +1,6 @@
 #include "checks/annotations/operations.h"
 
+#include "base/generation.h"
 #include "core/lifecycle.h"
 #include "core/lifetimes.h"
 #include "core/tally.h"
@@ -75,6 +76,7 @@ void post(core::Word token, const core::Posting &posting, core::BufferUse use) {
   const std::lock_guard guard(lock);
   if (ledger == nullptr) ledger = new Ledger;
   record->serial = core::tally.annotated.fetch_add(1, std::memory_order_relaxed) + 1;
+  if (record->serial == 1) begin_generation();
   const auto place = ledger->records.emplace(token, std::move(record));
   place->second->place = place;
   core::post(*place->second, core::BufferState::Held, core::Counts::Apart);

@@ -15,6 +15,7 @@ namespace {
 // A frame with no pending buffer often gets one again soon, so its record is not dropped at once.
 constexpr unsigned kChecksBetweenDrops = 1024;
 constexpr std::size_t kRecordsBetweenDrops = 64;
+constexpr unsigned kIdleChecksBetweenWalks = 256;
 
 bool has_buffer_of(Range bytes, FunctionRef<bool(std::uint32_t)> is_meant) {
   return !core::buffer_index.for_each_over(
@@ -57,6 +58,7 @@ struct FrameRecords {
 
   std::vector<Record> all;
   unsigned checks = 0;
+  unsigned idle_checks = 0;
   std::uint32_t latest_version = 0;
   LiveFrames frames;
 
@@ -129,9 +131,10 @@ void judge_frame_of(core::Buffer &buffer, const void *frame, FrameNotes &notes,
 
 // A record whose frame has ended stays while it has no buffer, since a loop often brings it back.
 void detail::check_frame_records(const void *frame, FrameNotes &notes) {
-  if (core::buffer_index.empty()) return;
-  const KeepErrno keep_errno;
   FrameRecords &records = made_on_demand(this_thread.frame_records);
+  // With nothing pending, the only gain is notes that spare the next call from coming here.
+  if (core::buffer_index.empty() && ++records.idle_checks % kIdleChecksBetweenWalks != 0) return;
+  const KeepErrno keep_errno;
   if (++records.checks % kChecksBetweenDrops == 0) records.drop_idle();
   if (notes.version == this_thread.frame_records_version &&
       !has_buffer_of(notes.ended_bytes, [&](std::uint32_t number) {

@@ -29,21 +29,23 @@ struct Piece {
   }
 };
 
-namespace detail {
-bool intersect_often(const Piece &a, const Piece &b);
+/// The columns of one matrix are apart if they are so within a row, and so are a column and a part
+/// of a row. The result is false for any other pair.
+inline bool are_apart_within_row(const Piece &a, const Piece &b) {
+  Address row = a.stride;
+  if (row != b.stride) {
+    if (a.count != 1 && b.count != 1) return false;
+    if (a.count == 1) row = b.stride;
+  }
+  if (row <= 0) return false;
+  const Address rest = (b.begin - a.begin) % row;
+  const Address distance = rest < 0 ? rest + row : rest;
+  return distance >= a.length && distance + b.length <= row;
 }
 
 /// Tells whether two pieces share a byte. It suits a pair that may come again, as in each round of
 /// a halo exchange.
-inline bool intersect_often(const Piece &a, const Piece &b) {
-  // The columns of one matrix are apart if they are so within a row.
-  if (a.stride == b.stride && a.stride > 0) {
-    const Address rest = (b.begin - a.begin) % a.stride;
-    const Address distance = rest < 0 ? rest + a.stride : rest;
-    if (distance >= a.length && distance + b.length <= a.stride) return false;
-  }
-  return detail::intersect_often(a, b);
-}
+bool intersect_often(const Piece &a, const Piece &b);
 
 /// An exact set of bytes, such as an operation reads or writes. A regular one takes constant space,
 /// however many runs it has. Copies share their patterns, and may be used from any thread.
@@ -74,12 +76,10 @@ public:
   /// Returns the union of `count` copies that lie `stride` apart. The stride may be 0 or negative.
   [[nodiscard]] Footprint repeated(Address count, Address stride) const;
 
-  /// Neither the footprint nor the piece may have a pattern.
-  void become_regular(const Piece &piece) {
-    piece_.begin = piece.begin;
-    piece_.length = piece.length;
-    piece_.count = piece.count;
-    piece_.stride = piece.stride;
+  /// The footprint must have no pattern.
+  void move_runs(Address begin, Address length) {
+    piece_.begin = begin;
+    piece_.length = length;
   }
 
   [[nodiscard]] bool empty() const { return piece_.length == 0; }

@@ -101,7 +101,8 @@ std::uint64_t fingerprint_of(const Piece &a, const Piece &b) {
 
 bool Footprint::intersects(const Footprint &other) const { return meet(piece_, other.piece_); }
 
-bool detail::intersect_often(const Piece &a, const Piece &b) {
+bool intersect_often(const Piece &a, const Piece &b) {
+  if (are_apart_within_row(a, b)) return false;
   if (a.pattern == nullptr || b.pattern == nullptr) return meet(a, b);
   // Index lists are slow to compare, so the pairs that are apart are remembered.
   static constinit std::array<std::atomic<std::uint64_t>, 4096> known_apart{};

@@ -15,13 +15,8 @@ public:
     if (!use.is_known_by_start) add_unfiltered(buffer.hull());
   }
 
-  /// This form is for the few buffers of plain operations, whose plans have chosen the way.
-  [[gnu::always_inline]] void add_plain(const Buffer &buffer, Range hull) {
-    if (buffer.use.is_known_by_start) [[likely]]
-      starts_.add_one_of_few(hull.begin);
-    else
-      add_unfiltered(hull);
-  }
+  /// This form is for the few buffers of plain operations that are known by their start.
+  [[gnu::always_inline]] void add_one_of_few(Address start) { starts_.add_one_of_few(start); }
 
   /// Runs when a buffer is no longer one of those few.
   void keep_for_longer(Buffer &buffer) {

@@ -23,7 +23,7 @@ public:
   [[gnu::always_inline]] void add(Buffer &buffer, Range hull) {
     CHECK(!is_full() && !is_too_wide(hull));
     const std::uint64_t used = used_;
-    const unsigned slot = __builtin_ctzll(used + 1);
+    const std::size_t slot = static_cast<unsigned>(__builtin_ctzll(used + 1));
     used_ = used | (used + 1);
     begins_[slot] = static_cast<std::uint32_t>(hull.begin);
     ends_[slot] = static_cast<std::uint32_t>(hull.end);

@@ -12,7 +12,12 @@ namespace reqsan::core {
   } else {
     buffer.is_indexed = true;
     filter.add(buffer);
-    count_in(buffer, buffer.hull());
+    size_ += 1;
+    note_frame_record(buffer);
+    if (buffer.use.is_known_by_start && buffer.hull().begin >= stack_begin)
+      exclude_from_clear_range(buffer.hull().begin);
+    else if (buffer.hull().overlaps(stack()))
+      exclude_from_clear_range(buffer.use.footprint);
   }
   buffer.state = state;
   if (state == BufferState::InFlight) {
@@ -31,7 +36,8 @@ namespace reqsan::core {
   if (std::exchange(buffer.tree, Buffer::Tree::None) == Buffer::Tree::Resting)
     resting_.erase(buffer);
   buffer.is_indexed = false;
-  count_out(buffer);
+  filter.remove(buffer);
+  count_out(1);
   if (buffer.is_in_access_filter) update_access_filter(buffer);
 }
 
@@ -56,7 +62,7 @@ void ThreadIndex::put_in_flight(Buffer &buffer) {
 void ThreadIndex::leave_flight(Buffer &buffer) {
   if (buffer.state != BufferState::InFlight) return;
   if (buffer.tree != Buffer::Tree::InFlight) {
-    land(buffer);
+    land(buffer, buffer.use.writes);
     return;
   }
   buffer.tree = Buffer::Tree::None;
@@ -75,16 +81,26 @@ void ThreadIndex::leave_flight(Buffer &buffer) {
 
 [[gnu::flatten]] bool ThreadIndex::conflicts(const Piece &bytes, bool writes) {
   const Range hull = bytes.hull();
-  const auto is_apart = [&](const Buffer &other) {
-    return !intersect_often(other.use.footprint.piece(), bytes);
-  };
-  const auto meets = [&](Flights &flights) {
-    return flights.may_overlap(hull) &&
-           (!flights.list.for_each_near(hull, is_apart) ||
-            (!flights.tree.empty() && !flights.tree.for_each_over(bytes, is_apart)));
-  };
+  // Mostly a look at the lists rules all out, and that calls no function.
+  if (this == this_thread.index && try_to_enter()) {
+    const auto is_clear = [&](const Flights &flights) {
+      return !flights.may_overlap(hull) ||
+             (flights.tree.empty() && flights.list.for_each_near(hull, [&](const Buffer &other) {
+               return are_apart_within_row(other.use.footprint.piece(), bytes);
+             }));
+    };
+    const bool are_clear = is_clear(flights_[1]) && (!writes || is_clear(flights_[0]));
+    leave();
+    if (are_clear) return false;
+  }
+  return has_conflict(bytes, writes);
+}
+
+[[gnu::noinline]] bool ThreadIndex::has_conflict(const Piece &bytes, bool writes) {
   const Guard guard(*this);
-  return meets(flights_[1]) || (writes && meets(flights_[0]));
+  return !for_each_over(bytes, writes ? kReading | kWriting : kWriting, [&](const Buffer &other) {
+    return !intersect_often(other.use.footprint.piece(), bytes);
+  });
 }
 
 bool ThreadIndex::for_each_over(const Piece &piece, unsigned activities,
@@ -128,7 +144,7 @@ void ThreadIndex::set_stack(Range bytes, abi::ClearRange *clear_range) {
 
 void ThreadIndex::exclude_from_clear_range(const Footprint &footprint) {
   exclusions += 1;
-  set_clear_end(footprint.first_byte_in({stack_begin, clear_end_}));
+  set_clear_end(footprint.first_byte_in(Range::of(pointer_to(stack_begin), clear_range_->size)));
 }
 
 void ThreadIndex::widen_clear_range(Address end, std::uint64_t exclusions_before) {

@@ -45,35 +45,30 @@ public:
   /// The buffer may be out of the index already.
   void remove(Buffer &buffer);
 
-  // These are the parts of put() and remove() that a buffer needs which only ever is in a list.
+  // These do what put() and remove() do, for the buffers of a plain operation. kWrites has an
+  // entry for each, which tells whether it is written. No two may be on the same side.
 
-  [[gnu::always_inline]] [[nodiscard]] bool has_room(bool writes) const {
-    return !flights_[side_of(writes)].list.is_full();
+  /// The index's own thread calls this, without the lock. The result is false, and nothing has
+  /// changed, if the lock is not biased to it or a list is full.
+  template <bool kAreRuns, bool... kWrites>
+  [[gnu::always_inline]] [[nodiscard]] bool try_to_add(Buffer *buffer) {
+    if (!try_to_enter()) [[unlikely]]
+      return false;
+    const bool has_room_for_all = (has_room(kWrites) && ...);
+    if (has_room_for_all) [[likely]] {
+      (add_plain(*buffer++, kWrites, kAreRuns), ...);
+      posted += 1;
+      pending += 1;
+      size_ += sizeof...(kWrites);
+    }
+    leave();
+    return has_room_for_all;
   }
-  [[gnu::always_inline]] void count_in(const Buffer &buffer, Range hull) {
-    size_ += 1;
-    if (buffer.use.frame_record != 0) [[unlikely]]
-      frame_records = frame_records | bit_of_frame_record(buffer.use.frame_record);
-    if (hull.end <= stack_begin || hull.begin >= clear_end_) return;
-    if (buffer.use.is_known_by_start && hull.begin >= stack_begin) [[likely]]
-      set_clear_end(hull.begin);
-    else
-      exclude_from_clear_range(buffer.use.footprint);
-  }
-  [[gnu::always_inline]] void count_out(const Buffer &buffer) {
-    filter.remove(buffer);
-    size_ -= 1;
-    if (size_ != 0 || has_visited_stack) return;
-    frame_records = 0;
-    set_clear_end(stack_end);
-  }
-  [[gnu::always_inline]] void take_off(Buffer &buffer, Range hull, bool writes) {
-    flights_[side_of(writes)].widen(hull);
-    flights_[side_of(writes)].list.add(buffer, hull);
-  }
-  [[gnu::always_inline]] void land(const Buffer &buffer) {
-    Flights &flights = flights_[side_of(buffer.use.writes)];
-    if (!flights.list.remove(buffer)) flights.narrow();
+
+  template <bool... kWrites> [[gnu::always_inline]] void remove_plain(const Buffer *buffer) {
+    pending -= 1;
+    ((land(*buffer, kWrites), filter.remove(*buffer++)), ...);
+    count_out(sizeof...(kWrites));
   }
 
   /// These two do what put() does, most quickly for a persistent operation's buffer.
@@ -93,7 +88,7 @@ public:
       return;
     }
     buffer.state = BufferState::Idle;
-    land(buffer);
+    land(buffer, buffer.use.writes);
   }
 
   /// See BufferIndex::for_each_over().
@@ -126,7 +121,7 @@ private:
   struct alignas(2048) Flights {
     // These two are at least the hull of them all.
     Relaxed<Address> begin{INTPTR_MAX};
-    Relaxed<Address> end{INTPTR_MIN};
+    Relaxed<Address> end{0};
     BufferTree tree;
     HullList list;
 
@@ -141,24 +136,70 @@ private:
     [[gnu::always_inline]] void narrow() {
       if (!tree.empty()) return;
       begin = INTPTR_MAX;
-      end = INTPTR_MIN;
+      end = 0;
     }
   };
 
   static constexpr std::size_t side_of(bool writes) { return writes ? 1 : 0; }
 
+  bool has_conflict(const Piece &bytes, bool writes);
   void put_in_flight(Buffer &buffer);
   void leave_flight(Buffer &buffer);
   void move_to_flight_tree(Buffer &buffer);
 
+  [[gnu::always_inline]] [[nodiscard]] bool has_room(bool writes) const {
+    return !flights_[side_of(writes)].list.is_full();
+  }
+  [[gnu::always_inline]] void take_off(Buffer &buffer, Range hull, bool writes) {
+    flights_[side_of(writes)].widen(hull);
+    flights_[side_of(writes)].list.add(buffer, hull);
+  }
+  [[gnu::always_inline]] void land(const Buffer &buffer, bool writes) {
+    Flights &flights = flights_[side_of(writes)];
+    if (!flights.list.remove(buffer)) flights.narrow();
+  }
+
+  /// The buffer's plan has chosen how the filter is to know it.
+  [[gnu::always_inline]] void add_plain(Buffer &buffer, bool writes, bool is_run) {
+    const Piece &piece = buffer.use.footprint.piece();
+    if (is_run || buffer.use.is_known_by_start) [[likely]] {
+      const Range run{piece.begin, piece.begin + piece.length};
+      take_off(buffer, run, writes);
+      filter.add_one_of_few(run.begin);
+      exclude_from_clear_range(run.begin);
+    } else {
+      const Range hull = piece.hull();
+      take_off(buffer, hull, writes);
+      filter.add_unfiltered(hull);
+      if (hull.overlaps(stack())) exclude_from_clear_range(buffer.use.footprint);
+    }
+    note_frame_record(buffer);
+  }
+
+  [[gnu::always_inline]] void note_frame_record(const Buffer &buffer) {
+    if (buffer.use.frame_record != 0)
+      frame_records = frame_records | bit_of_frame_record(buffer.use.frame_record);
+  }
+
+  [[gnu::always_inline]] void count_out(std::size_t buffers) {
+    size_ -= buffers;
+    if (size_ != 0 || has_visited_stack) return;
+    frame_records = 0;
+    set_clear_end(stack_end);
+  }
+
+  /// This form is for a buffer that only dies with the object in which it starts.
+  [[gnu::always_inline]] void exclude_from_clear_range(Address start) {
+    if (start >= stack_begin && static_cast<std::size_t>(start - stack_begin) < clear_range_->size)
+      set_clear_end(start);
+  }
+
   [[gnu::always_inline]] void set_clear_end(Address end) {
-    clear_end_ = end;
     std::atomic_ref(clear_range_->size).store(end - stack_begin, std::memory_order_relaxed);
   }
 
   BiasedLock lock_{LockRank::BufferIndex};
   Relaxed<std::size_t> size_;
-  Address clear_end_ = 0;
   abi::ClearRange no_clear_range_{};
   abi::ClearRange *clear_range_ = &no_clear_range_;
   BufferTree resting_;

@@ -31,26 +31,40 @@ template <const Binding &kBinding> constexpr auto folded_handler_of() {
     return nullptr;
 }
 
-/// Entry points take whole registers, so that a call can go on to a library whose handles are wider
-/// than this build's.
-template <const Binding &kBinding, typename... Types, typename... Words>
-[[gnu::always_inline]] inline int enter(Signature<int(Types...)> /*of the call*/, EntryPoint &entry,
-                                        const void *frame, Words... words) {
+template <typename... Types, typename... Words>
+[[gnu::always_inline]] inline void store(Arguments &arguments,
+                                         Signature<int(Types...)> /*of the call*/, Words... words) {
   static_assert(sizeof...(Words) == sizeof...(Types), "the row and mpi.h differ in parameters");
-  void *function = entry.next.load(std::memory_order_relaxed);
-  if (function == nullptr) [[unlikely]] {
-    function = resolve(kBinding, entry);
-    if (entry.next.load(std::memory_order_relaxed) == nullptr)
-      return reinterpret_cast<int (*)(Words...)>(function)(words...);
-  }
-  Arguments arguments;
   [[maybe_unused]] std::size_t position = 0;
   ((arguments[position++] = to_word(from_word<Types>(words))), ...);
+}
+
+/// Entry points take whole registers, so that a call can go on to a library whose handles are wider
+/// than this build's.
+template <const Binding &kBinding, typename Function, typename... Words>
+[[gnu::noinline]] int enter_first(Words... words, EntryPoint &entry, const void *frame) {
+  void *function = resolve(kBinding, entry);
+  if (entry.next.load(std::memory_order_relaxed) == nullptr)
+    return reinterpret_cast<int (*)(Words...)>(function)(words...);
+  Arguments arguments;
+  store(arguments, Signature<Function>(), words...);
+  return intercept_any(kBinding, entry, arguments.data(), frame);
+}
+
+template <const Binding &kBinding, typename Function, typename... Words>
+[[gnu::always_inline]] inline int enter(EntryPoint &entry, const void *frame, Words... words) {
+  void *function = entry.next.load(std::memory_order_relaxed);
+  if (function == nullptr) [[unlikely]]
+    return enter_first<kBinding, Function, Words...>(words..., entry, frame);
+  Arguments arguments;
+  store(arguments, Signature<Function>(), words...);
   constexpr auto kHandle = folded_handler_of<kBinding>();
   if constexpr (!std::is_null_pointer_v<decltype(kHandle)>)
     if (ThreadContext *context = this_thread.planner;
         context != nullptr && LibraryCall::current() == nullptr) [[likely]]
-      return intercept<kHandle>(kBinding, function, arguments.data(), frame, context, nullptr);
+      return intercept < kHandle,
+             kBinding.spec.most_buffers !=
+                 0 > (kBinding, function, arguments.data(), frame, context, nullptr);
   return intercept_any(kBinding, entry, arguments.data(), frame);
 }
 
@@ -88,8 +102,8 @@ template <const Binding &kBinding, typename... Types, typename... Words>
                                                         __VA_ARGS__)) asm(#symbol);                \
   [[gnu::flatten]] int symbol(REQSAN_EACH(REQSAN_DECLARATION, call, __VA_ARGS__)) {                \
     static constinit EntryPoint entry{Name::name};                                                 \
-    const int result = enter<kBindingOf<table::call, Function>>(                                   \
-        Signature<Function>(), entry,                                                              \
+    const int result = enter<kBindingOf<table::call, Function>, Function>(                         \
+        entry,                                                                                     \
         __builtin_frame_address(0) __VA_OPT__(, ) REQSAN_EACH(REQSAN_NAME, call, __VA_ARGS__));    \
     asm volatile(""); /* no tail call: this frame is still being read */                           \
     return result;                                                                                 \

@@ -21,14 +21,15 @@ void *resolve(const Binding &binding, EntryPoint &entry);
 
 /// Enters the call in the thread's state, and hands it to `kHandle`. `frame` is the frame address
 /// of the entry point. See Call for `context`.
-template <auto kHandle>
+template <auto kHandle, bool kNeedsSite = false>
 [[gnu::always_inline]] inline int intercept(const Binding &binding, void *function, Word *arguments,
                                             const void *frame, ThreadContext *context,
                                             LibraryCall *outer) {
   Site *site = nullptr;
-  if (outer == nullptr && frames::has_frame_records()) {
+  if (kNeedsSite || (outer == nullptr && frames::has_frame_records())) {
     site = &(context != nullptr ? *context : thread_context()).sites.find(frame);
-    frames::check_frame_records(frame, site->frames);
+    if (site == nullptr) __builtin_unreachable();
+    if (frames::has_frame_records()) frames::check_frame_records(frame, site->frames);
   }
   LibraryCall scope({&binding, arguments, frame}, outer);
   return kHandle({binding, function, arguments, frame, scope, context, site});

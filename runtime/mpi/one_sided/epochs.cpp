@@ -23,7 +23,7 @@ constexpr std::uint64_t kAllTargets = (std::uint64_t{1} << kTargetLists) - 1;
 constexpr std::uint64_t kWithoutTarget = std::uint64_t{1} << kListWithoutTarget;
 constexpr unsigned kShardBits = 5;
 
-struct alignas(kCacheLineSize) Shard {
+struct alignas(512) Shard { // so that a shift finds it
   BiasedLock lock{LockRank::Epochs};
   /// This mutex is held from taking records until they have ended. Another thread's flush may cover
   /// the same records, and must not return before then.
@@ -50,9 +50,11 @@ Word argument_of(const Record &record, Parameter parameter) {
   record->epoch_list = list;
   record->next_in_epoch = first;
   record->link_in_epoch = &first;
-  if (first != nullptr) first->link_in_epoch = &record->next_in_epoch;
+  if (first != nullptr)
+    first->link_in_epoch = &record->next_in_epoch;
+  else
+    shard.lists_in_use |= std::uint64_t{1} << list;
   first = record;
-  shard.lists_in_use |= std::uint64_t{1} << list;
 }
 
 [[gnu::noinline]] void forget_attachment(Shard &shard, EpochRecord *record) {
@@ -76,12 +78,22 @@ template <typename Choose> EpochRecord *take_if(Shard &shard, std::uint64_t list
   EpochRecord *chosen = nullptr;
   const Guard guard(shard.lock);
   for (lists &= shard.lists_in_use; lists != 0; lists &= lists - 1) {
-    for (EpochRecord *next = shard.lists[std::countr_zero(lists)]; next != nullptr;) {
+    const unsigned list = std::countr_zero(lists);
+    // Mostly all are chosen, so the list is built anew from those that are not.
+    EpochRecord **end = &shard.lists[list];
+    for (EpochRecord *next = *end; next != nullptr;) {
       EpochRecord *record = std::exchange(next, next->next_in_epoch);
-      if (!choose(*record)) continue;
-      unlink(shard, record);
-      record->next_in_epoch = std::exchange(chosen, record);
+      if (choose(*record)) [[likely]] {
+        record->link_in_epoch = nullptr;
+        record->next_in_epoch = std::exchange(chosen, record);
+        if (list == kListWithoutTarget) forget_attachment(shard, record);
+      } else {
+        *end = record;
+        record->link_in_epoch = std::exchange(end, &record->next_in_epoch);
+      }
     }
+    *end = nullptr;
+    if (shard.lists[list] == nullptr) shard.lists_in_use &= ~(std::uint64_t{1} << list);
   }
   return chosen;
 }
@@ -133,14 +145,14 @@ struct Selection {
   Shard &shard = shard_of(selection.context);
   const bool is_concurrent = requests_need_locks();
   if (is_concurrent) shard.completing.lock();
+  ThreadContext *const planner = this_thread.planner;
   for (EpochRecord *next = call.spec().effect == Effect::DetachesFromWindow
                                ? take_attachments(shard, selection.context, call[Parameter::base])
                                : take_if(shard, selection.lists, selection);
        next != nullptr;) {
     EpochRecord *record = std::exchange(next, next->next_in_epoch);
     if (record->epoch_list == kListWithoutTarget) judge_unused_window_memory(*record);
-    if (!try_to_end_plain(this_thread.planner, record, call.lazy_stack()))
-      disown(record, call.lazy_stack());
+    if (!try_to_end_plain(planner, record, &call.scope)) disown(record, call.lazy_stack());
   }
   if (is_concurrent) shard.completing.unlock();
 }
@@ -156,16 +168,30 @@ void settle_checksums_for(const Call &call) {
   });
 }
 
-} // namespace
-
-[[gnu::flatten]] void detail::add_access(EpochRecord *record, Word target) {
-  record->target = static_cast<int>(target);
-  Shard &shard = shard_of(record->context);
-  const Guard guard(shard.lock);
+/// The shard must be locked.
+[[gnu::always_inline]] inline void link_access(Shard &shard, EpochRecord *record) {
   if ((shard.lists_in_use & kAllTargets) == 0) shard.reads_window_memory = false;
   if (record->buffers.size() != 1 || may_be_window_memory(record->buffers[0].hull()))
     shard.reads_window_memory = true;
-  link(shard, record, list_of_target(target));
+  link(shard, record, list_of_target(record->target));
+}
+
+[[gnu::noinline]] void lock_and_link_access(Shard &shard, EpochRecord *record) {
+  const Guard guard(shard.lock);
+  link_access(shard, record);
+}
+
+} // namespace
+
+[[gnu::flatten]] void detail::add_access(EpochRecord *record) {
+  Shard &shard = shard_of(record->context);
+  LockToken *token = this_thread.held.token;
+  if (token == nullptr || !shard.lock.try_by_bias<LockRank::Epochs>(*token)) [[unlikely]] {
+    lock_and_link_access(shard, record);
+    return;
+  }
+  link_access(shard, record);
+  BiasedLock::leave<LockRank::Epochs>(*token);
 }
 
 void detail::add_other(EpochRecord *record) {

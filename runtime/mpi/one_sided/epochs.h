@@ -24,7 +24,7 @@ namespace detail {
   return handle != nullptr ? to_word(*handle) : 0;
 }
 
-void add_access(EpochRecord *record, Word target);
+void add_access(EpochRecord *record);
 void add_other(EpochRecord *record);
 
 } // namespace detail
@@ -33,10 +33,12 @@ void add_other(EpochRecord *record);
 [[gnu::always_inline]] inline void join_epoch(const Call &call, EpochRecord *record) {
   CHECK(record->spec().has_epoch());
   record->context = detail::context_of(call);
-  if (call.has(Parameter::target_rank))
-    detail::add_access(record, call[Parameter::target_rank]);
-  else
+  if (call.has(Parameter::target_rank)) {
+    record->target = call.get<int>(Parameter::target_rank);
+    detail::add_access(record);
+  } else {
     detail::add_other(record);
+  }
 }
 
 /// Takes a record out of its epoch when its request has ended it first. The request still owns it.

@@ -1,5 +1,6 @@
 #include "mpi/one_sided/windows.h"
 
+#include "base/generation.h"
 #include "core/bounds.h"
 #include "core/lifetimes.h"
 #include "mpi/one_sided/epochs.h"
@@ -143,6 +144,9 @@ bool reqsan::core::defers_verdict(const Operation &operation) {
   const auto found = windows->find(window);
   if (found == windows->end() || found->second.open != 0) return false;
   found->second.has_lost_memory = true;
-  if (found->second.is_passive) has_exposed_dead_memory = true;
+  if (found->second.is_passive) {
+    has_exposed_dead_memory = true;
+    begin_generation();
+  }
   return true;
 }

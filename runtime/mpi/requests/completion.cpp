@@ -26,23 +26,39 @@ int inspect_many(const Call &call) {
   return result;
 }
 
-} // namespace
-
 // A request that failed has ended too. Among several, an ordinary one shows that by its handle. A
 // persistent one is assumed to have ended, since only a status that may be ignored could tell.
-void detail::complete_after_failure(const Requests &requests, bool is_single,
-                                    core::LazyStack stack) {
+void complete_after_failure(const Call &call, const Requests &requests) {
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const Record *record = requests.real(i) == MPI_REQUEST_NULL ? nullptr : requests.record(i);
-    if (record == nullptr || record->posting.is_persistent() || is_single)
-      complete(requests, i, stack, nullptr, true);
+    if (record == nullptr || record->posting.is_persistent() || call.has(Parameter::request))
+      detail::complete(requests, i, &call.scope, nullptr, true);
   }
+}
+
+} // namespace
+
+void detail::complete_any(LibraryCall &scope, const Requests &requests, int result) {
+  const Call call = Call::in(scope, nullptr);
+  if (result != MPI_SUCCESS)
+    complete_after_failure(call, requests);
+  else
+    for_each_ended(call, requests.size(), [&](std::size_t index) {
+      complete(requests, index, &scope, this_thread.planner, true);
+    });
+  requests.release();
+}
+
+int detail::wait_or_test_for_many(const Call &call) {
+  Requests::Room room; // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const bool is_concurrent = requests_need_locks();
+  return wait_or_test_for(call, Requests(call, room, is_concurrent), is_concurrent);
 }
 
 // An error handler has thrown or jumped, so anything may have ended.
 void detail::abandon(const void *requests) {
   const auto &array = *static_cast<const Requests *>(requests);
-  for (std::size_t i = 0; i < array.size(); ++i) complete(array, i, {}, nullptr, true);
+  for (std::size_t i = 0; i < array.size(); ++i) complete(array, i, nullptr, nullptr, true);
   array.release();
 }
 

@@ -26,49 +26,58 @@ template <typename Visit>
 
 /// `planner` is the thread's, or null. See requests_are_shared() for `are_shared`.
 [[gnu::always_inline]] inline void complete(const Requests &requests, std::size_t index,
-                                            core::LazyStack stack, ThreadContext *planner,
+                                            const LibraryCall *scope, ThreadContext *planner,
                                             bool are_shared) {
   if (requests.real(index) == MPI_REQUEST_NULL) [[likely]] {
     Record *record = requests.take_record(index, are_shared);
     requests.give_null(index);
-    if (record != nullptr && !try_to_end_plain(planner, record, stack)) [[unlikely]]
-      drop_request(record, stack);
+    if (record != nullptr && !try_to_end_plain(planner, record, scope)) [[unlikely]]
+      drop_request(record, stack_of(scope));
   } else if (Record *record = requests.record(index)) {
-    core::complete(*record, stack);
+    core::complete(*record, stack_of(scope));
   }
 }
 
-void complete_after_failure(const Requests &requests, bool is_single, core::LazyStack stack);
+/// Completes what a call has ended, whatever its result, and releases its requests.
+void complete_any(LibraryCall &scope, const Requests &requests, int result);
 void abandon(const void *requests);
+
+/// This is inlined for each way in which `requests` are made, so that all about them is constant.
+[[gnu::always_inline]] inline int wait_or_test_for(const Call &call, const Requests &requests,
+                                                   bool is_concurrent) {
+  // What is out of line gets a copy, so that the original can stay in registers.
+  const Requests copy = requests;
+  UnlessFinished unless_finished(call.scope, abandon, &copy);
+  const int result = call.forward();
+  unless_finished.finish();
+  // A fiber may have changed threads during the call.
+  ThreadContext *const planner = this_thread.planner;
+  if (result != MPI_SUCCESS || planner == nullptr || (!is_concurrent && requests_are_shared()))
+      [[unlikely]] {
+    complete_any(call.scope, copy, result);
+    return result;
+  }
+  for_each_ended(call, requests.size(), [&](std::size_t index) __attribute__((always_inline)) {
+    complete(requests, index, &call.scope, planner, is_concurrent);
+  });
+  requests.release();
+  return MPI_SUCCESS;
+}
+
+int wait_or_test_for_many(const Call &call);
 
 } // namespace detail
 
 [[gnu::always_inline]] inline int wait_or_test(const Call &call) {
   if (Requests::are_none(call)) [[unlikely]]
     return call.forward();
+  if (PollMemo *memo = Requests::memo_for(call))
+    return detail::wait_or_test_for(call, Requests(call, *memo), false);
+  if (Requests::given_to(call).size() > Requests::Room::kSize) [[unlikely]]
+    return Call::out_of_line<detail::wait_or_test_for_many>(call.scope, call.function);
   Requests::Room room; // NOLINT(cppcoreguidelines-pro-type-member-init)
-  Requests requests(call, room);
-  // What is out of line gets a copy, so that the original can stay in registers.
-  const Requests copy = requests;
-  UnlessFinished unless_finished(call.scope, detail::abandon, &copy);
-  const int result = call.forward();
-  unless_finished.finish();
-  const auto complete_ended = [&](ThreadContext *planner,
-                                  bool are_shared) __attribute__((always_inline)) {
-    detail::for_each_ended(call, requests.size(), [&](std::size_t index) {
-      detail::complete(requests, index, call.lazy_stack(), planner, are_shared);
-    });
-  };
-  // A fiber may have changed threads during the call. The usual case gets a loop of its own.
-  ThreadContext *const planner = this_thread.planner;
-  if (result != MPI_SUCCESS) [[unlikely]]
-    detail::complete_after_failure(copy, call.has(Parameter::request), call.lazy_stack());
-  else if (planner != nullptr && !requests_are_shared()) [[likely]]
-    complete_ended(planner, false);
-  else
-    complete_ended(planner, true);
-  requests.release();
-  return result;
+  return requests_need_locks() ? detail::wait_or_test_for(call, Requests(call, room, true), true)
+                               : detail::wait_or_test_for(call, Requests(call, room, false), false);
 }
 
 /// MPI_Request_get_status completes the operation, and leaves the request.

@@ -51,7 +51,7 @@ void judge_dead_buffers(const Call &call, Record &record) {
     if (requests.real(index) == MPI_REQUEST_NULL)
       drop_request(record);
     else
-      requests.given(index) = add_request(record, requests.real(index));
+      add_request(record, requests.given(index));
   }
 }
 

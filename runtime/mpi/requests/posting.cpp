@@ -45,6 +45,7 @@ void note_error_handler() {
   // The library may be newer than the one that ReqSan was built for. Streams came with MPICH 4.1.
   if (try_find_next("PMPIX_Stream_create") == nullptr) return;
   failure_may_pass_for_success = true;
+  begin_generation();
 #endif
 }
 
@@ -83,7 +84,7 @@ int post(Call call) {
     core::post(*record, record->state_when_pending);
 
   if (call.spec().has_epoch()) join_epoch(call, static_cast<EpochRecord *>(record));
-  if (request != nullptr) *request = add_request(record, *request);
+  if (request != nullptr) add_request(record, *request);
   return result;
 }
 

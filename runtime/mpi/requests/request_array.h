@@ -24,28 +24,47 @@ public:
                : call[Parameter::array_of_requests] == 0 || call[Parameter::count] <= 0;
   }
 
-  /// The call must have some. release() must follow.
-  [[gnu::always_inline]] Requests(const Call &call, Room &room) {
-    const bool is_single = call.has(Parameter::request);
-    Word &argument = call[is_single ? Parameter::request : Parameter::array_of_requests];
-    const Word count = is_single ? 1 : call[Parameter::count];
-    given_ = from_word<MPI_Request *>(argument);
-    size_ = count;
-    const bool completes = call.spec().effect == Effect::Completes;
+  /// The call must have some, as it must for all that follows.
+  [[gnu::always_inline]] static std::span<MPI_Request> given_to(const Call &call) {
+    const Word count = call.has(Parameter::request) ? 1 : call[Parameter::count];
+    return {from_word<MPI_Request *>(argument_of(call)), static_cast<std::size_t>(count)};
+  }
+
+  /// Returns a memo for the requests of a call that may come again with nearly the same, or null.
+  [[gnu::always_inline]] static PollMemo *memo_for(const Call &call) {
     const bool may_come_again =
-        completes &&
-        (call.has(Parameter::flag) || call.has(Parameter::index) || call.has(Parameter::outcount));
-    if (may_come_again && count > 4 && !requests_need_locks())
-      memo_ = take_poll_memo({given_, size_});
-    if (memo_ != nullptr) {
-      real_ = memo_->real.data();
-      slots_ = memo_->slots.data();
-    } else {
-      translate(count, room);
-      if (requests_need_locks()) [[unlikely]]
-        leave_out_claimed(count, completes);
+        call.has(Parameter::flag) || call.has(Parameter::index) || call.has(Parameter::outcount);
+    return may_come_again && given_to(call).size() > 4 && !requests_need_locks()
+               ? take_poll_memo(given_to(call))
+               : nullptr;
+  }
+
+  // release() must follow either constructor.
+
+  [[gnu::always_inline]] Requests(const Call &call, PollMemo &memo)
+      : given_(given_to(call).data()), size_(given_to(call).size()), real_(memo.real.data()),
+        slots_(memo.slots.data()), memo_(&memo) {
+    argument_of(call) = to_word(real_);
+  }
+
+  /// With concurrent calls, the requests that other threads have claimed are left out, and a call
+  /// that completes claims the rest.
+  [[gnu::always_inline]] Requests(const Call &call, Room &room, bool is_concurrent)
+      : given_(given_to(call).data()), size_(given_to(call).size()), real_(room.real.data()),
+        slots_(room.slots.data()),
+        has_claims_(is_concurrent && call.spec().effect == Effect::Completes) {
+    if (size_ > Room::kSize) [[unlikely]] {
+      slots_ = static_cast<Slot **>(memory::allocate(size_ * kBytesEach));
+      real_ = reinterpret_cast<MPI_Request *>(slots_ + size_);
     }
-    argument = to_word(real_);
+    argument_of(call) = to_word(real_);
+    const std::uint8_t mark = is_concurrent ? Slot::own_mark() : 0;
+    for (std::size_t i = 0; i < size_; ++i) {
+      const MPI_Request handle = given_[i];
+      Slot *slot = slots.find(handle);
+      real_[i] = real_handle(handle, slot);
+      slots_[i] = is_concurrent && slot != nullptr ? unless_claimed(*slot, mark) : slot;
+    }
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -90,35 +109,19 @@ public:
 private:
   static constexpr std::size_t kBytesEach = sizeof(Slot *) + sizeof(MPI_Request);
 
-  [[gnu::always_inline]] void translate(std::size_t count, Room &room) {
-    Slot **found = room.slots.data();
-    MPI_Request *real = room.real.data();
-    if (count > Room::kSize) [[unlikely]] {
-      found = static_cast<Slot **>(memory::allocate(count * kBytesEach));
-      real = reinterpret_cast<MPI_Request *>(found + count);
-    }
-    slots_ = found;
-    real_ = real;
-    const MPI_Request *given = given_;
-    for (std::size_t i = 0; i < count; ++i) {
-      const MPI_Request handle = given[i];
-      real[i] = real_handle(handle, found[i] = slots.find(handle));
-    }
+  [[gnu::always_inline]] static Word &argument_of(const Call &call) {
+    return call[call.has(Parameter::request) ? Parameter::request : Parameter::array_of_requests];
   }
 
-  /// Leaves out the requests that other threads have claimed, and may claim the rest.
-  [[gnu::always_inline]] void leave_out_claimed(std::size_t count, bool claims) {
-    const std::uint8_t mark = Slot::own_mark();
-    has_claims_ = claims;
-    for (Slot *&slot : std::span(slots_, count)) {
-      if (slot == nullptr) continue;
-      const std::uint8_t claimant = slot->claimant;
-      if ((claimant == 0 || claimant == mark) && slot->record() != nullptr) [[likely]] {
-        if (claims) slot->claimant = mark;
-      } else if (Slot &left_out = *std::exchange(slot, nullptr); left_out.has_same_handle_list) {
-        drop_same_handle_list(left_out); // this thread's request may be in it
-      }
+  [[gnu::always_inline]] Slot *unless_claimed(Slot &slot, std::uint8_t mark) const {
+    const std::uint8_t claimant = slot.claimant;
+    if ((claimant == 0 || claimant == mark) && slot.record() != nullptr) [[likely]] {
+      if (has_claims_) slot.claimant = mark;
+      return &slot;
     }
+    if (slot.has_same_handle_list)
+      drop_same_handle_list(slot); // this thread's request may be in it
+    return nullptr;
   }
 
   /// A memo may be older than the slot of a handle.
@@ -138,7 +141,7 @@ private:
 class RequestArray {
 public:
   explicit RequestArray(const Call &call) {
-    if (!Requests::are_none(call)) requests_.emplace(call, room_);
+    if (!Requests::are_none(call)) requests_.emplace(call, room_, requests_need_locks());
   }
   RequestArray(const RequestArray &) = delete;
   RequestArray &operator=(const RequestArray &) = delete;

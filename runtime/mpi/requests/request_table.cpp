@@ -16,8 +16,9 @@ constinit std::multimap<Slot *, Record *> *same_handle_lists = nullptr;
 
 } // namespace
 
-void detail::add_without_proxy(Slot &slot, Record *record) {
-  if (slot.try_to_fill(record)) return;
+void detail::add_without_proxy(Record *record) {
+  Slot &slot = slot_for(record->request());
+  if (slot.try_to_fill(record, requests_need_locks())) return;
   const std::lock_guard guard(lists_mutex);
   if (same_handle_lists == nullptr) same_handle_lists = new std::multimap<Slot *, Record *>;
   same_handle_lists->emplace(&slot, record);

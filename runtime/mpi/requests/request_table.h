@@ -9,24 +9,26 @@
 namespace reqsan::mpi {
 
 namespace detail {
-void add_without_proxy(Slot &slot, Record *record);
+void add_without_proxy(Record *record);
 } // namespace detail
 
-/// Returns the handle to give to the program. It differs from the record's own where that is in use
+/// Files the record under the library's handle, or replaces that by a proxy where it is in use
 /// already: libraries share one handle among operations that finish at once, and reuse a handle
 /// before the thread that completed it has told ReqSan.
-[[gnu::always_inline]] inline MPI_Request add_request(Record *record, MPI_Request handle) {
+[[gnu::always_inline]] inline void add_request(Record *record, MPI_Request &handle) {
   record->handle = to_word(handle);
   Slot &slot = slot_for(handle);
   // Threads must not compete for the slot of a shared handle at each post.
-  if (!slot.is_shared && slot.try_to_fill(record)) return handle;
+  if (requests_need_locks() ? !slot.is_shared && slot.try_to_fill(record, true)
+                            : slot.try_to_fill(record, false)) [[likely]]
+    return;
   if (requests_need_locks() && !slot.is_shared && slot.claimant == 0 && slot.record() != nullptr)
       [[unlikely]]
     slot.is_shared = true;
   if (const Slot *proxy = take_proxy(record)) [[likely]]
-    return proxy->handle;
-  detail::add_without_proxy(slot, record);
-  return handle;
+    handle = proxy->handle;
+  else
+    detail::add_without_proxy(record);
 }
 
 /// Returns null if ReqSan does not know the handle, or another thread has claimed it.

@@ -33,9 +33,10 @@ bool has_fresh_guards(const core::Object &object) {
   const auto is_readable = [](Address byte) {
     return this_thread.stack.contains(byte) || can_read(byte);
   };
-  // Another variable in its place may be larger, so only the first guard is sure to be there.
+  // Another variable in its place may be larger, so only the first guard is sure to be there. It
+  // stands for both.
   return is_readable(before) && is_readable(object.bytes.begin - 1) &&
-         core::guards_are_intact(before, before);
+         is_framed_by(abi::kGuardWord, {object.bytes.begin, before});
 }
 
 bool is_one_function(Address return_address, Address other) {

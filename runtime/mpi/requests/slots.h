@@ -16,10 +16,10 @@ public:
   }
 
   /// The result is false if the slot has a record already.
-  [[gnu::always_inline]] [[nodiscard]] bool try_to_fill(Record *record) {
+  [[gnu::always_inline]] [[nodiscard]] bool try_to_fill(Record *record, bool is_concurrent) {
     Address none = 0;
     if (content_.load(std::memory_order_relaxed) != none) return false;
-    if (requests_need_locks()) return content_.compare_exchange_strong(none, address_of(record));
+    if (is_concurrent) return content_.compare_exchange_strong(none, address_of(record));
     fill(record);
     return true;
   }
@@ -54,7 +54,11 @@ public:
   /// With concurrent calls, a thread claims a request before a call that may free it. The library
   /// may reuse the handle at once, even for a request that the runtime does not see, and other
   /// threads must not take the old record for theirs.
-  static std::uint8_t own_mark() { return 1 + thread_number() % UINT8_MAX; }
+  [[gnu::always_inline]] static std::uint8_t own_mark() {
+    if (this_thread.claim_mark == 0) [[unlikely]]
+      this_thread.claim_mark = 1 + thread_number() % UINT8_MAX;
+    return this_thread.claim_mark;
+  }
   [[nodiscard]] bool is_another_threads() const { return claimant != 0 && claimant != own_mark(); }
 
   using Key = MPI_Request;

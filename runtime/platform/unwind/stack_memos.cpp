@@ -22,7 +22,6 @@ void StackMemo::take(const void *frame) {
     for (Address &place : part) place = places[next < places.size() ? next++ : 0];
   };
   fill(inner_);
-  fill(middle_);
   outer_.clear();
   while (next < places.size()) fill(outer_.emplace_back());
   // Another stack may be unmapped before the memo is compared again.

@@ -46,20 +46,20 @@ private:
     return crc;
   }
 
-  /// The processor works on the two halves at once.
+  /// In a deep stack, the processor works on two parts at once.
   [[gnu::always_inline]] [[nodiscard]] std::uint32_t digest() const {
-    std::uint64_t crc = add(1, middle_);
-    if (is_deep_)
-      for (const Places<8> &places : outer_) crc = add(crc, places);
-    return add(add_to_crc32c<8>(0, address_of(frame_) + 8), inner_) * 3 + crc;
+    const std::uint64_t inner = add(add_to_crc32c<8>(0, address_of(frame_) + 8), inner_);
+    if (!is_deep_) return inner;
+    std::uint64_t outer = 1;
+    for (const Places<8> &places : outer_) outer = add(outer, places);
+    return inner * 3 + outer;
   }
 
   const void *frame_ = nullptr; // null if the memo is unused, or cannot be compared
   const Stack *stack_ = nullptr;
   std::uint32_t digest_ = 0;
   bool is_deep_ = false;
-  Places<3> inner_{};
-  Places<3> middle_{};
+  Places<6> inner_{};
   std::vector<Places<8>> outer_;
 };
 

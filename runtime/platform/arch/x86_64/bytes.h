@@ -3,21 +3,22 @@
 
 #include "common/support/range.h"
 
+#include <array>
+
 #include <emmintrin.h>
 
 namespace reqsan {
 
-/// Returns whether the 32 bytes at each of the two addresses add up to eight copies of `word`. They
-/// do if they are such copies, and a stray write does not keep the sum.
-[[gnu::no_sanitize("address", "thread")]] inline bool
-are_filled_with(std::uint64_t word, Address first, Address second) {
+/// Returns whether the 32 bytes before a range and the 32 after it add up to eight copies of
+/// `word`. They do if they are such copies, and a stray write does not keep the sum.
+[[gnu::no_sanitize("address", "thread")]] inline bool is_framed_by(std::uint64_t word,
+                                                                   Range bytes) {
   std::uint64_t sum = -8 * word;
   bool is_zero = false;
-  asm("addq (%2), %0; addq 8(%2), %0; addq 16(%2), %0; addq 24(%2), %0;"
-      "addq (%3), %0; addq 8(%3), %0; addq 16(%3), %0; addq 24(%3), %0"
-      : "+&r"(sum), "=@ccz"(is_zero)
-      : "r"(first), "r"(second), "m"(*pointer_to<const char[32]>(first)),
-        "m"(*pointer_to<const char[32]>(second)));
+  asm volatile("addq -32(%2), %0; addq -24(%2), %0; addq -16(%2), %0; addq -8(%2), %0;"
+               "addq (%3), %0; addq 8(%3), %0; addq 16(%3), %0; addq 24(%3), %0"
+               : "+&r"(sum), "=@ccz"(is_zero)
+               : "r"(bytes.begin), "r"(bytes.end), "m"(*pointer_to<const char[32]>(bytes.end)));
   return is_zero;
 }
 
@@ -71,8 +72,15 @@ add_to_crc32c(std::uint64_t crc, Address place) {
   return crc;
 }
 
-/// Keeps the compiler from deriving this address, or any that follows from it, in another way.
-[[gnu::always_inline]] inline void forget_origin_of(Address &address) { asm("" : "+r"(address)); }
+/// Adds one of four words that lie `step` apart to each CRC-32C. The compiler would give each word
+/// an instruction for its address.
+[[gnu::always_inline]] inline void add_to_four_crc32cs(std::array<std::uint64_t, 4> &crcs,
+                                                       Address first, Address step) {
+  asm volatile("crc32q (%4), %0; crc32q (%4, %5), %1; crc32q (%4, %5, 2), %2; crc32q (%4, %6), %3"
+               : "+r"(crcs[0]), "+r"(crcs[1]), "+r"(crcs[2]), "+r"(crcs[3])
+               : "r"(first), "r"(step), "r"(3 * step)
+               : "memory");
+}
 
 /// Unlike memcpy, which ASan intercepts, this may cross the red zones of frames.
 inline void copy_unchecked(void *to, const void *from, std::size_t size) {
