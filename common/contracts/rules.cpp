@@ -20,11 +20,13 @@ void RuleBook::read_file(const std::string &path) {
 
 void RuleBook::read_text(std::string_view text, std::string_view file) {
   const std::string name = printable(file);
-  const auto take = [&](std::string_view line, unsigned number) {
-    const Line parsed = parse_line(line);
-    if (parsed.terms && known_.insert(*parsed.terms).second)
-      rules_.push_back({*parsed.terms, name + ':' + std::to_string(number)});
-    return parsed.mistake;
+  const auto take = [&](std::string_view line, unsigned number) -> std::string {
+    if (line.starts_with('#')) return {};
+    Terms terms;
+    std::string mistake = parse_rule(line.substr(0, line.find('#')), terms);
+    if (mistake.empty() && known_.insert(terms).second)
+      rules_.push_back({terms, name + ':' + std::to_string(number)});
+    return mistake;
   };
   for (const RuleMistake &mistake :
        read_rules(text, {"a contracts file", kMaxFileSize, kMaxLineLength}, take))

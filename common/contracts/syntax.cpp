@@ -152,7 +152,10 @@ Mistake check_keys(const Terms &terms) {
   return terms.token ? "" : "'token' is missing";
 }
 
-Mistake take_rule(Scanner &scanner, Terms &terms) {
+} // namespace
+
+Mistake parse_rule(std::string_view line, Terms &terms) {
+  Scanner scanner(line);
   const std::string_view word = scanner.take_word();
   const VerbRow *verb =
       std::ranges::find_if(kVerbs, [&](const VerbRow &row) { return folded(word) == row.word; });
@@ -162,18 +165,6 @@ Mistake take_rule(Scanner &scanner, Terms &terms) {
   Mistake mistake = take_function(scanner, terms);
   while (mistake.empty() && !scanner.at_end()) mistake = take_operand(scanner, *verb, terms);
   return mistake.empty() ? check_keys(terms) : mistake;
-}
-
-} // namespace
-
-Line parse_line(std::string_view text) {
-  Scanner scanner(text.substr(0, text.find('#')));
-  Line line;
-  if (scanner.at_end()) return line;
-  Terms terms;
-  line.mistake = take_rule(scanner, terms);
-  if (line.mistake.empty()) line.terms = std::move(terms);
-  return line;
 }
 
 } // namespace reqsan::contracts

@@ -11,12 +11,7 @@
 
 namespace reqsan::contracts {
 
-/// A blank line has neither terms nor a mistake.
-struct Line {
-  std::optional<Terms> terms;
-  std::string mistake;
-};
-
-Line parse_line(std::string_view text);
+/// Reads a line that has a rule and no comment. Returns what is wrong with it, or an empty text.
+std::string parse_rule(std::string_view line, Terms &terms);
 
 } // namespace reqsan::contracts

@@ -14,17 +14,15 @@ std::string text_or_null(const std::string &text) {
   return text.empty() ? "null" : json_string(text);
 }
 
-class Fields {
-public:
-  Fields &add(const char *key, const std::string &json) {
-    text_ += format("%s\"%s\":", text_.empty() ? "" : ",", key) + json;
-    return *this;
-  }
-  [[nodiscard]] std::string object() const { return '{' + text_ + '}'; }
+/// Each field is a key and its value, which is JSON already.
+using Fields = std::vector<std::pair<const char *, std::string>>;
 
-private:
-  std::string text_;
-};
+std::string object_of(const Fields &fields) {
+  std::string text;
+  for (const auto &[key, json] : fields)
+    text += format("%s\"%s\":", text.empty() ? "" : ",", key) + json;
+  return '{' + text + '}';
+}
 
 template <typename Item>
 std::string array_of(const std::vector<Item> &items, std::string (*write)(const Item &)) {
@@ -34,82 +32,75 @@ std::string array_of(const std::vector<Item> &items, std::string (*write)(const 
 }
 
 std::string frame_json(const SourceFrame &frame) {
-  return Fields()
-      .add("function", text_or_null(frame.function))
-      .add("file", text_or_null(frame.file))
-      .add("line", line_or_null(frame.line))
-      .add("module", text_or_null(frame.module))
-      .add("offset", number(static_cast<std::int64_t>(frame.offset)))
-      .object();
+  return object_of({{"function", text_or_null(frame.function)},
+                    {"file", text_or_null(frame.file)},
+                    {"line", line_or_null(frame.line)},
+                    {"module", text_or_null(frame.module)},
+                    {"offset", number(static_cast<std::int64_t>(frame.offset))}});
 }
 
 std::string object_json(const ObjectReport &object) {
-  return Fields()
-      .add("name", text_or_null(object.name))
-      .add("size", number(object.size))
-      .add("function", text_or_null(object.function))
-      .add("file", text_or_null(object.file))
-      .add("line", line_or_null(object.line))
-      .object();
+  return object_of({{"name", text_or_null(object.name)},
+                    {"size", number(object.size)},
+                    {"function", text_or_null(object.function)},
+                    {"file", text_or_null(object.file)},
+                    {"line", line_or_null(object.line)}});
 }
 
 std::string peer_json(const PeerReport &peer) {
-  return Fields()
-      .add("parameter", json_string(peer.parameter))
-      .add("rank", number(peer.rank))
-      .add("world_rank", number(peer.world_rank))
-      .add("tag", number(peer.tag))
-      .object();
+  return object_of({{"parameter", json_string(peer.parameter)},
+                    {"rank", number(peer.rank)},
+                    {"world_rank", number(peer.world_rank)},
+                    {"tag", number(peer.tag)}});
 }
 
 std::string operation_json(const OperationReport &operation) {
   const auto entry = [&](const std::string &call, const Trace &origin) {
-    Fields fields;
-    fields.add("call", json_string(call))
-        .add("argument", text_or_null(operation.argument))
-        .add("arguments", json_string(operation.arguments))
-        .add("origin", array_of(origin, frame_json));
+    Fields fields = {{"call", json_string(call)},
+                     {"argument", text_or_null(operation.argument)},
+                     {"arguments", json_string(operation.arguments)},
+                     {"origin", array_of(origin, frame_json)}};
     if (const std::optional<Involvement> &involvement = operation.involvement) {
-      fields.add("role", json_string(involvement->role))
-          .add("communicator", text_or_null(involvement->communicator))
-          .add("peers", array_of(involvement->peers, peer_json));
+      fields.emplace_back("role", json_string(involvement->role));
+      fields.emplace_back("communicator", text_or_null(involvement->communicator));
+      fields.emplace_back("peers", array_of(involvement->peers, peer_json));
     }
-    return fields.object();
+    return object_of(fields);
   };
   if (operation.creation.empty()) return entry(operation.call, operation.origin);
   return entry(operation.call, operation.creation) + ',' + entry(kStartCall, operation.origin);
 }
 
 std::string suppression_json(const SuppressionUse &use) {
-  return Fields().add("rule", json_string(use.rule)).add("count", number(use.count)).object();
+  return object_of({{"rule", json_string(use.rule)}, {"count", number(use.count)}});
 }
 
 } // namespace
 
 std::string as_json(const Report &report) {
-  Fields fields;
-  fields.add("schema", number(kSchema))
-      .add("kind", json_string(report.kind))
-      .add("severity", json_string(kSeverityNames[static_cast<int>(report.severity)]))
-      .add("rank", number(report.process.rank))
-      .add("ranks", number(report.process.rank_count))
-      .add("pid", number(report.process.pid))
-      .add("host", json_string(report.process.host));
-  if (!report.process.job.empty()) fields.add("job", json_string(report.process.job));
-  if (!report.message.empty()) fields.add("message", json_string(report.message));
-  for (const auto &[key, value] : report.numbers) fields.add(key, number(value));
-  for (const auto &[key, value] : report.texts) fields.add(key, text_or_null(value));
-  if (report.object) fields.add("object", object_json(*report.object));
+  Fields fields = {{"schema", number(kSchema)},
+                   {"kind", json_string(report.kind)},
+                   {"severity", json_string(kSeverityNames[static_cast<int>(report.severity)])},
+                   {"rank", number(report.process.rank)},
+                   {"ranks", number(report.process.rank_count)},
+                   {"pid", number(report.process.pid)},
+                   {"host", json_string(report.process.host)}};
+  if (!report.process.job.empty()) fields.emplace_back("job", json_string(report.process.job));
+  if (!report.message.empty()) fields.emplace_back("message", json_string(report.message));
+  for (const auto &[key, value] : report.numbers) fields.emplace_back(key, number(value));
+  for (const auto &[key, value] : report.texts) fields.emplace_back(key, text_or_null(value));
+  if (report.object) fields.emplace_back("object", object_json(*report.object));
   for (const LabelledTrace &labelled : report.traces)
-    fields.add(labelled.key, array_of(labelled.trace, frame_json));
+    fields.emplace_back(labelled.key, array_of(labelled.trace, frame_json));
   if (report.severity != Severity::Note) {
-    fields.add("operations", array_of(report.operations, operation_json))
-        .add("more_operations", number(static_cast<std::int64_t>(report.more_operations)))
-        .add("hint", json_string(report.hint));
+    fields.emplace_back("operations", array_of(report.operations, operation_json));
+    fields.emplace_back("more_operations",
+                        number(static_cast<std::int64_t>(report.more_operations)));
+    fields.emplace_back("hint", json_string(report.hint));
   }
   if (!report.suppressions.empty())
-    fields.add("suppressions", array_of(report.suppressions, suppression_json));
-  return fields.object() + '\n';
+    fields.emplace_back("suppressions", array_of(report.suppressions, suppression_json));
+  return object_of(fields) + '\n';
 }
 
 } // namespace reqsan::report

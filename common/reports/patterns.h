@@ -12,22 +12,6 @@
 
 namespace reqsan::report {
 
-/// A step of a path, which a pattern must match whole.
-class PathName {
-public:
-  explicit PathName(std::string name);
-
-  [[nodiscard]] bool fits(std::string_view pattern) const;
-
-  /// Returns a path pattern that matches only this name, and shows at most `most_bytes` of it.
-  [[nodiscard]] std::string pattern(std::size_t most_bytes) const;
-
-private:
-  std::string bytes_;
-  std::string utf8_;   // as a report file has it, from which rules are written
-  std::string digest_; // it ends the pattern of a name that is too long to be spelt out
-};
-
 namespace pattern_syntax {
 
 inline constexpr std::string_view kDigestStart = "...[";
@@ -35,19 +19,15 @@ inline constexpr std::size_t kDigestSize = kDigestStart.size() + 16 + 1;
 
 /// Takes "\*" or "\xNN" off the pattern. Any other backslash stands for itself.
 inline char take_escape(std::string_view &pattern) {
-  unsigned char byte = '\\';
-  std::size_t size = 1;
-  if (pattern.starts_with("\\*")) {
-    byte = '*';
-    size = 2;
-  } else if (unsigned char spelt = 0;
-             pattern.starts_with("\\x") && pattern.size() >= 4 &&
-             std::from_chars(&pattern[2], &pattern[3] + 1, spelt, 16).ptr == &pattern[3] + 1) {
-    byte = spelt;
-    size = 4;
+  unsigned char byte = 0;
+  if (pattern.starts_with("\\x") && pattern.size() >= 4 &&
+      std::from_chars(&pattern[2], &pattern[3] + 1, byte, 16).ptr == &pattern[3] + 1) {
+    pattern.remove_prefix(4);
+    return static_cast<char>(byte);
   }
-  pattern.remove_prefix(size);
-  return static_cast<char>(byte);
+  const bool is_star = pattern.starts_with("\\*");
+  pattern.remove_prefix(is_star ? 2 : 1);
+  return is_star ? '*' : '\\';
 }
 
 /// Takes what comes before the first wildcard off the pattern.
@@ -117,27 +97,37 @@ inline bool is_abridged(std::string_view pattern) {
              .starts_with(pattern_syntax::kDigestStart);
 }
 
-inline PathName::PathName(std::string name)
-    : bytes_(std::move(name)), utf8_(pattern_syntax::as_utf8(bytes_)),
-      digest_(pattern_syntax::digest_of(utf8_)) {}
+/// A step of a path, which a pattern must match whole.
+class PathName {
+public:
+  explicit PathName(std::string name)
+      : bytes_(std::move(name)), utf8_(pattern_syntax::as_utf8(bytes_)),
+        digest_(pattern_syntax::digest_of(utf8_)) {}
 
-inline bool PathName::fits(std::string_view pattern) const {
-  return pattern.ends_with(digest_) || pattern_syntax::matches(pattern, bytes_, true, true) ||
-         (utf8_.size() != bytes_.size() && pattern_syntax::matches(pattern, utf8_, true, true));
-}
-
-inline std::string PathName::pattern(std::size_t most_bytes) const {
-  std::string pattern;
-  std::string_view rest = utf8_;
-  while (!rest.empty() && utf8_.size() - rest.size() < most_bytes) {
-    const std::string_view bytes = first_character(rest).bytes;
-    if (pattern_syntax::needs_escape(rest, pattern.empty()))
-      for (const unsigned char byte : bytes) pattern += format("\\x%02x", byte);
-    else
-      pattern += bytes == "*" ? "\\*" : bytes;
-    rest.remove_prefix(bytes.size());
+  [[nodiscard]] bool fits(std::string_view pattern) const {
+    return pattern.ends_with(digest_) || pattern_syntax::matches(pattern, bytes_, true, true) ||
+           (utf8_.size() != bytes_.size() && pattern_syntax::matches(pattern, utf8_, true, true));
   }
-  return rest.empty() ? pattern : pattern + digest_;
-}
+
+  /// Returns a path pattern that matches only this name, and shows at most `most_bytes` of it.
+  [[nodiscard]] std::string pattern(std::size_t most_bytes) const {
+    std::string pattern;
+    std::string_view rest = utf8_;
+    while (!rest.empty() && utf8_.size() - rest.size() < most_bytes) {
+      const std::string_view bytes = first_character(rest).bytes;
+      if (pattern_syntax::needs_escape(rest, pattern.empty()))
+        for (const unsigned char byte : bytes) pattern += format("\\x%02x", byte);
+      else
+        pattern += bytes == "*" ? "\\*" : bytes;
+      rest.remove_prefix(bytes.size());
+    }
+    return rest.empty() ? pattern : pattern + digest_;
+  }
+
+private:
+  std::string bytes_;
+  std::string utf8_;   // as a report file has it, from which rules are written
+  std::string digest_; // it ends the pattern of a name that is too long to be spelt out
+};
 
 } // namespace reqsan::report

@@ -5,6 +5,7 @@
 #include "common/support/output.h"
 #include "common/support/spelling.h"
 #include "common/support/text.h"
+#include "common/support/words.h"
 
 #include <algorithm>
 #include <array>
@@ -210,12 +211,6 @@ void append_patterns(Frames frames, std::size_t most_bytes, Patterns &patterns) 
   }
 }
 
-std::string joined(const Patterns &path) {
-  std::string text;
-  for (const std::string &pattern : path) text += (&pattern == path.data() ? "" : " < ") + pattern;
-  return text;
-}
-
 } // namespace
 
 std::vector<std::size_t> rules_covering(const Report &report, std::span<const Suppression> rules) {
@@ -247,8 +242,8 @@ std::vector<std::size_t> rules_covering(const Report &report, std::span<const Su
 }
 
 std::string Suppression::text() const {
-  return printable(kind + ':' + joined(patterns) + (partner.empty() ? "" : " @ ") +
-                   joined(partner));
+  return printable(kind + ':' + joined(patterns, " < ") + (partner.empty() ? "" : " @ ") +
+                   joined(partner, " < "));
 }
 
 std::vector<RuleMistake> parse_suppressions(std::string_view text,

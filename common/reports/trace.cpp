@@ -1,6 +1,7 @@
 #include "common/reports/trace.h"
 
 #include "common/support/output.h"
+#include "common/support/spelling.h"
 #include "common/support/text.h"
 
 #include <algorithm>
@@ -13,8 +14,7 @@ constexpr std::size_t kShortestFoldedRun = 16;
 bool is_fortran_file(std::string_view path) {
   constexpr std::string_view kSuffixes[] = {"f",   "for", "ftn", "fpp", "f77",
                                             "f90", "f95", "f03", "f08"};
-  std::string suffix(path.substr(path.rfind('.') + 1));
-  for (char &letter : suffix) letter = static_cast<char>(letter | ' '); // lower case; digits stay
+  const std::string suffix = folded(path.substr(path.rfind('.') + 1));
   return std::ranges::find(kSuffixes, suffix) != std::end(kSuffixes);
 }
 

@@ -3,6 +3,7 @@
 #include "common/support/input.h"
 #include "common/support/output.h"
 #include "common/support/shell.h"
+#include "common/support/words.h"
 
 #include <charconv>
 
@@ -23,21 +24,13 @@ int parent_of(int pid) {
 }
 
 std::vector<std::string> arguments_of(int pid) {
-  const std::string all = file_of_process(pid, "cmdline");
-  std::vector<std::string> arguments;
-  for (std::size_t start = 0; start < all.size(); start += arguments.back().size() + 1)
-    arguments.emplace_back(all.c_str() + start);
-  return arguments;
+  return split_at(file_of_process(pid, "cmdline"), {"\0", 1});
 }
 
 std::string command_line_of(int pid) {
   constexpr std::size_t kLongest = 4096;
-  std::string line;
-  for (const std::string &argument : arguments_of(pid)) {
-    line += (line.empty() ? "" : " ") + shell_word(argument);
-    if (line.size() > kLongest) return line.substr(0, kLongest) + "...";
-  }
-  return line;
+  const std::string line = to_shell_line(arguments_of(pid));
+  return line.size() > kLongest ? line.substr(0, kLongest) + "..." : line;
 }
 
 std::string path_of_memfd(const std::string &name) { return "/memfd:" + name + " (deleted)"; }

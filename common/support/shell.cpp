@@ -1,8 +1,12 @@
 #include "common/support/shell.h"
 
+#include "common/support/output.h"
+#include "common/support/words.h"
+
 #include <algorithm>
 
 namespace reqsan {
+namespace {
 
 // The C library's isalnum would follow the program's locale.
 bool is_plain_to_shell(unsigned char byte) {
@@ -13,16 +17,30 @@ bool is_plain_to_shell(unsigned char byte) {
          kPunctuation.find(static_cast<char>(byte)) != std::string_view::npos;
 }
 
+} // namespace
+
+bool is_plain_word(std::string_view word) {
+  return !word.empty() && std::ranges::all_of(word, is_plain_to_shell);
+}
+
 std::string shell_word(std::string_view word) {
-  if (!word.empty() && std::ranges::all_of(word, is_plain_to_shell)) return std::string(word);
+  if (is_plain_word(word)) return std::string(word);
   std::string quoted = "'";
-  for (const char character : word) {
-    if (character == '\'')
-      quoted += R"('\'')";
-    else
-      quoted += character;
-  }
+  for (const char sign : word) quoted += sign == '\'' ? R"('\'')" : std::string(1, sign);
   return quoted + "'";
+}
+
+std::string to_shell_line(Words words) {
+  for (std::string &word : words) word = shell_word(word);
+  return joined(words, " ");
+}
+
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const unsigned char byte : text)
+    encoded +=
+        format(byte != '%' && byte != ',' && is_plain_to_shell(byte) ? "%c" : "%%%02X", byte);
+  return encoded;
 }
 
 } // namespace reqsan

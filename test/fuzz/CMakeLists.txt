@@ -4,9 +4,10 @@ set(sources
   common/reports/suppressions.cpp common/reports/trace.cpp
   common/support/input.cpp common/job/options.cpp
   common/support/output.cpp common/support/rule_file.cpp
-  common/support/spelling.cpp common/support/text.cpp)
+  common/support/spelling.cpp common/support/text.cpp common/support/words.cpp)
 list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")
-add_custom_command(OUTPUT parsers_fuzzer DEPENDS ${sources} VERBATIM
+# reqsan_common is built anew whenever a header of these sources changes.
+add_custom_command(OUTPUT parsers_fuzzer DEPENDS ${sources} reqsan_common VERBATIM
   COMMAND "${REQSAN_CLANGXX}" -std=c++20 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined
           -fno-sanitize-recover=all "-I${PROJECT_SOURCE_DIR}"
           ${sources} -o parsers_fuzzer)

@@ -43,10 +43,9 @@ Merged judge(const Files &files, const Policy &policy = {}) {
   if (mkdtemp(folder.data()) == nullptr) throw std::runtime_error("cannot make " + folder);
   for (std::size_t index = 0; index < files.size(); ++index)
     std::ofstream(folder + '/' + std::to_string(1000 + index) + ".jsonl") << files[index];
-  Merger merger;
-  read_reports({folder}, merger);
+  Merged merged = read_reports({folder}, policy);
   std::filesystem::remove_all(folder);
-  return std::move(merger).finish(policy);
+  return merged;
 }
 
 std::string verdict(const Files &files, const Policy &policy = {}) {

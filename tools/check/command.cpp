@@ -2,6 +2,7 @@
 
 #include "common/support/output.h"
 #include "common/support/proc_files.h"
+#include "common/support/shell.h"
 #include "inspect/proc_files.h"
 #include "launch/child.h"
 
@@ -46,66 +47,48 @@ void signal_as_terminal_does(int signal, const Child &child) {
     if (process == child.pid() || getpgid(process) == getpgrp()) kill(process, signal);
 }
 
-class Watch {
-public:
-  Watch(const std::filesystem::path &file, const Words &command, RunFolder &folder)
-      : child_(file, command), folder_(folder) {}
-
-  void wait_for_end() {
-    while (!child_.status() && stop_signal_ == 0) step();
-    const auto deadline = Clock::now() + (stop_signal_ != 0 ? kTimeToStop : kTimeForStragglers);
-    while (child_.has_any_process() && Clock::now() < deadline) step();
-    if (stop_signal_ == 0) {
-      if (child_.has_any_process())
-        std::cerr << "reqsan: the command has left processes running, which are not judged.\n";
-      return;
-    }
-    // A process may start another just before it is killed.
-    for (const auto last = Clock::now() + kTimeToStop;
-         child_.has_any_process() && Clock::now() < last; step())
-      for (const int process : descendants()) kill(process, SIGKILL);
-  }
-
-  /// The signal that stopped or ended the command, or 0.
-  [[nodiscard]] int signal() const {
-    const int status = child_.status().value_or(0);
-    return stop_signal_ == 0 && WIFSIGNALED(status) ? WTERMSIG(status) : stop_signal_;
-  }
-
-  [[nodiscard]] int exit_code() const {
-    return signal() != 0 ? 128 + signal() : WEXITSTATUS(child_.status().value_or(0));
-  }
-
-private:
-  void step() {
-    const std::optional<siginfo_t> signal = child_.next_signal(kPause);
-    folder_.examine_new_programs();
+/// Waits until the command and what it has started are over. Returns the signal that has stopped
+/// it, or 0.
+int wait_for_end(Child &child, RunFolder &folder) {
+  int stop_signal = 0;
+  const auto step = [&] {
+    const std::optional<siginfo_t> signal = child.next_signal(kPause);
+    folder.examine_new_programs();
     if (!signal) return;
-    if (!asks_to_stop(signal->si_signo)) {
-      child_.pass_on(*signal);
-      return;
+    if (asks_to_stop(signal->si_signo)) {
+      stop_signal = signal->si_signo;
+      if (!is_from_terminal(*signal)) signal_as_terminal_does(stop_signal, child);
+    } else {
+      child.pass_on(*signal);
     }
-    stop_signal_ = signal->si_signo;
-    if (!is_from_terminal(*signal)) signal_as_terminal_does(stop_signal_, child_);
-  }
-
-  Child child_;
-  RunFolder &folder_;
-  int stop_signal_ = 0;
-};
+  };
+  while (!child.status() && stop_signal == 0) step();
+  const auto deadline = Clock::now() + (stop_signal != 0 ? kTimeToStop : kTimeForStragglers);
+  while (child.has_any_process() && Clock::now() < deadline) step();
+  if (stop_signal == 0) return 0;
+  // A process may start another just before it is killed.
+  for (const auto last = Clock::now() + kTimeToStop; child.has_any_process() && Clock::now() < last;
+       step())
+    for (const int process : descendants()) kill(process, SIGKILL);
+  return stop_signal;
+}
 
 } // namespace
 
 int run_command(const std::filesystem::path &file, const Words &command, RunFolder &folder) {
   prctl(PR_SET_CHILD_SUBREAPER, 1); // so that orphans stay among the descendants
   folder.examine(file);
-  Watch watch(file, command, folder);
-  watch.wait_for_end();
-  if (watch.signal() != 0)
-    folder.add_gap(format("the command was stopped by signal %d (%s), so tests may not have run.",
-                          watch.signal(), strsignal(watch.signal())),
-                   to_shell_line(command));
-  return watch.exit_code();
+  Child child(file, command);
+  int signal = wait_for_end(child, folder);
+  if (signal == 0 && child.has_any_process())
+    std::cerr << "reqsan: the command has left processes running, which are not judged.\n";
+  const int status = child.status().value_or(0);
+  if (signal == 0 && WIFSIGNALED(status)) signal = WTERMSIG(status);
+  if (signal == 0) return WEXITSTATUS(status);
+  folder.add_gap(format("the command was stopped by signal %d (%s), so tests may not have run.",
+                        signal, strsignal(signal)),
+                 to_shell_line(command));
+  return 128 + signal;
 }
 
 } // namespace reqsan::tools

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/run_folder.h"
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 namespace reqsan::tools {
 

@@ -5,7 +5,7 @@
 #include "common/job/preload.h"
 #include "launch/environment.h"
 #include "toolchain/installation.h"
-#include "toolchain/words.h"
+#include "toolchain/process.h"
 
 #include <cstdlib>
 #include <fstream>
@@ -16,11 +16,6 @@ namespace reqsan::tools {
 namespace {
 
 constexpr const char *kOptionsVariable = "REQSAN_OPTIONS";
-
-std::string value_of(const char *variable) {
-  const char *value = std::getenv(variable);
-  return value != nullptr ? value : "";
-}
 
 Options callers_options() {
   Options parsed;
@@ -53,7 +48,7 @@ void pass_options_on(bool takes_report_dir) {
 }
 
 void append_to_list(const char *variable, const std::string &initial, const std::string &items) {
-  const std::string before = std::getenv(variable) != nullptr ? value_of(variable) : initial;
+  const std::string before = value_of(variable, initial);
   setenv(variable, (before.empty() ? items : before + ',' + items).c_str(), 1);
 }
 

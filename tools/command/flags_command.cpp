@@ -1,7 +1,8 @@
 #include "command/subcommands.h"
 #include "common/support/input.h"
+#include "common/support/shell.h"
+#include "toolchain/build_config.h"
 #include "toolchain/flags.h"
-#include "toolchain/installation.h"
 
 #include <iostream>
 
@@ -9,7 +10,8 @@ namespace reqsan::tools {
 
 void add_flags_command(CLI::App &reqsan) {
   CLI::App *command = reqsan.add_subcommand("flags", "Print the flags that add ReqSan to a build");
-  const std::string clang = llvm_version().empty() ? "clang" : "clang-" + llvm_version();
+  const std::string llvm = build::kLlvmMajorVersion;
+  const std::string clang = llvm.empty() ? "clang" : "clang-" + llvm;
   command->footer("Example:\n  mpicc -cc=" + clang +
                   " $(reqsan flags --compile) main.c $(reqsan flags --link)");
   CLI::Option *compile = command->add_flag("--compile")

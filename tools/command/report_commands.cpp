@@ -1,6 +1,7 @@
 #include "command/subcommands.h"
 #include "command/verdict.h"
 #include "merge/identity.h"
+#include "merge/reading.h"
 #include "merge/writers.h"
 
 #include <iostream>
@@ -19,7 +20,7 @@ void report(Settings &settings) {
 }
 
 void suppress(Settings &settings) {
-  const merge::Merged merged = merge_reports(settings.places, {});
+  const merge::Merged merged = merge::read_reports(settings.places, {});
   merge::write_suppressions(merged, std::cout);
   flush_or_fail(std::cout);
   for (const std::string &gap : merged.gaps) warn(gap);

@@ -1,7 +1,7 @@
 // Each function adds subcommands of reqsan, with the callbacks that carry them out.
 #pragma once
 
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <CLI/App.hpp>
 

@@ -1,6 +1,5 @@
 #include "command/verdict.h"
 
-#include "common/job/lost_reports.h"
 #include "common/support/input.h"
 #include "common/support/text.h"
 #include "merge/reading.h"
@@ -22,18 +21,6 @@ std::map<std::string, merge::Writer *> writers() {
 }
 
 } // namespace
-
-merge::Merged merge_reports(const Words &places, const merge::Policy &policy) {
-  merge::Merger merger;
-  merge::read_reports(places, merger);
-  merge::Merged merged = std::move(merger).finish(policy);
-  for (const std::string &place : places)
-    if (const auto mark = mark_of_lost_reports(place); mark && std::filesystem::exists(*mark))
-      merged.gaps.push_back("A process could not write its reports to '" + place + "', as " +
-                            *mark +
-                            " shows. Make the folder anew, so that every rank may write to it.");
-  return merged;
-}
 
 void flush_or_fail(std::ostream &out) {
   if (!out.flush()) throw std::system_error(errno, std::generic_category(), "cannot write");
@@ -67,7 +54,7 @@ void Verdict::open_output() {
 
 int Verdict::print(const Words &places, std::ostream &usual) {
   merge::SourceTree sources(source_root_);
-  const merge::Merged merged = merge_reports(places, policy_);
+  const merge::Merged merged = merge::read_reports(places, policy_);
   std::ostream &out = output_.is_open() ? output_ : usual;
   writers().at(format_)(merged, sources, out);
   flush_or_fail(out);

@@ -2,16 +2,14 @@
 // verdict.
 #pragma once
 
+#include "common/support/words.h"
 #include "merge/merger.h"
-#include "toolchain/words.h"
 
 #include <CLI/App.hpp>
 
 #include <fstream>
 
 namespace reqsan::tools {
-
-merge::Merged merge_reports(const Words &places, const merge::Policy &policy);
 
 /// Throws if what was written has not arrived.
 void flush_or_fail(std::ostream &out);

@@ -2,8 +2,8 @@
 
 #include "common/support/output.h"
 #include "common/support/text.h"
+#include "common/support/words.h"
 #include "ranks/rank_set.h"
-#include "toolchain/words.h"
 
 #include <algorithm>
 #include <map>

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <climits>
 #include <cstring>
 #include <map>
 
@@ -25,8 +24,8 @@ std::optional<int> if_known(int number) {
 /// The thread runs on meanwhile, so its pointers may lead anywhere.
 std::string call_of(const ThreadStatus &thread, Memory &memory) {
   Address address = thread.calls;
-  for (int step = 0; step < 3; ++step) address = memory.read<Address>(address).value_or(0);
-  const auto text = memory.read<std::array<char, 48>>(address).value_or(std::array<char, 48>{});
+  for (int step = 0; step < 3; ++step) address = memory.read<Address>(address);
+  const auto text = memory.read<std::array<char, 48>>(address);
   const auto *end = std::ranges::find_if_not(
       text, [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; });
   const std::string name(text.begin(), end);
@@ -42,8 +41,7 @@ long own_id_of(int thread) {
 std::vector<Thread> threads_on(const RankStatusPage &page, int pid, Memory &memory, Depth depth) {
   using List = std::array<ThreadStatus, RankStatusPage::kMostThreads>;
   std::map<long, ThreadStatus> listed;
-  for (const ThreadStatus &thread : memory.read<List>(page.threads).value_or(List{}))
-    listed[thread.id] = thread;
+  for (const ThreadStatus &thread : memory.read<List>(page.threads)) listed[thread.id] = thread;
   std::vector<Thread> threads;
   for (const int id : threads_of(pid)) {
     const ThreadStatus &thread = listed[own_id_of(id)];
@@ -70,21 +68,21 @@ bool read_status_page(Rank &rank, Address address, Depth depth, Unwinder &unwind
     rank.problem = why_unreadable(errno);
     return address_of_memfd(rank.pid, kStatusPageName).has_value();
   }
-  const std::optional<RankStatusPage> page = memory.read<RankStatusPage>(address);
-  if (!page || page->layout == 0) return false;
-  if (page->layout != RankStatusPage::kLayout) {
+  const auto page = memory.read<RankStatusPage>(address);
+  if (page.layout == 0) return false;
+  if (page.layout != RankStatusPage::kLayout) {
     rank.problem = "it runs another version of ReqSan";
     return true;
   }
-  if (page->pid != own_id_of(rank.pid)) return false; // a child of vfork
-  rank.rank = if_known(page->rank);
-  rank.rank_count = if_known(page->rank_count);
+  if (page.pid != own_id_of(rank.pid)) return false; // it has ended, or is a child of vfork
+  rank.rank = if_known(page.rank);
+  rank.rank_count = if_known(page.rank_count);
   using Indexes = std::array<Address, RankStatusPage::kMostThreads>;
   rank.pending = 0;
-  for (const Address index : memory.read<Indexes>(page->indexes).value_or(Indexes{}))
-    if (index != 0) *rank.pending += memory.read<std::int64_t>(index).value_or(0);
-  rank.threads = threads_on(*page, rank.pid, memory, depth);
-  if (depth != Depth::Calls) unwinder.add_stacks(rank, page->runtime, depth);
+  for (const Address index : memory.read<Indexes>(page.indexes))
+    *rank.pending += memory.read<std::int64_t>(index);
+  rank.threads = threads_on(page, rank.pid, memory, depth);
+  if (depth != Depth::Calls) unwinder.add_stacks(rank, page.runtime, depth);
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "inspect/proc_files.h"
 
+#include "common/support/output.h"
 #include "common/support/proc_files.h"
 
 #include <filesystem>
@@ -10,8 +11,6 @@ namespace reqsan::tools {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path folder_of(int pid) { return fs::path("/proc") / std::to_string(pid); }
 
 std::vector<int> numbers_in(const fs::path &folder) {
   std::vector<int> numbers;
@@ -28,11 +27,11 @@ std::vector<int> numbers_in(const fs::path &folder) {
 
 std::vector<int> all_processes() { return numbers_in("/proc"); }
 
-std::vector<int> threads_of(int pid) { return numbers_in(folder_of(pid) / "task"); }
+std::vector<int> threads_of(int pid) { return numbers_in(format("/proc/%d/task", pid)); }
 
 Words proc_lines(int pid, const char *file) {
   Words lines;
-  std::ifstream stream(folder_of(pid) / file);
+  std::ifstream stream(format("/proc/%d/%s", pid, file));
   for (std::string line; std::getline(stream, line);) lines.push_back(line);
   return lines;
 }
@@ -54,14 +53,8 @@ std::optional<Address> address_of_memfd(int pid, const std::string &name) {
 }
 
 Memory::Memory(int pid) {
-  file_.pubsetbuf(nullptr, 0);
-  file_.open(folder_of(pid) / "mem", std::ios::in | std::ios::binary);
-}
-
-bool Memory::read(Address address, void *bytes, std::streamsize size) {
-  std::istream stream(&file_);
-  return kAddressSpace.contains(address) &&
-         stream.seekg(address).read(static_cast<char *>(bytes), size).good();
+  file_.rdbuf()->pubsetbuf(nullptr, 0);
+  file_.open(format("/proc/%d/mem", pid), std::ios::binary);
 }
 
 } // namespace reqsan::tools

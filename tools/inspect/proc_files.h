@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/support/range.h"
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <fstream>
 #include <optional>
@@ -30,15 +30,17 @@ public:
 
   [[nodiscard]] bool is_open() const { return file_.is_open(); }
 
-  template <typename T> std::optional<T> read(Address address) {
+  /// Returns T{} where the memory cannot be read.
+  template <typename T> T read(Address address) {
     T value{};
-    return read(address, &value, sizeof value) ? std::optional(value) : std::nullopt;
+    file_.clear();
+    const bool is_read = kAddressSpace.contains(address) &&
+                         file_.seekg(address).read(reinterpret_cast<char *>(&value), sizeof value);
+    return is_read ? value : T{};
   }
 
 private:
-  bool read(Address address, void *bytes, std::streamsize size);
-
-  std::filebuf file_;
+  std::ifstream file_;
 };
 
 } // namespace reqsan::tools

@@ -1,5 +1,7 @@
 #include "inspect/relay.h"
 
+#include "common/support/output.h"
+
 #include <map>
 #include <sstream>
 
@@ -23,12 +25,10 @@ Words parcels_of(const std::string &text, std::uint64_t sender) {
   const std::size_t count = text.size() / kPieceSize + 1;
   Words lines;
   for (std::size_t index = 0; index < count; ++index) {
-    std::ostringstream line;
-    line << kMark << sender << ' ' << index << ' ' << count << " <"
-         << text.substr(index * kPieceSize, kPieceSize) << '>';
-    std::string padded = line.str();
-    padded.resize(kLineSize - 1, ' ');
-    lines.push_back(padded + '\n');
+    std::string line = std::string(kMark) + format("%lu %zu %zu <", sender, index, count) +
+                       text.substr(index * kPieceSize, kPieceSize) + '>';
+    line.resize(kLineSize - 1, ' ');
+    lines.push_back(line + '\n');
   }
   return lines;
 }
@@ -36,8 +36,7 @@ Words parcels_of(const std::string &text, std::uint64_t sender) {
 Delivery unpack_parcels(const std::string &output) {
   Delivery delivery;
   std::map<std::uint64_t, Shipment> shipments;
-  std::istringstream lines(output);
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string &line : split_at(output, "\n")) {
     const std::size_t mark = line.find(kMark);
     if (mark == std::string::npos) {
       delivery.other_lines.push_back(line);

@@ -2,7 +2,7 @@
 // their streams wherever its buffer ends, and may put a label before each line.
 #pragma once
 
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <cstdint>
 

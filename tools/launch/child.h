@@ -2,7 +2,7 @@
 // its place.
 #pragma once
 
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <chrono>
 #include <csignal>

@@ -1,7 +1,7 @@
 // Reads how a program was linked. The file may hold any bytes.
 #pragma once
 
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <cstdint>
 #include <filesystem>

@@ -1,6 +1,7 @@
 #include "launch/environment.h"
 
 #include "common/job/preload.h"
+#include "toolchain/process.h"
 
 #include <cstdlib>
 #include <stdexcept>
@@ -10,9 +11,8 @@ namespace reqsan::tools {
 namespace {
 
 void prepend(const std::string &variable, const std::string &item) {
-  const char *users = std::getenv(variable.c_str());
-  const std::string list = users != nullptr && *users != '\0' ? item + ':' + users : item;
-  setenv(variable.c_str(), list.c_str(), 1);
+  const std::string users = value_of(variable);
+  setenv(variable.c_str(), (users.empty() ? item : item + ':' + users).c_str(), 1);
 }
 
 // take_back_additions takes the item out again.

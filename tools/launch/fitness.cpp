@@ -60,24 +60,15 @@ std::string advice_for(const Mpi &mpi) {
          std::string(mpi.build) + "'.";
 }
 
-bool needs_our_mpi(const ElfFile &elf, const std::string &name) {
-  const Mpi &ours = kMpich.build == build::kMpiName ? kMpich : kOpenMpi;
-  bool found = false;
-  for (const std::string &library : elf.needed_libraries()) {
-    const Mpi *mpi = mpi_of(library);
-    if (mpi == nullptr) continue;
-    if (mpi != &ours)
+void refuse_other_mpi(const ElfFile &elf, const std::string &name) {
+  for (const std::string &library : elf.needed_libraries())
+    if (const Mpi *mpi = mpi_of(library); mpi != nullptr && mpi->build != build::kMpiName)
       refuse(name, "uses " + std::string(mpi->name) + " (" + library +
-                       "), but this ReqSan is for " + std::string(ours.name) + ". " +
-                       advice_for(*mpi));
-    found = true;
-  }
-  return found;
+                       "), but this ReqSan is for " + build::kMpiTitle + ". " + advice_for(*mpi));
 }
 
 bool needs_any_mpi(const ElfFile &elf) {
-  return std::ranges::any_of(elf.needed_libraries(),
-                             [](const std::string &library) { return mpi_of(library) != nullptr; });
+  return std::ranges::any_of(elf.needed_libraries(), mpi_of);
 }
 
 bool defines_mpi(const ElfFile &elf) {
@@ -142,16 +133,17 @@ void refuse_launcher(std::filesystem::path file, const std::string &name) {
 
 Fitness examine(const std::filesystem::path &file, const std::string &name) {
   const ElfFile elf(file);
+  const bool needs_mpi = needs_any_mpi(elf);
   // No launcher links MPI, and there are simulation codes called hydra.
-  if (!needs_any_mpi(elf)) refuse_launcher(file, name);
+  if (!needs_mpi) refuse_launcher(file, name);
   refuse_unless_it_preloads(elf.kind(), file, name);
   if (elf.kind() != ElfFile::Kind::Dynamic) return {};
 
-  const bool is_ours = needs_our_mpi(elf, name);
+  refuse_other_mpi(elf, name);
   const bool has_own_mpi = defines_mpi(elf);
-  if (!is_ours && (has_own_mpi || holds_stripped_mpi(elf))) refuse(name, kStaticMpi);
+  if (!needs_mpi && (has_own_mpi || holds_stripped_mpi(elf))) refuse(name, kStaticMpi);
   // Its own PMPI_Init may be a tool's, which passes the call on, or that of a second MPI.
-  return {.links_our_mpi = is_ours && !has_own_mpi, .asan_library = asan_library_of(elf)};
+  return {.links_our_mpi = needs_mpi && !has_own_mpi, .asan_library = asan_library_of(elf)};
 }
 
 std::optional<std::string> why_mpi_goes_unseen(const std::filesystem::path &file) {

@@ -3,9 +3,7 @@
 #include "toolchain/process.h"
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
-#include <sstream>
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,10 +21,8 @@ int why_not_executable(const std::filesystem::path &file) {
 }
 
 std::filesystem::path search_path(const std::string &name) {
-  const char *path = std::getenv("PATH");
-  std::istringstream folders(std::string(path != nullptr ? path : "/bin:/usr/bin") + ':');
   bool was_denied = false;
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  for (const std::string &folder : split_at(value_of("PATH", "/bin:/usr/bin") + ':', ":")) {
     auto file = std::filesystem::path(folder.empty() ? "." : folder) / name;
     const int error = why_not_executable(file);
     if (error == 0) return file;

@@ -1,7 +1,7 @@
 // Finds and starts the user's program as a shell would.
 #pragma once
 
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <filesystem>
 #include <stdexcept>

@@ -2,7 +2,7 @@
 // nothing was checked.
 #pragma once
 
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <filesystem>
 

@@ -5,7 +5,7 @@
 namespace reqsan::merge {
 namespace {
 
-std::string joined(const std::vector<std::string> &sentences) {
+std::string as_lines(const std::vector<std::string> &sentences) {
   std::string text;
   for (const std::string &sentence : sentences) text += printable(sentence) + '\n';
   return text;
@@ -13,9 +13,7 @@ std::string joined(const std::vector<std::string> &sentences) {
 
 void write_entry(const Entry &entry, bool fails, SourceTree &sources, std::ostream &out) {
   const Record &record = entry.sample;
-  const std::vector<Site> sites = sites_of(record, sources);
-  const Site *blamed = blamed_among(sites);
-  const SourceFrame frame = blamed != nullptr ? blamed->frame : SourceFrame{};
+  const SourceFrame frame = blamed_among(sites_of(record, sources));
   const auto attribute = [&](const char *name, const std::string &value) {
     if (!value.empty()) out << ' ' << name << "=\"" << as_markup(printable(value)) << '"';
   };
@@ -48,10 +46,10 @@ void write_junit(const Merged &merged, SourceTree &sources, std::ostream &out) {
   out << "    <testcase classname=\"reqsan\" name=\"the reports are complete\">\n";
   if (!merged.gaps.empty())
     out << R"(      <error type="incomplete" message=")" << as_markup(printable(merged.gaps[0]))
-        << "\">" << as_markup(joined(merged.gaps)) << "</error>\n";
+        << "\">" << as_markup(as_lines(merged.gaps)) << "</error>\n";
   out << "      <system-out>";
-  for (const Hang &hang : merged.hangs) out << as_markup(joined(sentences_on(hang)));
-  out << as_markup(joined(sentences_on_coverage(merged))) << "</system-out>\n"
+  for (const Hang &hang : merged.hangs) out << as_markup(as_lines(sentences_on(hang)));
+  out << as_markup(as_lines(sentences_on_coverage(merged))) << "</system-out>\n"
       << "    </testcase>\n  </testsuite>\n</testsuites>\n";
 }
 

@@ -1,7 +1,10 @@
 #include "merge/reading.h"
 
+#include "common/job/lost_reports.h"
+
 #include <algorithm>
 #include <deque>
+#include <filesystem>
 #include <fstream>
 #include <future>
 #include <system_error>
@@ -15,17 +18,20 @@ namespace fs = std::filesystem;
 constexpr std::size_t kBatchBytes = 256 << 10;
 constexpr unsigned kMostThreads = 8;
 
-std::vector<std::string> files_in(const std::vector<std::string> &places) {
+/// The merger is told of each place that does not exist.
+std::vector<std::string> files_in(const std::vector<std::string> &places, Merger &merger) {
   std::vector<std::string> files;
   for (const std::string &place : places) {
-    const fs::path path = fs::weakly_canonical(place);
-    if (!fs::is_directory(path)) {
-      files.push_back(fs::is_regular_file(path) ? path.string() : place); // else a pipe
-      continue;
+    if (!fs::exists(place)) {
+      merger.note_absent_folder(place);
+    } else if (!fs::is_directory(place)) {
+      files.push_back(fs::is_regular_file(place) ? fs::canonical(place).string()
+                                                 : place); // else a pipe
+    } else {
+      for (const auto &entry : fs::recursive_directory_iterator(fs::canonical(place)))
+        if (entry.path().native().ends_with(".jsonl") && entry.is_regular_file())
+          files.push_back(entry.path());
     }
-    for (const fs::directory_entry &entry : fs::recursive_directory_iterator(path))
-      if (entry.path().native().ends_with(".jsonl") && entry.is_regular_file())
-        files.push_back(entry.path());
   }
   std::ranges::sort(files);
   files.erase(std::ranges::unique(files).begin(), files.end());
@@ -160,18 +166,19 @@ void read_lines(const std::string &file, Pipeline &pipeline) {
 
 } // namespace
 
-void read_reports(const std::vector<std::string> &places, Merger &merger) {
-  std::vector<std::string> present;
-  for (const std::string &place : places) {
-    if (fs::exists(place))
-      present.push_back(place);
-    else
-      merger.note_absent_folder(place);
-  }
-  const std::vector<std::string> files = files_in(present);
+Merged read_reports(const std::vector<std::string> &places, const Policy &policy) {
+  Merger merger;
+  const std::vector<std::string> files = files_in(places, merger);
   Pipeline pipeline(merger);
   for (const std::string &file : files) read_lines(file, pipeline);
   pipeline.flush(0);
+  Merged merged = std::move(merger).finish(policy);
+  for (const std::string &place : places)
+    if (const auto mark = mark_of_lost_reports(place); mark && fs::exists(*mark))
+      merged.gaps.push_back("A process could not write its reports to '" + place + "', as " +
+                            *mark +
+                            " shows. Make the folder anew, so that every rank may write to it.");
+  return merged;
 }
 
 } // namespace reqsan::merge

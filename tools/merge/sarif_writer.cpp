@@ -5,7 +5,7 @@
 #include "common/support/text.h"
 #include "merge/json_parts.h"
 #include "merge/writers.h"
-#include "toolchain/installation.h"
+#include "toolchain/build_config.h"
 
 #include <algorithm>
 
@@ -160,7 +160,7 @@ Json sarif_results(const Merged &merged, SourceTree &sources) {
     if (results.size() == kMostResults) break;
     const Record &record = entry.sample;
     std::vector<Site> sites = sites_of(record, sources);
-    const SourceFrame frame = sites.empty() ? SourceFrame{} : blamed_among(sites)->frame;
+    const SourceFrame frame = blamed_among(sites);
     // GitHub takes results with one rule, file and hash for one alert, as behind a wrapper.
     std::string hash = sources.text_of(frame.file).line_hash(frame.line);
     if (hash.empty() || !alerts.insert(record.kind + '\0' + frame.file + '\0' + hash).second)
@@ -209,8 +209,9 @@ Json sarif_invocation(const Merged &merged) {
 
 void write_sarif(const Merged &merged, SourceTree &sources, std::ostream &out) {
   Json run;
-  run["tool"]["driver"] = {
-      {"name", "ReqSan"}, {"semanticVersion", tools::version()}, {"rules", sarif_rules(merged)}};
+  run["tool"]["driver"] = {{"name", "ReqSan"},
+                           {"semanticVersion", tools::build::kVersion},
+                           {"rules", sarif_rules(merged)}};
   run["originalUriBaseIds"][kSourceRoot]["uri"] = as_uri(sources.root() / "");
   run["invocations"].push_back(sarif_invocation(merged));
   run["columnKind"] = "utf16CodeUnits";

@@ -54,14 +54,14 @@ void SourceFile::hash_lines() {
     std::uint64_t hash = 0;
     for (const char16_t unit : std::u16string_view(units).substr(start, kWindow))
       hash = hash * kBase + unit;
-    hashes_.push_back({hash, ++occurrences[hash]});
+    hashes_.push_back(format("%lx:%d", hash, ++occurrences[hash]));
   }
 }
 
 std::string SourceFile::line_hash(int number) {
   if (!line(number)) return {};
   if (hashes_.empty()) hash_lines();
-  return format("%lx:%d", hashes_[number - 1].hash, hashes_[number - 1].occurrence);
+  return hashes_[number - 1];
 }
 
 } // namespace reqsan::merge

@@ -21,16 +21,11 @@ public:
   std::string line_hash(int number);
 
 private:
-  struct LineHash {
-    std::uint64_t hash;
-    int occurrence;
-  };
-
   void hash_lines();
 
   std::string text_;
   std::vector<std::size_t> starts_;
-  std::vector<LineHash> hashes_;
+  std::vector<std::string> hashes_;
 };
 
 /// SARIF counts columns in UTF-16 units, and the upload action hashes them.

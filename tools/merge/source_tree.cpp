@@ -63,7 +63,7 @@ const fs::path &SourceTree::locate(const std::string &file) {
   return place->second;
 }
 
-const SourceFrame *SourceTree::own_frame(const Trace &trace) {
+const SourceFrame &SourceTree::own_frame(const Trace &trace) {
   const auto distance = [&](const SourceFrame &frame) {
     if (frame.file.empty()) return report::is_in_system_library(frame) ? 5 : 4;
     const fs::path &path = locate(frame.file);
@@ -72,7 +72,7 @@ const SourceFrame *SourceTree::own_frame(const Trace &trace) {
     if (!presence->second) return is_of_system(path) || frame.is_in_c_library() ? 3 : 1;
     return is_of_system(path) ? 2 : 0;
   };
-  return trace.empty() ? nullptr : &*std::ranges::min_element(trace, {}, distance);
+  return *std::ranges::min_element(trace, {}, distance);
 }
 
 SourceFile &SourceTree::text_of(const std::string &file) {

@@ -23,9 +23,9 @@ public:
   /// Returns the file's path relative to the root, unless the file lies outside it.
   const std::filesystem::path &locate(const std::string &file);
 
-  /// Returns the innermost frame in the user's own code, or the nearest to that. It is null for an
-  /// empty trace.
-  const SourceFrame *own_frame(const Trace &trace);
+  /// Returns the innermost frame in the user's own code, or the nearest to that. The trace must not
+  /// be empty.
+  const SourceFrame &own_frame(const Trace &trace);
 
   /// Returns the text of a file of the tree. The text has no lines if the file cannot be read.
   SourceFile &text_of(const std::string &file);

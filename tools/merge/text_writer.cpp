@@ -7,11 +7,10 @@ namespace reqsan::merge {
 std::string text_of(const Entry &entry, SourceTree &sources) {
   const Record &record = entry.sample;
   const std::vector<Site> sites = sites_of(record, sources);
-  const Site *blamed = blamed_among(sites);
   std::string text;
   const auto line = [&](const std::string &words) { text += printable(words) + '\n'; };
-  line((blamed != nullptr ? place_of(blamed->frame) : "reqsan") + ": " + name_of(record.severity) +
-       ": " + record.kind + ' ' + extent_of(entry));
+  line((sites.empty() ? "reqsan" : place_of(blamed_among(sites))) + ": " +
+       name_of(record.severity) + ": " + record.kind + ' ' + extent_of(entry));
   if (!record.message.empty()) line(record.message);
   for (const Site &site : sites) {
     line(place_of(site.frame) + ": note: " + site.caption);

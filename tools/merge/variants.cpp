@@ -2,6 +2,7 @@
 
 #include "common/reports/kinds.h"
 #include "common/support/text.h"
+#include "common/support/words.h"
 #include "merge/holder.h"
 #include "merge/wording.h"
 
@@ -13,14 +14,9 @@ namespace {
 
 /// Leaves out each argument for which `is_left_out` holds.
 std::string without(std::string_view arguments, bool (*is_left_out)(std::string_view)) {
-  constexpr std::string_view kComma = ", ";
-  std::string text;
-  while (!arguments.empty()) {
-    const std::string_view argument = arguments.substr(0, arguments.find(kComma));
-    if (!is_left_out(argument)) text.append(text.empty() ? "" : kComma).append(argument);
-    arguments.remove_prefix(std::min(arguments.size(), argument.size() + kComma.size()));
-  }
-  return text;
+  Words kept = split_at(arguments, ", ");
+  std::erase_if(kept, is_left_out);
+  return joined(kept, ", ");
 }
 
 bool is_address(std::string_view argument) { return argument.find("=0x") != std::string::npos; }

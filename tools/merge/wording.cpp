@@ -2,6 +2,7 @@
 
 #include "common/reports/kinds.h"
 #include "common/support/text.h"
+#include "common/support/words.h"
 #include "merge/holder.h"
 
 #include <algorithm>
@@ -12,9 +13,8 @@ namespace {
 std::string hosts_of(const Entry &entry) {
   constexpr std::size_t kMostNamed = 4;
   if (entry.hosts.size() > kMostNamed) return counted(std::ssize(entry.hosts), "host");
-  std::string names;
-  for (const std::string &host : entry.hosts) names += (names.empty() ? " " : ", ") + host;
-  return (entry.hosts.size() == 1 ? "host" : "hosts") + names;
+  return (entry.hosts.size() == 1 ? "host " : "hosts ") +
+         joined({entry.hosts.begin(), entry.hosts.end()}, ", ");
 }
 
 std::string caption_of_stack(const Record &record) {
@@ -40,14 +40,6 @@ Stage stage_of(const Operation &operation, const Record &record) {
     return Stage::LateUse;
   const Operation *older = older_operation_of(record);
   return older != nullptr && &operation < older ? Stage::LaterPost : Stage::Post;
-}
-
-Site site_at(std::string caption, Trace stack, SourceTree &sources) {
-  const std::ptrdiff_t own = sources.own_frame(stack) - stack.data();
-  for (SourceFrame &frame : stack)
-    if (!frame.file.empty()) frame.file = sources.locate(frame.file);
-  SourceFrame frame = stack[own];
-  return {std::move(caption), std::move(frame), std::move(stack)};
 }
 
 std::string sentence_on(const WaitGroup &group) {
@@ -95,12 +87,12 @@ std::string extent_of(const Entry &entry) {
 
 std::vector<Site> sites_of(const Record &record, SourceTree &sources) {
   std::vector<Site> sites;
-  const auto add = [&](std::string caption, const Trace &stack, Stage stage) {
+  const auto add = [&](std::string caption, Trace stack, Stage stage) {
     if (stack.empty()) return;
-    const bool is_first = blamed_among(sites) == nullptr;
-    sites.push_back(site_at(std::move(caption), stack, sources));
-    sites.back().stage = stage;
-    sites.back().is_blamed = is_first;
+    const SourceFrame &own = sources.own_frame(stack);
+    for (SourceFrame &frame : stack)
+      if (!frame.file.empty()) frame.file = sources.locate(frame.file);
+    sites.push_back({std::move(caption), own, std::move(stack), stage});
   };
   if (const auto &object = record.object; object && !object->file.empty())
     sites.push_back(
@@ -118,13 +110,13 @@ std::vector<Site> sites_of(const Record &record, SourceTree &sources) {
   // A post and a death may share a line, but not an address.
   if (has_own_stack && !is_incident && record.writer.empty())
     add(caption_of_stack(record), record.stack, Stage::Discovery);
-  if (!sites.empty() && blamed_among(sites) == nullptr) sites[0].is_blamed = true;
   return sites;
 }
 
-const Site *blamed_among(const std::vector<Site> &sites) {
-  const auto site = std::ranges::find_if(sites, &Site::is_blamed);
-  return site != sites.end() ? &*site : nullptr;
+SourceFrame blamed_among(const std::vector<Site> &sites) {
+  for (const Site &site : sites)
+    if (!site.stack.empty()) return site.frame;
+  return sites.empty() ? SourceFrame{} : sites[0].frame;
 }
 
 std::vector<std::string> sentences_on(const Hang &hang) {

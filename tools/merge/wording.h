@@ -24,15 +24,14 @@ struct Site {
   SourceFrame frame;   // the one to show the source of, with its file as the tree has it
   Trace stack;         // Its files are as the tree has them. A declaration has none.
   Stage stage = Stage::Declaration;
-  bool is_blamed = false;
 };
 
-/// Returns the sites in the order in which a report shows them. One is blamed, unless there are
-/// none.
+/// Returns the sites in the order in which a report shows them.
 std::vector<Site> sites_of(const Record &record, SourceTree &sources);
 
-/// Returns null if there are no sites.
-const Site *blamed_among(const std::vector<Site> &sites);
+/// Returns the frame of the first site that has a stack, or else of the declaration, or an empty
+/// one.
+SourceFrame blamed_among(const std::vector<Site> &sites);
 
 /// Returns a heading, and then who waits for whom.
 std::vector<std::string> sentences_on(const Hang &hang);

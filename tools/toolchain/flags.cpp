@@ -1,13 +1,11 @@
 #include "toolchain/flags.h"
 
 #include "common/support/input.h"
+#include "common/support/output.h"
+#include "common/support/shell.h"
 #include "toolchain/build_config.h"
-#include "toolchain/digest.h"
 #include "toolchain/installation.h"
-
-#include <algorithm>
-#include <cstdlib>
-#include <sstream>
+#include "toolchain/process.h"
 
 namespace reqsan::tools {
 namespace {
@@ -15,14 +13,7 @@ namespace {
 // Linker flags are joined into one word where possible, since build systems reorder flags and drop
 // repeated ones.
 Words for_linker(const Words &words) {
-  const auto has_comma = [](const std::string &word) {
-    return word.find(',') != std::string::npos;
-  };
-  if (std::ranges::none_of(words, has_comma)) {
-    std::string joined = "-Wl";
-    for (const std::string &word : words) joined += ',' + word;
-    return {joined};
-  }
+  if (joined(words, "").find(',') == std::string::npos) return {"-Wl," + joined(words, ",")};
   Words flags;
   for (const std::string &word : words) flags.insert(flags.end(), {"-Xlinker", word});
   return flags;
@@ -53,20 +44,30 @@ Words rule_file_flags(const std::string &kind, const std::string &file, FlagUse 
 // A compiler cache hashes the flags, and not the files that they name. Clang passes over the
 // arguments of a plugin that it does not know.
 std::string digest_flag(const ExtraChecks &extra_checks) {
-  Words files = concatenate({extra_checks.contracts_files, extra_checks.ignore_lists});
-  for (std::string &file : files) file = with_home(file);
-  files.push_back(plugin_path());
-  return "-fplugin-arg-reqsan-" + digest_of_files(files);
+  constexpr std::size_t kMostBytes = std::size_t{16} << 20; // more than the plugin reads of any
+  Words contents;
+  for (const std::string &file :
+       concatenate({extra_checks.contracts_files, extra_checks.ignore_lists, {plugin_path()}})) {
+    std::error_code ignored;
+    // A read would use up a pipe.
+    const bool is_regular = std::filesystem::is_regular_file(with_home(file), ignored);
+    contents.push_back(is_regular ? read_file(with_home(file), kMostBytes).value_or("") : "");
+  }
+  return "-fplugin-arg-reqsan-" + digest_of_words(contents);
 }
 
 void add_files_of_variable(const char *variable, Words &files) {
-  const char *list = std::getenv(variable);
-  std::istringstream paths(list != nullptr ? list : "");
-  for (std::string path; std::getline(paths, path, ':');)
+  for (const std::string &path : split_at(value_of(variable), ":"))
     if (!path.empty()) files.push_back(path);
 }
 
 } // namespace
+
+std::string digest_of_words(const Words &words) {
+  std::string text;
+  for (const std::string &word : words) text += word + '\0';
+  return format("%016zx", std::hash<std::string>()(text));
+}
 
 ExtraChecks with_files_of_environment(ExtraChecks extra_checks) {
   add_files_of_variable("REQSAN_CONTRACTS", extra_checks.contracts_files);

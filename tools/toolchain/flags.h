@@ -1,7 +1,7 @@
 // These functions give the flags that build a program with ReqSan.
 #pragma once
 
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <cstdint>
 
@@ -13,6 +13,10 @@ struct ExtraChecks {
   Words contracts_files;
   Words ignore_lists;
 };
+
+/// A compiler cache tells one ReqSan, and one set of rules, from another by this hexadecimal
+/// digest.
+std::string digest_of_words(const Words &words);
 
 /// Adds the files that REQSAN_CONTRACTS and REQSAN_IGNORELIST name. The plugin would read them in
 /// any case, but only as flags do they reach ccache and the dependency file.

@@ -22,20 +22,22 @@ std::filesystem::path library_path(const std::string &name) {
   return path;
 }
 
+/// A copy of the tree may have kept only the .so files.
+std::filesystem::path twin_or_itself(const std::filesystem::path &library, const char *extension) {
+  const auto twin = std::filesystem::path(library).replace_extension(extension);
+  return std::filesystem::exists(twin) ? twin : library;
+}
+
 } // namespace
 
-std::string version() { return build::kVersion; }
-
-std::string llvm_version() { return build::kLlvmMajorVersion; }
-
 std::string version_line() {
-  const std::string llvm = llvm_version();
-  return "ReqSan " + version() + " (" + (llvm.empty() ? "no plugin" : "LLVM " + llvm) + ", " +
-         build::kMpiName + ")";
+  const std::string llvm = build::kLlvmMajorVersion;
+  return std::string("ReqSan ") + build::kVersion + " (" +
+         (llvm.empty() ? "no plugin" : "LLVM " + llvm) + ", " + build::kMpiName + ")";
 }
 
 void require_plugin() {
-  if (llvm_version().empty())
+  if (*build::kLlvmMajorVersion == '\0')
     throw std::runtime_error(
         "this ReqSan was built with REQSAN_PLUGIN=OFF. Build with MPI's own wrapper, "
         "and add 'reqsan flags --link' or use 'reqsan run'.");
@@ -46,21 +48,13 @@ std::filesystem::path plugin_path() {
   return library_path("reqsan-pass.so");
 }
 
-std::filesystem::path plugin_path_without_suffix() {
-  std::filesystem::path link = plugin_path().replace_extension();
-  if (!std::filesystem::exists(link)) return plugin_path();
-  return link;
-}
+std::filesystem::path plugin_path_without_suffix() { return twin_or_itself(plugin_path(), ""); }
 
 std::filesystem::path runtime_path() {
   return library_path(std::string("libreqsan-") + build::kMpiName + ".so");
 }
 
-std::filesystem::path link_stub_path() {
-  std::filesystem::path stub = runtime_path().replace_extension(".link");
-  if (!std::filesystem::exists(stub)) return runtime_path();
-  return stub;
-}
+std::filesystem::path link_stub_path() { return twin_or_itself(runtime_path(), ".link"); }
 
 std::filesystem::path include_path() { return prefix() / "include"; }
 

@@ -7,11 +7,6 @@
 
 namespace reqsan::tools {
 
-std::string version();
-
-/// Returns LLVM's major version. It is empty in a build with no plugin.
-std::string llvm_version();
-
 /// Returns a line such as "ReqSan 0.1.0 (LLVM 19, mpich)".
 std::string version_line();
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <string>
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -18,6 +19,11 @@ namespace {
 }
 
 } // namespace
+
+std::string value_of(const std::string &variable, const std::string &if_unset) {
+  const char *value = std::getenv(variable.c_str());
+  return value != nullptr ? value : if_unset;
+}
 
 std::vector<char *> to_argv(Words &command) {
   std::vector<char *> argv;

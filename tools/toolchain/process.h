@@ -2,11 +2,14 @@
 // started, std::system_error is thrown.
 #pragma once
 
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <string>
 
 namespace reqsan::tools {
+
+/// Returns the value of an environment variable, or `if_unset`.
+std::string value_of(const std::string &variable, const std::string &if_unset = "");
 
 /// Returns an argv for the exec functions. It points into the words.
 std::vector<char *> to_argv(Words &command);

@@ -2,9 +2,9 @@
 // compiler's.
 #pragma once
 
+#include "common/support/words.h"
 #include "toolchain/flags.h"
 #include "toolchain/language.h"
-#include "toolchain/words.h"
 
 #include <cstdint>
 #include <string>

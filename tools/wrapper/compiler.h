@@ -16,11 +16,7 @@ struct Choice {
 /// asking this one what compiler it is.
 std::optional<Choice> users_choice(const Language &language, const std::string &chosen_by_option);
 
-/// Returns the output of a command that asks a compiler what it is.
-std::string ask_compiler(const Words &command);
-
-/// Returns the Clang that an option chose, or else the environment, or else the build. Throws if it
-/// is missing or could not load the plugin. Only one that the user chose is asked for its version.
-Words choose_compiler(const Language &language, const std::string &chosen_by_option);
+/// Returns the compiler's answer to these options. If it cannot be run, the error ends in `advice`.
+std::string ask_compiler(const Choice &choice, const Words &options, const std::string &advice);
 
 } // namespace reqsan::tools

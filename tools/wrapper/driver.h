@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/support/words.h"
 #include "toolchain/language.h"
-#include "toolchain/words.h"
 #include "wrapper/command_line.h"
 
 namespace reqsan::tools {

@@ -6,7 +6,6 @@
 
 #include <cstdlib>
 #include <stdexcept>
-#include <system_error>
 
 namespace reqsan::tools {
 namespace {
@@ -24,8 +23,7 @@ long number_after(const std::string &line, const std::string &text) {
 
 // Parses a line such as "GNU Fortran (Debian 12.2.0-14) 12.2.0" or "Debian flang-new version 19.1.7
 // (3)". Macros would be surer, but flang cannot list them.
-Identity identify(const Words &compiler) {
-  const std::string output = ask_compiler(concatenate({compiler, {"--version"}}));
+Identity identify(const std::string &output) {
   const std::string line = output.substr(0, output.find('\n'));
   if (line.starts_with("GNU Fortran")) return {Identity::Kind::Gfortran, number_after(line, ") ")};
   if (line.find("flang") != std::string::npos)
@@ -39,23 +37,17 @@ bool loads_plugin(const Identity &identity) {
 }
 
 Identity identify_or_explain(const Language &language, const Choice &choice) {
-  const auto &[compiler, subject] = choice;
   const std::string advice = ". Install gfortran or flang " +
                              std::string(build::kLlvmMajorVersion) + ", and name it in " +
                              language.compiler_variable + " if need be.";
-  Identity identity;
-  try {
-    identity = identify(compiler);
-  } catch (const std::system_error &error) {
-    throw std::runtime_error(subject + "cannot be run (" + error.code().message() + ")" + advice);
-  }
-  if (compiler.back() == language.compiler || identity.kind == Identity::Kind::Gfortran ||
+  const Identity identity = identify(ask_compiler(choice, {"--version"}, advice));
+  if (choice.command.back() == language.compiler || identity.kind == Identity::Kind::Gfortran ||
       loads_plugin(identity))
     return identity;
   const std::string what = identity.kind == Identity::Kind::Flang
                                ? "is flang " + std::to_string(identity.major_version)
                                : "is neither gfortran nor flang";
-  throw std::runtime_error(subject + what + advice);
+  throw std::runtime_error(choice.subject + what + advice);
 }
 
 // Flang lacks the options by which Clang tells the plugin of the extra checks.

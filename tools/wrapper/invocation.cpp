@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <span>
-#include <sstream>
-#include <utility>
 
 namespace reqsan::tools {
 namespace {
@@ -38,80 +36,48 @@ bool is_among(std::string_view word, std::span<const std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
 }
 
-class Classifier {
-public:
-  void take(std::string_view word) {
-    if (word == "-E" && waiting_option_.empty()) invocation_.only_preprocesses = true;
-    if (!waiting_option_.empty())
-      take_option(std::exchange(waiting_option_, {}), word);
-    else if (options_ended_ || word == "-" || !word.starts_with('-'))
-      take_file(word);
-    else if (word == "--")
-      options_ended_ = true;
-    else if (takes_separate_value(word))
-      waiting_option_ = word;
-    else if (is_among(word, kOptionsThatStopEarly))
-      invocation_.stops_before_final_link = true;
-    else if (is_among(word, kStaticOptions))
-      invocation_.static_option = word;
-    else
-      take_joined_option(word);
-  }
+bool is_header(std::string_view file, std::string_view language) {
+  if (language != "none") return language.ends_with("-header");
+  return std::ranges::any_of(kHeaderSuffixes,
+                             [file](std::string_view suffix) { return file.ends_with(suffix); });
+}
 
-  Invocation finish() {
-    invocation_.swallows_further_flags = options_ended_ || !waiting_option_.empty();
-    return invocation_;
-  }
+void take_value(std::string_view option, std::string_view value, Invocation &invocation) {
+  if (option == "-x" || option.starts_with("--language")) invocation.language = value;
+  if (option == "-I") invocation.include_folders.emplace_back(value);
+  if (option == "-l" || option == "-Xlinker") invocation.has_linker_input = true;
+  if (option == "-Xlinker" && is_among(value, kRelocatableLinkerOptions))
+    invocation.stops_before_final_link = true;
+  if (option == "-Wl,")
+    for (const std::string &word : split_at(value, ",")) take_value("-Xlinker", word, invocation);
+}
 
-private:
-  void take_joined_option(std::string_view word) {
-    for (const std::string_view option : {"-x", "--language=", "-I", "-l", "-Wl,"})
-      if (word.starts_with(option)) take_option(option, word.substr(option.size()));
-  }
-
-  void take_option(std::string_view option, std::string_view value) {
-    if (option == "-x" || option.starts_with("--language")) {
-      language_ = value;
-    } else if (option == "-I") {
-      invocation_.include_folders.emplace_back(value);
-    } else if (option == "-l") {
-      invocation_.has_linker_input = true;
-    } else if (option == "-Xlinker") {
-      take_linker_word(value);
-    } else if (option == "-Wl,") {
-      std::istringstream words{std::string(value)};
-      for (std::string word; std::getline(words, word, ',');) take_linker_word(word);
-    }
-  }
-
-  void take_linker_word(std::string_view word) {
-    invocation_.has_linker_input = true;
-    if (is_among(word, kRelocatableLinkerOptions)) invocation_.stops_before_final_link = true;
-  }
-
-  void take_file(std::string_view file) {
-    if (!file.empty() && !is_header(file)) invocation_.has_linker_input = true;
-  }
-
-  [[nodiscard]] bool is_header(std::string_view file) const {
-    if (language_ != "none") return language_.ends_with("-header");
-    return std::ranges::any_of(kHeaderSuffixes,
-                               [file](std::string_view suffix) { return file.ends_with(suffix); });
-  }
-
-  Invocation invocation_;
-  std::string_view language_ = "none";
-  std::string_view waiting_option_;
-  bool options_ended_ = false;
-};
+void take_option(std::string_view word, Invocation &invocation) {
+  if (word == "-E") invocation.only_preprocesses = true;
+  if (is_among(word, kOptionsThatStopEarly)) invocation.stops_before_final_link = true;
+  if (is_among(word, kStaticOptions)) invocation.static_option = word;
+  for (const std::string_view option : {"-x", "--language=", "-I", "-l", "-Wl,"})
+    if (word.starts_with(option)) take_value(option, word.substr(option.size()), invocation);
+}
 
 } // namespace
 
 Invocation classify(const Words &arguments) {
   const Words words = expand_response_files(arguments);
-  Classifier classifier;
-  for (const std::string &word : words) classifier.take(word);
-  return classifier.finish();
+  Invocation invocation;
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    const std::string &word = words[index];
+    const bool have_options_ended = invocation.swallows_further_flags;
+    if (have_options_ended || word == "-" || !word.starts_with('-'))
+      invocation.has_linker_input |= !word.empty() && !is_header(word, invocation.language);
+    else if (takes_separate_value(word) && index + 1 < words.size())
+      take_value(word, words[++index], invocation);
+    else if (takes_separate_value(word) || word == "--")
+      invocation.swallows_further_flags = true;
+    else
+      take_option(word, invocation);
+  }
+  return invocation;
 }
 
 bool takes_separate_value(std::string_view option) { return is_among(option, kOptionsWithValue); }

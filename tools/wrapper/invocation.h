@@ -1,7 +1,7 @@
 // Works out from a compiler's arguments whether it is about to link a program or a shared library.
 #pragma once
 
-#include "toolchain/words.h"
+#include "common/support/words.h"
 
 #include <string>
 #include <string_view>
@@ -14,6 +14,7 @@ struct Invocation {
   bool only_preprocesses = false;       // it has -E
   bool swallows_further_flags = false;  // it has "--", or ends in an option that lacks its value
   std::string static_option;            // the option that asks for a static link, if any
+  std::string language = "none";        // that of the last -x
   Words include_folders;                // those of -I
 };
 

@@ -1,7 +1,7 @@
 #include "wrapper/outer_ccache.h"
 
 #include "common/support/ccache.h"
-#include "toolchain/digest.h"
+#include "toolchain/flags.h"
 #include "toolchain/installation.h"
 
 namespace reqsan::tools {

@@ -1,11 +1,12 @@
 #include "wrapper/queries.h"
 
 #include "common/support/proc_files.h"
+#include "common/support/shell.h"
 #include "toolchain/build_config.h"
 #include "toolchain/installation.h"
+#include "toolchain/process.h"
 
 #include <cstdlib>
-#include <sstream>
 #include <stdexcept>
 #include <unistd.h>
 
@@ -14,9 +15,9 @@ namespace {
 
 /// Meson is a script, so its name may follow the interpreter's and an option such as -m.
 bool is_asked_by_meson() {
-  std::istringstream words(file_of_process(getppid(), "cmdline"));
-  std::string word;
-  for (int position = 0; position < 3 && std::getline(words, word, '\0'); ++position) {
+  Words words = arguments_of(getppid());
+  words.resize(3);
+  for (const std::string &word : words) {
     if (word.find(' ') != std::string::npos && !word.starts_with('/')) continue; // as for sh -c
     if (std::filesystem::path(word).filename().string().starts_with("meson")) return true;
   }
@@ -24,9 +25,7 @@ bool is_asked_by_meson() {
 }
 
 bool has_another_mpicc_on_path() {
-  const char *path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  for (const std::string &folder : split_at(value_of("PATH"), ":")) {
     const std::string mpicc = folder + "/mpicc";
     std::error_code ignored;
     if (access(mpicc.c_str(), X_OK) == 0)
@@ -59,15 +58,14 @@ Words for_meson(const Words &flags) {
 /// semicolons carry the others along.
 std::string for_cmake(const Words &flags) {
   Words others;
-  std::string list;
+  Words list;
   for (const std::string &flag : flags) {
     if (flag.starts_with("-I") || flag.starts_with("-D"))
       others.push_back(flag);
-    else if (!list.empty() || flag.starts_with("-f"))
-      list += flag == "--end-no-unused-arguments" ? "" : flag + ';';
+    else if ((!list.empty() || flag.starts_with("-f")) && flag != "--end-no-unused-arguments")
+      list.push_back(flag);
   }
-  if (!list.empty()) list.pop_back();
-  return list + ' ' + to_shell_line(others);
+  return joined(list, ";") + ' ' + to_shell_line(others);
 }
 
 std::string compile_flags(const Driver &driver) {
@@ -136,7 +134,7 @@ std::string answer_query(const Language &language, const Driver &driver, Action 
 }
 
 void refuse_query_with_lost_flags() {
-  if (is_asked_by_cmake() && !is_plain_word(runtime_path()))
+  if (is_asked_by_cmake() && !is_plain_word(runtime_path().native()))
     throw std::runtime_error("CMake's FindMPI would drop ReqSan's flags, since their paths need "
                              "quotes. Use find_package(ReqSan), or this wrapper as the compiler.");
 }

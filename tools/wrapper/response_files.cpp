@@ -1,76 +1,58 @@
 #include "wrapper/response_files.h"
 
+#include "common/support/input.h"
+
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
-#include <utility>
 
 namespace reqsan::tools {
 namespace {
 
-using Paths = std::vector<std::filesystem::path>;
-
-// Unlike in a shell, a backslash escapes the next character within either kind of quotes.
-Words split(std::istream &text) {
-  Words words;
-  std::string word;
-  char open_quote = '\0';
-  for (char character = '\0'; text.get(character);) {
-    if (character == '\\') {
-      text.get(character);
-      word += character;
-    } else if (open_quote != '\0') {
-      if (character == open_quote)
-        open_quote = '\0';
-      else
-        word += character;
-    } else if (character == '"' || character == '\'') {
-      open_quote = character;
-    } else if (std::isspace(static_cast<unsigned char>(character)) == 0) {
-      word += character;
-    } else if (!word.empty()) {
-      words.push_back(std::exchange(word, {}));
-    }
-  }
-  if (!word.empty()) words.push_back(word);
-  return words;
-}
-
-std::filesystem::path regular_file_named_by(const std::string &word) {
-  std::error_code ignored;
-  if (!word.starts_with('@') || !std::filesystem::is_regular_file(word.substr(1), ignored))
-    return {};
-  return std::filesystem::canonical(word.substr(1), ignored);
-}
-
-void expand(const Words &words, Paths &open_files, Words &expanded) {
+Words expand(const Words &words, std::vector<std::filesystem::path> &open_files) {
+  Words expanded;
   for (const std::string &word : words) {
-    const std::filesystem::path file = regular_file_named_by(word);
-    if (file.empty() || std::ranges::find(open_files, file) != open_files.end()) {
+    std::error_code error;
+    const auto file =
+        word.starts_with('@') ? std::filesystem::canonical(word.substr(1), error) : "";
+    if (!is_regular_file(file, error) || std::ranges::find(open_files, file) != open_files.end()) {
       expanded.push_back(word);
       continue;
     }
-    std::ifstream text(file);
     open_files.push_back(file);
-    expand(split(text), open_files, expanded);
+    const Words contents = split_words(read_file(file, SIZE_MAX).value_or(""));
+    std::ranges::move(expand(contents, open_files), std::back_inserter(expanded));
     open_files.pop_back();
   }
+  return expanded;
 }
 
 } // namespace
 
-Words split_words(const std::string &text) {
-  std::istringstream stream(text);
-  return split(stream);
+// Unlike in a shell, a backslash escapes the next character within either kind of quotes.
+Words split_words(std::string_view text) {
+  Words words(1);
+  char open_quote = '\0';
+  for (std::size_t place = 0; place < text.size(); ++place) {
+    const char sign = text[place];
+    if (sign == '\\' && place + 1 < text.size())
+      words.back() += text[++place];
+    else if (open_quote != '\0' && sign == open_quote)
+      open_quote = '\0';
+    else if (open_quote == '\0' && (sign == '"' || sign == '\''))
+      open_quote = sign;
+    else if (open_quote == '\0' && std::isspace(static_cast<unsigned char>(sign)) != 0)
+      words.emplace_back();
+    else
+      words.back() += sign;
+  }
+  std::erase(words, "");
+  return words;
 }
 
 Words expand_response_files(const Words &arguments) {
-  Paths open_files;
-  Words expanded;
-  expand(arguments, open_files, expanded);
-  return expanded;
+  std::vector<std::filesystem::path> open_files;
+  return expand(arguments, open_files);
 }
 
 } // namespace reqsan::tools

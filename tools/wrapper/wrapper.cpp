@@ -1,5 +1,6 @@
 #include "wrapper/wrapper.h"
 
+#include "common/support/shell.h"
 #include "common/support/text.h"
 #include "toolchain/flags.h"
 #include "toolchain/installation.h"

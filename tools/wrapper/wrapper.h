@@ -1,7 +1,5 @@
 #pragma once
 
-#include "toolchain/language.h"
-#include "toolchain/words.h"
 #include "wrapper/driver.h"
 
 namespace reqsan::tools {
