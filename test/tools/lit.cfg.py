@@ -9,6 +9,8 @@ from jobs import time_limited
 config.name = "tools"
 config.suffixes = {".test"}
 config.excludes = {"Inputs"}
+# Each test starts in an empty folder of its own.
+config.test_format.preamble_commands = ["rm -rf %t && mkdir %t && cd %t"]
 
 inputs = Path(config.test_source_root, "Inputs")
 await_ranks = [inputs / "await-ranks", config.toolchain.bin_dir / "reqsan"]
@@ -17,7 +19,6 @@ config.substitutions += [
     ("%expect-checked", shlex.quote(str(inputs / "expect-checked"))),
     ("%expect-one-free", shlex.quote(str(inputs / "expect-one-free"))),
     ("%await-ranks", shlex.join([*time_limited(), *map(str, await_ranks)])),
-    ("%enter-empty-dir", "rm -rf %t && mkdir %t && cd %t"),
     (
         "%enter-outside-dir",
         """outside=$(mktemp -d) && trap 'rm -rf "$outside"' EXIT && cd $outside""",
