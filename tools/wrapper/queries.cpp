@@ -6,6 +6,7 @@
 #include "toolchain/installation.h"
 #include "toolchain/process.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <stdexcept>
 #include <unistd.h>
@@ -17,11 +18,10 @@ namespace {
 bool is_asked_by_meson() {
   Words words = arguments_of(getppid());
   words.resize(3);
-  for (const std::string &word : words) {
-    if (word.find(' ') != std::string::npos && !word.starts_with('/')) continue; // as for sh -c
-    if (std::filesystem::path(word).filename().string().starts_with("meson")) return true;
-  }
-  return false;
+  return std::ranges::any_of(words, [](const std::string &word) {
+    if (word.find(' ') != std::string::npos && !word.starts_with('/')) return false; // as for sh -c
+    return std::filesystem::path(word).filename().string().starts_with("meson");
+  });
 }
 
 bool has_another_mpicc_on_path() {
