@@ -32,9 +32,6 @@ void search_pending(Clues &clues);
 /// Sets the message, the hint and the fields of a report that has its stack.
 void put_into_words(const Clues &clues, report::Report &report);
 
-/// Such as "SIGSEGV".
-std::string signal_name(int number);
-
 bool is_in_allocator(const report::Trace &stack);
 
 } // namespace reqsan::incidents

@@ -53,15 +53,20 @@ report::SourceFrame frame_to_blame(const report::Report &report) {
   return trace.empty() ? report::SourceFrame{} : trace[0];
 }
 
+struct Outcome {
+  bool was_reported = false;
+  bool may_run_next_handler = true;
+};
+
 class Inquiry {
 public:
   Inquiry(const siginfo_t &signal, const ucontext_t &context)
       : number_(signal.si_signo), context_(context), clues_{fault_from(signal)} {}
 
-  void run() {
+  Outcome run() {
     bool is_ours = true;
     run_guarded(kSecondsForAClue, [&] { is_ours = may_be_part_of_job(); });
-    if (!is_ours) return;
+    if (!is_ours) return {};
     // The lock is never released, so other threads that fail wait here for the end.
     const int patience = options.on_error == OnError::Wait ? 0 : 2 * kSecondsForSymbols;
     run_guarded(patience, [&] { new (report_lock_) report::ReportLock; });
@@ -71,14 +76,9 @@ public:
     if (!is_explained && !run_guarded(2 * kSecondsForSymbols, [&] { publish(); })) say_the_least();
     report::begin_halting();
     write_to_activation_file(static_cast<char>(number_));
-    was_reported_ = true;
-  }
-
-  [[nodiscard]] bool was_reported() const { return was_reported_; }
-
-  /// Other handlers call malloc, and so would wait for its lock after a crash in the allocator.
-  [[nodiscard]] bool may_run_next_handler() const {
-    return !is_in_allocator_ || sanitizer_owns_heap();
+    // Other handlers call malloc, and so would wait for its lock after a crash in the allocator.
+    return {.was_reported = true,
+            .may_run_next_handler = !is_in_allocator_ || sanitizer_owns_heap()};
   }
 
 private:
@@ -131,27 +131,22 @@ private:
   const ucontext_t &context_;
   Clues clues_;
   bool may_read_records_ = !SpinLock::any_held_by_this_thread();
-  bool was_reported_ = false;
   bool is_in_allocator_ = false;
   alignas(report::ReportLock) std::byte report_lock_[sizeof(report::ReportLock)]{};
 };
 
 void handle(int /*number*/, siginfo_t *signal, void *context) {
   leave_guarded_work();
-  bool was_reported = false;
-  bool may_run_next_handler = true;
+  Outcome outcome;
   auto inquire = [&] {
     disable_signal_stack();
-    Inquiry inquiry(*signal, *static_cast<const ucontext_t *>(context));
-    inquiry.run();
-    was_reported = inquiry.was_reported();
-    may_run_next_handler = inquiry.may_run_next_handler();
+    outcome = Inquiry(*signal, *static_cast<const ucontext_t *>(context)).run();
   };
   if (is_original_process()) run_on_side_stack(inquire);
-  if (was_reported && options.on_error != OnError::Exit) {
+  if (outcome.was_reported && options.on_error != OnError::Exit) {
     if (options.on_error == OnError::Abort) allow_core_dump();
     report::wait_if_asked();
-  } else if (may_run_next_handler) {
+  } else if (outcome.may_run_next_handler) {
     pass_to_next_handler(*signal, context);
   }
   take_default_course(*signal);

@@ -18,72 +18,72 @@ struct Verdict {
   std::string hint;
 };
 
-constexpr const char *kCauses[] = {
-    "unmapped",    "protected",        "stack-exhausted", "misaligned", "no-address", "no-backing",
-    "instruction", "integer-division", "floating-point",  "raised",     "sent"};
+/// A fault's cause, with its word in JSON and what to do about it.
+struct Explanation {
+  const char *cause;
+  std::string what_happened;
+  std::string hint{}; // empty if the cause suggests nothing
+};
+
 constexpr const char *kAccesses[] = {"", "read", "write", "execute"};
 
-std::string what_happened(const Fault &fault) {
+Explanation explain(const Fault &fault) {
   constexpr const char *kActs[] = {"an access to", "a read of", "a write to", "a jump to"};
   const Address address = fault.address.value_or(0);
   const std::string act =
       format("%s address 0x%lx", kActs[static_cast<int>(fault.access)], address);
   switch (fault.cause) {
   case FaultCause::Unmapped:
-    return act + (address >= 0 && address < kPageSize ? ", as through a null pointer"
-                                                      : ", where nothing is mapped");
+    return {"unmapped", act + (address >= 0 && address < kPageSize ? ", as through a null pointer"
+                                                                   : ", where nothing is mapped")};
   case FaultCause::Protected:
-    return act + ", which the page's protection forbids";
+    return {"protected", act + ", which the page's protection forbids"};
   case FaultCause::StackExhausted:
-    return "the stack is exhausted, at " + act;
+    return {"stack-exhausted", "the stack is exhausted, at " + act,
+            "look for endless recursion or a large local array, or raise the limit (ulimit -s, "
+            "OMP_STACKSIZE)."};
   case FaultCause::Misaligned:
-    return format("a misaligned vector access to address 0x%lx, by an instruction that needs a "
-                  "multiple of %ld",
-                  address, fault.alignment);
+    return {
+        "misaligned",
+        format("a misaligned vector access to address 0x%lx, by an instruction that needs a "
+               "multiple of %ld",
+               address, fault.alignment),
+        format("align the data to %ld bytes, or use a type that promises less.", fault.alignment)};
   case FaultCause::NoAddress:
-    return "a fault for which the kernel gives no address, as with a pointer that is mere garbage";
+    return {"no-address", "a fault for which the kernel gives no address, as with a pointer that "
+                          "is mere garbage"};
   case FaultCause::NoBacking:
-    return act + ", which its file or device could not provide";
+    return {
+        "no-backing", act + ", which its file or device could not provide",
+        "a mapped file may have been cut short, or its file system, such as /dev/shm, be full."};
   case FaultCause::Instruction:
-    return "an illegal instruction";
+    return {"instruction", "an illegal instruction",
+            "the code may be built for another processor, or have reached a compiler's trap."};
   case FaultCause::IntegerDivision:
-    return "an integer division by zero, or with a result that is too large";
+    return {"integer-division", "an integer division by zero, or with a result that is too large"};
   case FaultCause::FloatingPoint:
-    return "a floating-point exception";
+    return {"floating-point", "a floating-point exception"};
   case FaultCause::Raised:
-    return fault.number == SIGABRT ? "the process aborted" : "the process raised it itself";
+    return {"raised",
+            fault.number == SIGABRT ? "the process aborted" : "the process raised it itself",
+            "look for a message above this report."};
   case FaultCause::Sent:
     break;
   }
-  return format("it was sent by process %d", fault.sender);
+  return {"sent", format("it was sent by process %d", fault.sender),
+          "find out why that process sent the signal."};
 }
 
 std::string general_hint(const Fault &fault) {
-  switch (fault.cause) {
-  case FaultCause::StackExhausted:
-    return "look for endless recursion or a large local array, or raise the limit (ulimit -s, "
-           "OMP_STACKSIZE).";
-  case FaultCause::Misaligned:
-    return format("align the data to %ld bytes, or use a type that promises less.",
-                  fault.alignment);
-  case FaultCause::NoBacking:
-    return "a mapped file may have been cut short, or its file system, such as /dev/shm, be full.";
-  case FaultCause::Instruction:
-    return "the code may be built for another processor, or have reached a compiler's trap.";
-  case FaultCause::Raised:
-    return "look for a message above this report.";
-  case FaultCause::Sent:
-    return "find out why that process sent the signal.";
-  default:
-    return "start at the innermost frame of your own code. on_error=wait holds the rank for gdb.";
-  }
+  if (std::string hint = explain(fault).hint; !hint.empty()) return hint;
+  return "start at the innermost frame of your own code. on_error=wait holds the rank for gdb.";
 }
 
 Verdict verdict_on(const HitBuffer &hit, const Fault &fault) {
   const std::string buffer = format("The address lies in the %s of %s %s", hit.argument,
                                     hit.is_current ? "this" : "a pending", hit.call->name);
   if (hit.death)
-    return {"dead-buffer", buffer + ", which is dead: " + report::tell_of(*hit.death) + ".",
+    return {"dead-buffer", buffer + ", which is dead: " + report::words_for(*hit.death).event + ".",
             "keep the buffer alive until its operation is complete."};
   return {hit.is_current ? "argument" : "pending-buffer",
           buffer + format(", at offset %ld of its %s.", fault.address.value_or(0) - hit.hull.begin,
@@ -141,8 +141,6 @@ Verdict verdict_on(const Clues &clues, const report::Trace &stack) {
 
 } // namespace
 
-std::string signal_name(int number) { return format("SIG%s", sigabbrev_np(number)); }
-
 bool is_in_allocator(const report::Trace &stack) {
   constexpr std::string_view kFunctions[] = {"malloc",        "calloc",   "realloc",
                                              "free",          "memalign", "posix_memalign",
@@ -157,16 +155,18 @@ bool is_in_allocator(const report::Trace &stack) {
 void put_into_words(const Clues &clues, report::Report &report) {
   const Fault &fault = clues.fault;
   const Verdict verdict = verdict_on(clues, report.traces[0].trace);
-  report.message = signal_name(fault.number);
+  const Explanation explanation = explain(fault);
+  const std::string signal = format("SIG%s", sigabbrev_np(fault.number));
+  report.message = signal;
   if (clues.call) report.message += format(" during %s", clues.call->binding->name);
-  report.message += ": " + what_happened(fault) + ".";
+  report.message += ": " + explanation.what_happened + ".";
   if (!verdict.sentence.empty()) report.message += " " + verdict.sentence;
   if (report::errors_so_far() != 0) report.message += " An earlier error may be the cause.";
   report.hint = verdict.hint;
-  report.texts = {{"signal", signal_name(fault.number)},
+  report.texts = {{"signal", signal},
                   {"address", fault.address ? format("0x%lx", *fault.address) : ""},
                   {"access", kAccesses[static_cast<int>(fault.access)]},
-                  {"cause", kCauses[static_cast<int>(fault.cause)]},
+                  {"cause", explanation.cause},
                   {"evidence", verdict.evidence},
                   {"during", clues.call ? clues.call->binding->name : ""}};
 }

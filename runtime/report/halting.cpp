@@ -32,6 +32,13 @@ constinit std::atomic<bool> has_tried_to_abort{false};
   exit_now(kErrorExitCode);
 }
 
+/// Flushes standard output, unless another thread is using it.
+void flush_stdout() {
+  if (ftrylockfile(stdout) != 0) return;
+  std::fflush(stdout);
+  funlockfile(stdout);
+}
+
 } // namespace
 
 void wait_if_asked() {
@@ -65,12 +72,6 @@ void refuse_to_run(const std::string &cause) {
   store_refusal(cause);
   let_launcher_read_stderr();
   exit_now(1);
-}
-
-void flush_stdout() {
-  if (ftrylockfile(stdout) != 0) return;
-  std::fflush(stdout);
-  funlockfile(stdout);
 }
 
 void end_job() {

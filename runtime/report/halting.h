@@ -21,9 +21,6 @@ bool is_halting();
 /// Says why, and ends the process with exit code 1.
 [[noreturn]] void refuse_to_run(const std::string &cause);
 
-/// Flushes standard output, unless another thread is using it.
-void flush_stdout();
-
 [[noreturn]] void end_job();
 
 /// Makes exit_after_errors() end the other ranks too, since they would be left waiting.

@@ -22,6 +22,10 @@ bool has_effect(const Evidence &evidence, Effect effect) {
   return spec_of(evidence) != nullptr && spec_of(evidence)->effect == effect;
 }
 
+bool has_request(const Evidence &evidence) {
+  return spec_of(evidence) != nullptr && spec_of(evidence)->has(mpi::Parameter::request);
+}
+
 mpi::Parameter parameter_of(const Evidence &evidence) {
   const std::optional<std::size_t> position = position_of_argument(evidence);
   return position ? spec_of(evidence)->parameters[*position] : mpi::Parameter::none;
@@ -53,35 +57,9 @@ std::string reminder_for(const Evidence &evidence) {
                 evidence.use.argument);
 }
 
-std::string end_of(const core::Death &death) {
-  const std::string object = refer_to(death.object);
-  switch (death.cause) {
-  case Cause::Return:
-  case Cause::BlockEnd:
-    return object + " goes out of scope";
-  case Cause::Exception:
-    return object + " is unwound (in a destructor, say)";
-  case Cause::LongJump:
-    return object + " is left by the jump";
-  case Cause::ThreadExit:
-    return object + " ends with its thread";
-  case Cause::Realloc:
-    return object + " is reallocated";
-  case Cause::FreeWindow:
-    return "the window that holds " + object + " is freed";
-  case Cause::Unload:
-    return "the library that holds " + object + " is unloaded";
-  case Cause::Free:
-  case Cause::Unmap:
-  case Cause::FreeMem:
-    break;
-  }
-  return object + " is released";
-}
-
 std::string lifetime_hint(const core::Death &death, const Evidence &evidence) {
   std::string hint = format("%s before %s, or give the buffer a longer life.",
-                            how_to_complete(evidence), end_of(death).c_str());
+                            how_to_complete(evidence), words_for(death).warning.c_str());
   if (death.cause == Cause::Realloc) hint += " realloc ends a block even if it does not move it.";
   return hint + reminder_for(evidence);
 }
@@ -99,9 +77,8 @@ std::string overflow_hint(const Finding &finding) {
   const char *argument = evidence.use.argument;
   if (has_absolute_displacement(finding))
     return "a displacement counts from the buffer argument. Subtract the buffer's address from "
-           "each "
-           "result of MPI_Get_address (with MPI_Aint_diff), or pass MPI_BOTTOM and make all of "
-           "them absolute.";
+           "each result of MPI_Get_address (with MPI_Aint_diff), or pass MPI_BOTTOM and make all "
+           "of them absolute.";
   if (is_array_of_counts(evidence))
     return format("%s needs an entry for each rank, or for each neighbour. Make %s larger.",
                   argument, object.c_str());
@@ -144,10 +121,9 @@ std::string guard_hint(const Finding &finding) {
 }
 
 std::string overlap_hint(const Evidence &pending) {
-  const bool has_request = !pending.was_abandoned && spec_of(pending) != nullptr &&
-                           spec_of(pending)->has(mpi::Parameter::request);
+  const bool can_be_awaited = has_request(pending) && !pending.was_abandoned;
   return format("%s first, or give each of them bytes of its own.",
-                has_request ? "complete the pending operation" : how_to_complete(pending)) +
+                can_be_awaited ? "complete the pending operation" : how_to_complete(pending)) +
          reminder_for(pending);
 }
 
@@ -171,8 +147,7 @@ std::string in_flight_hint(const Finding &finding) {
 std::string leak_hint(const Evidence &evidence, const char *ending_call) {
   std::string hint = format("%s before %s.", how_to_complete(evidence), ending_call);
   if (evidence.posting.is_persistent()) return hint + " Each start needs a wait of its own.";
-  if (spec_of(evidence) != nullptr && spec_of(evidence)->has(mpi::Parameter::request))
-    hint += " Its handle may have been overwritten or dropped.";
+  if (has_request(evidence)) hint += " Its handle may have been overwritten or dropped.";
   return hint;
 }
 

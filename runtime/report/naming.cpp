@@ -78,38 +78,43 @@ std::string refer_to(const core::Object &object) {
   return name.empty() ? format("the %s", noun_for(object)) : "'" + name + "'";
 }
 
-std::string tell_of(const core::Death &death) {
+DeathWords words_for(const core::Death &death) {
   using core::Cause;
   const std::optional<ObjectReport> object = describe(death.object);
   std::string function = object ? object->function : "";
   if (death.frame_code != 0) function = function_of_frame(death.frame_code);
   if (function.empty()) function = "its function";
   const std::string subject = object ? introduce(death.object) : "a buffer on the stack";
+  const std::string name = refer_to(death.object);
   switch (death.cause) {
   case Cause::Return:
-    return subject + " died when " + function + " returned";
+    return {subject + " died when " + function + " returned", name + " goes out of scope"};
   case Cause::BlockEnd:
-    return subject + " died when its scope ended in " + function;
+    return {subject + " died when its scope ended in " + function, name + " goes out of scope"};
   case Cause::Exception:
-    return subject + " died when an exception left its scope in " + function;
+    return {subject + " died when an exception left its scope in " + function,
+            name + " is unwound (in a destructor, say)"};
   case Cause::LongJump:
-    return subject + " died when a longjmp left its scope in " + function;
+    return {subject + " died when a longjmp left its scope in " + function,
+            name + " is left by the jump"};
   case Cause::Free:
-    return subject + " was freed";
+    return {subject + " was freed", name + " is released"};
   case Cause::Realloc:
-    return subject + " was given to realloc";
+    return {subject + " was given to realloc", name + " is reallocated"};
   case Cause::Unmap:
-    return subject + " was unmapped";
+    return {subject + " was unmapped", name + " is released"};
   case Cause::FreeMem:
-    return subject + " was given to MPI_Free_mem";
+    return {subject + " was given to MPI_Free_mem", name + " is released"};
   case Cause::FreeWindow:
-    return subject + " was freed along with its window";
+    return {subject + " was freed along with its window",
+            "the window that holds " + name + " is freed"};
   case Cause::Unload:
-    return subject + " died when dlclose unloaded its library";
+    return {subject + " died when dlclose unloaded its library",
+            "the library that holds " + name + " is unloaded"};
   case Cause::ThreadExit:
     break;
   }
-  return subject + " died when its thread ended";
+  return {subject + " died when its thread ended", name + " ends with its thread"};
 }
 
 std::optional<ObjectReport> describe(const core::Object &object) {
@@ -123,13 +128,11 @@ std::optional<ObjectReport> describe(const core::Object &object) {
 OperationReport describe(const core::Evidence &evidence, const core::Object &object,
                          const char *label) {
   const core::Posting &posting = evidence.posting;
-  std::string arguments;
-  for (const core::Argument &argument : evidence.has_arguments
-                                            ? posting.call->library->describe(posting)
-                                            : std::vector<core::Argument>{})
-    arguments +=
-        format("%s%s=", arguments.empty() ? "" : ", ", argument.name) + value_of(argument, object);
-  if (!evidence.has_arguments) arguments = "...";
+  std::string arguments = evidence.has_arguments ? "" : "...";
+  if (evidence.has_arguments)
+    for (const core::Argument &argument : posting.call->library->describe(posting))
+      arguments += format("%s%s=", arguments.empty() ? "" : ", ", argument.name) +
+                   value_of(argument, object);
   const bool was_started = posting.is_persistent() && posting.creation != posting.origin;
   return {
       label,     posting.call->name, evidence.use.argument != nullptr ? evidence.use.argument : "",

@@ -14,8 +14,11 @@ std::string introduce(const core::Object &object);
 /// Returns text such as "'token'", or "the temporary".
 std::string refer_to(const core::Object &object);
 
-/// Returns text such as "'token' (4 bytes, barrier.c:8) died when start_barrier returned".
-std::string tell_of(const core::Death &death);
+struct DeathWords {
+  std::string event;   // such as "'token' (4 bytes, barrier.c:8) died when start_barrier returned"
+  std::string warning; // such as "'token' goes out of scope", for a hint
+};
+DeathWords words_for(const core::Death &death);
 
 std::optional<ObjectReport> describe(const core::Object &object);
 

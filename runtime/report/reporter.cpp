@@ -132,6 +132,7 @@ void store_limitation(const std::string &message, const char *consequence) {
 }
 
 void tell_of_limitation(const std::string &message, const char *consequence) {
+  const ReportLock report_lock;
   print_note(message);
   store_limitation(message, consequence);
 }
@@ -221,19 +222,12 @@ void say(const std::string &message) {
   if (is_part_of_job()) say_waiting_notes();
 }
 
-void say_inactive(const std::string &message) {
-  const ReportLock report_lock;
-  tell_of_limitation(message, "inactive");
-}
+void say_inactive(const std::string &message) { tell_of_limitation(message, "inactive"); }
+void say_incomplete(const std::string &message) { tell_of_limitation(message, "incomplete"); }
 
 void store_refusal(const std::string &cause) {
   const ReportLock report_lock;
   store_limitation("a process could not run: " + cause, "incomplete");
-}
-
-void say_incomplete(const std::string &message) {
-  const ReportLock report_lock;
-  tell_of_limitation(message, "incomplete");
 }
 
 } // namespace reqsan::report

@@ -25,7 +25,7 @@ const char *title_of(const core::Death &death) {
 
 void word_outlives(const Finding &finding, const core::Death &death, Report &report) {
   report.kind = death.is_on_heap() ? kRequestOutlivesHeap : kRequestOutlivesStack;
-  report.message = tell_of(death) + ", but " + future_use(finding.operations[0]) + ".";
+  report.message = words_for(death).event + ", but " + future_use(finding.operations[0]) + ".";
   report.traces[0].title = title_of(death);
   if (finding.later_use != nullptr)
     report.traces.push_back(
@@ -36,7 +36,7 @@ void word_outlives(const Finding &finding, const core::Death &death, Report &rep
 void word_tolerated_death(const Finding &finding, const core::Death &death, Report &report) {
   word_outlives(finding, death, report);
   report.severity = Severity::Warning;
-  report.message = tell_of(death) + ", after the last epoch of its window but before " +
+  report.message = words_for(death).event + ", after the last epoch of its window but before " +
                    (finding.operations[0].posting.call->row->effect == mpi::Effect::CreatesWindow
                         ? "the window was freed."
                         : "it was detached.");
@@ -44,7 +44,7 @@ void word_tolerated_death(const Finding &finding, const core::Death &death, Repo
 
 void word_dead_buffer_posted(const core::Death &death, Report &report) {
   report.kind = kDeadBufferPosted;
-  report.message = tell_of(death) + ", but a persistent request on it is started now.";
+  report.message = words_for(death).event + ", but a persistent request on it is started now.";
   report.traces.push_back({"death", title_of(death), symbolize(death.stack)});
   report.operations[0].label = "Persistent";
 }
@@ -54,7 +54,7 @@ void word_dead_frame_write(const Finding &finding, const core::Death &death, Rep
   const std::string victim = write.victim_code != 0 ? function_of_frame(write.victim_code) : "";
   report.kind = kDeadFrameWrite;
   report.message =
-      tell_of(death) +
+      words_for(death).event +
       format(", and %s wrote to it during %s. ", finding.operations[0].posting.call->library->name,
              write.call) +
       (victim.empty() ? "No function was using those bytes."
@@ -94,20 +94,6 @@ void word_stack_protector(const Finding &finding, Report &report) {
   report.numbers = {{"offset", finding.damage.offset}};
 }
 
-void word_frame_overflow(const Finding &finding, Report &report) {
-  const core::Evidence &evidence = finding.operations[0];
-  const Address size = evidence.use.footprint.hull().size();
-  const std::string victim = function_of_frame(finding.frame_code);
-  report.kind = kBufferOverflow;
-  report.message = format("%s may write %s to a buffer on the stack, but the return address of %s "
-                          "lies %s after its start.",
-                          evidence.posting.call->name, byte_count(size).c_str(), victim.c_str(),
-                          byte_count(finding.object.bytes.size()).c_str());
-  report.operations[0].label = "Operation";
-  report.texts = {{"victim", victim}};
-  report.numbers = {{"footprint_size", size}, {"footprint_offset", 0}};
-}
-
 void word_canary_clobbered(const Finding &finding, Report &report) {
   constexpr const char *kMoments[] = {"when it was handed to MPI",
                                       "when an operation on it completed", "when it died",
@@ -137,33 +123,35 @@ void word_moved_window(const Finding &finding, Report &report) {
   report.operations[0].label = "Window";
 }
 
-/// No object is known, but the footprint ends where there can be none.
-void word_unmapped_footprint(const Finding &finding, Report &report) {
-  const core::Evidence &evidence = finding.operations[0];
-  const Range hull = evidence.use.footprint.hull();
-  report.kind = kBufferOverflow;
-  report.message =
-      format("%s may %s up to address %#lx, which lies outside the process's memory.",
-             evidence.posting.call->name, evidence.use.writes ? "write" : "read", hull.end - 1);
-  report.operations[0].label = "Operation";
-  report.numbers = {{"footprint_size", hull.size()}, {"footprint_offset", 0}};
-}
-
 void word_buffer_overflow(const Finding &finding, Report &report) {
   const core::Evidence &evidence = finding.operations[0];
+  const char *call = evidence.posting.call->name;
+  const char *verb = evidence.use.writes ? "write" : "read";
   const Range hull = evidence.use.footprint.hull();
   const Range object = finding.object.bytes;
-  const Address offset = hull.begin - object.begin;
+  const std::string size = byte_count(hull.size());
+  Address offset = 0;
+  if (finding.frame_code != 0) {
+    const std::string victim = function_of_frame(finding.frame_code);
+    report.message = format("%s may write %s to a buffer on the stack, but the return address of "
+                            "%s lies %s after its start.",
+                            call, size.c_str(), victim.c_str(), byte_count(object.size()).c_str());
+    report.texts = {{"victim", victim}};
+  } else if (finding.object.info == nullptr) {
+    // No object is known, but the footprint ends where there can be none.
+    report.message =
+        format("%s may %s up to address %#lx, which lies outside the process's memory.", call, verb,
+               hull.end - 1);
+  } else {
+    offset = hull.begin - object.begin;
+    const std::string start = offset == 0 ? "from the start" : format("at offset %ld", offset);
+    const std::string excess = offset < 0 ? byte_count(-offset) + " before its start"
+                                          : byte_count(hull.end - object.end) + " past its end";
+    report.message = format("%s may %s %s%s %s of %s, which is %s.", call, verb,
+                            evidence.use.footprint.is_contiguous() ? "" : "within ", size.c_str(),
+                            start.c_str(), introduce(finding.object).c_str(), excess.c_str());
+  }
   report.kind = kBufferOverflow;
-  report.message = format(
-      "%s may %s %s%s%s of %s, which is %s.", evidence.posting.call->name,
-      evidence.use.writes ? "write" : "read",
-      evidence.use.footprint.is_contiguous() ? "" : "within ", byte_count(hull.size()).c_str(),
-      offset == 0 ? " from the start" : format(" at offset %ld", offset).c_str(),
-      introduce(finding.object).c_str(),
-      (offset < 0 ? byte_count(-offset) + " before its start"
-                  : byte_count(hull.end - object.end) + " past its end")
-          .c_str());
   report.operations[0].label = "Operation";
   report.numbers = {{"footprint_size", hull.size()}, {"footprint_offset", offset}};
 }
@@ -259,11 +247,7 @@ Report put_into_words(const Finding &finding) {
     (finding.frame_code != 0 ? word_stack_protector : word_canary_clobbered)(finding, report);
     break;
   case core::Kind::BufferOverflow:
-    if (finding.frame_code != 0)
-      word_frame_overflow(finding, report);
-    else
-      (finding.object.info != nullptr ? word_buffer_overflow : word_unmapped_footprint)(finding,
-                                                                                        report);
+    word_buffer_overflow(finding, report);
     break;
   }
   report.hint = hint_for(finding);
