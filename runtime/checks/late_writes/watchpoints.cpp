@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <ctime>
 #include <utility>
 
@@ -53,56 +52,52 @@ int open_watchpoint(Address byte) {
       syscall(SYS_perf_event_open, &attributes, 0L, -1L, -1L, PERF_FLAG_FD_CLOEXEC));
 }
 
+/// The handler is installed anew each time, since the program may have replaced it.
+bool install(void (*handler)(int, siginfo_t *, void *)) {
+  sigset_t blocked;
+  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  if (sigismember(&blocked, SIGTRAP) == 1) return false;
+  struct sigaction action{};
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  struct sigaction replaced{};
+  if (sigaction(SIGTRAP, &action, &replaced) != 0) return false;
+  if (replaced.sa_sigaction != handler) previous_action = replaced;
+  return true;
+}
+
+/// Fills `stack`, and returns how many frames it has. The walk stops at ReqSan's frames, since the
+/// frames beyond them are being overwritten.
+std::size_t take_writer(std::span<Address> stack, const ucontext_t &context) {
+  StackWalker walker(MachineFrame::interrupted_in(context), {});
+  // The trap comes after the write, so the last byte of the instruction stands for it.
+  stack[0] = walker.frame().return_address - 1;
+  std::size_t depth = 1;
+  while (depth < stack.size() && !runtime_extent().contains(walker.frame().return_address) &&
+         walker.step(rule_for_return_to(walker.frame().return_address)))
+    stack[depth++] = walker.frame().return_address;
+  return depth;
+}
+
 } // namespace
 
-struct TrapHandler {
-  static void handle(int number, siginfo_t *info, void *context) {
-    if (info->si_code != kTrapFromPerfEvent) {
-      pass_on(number, info, context);
-      return;
-    }
-    if (this_thread.watchpoints == nullptr) return;
-    const KeepErrno keep_errno;
-    for (Watchpoints::Watchpoint &point :
-         std::span(this_thread.watchpoints->points_).first(this_thread.watchpoints->count_))
-      if (point.byte == address_of(info->si_addr) && point.depth == 0)
-        record(point, *static_cast<const ucontext_t *>(context));
+void Watchpoints::handle_trap(int number, siginfo_t *info, void *context) {
+  if (info->si_code != kTrapFromPerfEvent) {
+    pass_on(number, info, context);
+    return;
   }
-
-  /// The walk stops at ReqSan's frames, since the frames beyond them are being overwritten.
-  static void record(Watchpoints::Watchpoint &point, const ucontext_t &context) {
-    StackWalker walker(MachineFrame::interrupted_in(context), {});
-    do {
-      const Address return_address = walker.frame().return_address;
-      // The trap comes after the write, so the last byte of the instruction stands for it.
-      point.writer[point.depth] = point.depth == 0 ? return_address - 1 : return_address;
-      ++point.depth;
-    } while (point.depth < point.writer.size() &&
-             !runtime_extent().contains(walker.frame().return_address) &&
-             walker.step(rule_for_return_to(walker.frame().return_address)));
-  }
-
-  /// The handler is installed anew each time, since the program may have replaced it.
-  static bool install() {
-    sigset_t blocked;
-    pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
-    if (sigismember(&blocked, SIGTRAP) == 1) return false;
-    struct sigaction action{};
-    action.sa_sigaction = handle;
-    action.sa_flags = SA_SIGINFO | SA_RESTART;
-    struct sigaction replaced{};
-    if (sigaction(SIGTRAP, &action, &replaced) != 0) return false;
-    if (replaced.sa_sigaction != handle) previous_action = replaced;
-    return true;
-  }
-};
+  if (this_thread.watchpoints == nullptr) return;
+  const KeepErrno keep_errno;
+  for (Watchpoint &point : this_thread.watchpoints->points_)
+    if (point.descriptor >= 0 && point.byte == address_of(info->si_addr) && point.depth == 0)
+      point.depth = take_writer(point.writer, *static_cast<const ucontext_t *>(context));
+}
 
 bool Watchpoints::watch(Address byte) {
   if (denied || count_ == kMost) return false;
-  for (const Watchpoint &point : std::span(points_).first(count_))
-    if (point.byte == byte) return true;
+  if (std::ranges::find(points_, byte, &Watchpoint::byte) != points_.end()) return true;
   const KeepErrno keep_errno;
-  if (count_ == 0 && !TrapHandler::install()) return false;
+  if (count_ == 0 && !install(handle_trap)) return false;
   const int descriptor = open_watchpoint(byte);
   if (descriptor < 0) {
     if (errno != ENOSPC && errno != EMFILE) denied = true;
@@ -114,20 +109,20 @@ bool Watchpoints::watch(Address byte) {
 }
 
 void Watchpoints::stop() {
-  for (Watchpoint &point : std::span(points_).first(count_))
+  for (Watchpoint &point : points_)
     if (point.descriptor >= 0) close(std::exchange(point.descriptor, -1));
   if (this_thread.watchpoints == this) this_thread.watchpoints = nullptr;
 }
 
 Range Watchpoints::hits() const {
   Range all;
-  for (const Watchpoint &point : std::span(points_).first(count_))
+  for (const Watchpoint &point : points_)
     if (point.depth != 0) all = all.joined({point.byte, point.byte + 1});
   return all;
 }
 
 std::span<const Address> Watchpoints::writer_of(Address byte) const {
-  for (const Watchpoint &point : std::span(points_).first(count_))
+  for (const Watchpoint &point : points_)
     if (point.byte == byte) return std::span(point.writer).first(point.depth);
   return {};
 }

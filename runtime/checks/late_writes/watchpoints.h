@@ -3,6 +3,7 @@
 #include "common/support/range.h"
 
 #include <array>
+#include <csignal>
 #include <span>
 
 namespace reqsan::late_writes {
@@ -37,9 +38,9 @@ private:
     std::array<Address, 64> writer{};
   };
 
-  friend struct TrapHandler;
+  static void handle_trap(int number, siginfo_t *info, void *context);
 
-  std::array<Watchpoint, kMost> points_;
+  std::array<Watchpoint, kMost> points_; // those from `count_` on are unused
   std::size_t count_ = 0;
 };
 

@@ -193,8 +193,8 @@ void watch_allocators() {
                                : core::allocator_with(reinterpret_cast<core::SizeFunction>(
                                      reinterpret_cast<void (*)()>(usable_size)));
 
-  const OtherAllocators others = watch_other_allocators(knows_sizes());
-  core::allocations_are_seen = is_glibcs_heap && !others.hide_malloc;
+  const bool sees_malloc = watch_other_allocators(knows_sizes());
+  core::allocations_are_seen = is_glibcs_heap && sees_malloc;
   core::small_blocks_have_headers = core::allocations_are_seen && options.heap_bounds;
   core::heap_blocks_lie_apart = core::allocations_are_seen;
   // Other libraries' constructors may have run already.
@@ -202,7 +202,6 @@ void watch_allocators() {
     glibc::for_each_block_in(main_heap(), [](Address block) {
       core::add_heap_block(pointer_to(block), core::Allocator::Glibc);
     });
-  std::ranges::for_each(others.blind_spots, report::say);
   if (!knows_sizes())
     report::say(
         "the program's allocator has no malloc_usable_size, so free is checked only against the "

@@ -2,12 +2,12 @@
 
 #include "base/thread_state.h"
 #include "common/support/keep_errno.h"
-#include "common/support/output.h"
 #include "core/heap/heap_blocks.h"
 #include "core/heap/heap_deaths.h"
 #include "platform/loader/loaded_image.h"
 #include "platform/loader/next_symbol.h"
 #include "platform/unwind/stack_depot.h"
+#include "report/reporter.h"
 
 #include <algorithm>
 #include <cstring>
@@ -176,34 +176,26 @@ constexpr auto kHooks = []<std::size_t... kIndex>(std::index_sequence<kIndex...>
 }(std::make_index_sequence<targets.size()>{});
 
 /// The modules, in the order in which the loader searches them.
-class Scope {
-public:
-  struct Member {
-    Module module;
-    LoadedImage image;
+using Scope = std::vector<LoadedImage>;
 
-    [[nodiscard]] bool is_runtime() const { return module.extent.overlaps(runtime_extent()); }
-    [[nodiscard]] bool defines(const char *name) const {
-      return image.definition_of(name) != nullptr;
-    }
-    /// The C++ library's forms of delete end in free, or in a form that the program has replaced.
-    [[nodiscard]] bool is_cxx_library() const {
-      return defines("__cxa_throw") || module.file_name().starts_with("libc++.");
-    }
-  };
+const LoadedImage *first_to_define(const Scope &scope, const char *name) {
+  for (const LoadedImage &image : scope)
+    if (image.definition_of(name) != nullptr) return &image;
+  return nullptr;
+}
 
-  Scope() {
-    for (const Module &module : loaded_modules()) members.push_back({module, LoadedImage(module)});
-  }
+bool is_runtime(const LoadedImage &image) {
+  return image.module().extent.overlaps(runtime_extent());
+}
+bool is_libc(const LoadedImage &image) {
+  return image.module().extent.overlaps(c_library_extent());
+}
 
-  [[nodiscard]] const Member *first_to_define(const char *name) const {
-    const auto found =
-        std::ranges::find_if(members, [&](const Member &member) { return member.defines(name); });
-    return found != members.end() ? &*found : nullptr;
-  }
-
-  std::vector<Member> members;
-};
+/// The C++ library's forms of delete end in free, or in a form that the program has replaced.
+bool is_cxx_library(const LoadedImage &image) {
+  return image.definition_of("__cxa_throw") != nullptr ||
+         image.module().file_name().starts_with("libc++.");
+}
 
 SizeFunction size_function_of(const LoadedImage &image) {
   for (const char *name :
@@ -214,24 +206,24 @@ SizeFunction size_function_of(const LoadedImage &image) {
 }
 
 /// The program calls its own allocator directly, where no hook sees the blocks come and go.
-core::Allocator allocator_of(const Scope::Member &owner, const Scope::Member &program) {
-  const bool is_tracked = options.heap_bounds && &owner != &program && !owner.is_runtime() &&
-                          !owner.module.extent.overlaps(c_library_extent());
-  return is_tracked ? core::allocator_with(size_function_of(owner.image)) : core::Allocator::None;
+core::Allocator allocator_of(const LoadedImage &owner, const LoadedImage &program) {
+  const bool is_tracked =
+      options.heap_bounds && &owner != &program && !is_runtime(owner) && !is_libc(owner);
+  return is_tracked ? core::allocator_with(size_function_of(owner)) : core::Allocator::None;
 }
 
 /// Returns false if the system does not allow it.
-bool redirect(std::size_t index, const Scope::Member &owner, const Scope::Member &program) {
-  ElfW(Sym) &definition = *owner.image.definition_of(name_of_target(index));
-  targets[index] = {reinterpret_cast<Function>(owner.image.function_of(definition)),
-                    size_function_of(owner.image), allocator_of(owner, program)};
-  return owner.image.redefine(definition, reinterpret_cast<void *>(kHooks[index]));
+bool redirect(std::size_t index, const LoadedImage &owner, const LoadedImage &program) {
+  ElfW(Sym) &definition = *owner.definition_of(name_of_target(index));
+  targets[index] = {reinterpret_cast<Function>(owner.function_of(definition)),
+                    size_function_of(owner), allocator_of(owner, program)};
+  return owner.redefine(definition, reinterpret_cast<void *>(kHooks[index]));
 }
 
 void redirect_allocations(const Scope &scope) {
-  const Scope::Member &program = scope.members.front();
+  const LoadedImage &program = scope.front();
   for (std::size_t i = kReleases.size(); i < targets.size(); ++i)
-    if (const Scope::Member *owner = scope.first_to_define(name_of_target(i));
+    if (const LoadedImage *owner = first_to_define(scope, name_of_target(i));
         owner != nullptr && allocator_of(*owner, program) != core::Allocator::None)
       redirect(i, *owner, program);
 }
@@ -239,8 +231,7 @@ void redirect_allocations(const Scope &scope) {
 /// Redirects the references that the loader has bound already. Returns false if any is left.
 bool rebind_references(const Scope &scope) {
   bool is_complete = true;
-  for (const Scope::Member &member : scope.members) {
-    const LoadedImage &image = member.image;
+  for (const LoadedImage &image : scope) {
     image.for_each_reference([&](const LoadedImage::Reference &reference) {
       void **slot = reference.slot;
       if (address_of(slot) % alignof(void *) != 0 || *slot == nullptr) return;
@@ -264,16 +255,14 @@ bool tells_of_releases(const LoadedImage &image) {
 
 } // namespace
 
-OtherAllocators watch_other_allocators(bool free_knows_sizes) {
-  const Scope scope;
-  const Scope::Member &program = scope.members.front();
-  const Scope::Member *owner_of_malloc = scope.first_to_define("malloc");
-  OtherAllocators found{.hide_malloc = owner_of_malloc == nullptr || !owner_of_malloc->is_runtime(),
-                        .blind_spots = {}};
+bool watch_other_allocators(bool free_knows_sizes) {
+  const std::vector<Module> modules = loaded_modules();
+  const Scope scope(modules.begin(), modules.end());
+  const LoadedImage &program = scope.front();
   const bool has_other_delete = std::ranges::any_of(kReleases, [&](const Release &release) {
-    const Scope::Member *owner =
-        release.is_operator() ? scope.first_to_define(release.name) : nullptr;
-    return owner != nullptr && !owner->is_cxx_library();
+    const LoadedImage *owner =
+        release.is_operator() ? first_to_define(scope, release.name) : nullptr;
+    return owner != nullptr && !is_cxx_library(*owner);
   });
 
   bool is_any_redirected = false;
@@ -281,13 +270,12 @@ OtherAllocators watch_other_allocators(bool free_knows_sizes) {
   bool is_in_program = false;
   for (std::size_t i = 0; i < kReleases.size(); ++i) {
     const Release &release = kReleases[i];
-    const Scope::Member *owner = scope.first_to_define(release.name);
-    if (owner == nullptr || owner->is_runtime()) continue;
+    const LoadedImage *owner = first_to_define(scope, release.name);
+    if (owner == nullptr || is_runtime(*owner)) continue;
     // Such a function calls one that is watched, and needs a hook only to supply the size.
     const bool is_passed_on = release.is_operator()
-                                  ? owner->is_cxx_library()
-                                  : owner->module.extent.overlaps(c_library_extent()) &&
-                                        owner != scope.first_to_define("free");
+                                  ? is_cxx_library(*owner)
+                                  : is_libc(*owner) && owner != first_to_define(scope, "free");
     if (is_passed_on && (!release.is_sized || (free_knows_sizes && !has_other_delete))) continue;
     is_complete = redirect(i, *owner, program) && is_complete;
     is_any_redirected = true;
@@ -297,16 +285,15 @@ OtherAllocators watch_other_allocators(bool free_knows_sizes) {
   if (is_any_redirected && is_complete && !is_in_program) redirect_allocations(scope);
 
   if (is_any_redirected && !(rebind_references(scope) && is_complete))
-    found.blind_spots.emplace_back(
-        "the system does not let ReqSan redirect the allocator's functions, "
-        "so only the blocks that reach its own free are checked.");
-  if (is_in_program && !tells_of_releases(program.image))
-    found.blind_spots.emplace_back(
+    report::say("the system does not let ReqSan redirect the allocator's functions, "
+                "so only the blocks that reach its own free are checked.");
+  if (is_in_program && !tells_of_releases(program))
+    report::say(
         "the executable has a free or an operator delete of its own, so the blocks that it "
-        "releases "
-        "there go unchecked, unless they reach a shared library's free. Build that code with "
-        "ReqSan, or link the allocator as a shared library.");
-  return found;
+        "releases there go unchecked, unless they reach a shared library's free. Build that code "
+        "with ReqSan, or link the allocator as a shared library.");
+  const LoadedImage *owner_of_malloc = first_to_define(scope, "malloc");
+  return owner_of_malloc != nullptr && is_runtime(*owner_of_malloc);
 }
 
 } // namespace reqsan::entry
@@ -315,10 +302,10 @@ int __reqsan_defer_release(void *block, std::size_t size, void (*function)(), st
                            std::intptr_t third) noexcept {
   using namespace reqsan;
   using namespace entry;
-  if (reqsan::core::buffer_index.empty()) return 0;
-  const reqsan::core::Object object = block_with_buffer(block, size, nullptr);
+  if (core::buffer_index.empty()) return 0;
+  const core::Object object = block_with_buffer(block, size, nullptr);
   if (object.bytes.empty()) return 0;
-  judge_and_free(object, reinterpret_cast<Function>(function),
-                 {reqsan::address_of(block), second, third}, __builtin_frame_address(0));
+  judge_and_free(object, reinterpret_cast<Function>(function), {address_of(block), second, third},
+                 __builtin_frame_address(0));
   return 1;
 }

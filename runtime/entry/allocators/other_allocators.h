@@ -6,19 +6,11 @@
 // runtime redirects the process's existing definitions instead.
 #pragma once
 
-#include <string>
-#include <vector>
-
 namespace reqsan::entry {
 
-struct OtherAllocators {
-  /// The program's malloc is not the runtime's, so the runtime may see no allocation.
-  bool hide_malloc = false;
-  /// Notes for the user, on the releases that go unseen all the same.
-  std::vector<std::string> blind_spots;
-};
-
-/// Runs once, as the process starts. `free_knows_sizes` describes the runtime's own free.
-OtherAllocators watch_other_allocators(bool free_knows_sizes);
+/// Runs once, as the process starts, and gives notes on the releases that go unseen all the same.
+/// `free_knows_sizes` describes the runtime's own free. Returns false if the program's malloc is
+/// not the runtime's, so that the runtime may see no allocation.
+bool watch_other_allocators(bool free_knows_sizes);
 
 } // namespace reqsan::entry

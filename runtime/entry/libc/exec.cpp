@@ -33,16 +33,12 @@ struct Functions {
   decltype(&::execveat) execveat = REQSAN_NEXT(execveat);
 };
 
-[[gnu::noinline]] int start_program(const char *name, Search search, Words environment,
-                                    Start start) {
+int start_program(const char *name, Search search, Words environment, Start start) {
   if (check_folder() == nullptr) return start(environment);
   // The child of a clone may have a stack of two pages, as in GoogleTest's death tests.
   auto note = [&] { note_program(name, search == Search::OnPath); };
   run_on_side_stack(note);
-  if (!lacks_inheritance(environment)) return start(environment);
-  const std::size_t words = room_for_inheritance(environment);
-  return start(
-      with_inheritance(environment, {static_cast<char **>(alloca(words * sizeof(char *))), words}));
+  return with_inheritance(environment, start);
 }
 
 int replace_program(const char *name, Search search, Words environment, Start exec) {
@@ -88,30 +84,29 @@ void find_exec_functions() { static_cast<void>(Functions()); }
 
 } // namespace reqsan::entry
 
-using reqsan::entry::Search;
-using reqsan::entry::Words;
+using namespace reqsan::entry;
 
 REQSAN_EXPORT int execve(const char *path, Words arguments, Words environment) noexcept {
-  return reqsan::entry::exec_by_name(path, Search::No, arguments, environment);
+  return exec_by_name(path, Search::No, arguments, environment);
 }
 
 REQSAN_EXPORT int execv(const char *path, Words arguments) noexcept {
-  return reqsan::entry::exec_by_name(path, Search::No, arguments, environ);
+  return exec_by_name(path, Search::No, arguments, environ);
 }
 
 REQSAN_EXPORT int execvpe(const char *name, Words arguments, Words environment) noexcept {
-  return reqsan::entry::exec_by_name(name, Search::OnPath, arguments, environment);
+  return exec_by_name(name, Search::OnPath, arguments, environment);
 }
 
 REQSAN_EXPORT int execvp(const char *name, Words arguments) noexcept {
-  return reqsan::entry::exec_by_name(name, Search::OnPath, arguments, environ);
+  return exec_by_name(name, Search::OnPath, arguments, environ);
 }
 
 #define REQSAN_EXEC_BY_LIST(function, search, has_environment)                                     \
   REQSAN_EXPORT int function(const char *name, const char *first, ...) noexcept {                  \
     va_list rest;                                                                                  \
     va_start(rest, first);                                                                         \
-    const int result = reqsan::entry::exec_by_list(name, search, has_environment, first, rest);    \
+    const int result = exec_by_list(name, search, has_environment, first, rest);                   \
     va_end(rest);                                                                                  \
     return result;                                                                                 \
   }
@@ -121,8 +116,6 @@ REQSAN_EXEC_BY_LIST(execle, Search::No, true)
 REQSAN_EXEC_BY_LIST(execlp, Search::OnPath, false)
 
 REQSAN_EXPORT int fexecve(int file, Words arguments, Words environment) noexcept {
-  using namespace reqsan;
-  using namespace entry;
   return replace_program(nullptr, Search::No, environment, [&](Words full_environment) {
     return Functions().fexecve(file, arguments, full_environment);
   });
@@ -130,8 +123,6 @@ REQSAN_EXPORT int fexecve(int file, Words arguments, Words environment) noexcept
 
 REQSAN_EXPORT int execveat(int folder, const char *path, Words arguments, Words environment,
                            int flags) noexcept {
-  using namespace reqsan;
-  using namespace entry;
   return replace_program(
       folder == AT_FDCWD ? path : nullptr, Search::No, environment, [&](Words full_environment) {
         return Functions().execveat(folder, path, arguments, full_environment, flags);
@@ -142,7 +133,7 @@ REQSAN_EXPORT int execveat(int folder, const char *path, Words arguments, Words 
   REQSAN_EXPORT int function(                                                                      \
       pid_t *child, const char *name, const posix_spawn_file_actions_t *actions,                   \
       const posix_spawnattr_t *attributes, Words arguments, Words environment) {                   \
-    return reqsan::entry::start_program(name, search, environment, [&](Words full_environment) {   \
+    return start_program(name, search, environment, [&](Words full_environment) {                  \
       return REQSAN_NEXT(function)(child, name, actions, attributes, arguments, full_environment); \
     });                                                                                            \
   }
@@ -150,11 +141,8 @@ REQSAN_EXPORT int execveat(int folder, const char *path, Words arguments, Words 
 REQSAN_SPAWN(posix_spawn, Search::No)
 REQSAN_SPAWN(posix_spawnp, Search::OnPath)
 
-REQSAN_EXPORT int system(const char *command) {
-  return reqsan::entry::run_in_shell(command, REQSAN_NEXT(system));
-}
+REQSAN_EXPORT int system(const char *command) { return run_in_shell(command, REQSAN_NEXT(system)); }
 
 REQSAN_EXPORT FILE *popen(const char *command, const char *mode) {
-  return reqsan::entry::run_in_shell(
-      command, [&](const char *line) { return REQSAN_NEXT(popen)(line, mode); });
+  return run_in_shell(command, [&](const char *line) { return REQSAN_NEXT(popen)(line, mode); });
 }

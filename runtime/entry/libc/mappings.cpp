@@ -15,7 +15,7 @@ namespace {
 
 constinit decltype(&mmap) next_mmap = nullptr;
 
-int unmap(void *address, std::size_t size, const void *frame) {
+int unmap(void *address, std::size_t size, const MachineFrame &caller) {
   const Range pages = Range::of(address, (size + kPageSize - 1) / kPageSize * kPageSize);
   forget_pages(pages);
   if (pages.empty() || pages.begin % kPageSize != 0 || core::buffer_index.empty() ||
@@ -24,7 +24,7 @@ int unmap(void *address, std::size_t size, const void *frame) {
   const KeepErrno keep_errno;
   core::judge_release({.object = {pages, &core::kMapping},
                        .cause = core::Cause::Unmap,
-                       .stack = capture_stack_above(frame),
+                       .stack = capture_stack(caller),
                        .hold = {address, [size](void *start) { REQSAN_NEXT(munmap)(start, size); }},
                        .reuse = core::Reuse::ByMapping});
   return 0;
@@ -41,9 +41,7 @@ void find_mapping_functions() { next_mmap = REQSAN_NEXT(mmap); }
 // version that programs ask for, but not as the default, which hides it from dlsym.
 asm(".symver reqsan_munmap, munmap@GLIBC_2.2.5, remove");
 REQSAN_EXPORT int reqsan_munmap(void *address, std::size_t size) noexcept {
-  const int result = reqsan::entry::unmap(address, size, __builtin_frame_address(0));
-  asm volatile(""); // no tail call: the callee reads this frame
-  return result;
+  return reqsan::entry::unmap(address, size, REQSAN_CALLER);
 }
 
 // So it is with mmap. An allocator may call it before the runtime can look anything up.

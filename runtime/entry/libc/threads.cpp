@@ -154,17 +154,18 @@ void forget_other_threads() {
 
 } // namespace reqsan::entry
 
+using namespace reqsan;
+using namespace entry;
+
 REQSAN_EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                                  void *(*routine)(void *), void *argument) noexcept {
-  return reqsan::entry::create_thread(thread, routine, argument, [=](auto *start, void *context) {
+  return create_thread(thread, routine, argument, [=](auto *start, void *context) {
     return REQSAN_NEXT(pthread_create)(thread, attributes, start, context);
   });
 }
 
 // The two kinds of routine return their results in the same register, as glibc itself assumes.
 REQSAN_EXPORT int thrd_create(thrd_t *thread, thrd_start_t routine, void *argument) {
-  using namespace reqsan;
-  using namespace entry;
   static_assert(thrd_success == 0);
   return create_thread(
       thread, as_routine<void *(void *)>(routine), argument, [=](auto *start, void *context) {
@@ -174,8 +175,6 @@ REQSAN_EXPORT int thrd_create(thrd_t *thread, thrd_start_t routine, void *argume
 
 // Cleanup handlers run after this and may complete operations, so the verdict waits for end_thread.
 REQSAN_EXPORT void pthread_exit(void *result) {
-  using namespace reqsan;
-  using namespace entry;
   adopt_this_thread_once();
   if (!is_forked_child()) this_thread.exit_stack = capture_stack(REQSAN_CALLER);
   REQSAN_NEXT(pthread_exit)(result);

@@ -38,7 +38,7 @@ void copy_what_reports_need() {
   run_on_side_stack(remember);
 }
 
-void judge_unloaded(Range module, const void *frame) {
+void judge_unloaded(Range module, const MachineFrame &caller) {
   std::vector<core::Object> objects;
   core::buffer_index.for_each_over(kAddressSpace, core::kAnyActivity, [&](core::Buffer &buffer) {
     const core::Object &object = buffer.use.object;
@@ -52,11 +52,11 @@ void judge_unloaded(Range module, const void *frame) {
     if (core::may_judge_release() && core::search_for_buffer_over(object.bytes))
       core::judge_release({.object = object,
                            .cause = core::Cause::Unload,
-                           .stack = capture_stack_above(frame),
+                           .stack = capture_stack(caller),
                            .reuse = core::Reuse::ByMapping});
 }
 
-int unload(void *handle, const void *frame) {
+int unload(void *handle, const MachineFrame &caller) {
   const std::vector<Module> before = loaded_modules();
   copy_what_reports_need();
   const int result = REQSAN_NEXT(dlclose)(handle);
@@ -68,7 +68,7 @@ int unload(void *handle, const void *frame) {
     if (this_thread.context != nullptr) this_thread.context->sites.forget_all();
     begin_generation();
     forget_pages(module.extent);
-    judge_unloaded(module.extent, frame);
+    judge_unloaded(module.extent, caller);
   }
   return result;
 }
@@ -77,10 +77,6 @@ int unload(void *handle, const void *frame) {
 } // namespace reqsan::entry
 
 REQSAN_EXPORT int dlclose(void *handle) noexcept {
-  using namespace reqsan;
-  using namespace entry;
-  if (is_forked_child()) return REQSAN_NEXT(dlclose)(handle);
-  const int result = unload(handle, __builtin_frame_address(0));
-  asm volatile(""); // no tail call: the callee reads this frame
-  return result;
+  if (reqsan::is_forked_child()) return REQSAN_NEXT(dlclose)(handle);
+  return reqsan::entry::unload(handle, REQSAN_CALLER);
 }

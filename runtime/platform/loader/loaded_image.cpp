@@ -29,9 +29,10 @@ std::pair<std::uint32_t, std::uint32_t> gnu_bucket_of(const std::uint32_t *table
 
 /// The result is 0 if the dynamic section has no such entry.
 Address LoadedImage::value_at(int tag) const {
-  const auto dynamic = std::ranges::find(segments_, ElfW(Word){PT_DYNAMIC}, &ElfW(Phdr)::p_type);
-  if (dynamic == segments_.end()) return 0;
-  for (const auto *entry = pointer_to<const ElfW(Dyn)>(bytes_of(*dynamic).begin);
+  const auto dynamic =
+      std::ranges::find(module_.segments, ElfW(Word){PT_DYNAMIC}, &ElfW(Phdr)::p_type);
+  if (dynamic == module_.segments.end()) return 0;
+  for (const auto *entry = pointer_to<const ElfW(Dyn)>(module_.bytes_of(*dynamic).begin);
        entry->d_tag != DT_NULL; ++entry)
     if (entry->d_tag == tag) return static_cast<Address>(entry->d_un.d_val);
   return 0;
@@ -40,7 +41,7 @@ Address LoadedImage::value_at(int tag) const {
 /// glibc adds the bias to these entries only where the dynamic section is writable.
 template <typename T> T *LoadedImage::table_at(int tag) const {
   const Address value = value_at(tag);
-  return pointer_to<T>(value == 0 || extent_.contains(value) ? value : bias_ + value);
+  return pointer_to<T>(value == 0 || module_.extent.contains(value) ? value : module_.bias + value);
 }
 
 template <typename T> bool LoadedImage::write(T *place, T value) const {
@@ -54,17 +55,9 @@ template <typename T> bool LoadedImage::write(T *place, T value) const {
   return true;
 }
 
-LoadedImage::LoadedImage(const Module &module) : bias_(module.bias), extent_(module.extent) {
-  const auto take_segments_if_own = [](dl_phdr_info *info, std::size_t /*size*/, void *self) {
-    LoadedImage &image = *static_cast<LoadedImage *>(self);
-    if (static_cast<Address>(info->dlpi_addr) != image.bias_) return 0;
-    image.segments_ = {info->dlpi_phdr, info->dlpi_phnum};
-    return 1;
-  };
-  dl_iterate_phdr(take_segments_if_own, this);
-  symbols_ = table_at<ElfW(Sym)>(DT_SYMTAB);
-  names_ = table_at<const char>(DT_STRTAB);
-}
+LoadedImage::LoadedImage(Module module)
+    : module_(std::move(module)), symbols_(table_at<ElfW(Sym)>(DT_SYMTAB)),
+      names_(table_at<const char>(DT_STRTAB)) {}
 
 ElfW(Sym) * LoadedImage::definition_of(const char *name) const {
   std::pair<std::uint32_t, std::uint32_t> indices;
@@ -79,7 +72,7 @@ ElfW(Sym) * LoadedImage::definition_of(const char *name) const {
 }
 
 void *LoadedImage::function_of(const ElfW(Sym) & definition) const {
-  void *function = pointer_to(bias_ + static_cast<Address>(definition.st_value));
+  void *function = pointer_to(module_.bias + static_cast<Address>(definition.st_value));
   return ELF64_ST_TYPE(definition.st_info) == STT_GNU_IFUNC
              ? reinterpret_cast<void *(*)()>(function)()
              : function;
@@ -87,7 +80,8 @@ void *LoadedImage::function_of(const ElfW(Sym) & definition) const {
 
 bool LoadedImage::redefine(ElfW(Sym) & definition, void *function) const {
   const unsigned char as_function = ELF64_ST_INFO(ELF64_ST_BIND(definition.st_info), STT_FUNC);
-  return write(&definition.st_value, static_cast<ElfW(Addr)>(address_of(function) - bias_)) &&
+  return write(&definition.st_value,
+               static_cast<ElfW(Addr)>(address_of(function) - module_.bias)) &&
          (definition.st_info == as_function || write(&definition.st_info, as_function));
 }
 
@@ -97,7 +91,7 @@ void LoadedImage::for_each_reference(FunctionRef<void(const Reference &)> visit)
       const auto type = ELF64_R_TYPE(relocation.r_info);
       if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT && type != R_X86_64_64) continue;
       visit({names_ + symbols_[ELF64_R_SYM(relocation.r_info)].st_name,
-             pointer_to<void *>(bias_ + static_cast<Address>(relocation.r_offset)),
+             pointer_to<void *>(module_.bias + static_cast<Address>(relocation.r_offset)),
              type == R_X86_64_JUMP_SLOT});
     }
   }
@@ -110,15 +104,11 @@ std::span<const ElfW(Rela)> LoadedImage::relocations(int table_tag, int size_tag
           static_cast<std::size_t>(value_at(size_tag)) / sizeof(ElfW(Rela))};
 }
 
-Range LoadedImage::bytes_of(const ElfW(Phdr) & segment) const {
-  return Range::of(pointer_to(bias_ + static_cast<Address>(segment.p_vaddr)), segment.p_memsz);
-}
-
 const ElfW(Phdr) * LoadedImage::segment_at(ElfW(Word) type, Address byte) const {
-  const auto found = std::ranges::find_if(segments_, [&](const ElfW(Phdr) & segment) {
-    return segment.p_type == type && bytes_of(segment).contains(byte);
+  const auto found = std::ranges::find_if(module_.segments, [&](const ElfW(Phdr) & segment) {
+    return segment.p_type == type && module_.bytes_of(segment).contains(byte);
   });
-  return found != segments_.end() ? &*found : nullptr;
+  return found != module_.segments.end() ? &*found : nullptr;
 }
 
 int LoadedImage::protection_of(Address byte) const {

@@ -3,8 +3,6 @@
 #include "common/support/function_ref.h"
 #include "platform/loader/modules.h"
 
-#include <span>
-
 #include <link.h>
 
 namespace reqsan {
@@ -13,7 +11,9 @@ namespace reqsan {
 /// this object is in use.
 class LoadedImage {
 public:
-  explicit LoadedImage(const Module &module);
+  explicit LoadedImage(Module module);
+
+  [[nodiscard]] const Module &module() const { return module_; }
 
   /// Returns the module's own exported definition of this name, or null.
   [[nodiscard]] ElfW(Sym) * definition_of(const char *name) const;
@@ -43,18 +43,15 @@ public:
 
 private:
   [[nodiscard]] std::span<const ElfW(Rela)> relocations(int table_tag, int size_tag) const;
-  [[nodiscard]] Range bytes_of(const ElfW(Phdr) & segment) const;
   [[nodiscard]] const ElfW(Phdr) * segment_at(ElfW(Word) type, Address byte) const;
   [[nodiscard]] Address value_at(int tag) const;
   template <typename T> [[nodiscard]] T *table_at(int tag) const;
   [[nodiscard]] int protection_of(Address byte) const;
   template <typename T> [[nodiscard]] bool write(T *place, T value) const;
 
-  Address bias_;
-  Range extent_;
-  std::span<const ElfW(Phdr)> segments_;
-  ElfW(Sym) *symbols_ = nullptr;
-  const char *names_ = nullptr;
+  Module module_;
+  ElfW(Sym) * symbols_;
+  const char *names_;
 };
 
 } // namespace reqsan

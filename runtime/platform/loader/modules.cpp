@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <climits>
-#include <span>
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
@@ -21,18 +20,15 @@ std::string program_path() {
   return {path, static_cast<std::size_t>(std::max<ssize_t>(length, 0))};
 }
 
-Range extent_of(const dl_phdr_info &module, const ElfW(Phdr) & segment) {
-  return Range::of(pointer_to(static_cast<Address>(module.dlpi_addr + segment.p_vaddr)),
-                   segment.p_memsz);
-}
-
 int add_module(dl_phdr_info *info, std::size_t /*size*/, void *list) {
   auto &modules = *static_cast<std::vector<Module> *>(list);
-  const auto bias = static_cast<Address>(info->dlpi_addr);
-  Range extent;
-  for (const ElfW(Phdr) & segment : std::span(info->dlpi_phdr, info->dlpi_phnum))
-    if (segment.p_type == PT_LOAD) extent = extent.joined(extent_of(*info, segment));
-  modules.push_back({modules.empty() ? program_path() : info->dlpi_name, bias, extent});
+  Module module{.path = modules.empty() ? program_path() : info->dlpi_name,
+                .bias = static_cast<Address>(info->dlpi_addr),
+                .extent = {},
+                .segments = {info->dlpi_phdr, info->dlpi_phnum}};
+  for (const Elf64_Phdr &segment : module.segments)
+    if (segment.p_type == PT_LOAD) module.extent = module.extent.joined(module.bytes_of(segment));
+  modules.push_back(std::move(module));
   return 0;
 }
 
@@ -59,14 +55,11 @@ std::optional<Module> module_at(Address address) {
 Range runtime_extent() { return {address_of(__ehdr_start), address_of(_etext)}; }
 
 Range writable_data_of_program() {
+  const Module program = loaded_modules()[0];
   Range data;
-  const auto look_at_first = [](dl_phdr_info *info, std::size_t /*size*/, void *result) {
-    for (const ElfW(Phdr) & segment : std::span(info->dlpi_phdr, info->dlpi_phnum))
-      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0)
-        *static_cast<Range *>(result) = extent_of(*info, segment);
-    return 1;
-  };
-  dl_iterate_phdr(look_at_first, &data);
+  for (const Elf64_Phdr &segment : program.segments)
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0)
+      data = program.bytes_of(segment);
   return data;
 }
 

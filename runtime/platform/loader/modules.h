@@ -4,8 +4,11 @@
 #include "common/support/range.h"
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
+
+#include <elf.h>
 
 namespace reqsan {
 
@@ -13,7 +16,11 @@ struct Module {
   std::string path;
   Address bias = 0; // what was added to its addresses when it was loaded
   Range extent;
+  std::span<const Elf64_Phdr> segments; // they go when the module is unloaded
 
+  [[nodiscard]] Range bytes_of(const Elf64_Phdr &segment) const {
+    return Range::of(pointer_to(bias + static_cast<Address>(segment.p_vaddr)), segment.p_memsz);
+  }
   [[nodiscard]] std::string_view file_name() const {
     return std::string_view(path).substr(path.rfind('/') + 1);
   }

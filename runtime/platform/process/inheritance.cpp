@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <span>
 
+#include <alloca.h>
 #include <unistd.h>
 
 namespace reqsan {
@@ -70,12 +72,14 @@ void note_inheritance() {
 bool has_inheritance() { return variables != nullptr; }
 
 std::vector<std::string> inherited_settings() {
-  std::vector<char *> room(room_for_inheritance(environ));
-  const Environment entries = entries_of(with_inheritance(environ, room));
   std::vector<std::string> settings;
-  for (const Variable &variable : *variables)
-    if (const auto entry = find_entry(entries, variable.start()); entry != entries.end())
-      settings.emplace_back(*entry);
+  with_inheritance(environ, [&](char *const *environment) {
+    const Environment entries = entries_of(environment);
+    for (const Variable &variable : *variables)
+      if (const auto entry = find_entry(entries, variable.start()); entry != entries.end())
+        settings.emplace_back(*entry);
+    return 0;
+  });
   return settings;
 }
 
@@ -88,39 +92,28 @@ bool lacks_inheritance(char *const *environment) {
   });
 }
 
-std::size_t room_for_inheritance(char *const *environment) {
-  if (variables == nullptr) return 0;
+int with_inheritance(char *const *environment, FunctionRef<int(char *const *)> use) {
+  if (!lacks_inheritance(environment)) return use(environment);
   const Environment entries = entries_of(environment);
-  std::size_t bytes = 0;
-  for (const Variable &variable : *variables)
-    if (const auto list = find_entry(entries, variable.start());
-        variable.is_item && list != entries.end())
-      bytes += variable.entry.size() + std::string_view(*list).size();
-  return entries.size() + variables->size() + 1 + (bytes + sizeof(char *) - 1) / sizeof(char *);
-}
-
-char *const *with_inheritance(char *const *environment, std::span<char *> room) {
-  const Environment entries = entries_of(environment);
-  if (variables == nullptr || declines_check(entries)) return environment;
-  char **end = std::ranges::copy(entries, room.data()).out;
-  char *text = reinterpret_cast<char *>(room.data() + entries.size() + variables->size() + 1);
+  const std::size_t most_entries = entries.size() + variables->size();
+  auto **full = static_cast<char **>(alloca((most_entries + 1) * sizeof(char *)));
+  char **end = std::ranges::copy(entries, full).out;
   for (Variable &variable : *variables) {
-    const std::span present(room.data(), end);
+    const std::span present(full, end);
     const auto found = find_entry(present, variable.start());
     if (found == present.end()) {
       *end++ = variable.entry.data();
-      continue;
+    } else if (!variable.is_served_by(*found)) {
+      const std::string_view list = *found + variable.start().size();
+      const std::size_t size = variable.entry.size() + list.size() + 2; // with ':' and NUL
+      *found = static_cast<char *>(alloca(size));
+      char *text = std::ranges::copy(variable.entry, *found).out;
+      if (!list.empty()) *text++ = ':';
+      *std::ranges::copy(list, text).out = '\0';
     }
-    const std::string_view list = *found + variable.start().size();
-    if (variable.is_served_by(*found)) continue;
-    *found = text;
-    text = std::ranges::copy(variable.entry, text).out;
-    if (!list.empty()) *text++ = ':';
-    text = std::ranges::copy(list, text).out;
-    *text++ = '\0';
   }
   *end = nullptr;
-  return room.data();
+  return use(full);
 }
 
 } // namespace reqsan

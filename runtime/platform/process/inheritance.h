@@ -2,8 +2,8 @@
 // so these are put back where a program is started.
 #pragma once
 
-#include <cstddef>
-#include <span>
+#include "common/support/function_ref.h"
+
 #include <string>
 #include <vector>
 
@@ -17,16 +17,13 @@ bool has_inheritance();
 /// Returns each variable as NAME=value. A list has ReqSan's item, and then this process's items.
 std::vector<std::string> inherited_settings();
 
-// The child of a vfork may call these, since they allocate nothing. `environment` may be null.
+// The child of a vfork may call these, since they use only the stack. `environment` may be null.
 
 /// Returns whether with_inheritance() would change anything.
 bool lacks_inheritance(char *const *environment);
 
-/// Returns how many words of room with_inheritance() needs.
-std::size_t room_for_inheritance(char *const *environment);
-
-/// Returns the environment with the variables that it lacks, and with ReqSan's items in its lists.
-/// An environment with an empty REQSAN_CHECK is returned unchanged.
-char *const *with_inheritance(char *const *environment, std::span<char *> room);
+/// Calls `use` with the environment, to which it adds the variables that it lacks, and ReqSan's
+/// items in its lists. An environment with an empty REQSAN_CHECK is passed on unchanged.
+int with_inheritance(char *const *environment, FunctionRef<int(char *const *)> use);
 
 } // namespace reqsan

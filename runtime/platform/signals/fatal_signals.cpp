@@ -31,8 +31,9 @@ bool is_fatal(int number) {
 
 Address code_of(const Action &action) { return reinterpret_cast<Address>(action.sa_handler); }
 
-bool is_reporter(const Action &action) {
-  if (code_of(action) != 0 && code_of(action) == sanitizers_handler) return true;
+/// Tells whether the action ends the process, and at most prints a report first.
+bool only_dies(const Action &action) {
+  if (action.sa_handler == SIG_DFL || code_of(action) == sanitizers_handler) return true;
   return is_in_library(code_of(action), kReportsCrashes);
 }
 
@@ -56,8 +57,7 @@ Action present_action(int number) {
 
 void regain(int number) {
   const Action action = present_action(number);
-  if (own_handler != nullptr && (action.sa_handler == SIG_DFL || is_reporter(action)))
-    install_in_front_of(number, action);
+  if (own_handler != nullptr && only_dies(action)) install_in_front_of(number, action);
 }
 
 void restore_default(int number) {
@@ -98,9 +98,8 @@ int change_action(int number, const Action *wanted, Action *old) {
   if (is_own(before)) before = next_actions[number];
   int result = 0;
   if (wanted != nullptr) {
-    result = wanted->sa_handler == SIG_DFL || is_reporter(*wanted)
-                 ? install_in_front_of(number, *wanted)
-                 : REQSAN_NEXT(sigaction)(number, wanted, nullptr);
+    result = only_dies(*wanted) ? install_in_front_of(number, *wanted)
+                                : REQSAN_NEXT(sigaction)(number, wanted, nullptr);
   }
   if (old != nullptr) *old = before;
   return result;
