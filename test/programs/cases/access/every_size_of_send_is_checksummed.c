@@ -3,7 +3,7 @@
 // ranks: 1
 // options: halt_on_error=0
 // errors: 4
-#include <mpi.h>
+#include "steps.h"
 #include <stdlib.h>
 
 enum { LARGE = 1 << 18 };
@@ -20,9 +20,7 @@ static void send_and_change(int *values, int count, MPI_Datatype type, int chang
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   int one = 0, *many = calloc(LARGE, sizeof *many);
-  MPI_Datatype column;
-  MPI_Type_vector(100, 1, 10, MPI_INT, &column);
-  MPI_Type_commit(&column);
+  MPI_Datatype column = make_column(100, 10, MPI_INT);
   send_and_change(&one, 1, MPI_INT, 0);
   send_and_change(many, 1024, MPI_INT, 777);
   send_and_change(many, LARGE, MPI_INT, LARGE - 1);

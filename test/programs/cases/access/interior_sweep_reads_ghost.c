@@ -1,7 +1,7 @@
 // The sweep that overlaps the exchange goes one cell too far and reads a ghost cell before the wait.
 // expect: buffer-in-flight
 // flags: --reqsan-accesses
-#include <mpi.h>
+#include "steps.h"
 #include <stdlib.h>
 
 enum { CELLS = 100, RIGHTWARD = 0, LEFTWARD = 1 };
@@ -24,9 +24,7 @@ static void step(double *old, double *next, int peer) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   double *even = calloc(CELLS + 2, sizeof *even), *odd = calloc(CELLS + 2, sizeof *odd);
   for (int i = 1; i <= CELLS; ++i) even[i] = rank;
   step(even, odd, 1 - rank);

@@ -4,16 +4,15 @@
 // needs: mpi4
 // also-at: -O2 --reqsan-accesses
 // prints: first round was fine
-#include <mpi.h>
+#include "steps.h"
 #include <stdio.h>
 
 enum { PARTITIONS = 4, EACH = 8 };
 static int values[PARTITIONS][EACH];
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank, arrived, sum = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
+  int arrived, sum = 0;
   MPI_Request request;
   if (rank == 0)
     // @origin

@@ -6,15 +6,13 @@
 // only-at: -O2
 // says: SIGSEGV during MPI_Bcast: a read of address
 // says: The address lies in the buffer of this MPI_Bcast, at offset
-#include <mpi.h>
+#include "steps.h"
 #include <stddef.h>
 #include <sys/mman.h>
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
+  const int rank = init_and_get_rank(&argc, &argv);
   int size;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   char *pages = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (rank == 0) mprotect(pages + 4096, 4096, PROT_NONE);

@@ -5,12 +5,10 @@
 // only-at: -O2
 // says: It waits for MPI_Irecv from rank 1 with tag 0 on MPI_COMM_WORLD.
 // says: It waits for MPI_Irecv from rank 0 with tag 0 on MPI_COMM_WORLD.
-#include <mpi.h>
+#include "steps.h"
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   int incoming;
   MPI_Request request;
   MPI_Irecv(&incoming, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, &request); // @origin

@@ -4,14 +4,12 @@
 // says: SIGSEGV during MPI_Bcast: a write to address
 // says: The address lies in the buffer of this MPI_Bcast
 // says: count=7, datatype=MPI_DOUBLE, root=0, comm=MPI_COMM_WORLD), called here:
-#include <mpi.h>
+#include "steps.h"
 #include <stddef.h>
 #include <sys/mman.h>
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   double *values = mmap(NULL, 4096, rank == 0 ? PROT_READ | PROT_WRITE : PROT_READ,
                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   MPI_Bcast(values, 7, MPI_DOUBLE, 0, MPI_COMM_WORLD);

@@ -3,8 +3,7 @@
 // posts-nothing: it is about signals alone
 // ranks: 1
 // only-at: -O2
-#include <mpi.h>
-#include <pthread.h>
+#include "steps.h"
 #include <signal.h>
 
 static volatile sig_atomic_t was_handled;
@@ -21,13 +20,10 @@ static void *work(void *argument) {
 }
 
 int main(int argc, char **argv) {
-  int level;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
+  init_at_level(&argc, &argv, MPI_THREAD_FUNNELED);
   const struct sigaction action = {.sa_handler = handle, .sa_flags = SA_ONSTACK};
   sigaction(SIGUSR1, &action, NULL);
-  pthread_t thread;
-  pthread_create(&thread, NULL, work, NULL);
-  pthread_join(thread, NULL);
+  run_thread_to_its_end(work, NULL);
   MPI_Finalize();
   return !was_handled;
 }

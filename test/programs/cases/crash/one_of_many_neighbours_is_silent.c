@@ -4,14 +4,12 @@
 // only-at: -O2
 // says: source=1, tag=20, comm=MPI_COMM_WORLD),
 // never-says: Invalid communicator
-#include <mpi.h>
+#include "steps.h"
 
 enum { kNeighbours = 26 };
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   int halo[kNeighbours];
   MPI_Request requests[kNeighbours];
   MPI_Status statuses[kNeighbours];

@@ -6,14 +6,12 @@
 // only-at: -O2
 // options: hang_timeout=1.5
 // says: MPI_Recv from rank 0 (rank 2 of the job) with tag 7 on reversed has not returned for 1.5 seconds.
-#include <mpi.h>
+#include "steps.h"
 #include <unistd.h>
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
+  int rank = init_and_get_rank(&argc, &argv);
   MPI_Comm ring;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, &ring);
   MPI_Comm_set_name(ring, "reversed");
   MPI_Comm_rank(ring, &rank);

@@ -5,14 +5,12 @@
 // only-at: -O2
 // says: a write to address 0x0, as through a null pointer.
 // never-says: in the library
-#include <mpi.h>
+#include "steps.h"
 
 static int *volatile missing;
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   int left;
   MPI_Request request;
   MPI_Irecv(&left, 1, MPI_INT, (rank + 3) % 4, 0, MPI_COMM_WORLD, &request); // @origin

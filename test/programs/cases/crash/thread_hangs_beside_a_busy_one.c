@@ -4,7 +4,7 @@
 // only-at: -O2
 // options: hang_timeout=1
 // says: MPI_Probe from any rank with any tag on a communicator (from MPI_Comm_dup at
-#include <mpi.h>
+#include "steps.h"
 #include <pthread.h>
 
 static void *listen_on(void *comm) {
@@ -13,8 +13,7 @@ static void *listen_on(void *comm) {
 }
 
 int main(int argc, char **argv) {
-  int level;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
+  init_at_level(&argc, &argv, MPI_THREAD_MULTIPLE);
   MPI_Comm comm;
   MPI_Comm_dup(MPI_COMM_WORLD, &comm);
   pthread_t thread;

@@ -3,13 +3,12 @@
 // ranks: 1
 // build: plain
 // flags: -pthread
-#include <mpi.h>
+#include "steps.h"
 
 #include <thread>
 
 int main(int argc, char **argv) {
-  int level = 0;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
+  init_at_level(&argc, &argv, MPI_THREAD_FUNNELED);
   int *counts = nullptr;
   std::thread([&] { counts = new int[8](); }).join();
   MPI_Request request;

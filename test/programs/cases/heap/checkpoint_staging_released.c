@@ -1,6 +1,6 @@
 // A checkpoint is copied to a staging block and written in the background; the block goes back before the wait.
 // expect: request-outlives-heap
-#include <mpi.h>
+#include "steps.h"
 #include <string.h>
 
 enum { CELLS = 256 };
@@ -29,9 +29,7 @@ static void checkpoint_end(struct checkpoint *checkpoint) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   static double state[CELLS];
   struct checkpoint checkpoint;
   checkpoint_begin(&checkpoint, state, rank);

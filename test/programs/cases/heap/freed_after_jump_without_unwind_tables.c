@@ -2,7 +2,7 @@
 // expect: request-outlives-heap
 // ranks: 1
 // only-at: -O2 -fno-asynchronous-unwind-tables -fno-unwind-tables
-#include <mpi.h>
+#include "steps.h"
 #include <setjmp.h>
 #include <stdlib.h>
 
@@ -21,7 +21,6 @@ int main(int argc, char **argv) {
   MPI_Request request;
   MPI_Irecv(inbox, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request); // @origin
   free(inbox);
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
   MPI_Finalize();
 }

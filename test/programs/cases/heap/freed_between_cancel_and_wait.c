@@ -1,7 +1,7 @@
 // A pool of posted receives is torn down by cancelling and freeing each slot; the waits come only afterwards.
 // A cancel merely marks the operation, which may still take a message.
 // expect: request-outlives-heap
-#include <mpi.h>
+#include "steps.h"
 #include <stdlib.h>
 
 enum { SLOTS = 4, SLOT_BYTES = 512, WORK = 7 };
@@ -29,9 +29,8 @@ static void inbox_close(struct inbox *inbox) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank, filled;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
+  int filled;
   struct inbox inbox;
   inbox_open(&inbox);
   MPI_Send("task", 5, MPI_BYTE, 1 - rank, WORK, MPI_COMM_WORLD);

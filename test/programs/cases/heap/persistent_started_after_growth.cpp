@@ -2,7 +2,7 @@
 // expect: dead-buffer-posted
 // ranks: 1
 // says: was freed, but a persistent request on it is started now
-#include <mpi.h>
+#include "steps.h"
 #include <vector>
 
 int main(int argc, char **argv) {
@@ -12,8 +12,7 @@ int main(int argc, char **argv) {
   MPI_Recv_init(ghosts.data(), 4, MPI_INT, 0, 0, MPI_COMM_SELF, &request); // @origin
   ghosts.resize(400);
   MPI_Start(&request);
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
   MPI_Request_free(&request);
   MPI_Finalize();
 }

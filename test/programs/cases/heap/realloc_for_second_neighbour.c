@@ -1,6 +1,6 @@
 // Arriving particles are received straight into the tail of an array, which is then grown for the next batch.
 // expect: request-outlives-heap
-#include <mpi.h>
+#include "steps.h"
 #include <stdlib.h>
 
 enum { BATCHES = 2, LARGEST = 40000 };
@@ -21,9 +21,7 @@ static double *make_room(struct particles *particles, int more) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   static double leaving[LARGEST];
   const int batch[BATCHES] = {20, LARGEST};
   struct particles particles = {NULL, 0, 0};

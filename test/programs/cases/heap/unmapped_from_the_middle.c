@@ -2,7 +2,7 @@
 // expect: request-outlives-heap
 // ranks: 1
 // says: A mapping (4096 bytes) was unmapped
-#include <mpi.h>
+#include "steps.h"
 #include <stddef.h>
 #include <sys/mman.h>
 
@@ -15,7 +15,6 @@ int main(int argc, char **argv) {
   MPI_Irecv(pages, 3 * PAGE, MPI_BYTE, 0, 0, MPI_COMM_SELF, &request); // @origin
   munmap(pages + 3 * PAGE, PAGE);
   munmap(pages + PAGE, 1);
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
   MPI_Finalize();
 }

@@ -2,7 +2,7 @@
 // expect: request-outlives-heap
 // ranks: 1
 // says: was freed along with its window
-#include <mpi.h>
+#include "steps.h"
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
@@ -12,7 +12,6 @@ int main(int argc, char **argv) {
   MPI_Win_allocate(64, sizeof *cells, MPI_INFO_NULL, MPI_COMM_WORLD, &cells, &window);
   MPI_Irecv(cells + 1, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request); // @origin
   MPI_Win_free(&window);
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
   MPI_Finalize();
 }

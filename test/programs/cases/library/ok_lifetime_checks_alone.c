@@ -3,7 +3,7 @@
 // expect: clean
 // ranks: 1
 // flags: -pthread
-#include <mpi.h>
+#include "steps.h"
 #include <pthread.h>
 #include <reqsan/reqsan.h>
 #include <stdlib.h>
@@ -23,9 +23,7 @@ static void *work(void *unused) {
     reqsan_post(NULL, local, 0, REQSAN_WRITES, "empty");
     reqsan_post(NULL, NULL, 8, REQSAN_WRITES, "nowhere");
     local[1] = round;
-    pthread_t helper;
-    pthread_create(&helper, NULL, finish, local);
-    pthread_join(helper, NULL);
+    run_thread_to_its_end(finish, local);
     free(block);
     reqsan_complete(local);
   }
@@ -35,8 +33,7 @@ static void *work(void *unused) {
 int main(int argc, char **argv) {
   static int log[4];
   reqsan_post(log, log, sizeof log, REQSAN_WRITES, "logger");
-  int provided;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  init_at_level(&argc, &argv, MPI_THREAD_FUNNELED);
   MPI_Sendrecv(log, 1, MPI_INT, 0, 0, log + 1, 1, MPI_INT, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
   pthread_t worker;
   pthread_create(&worker, NULL, work, NULL);

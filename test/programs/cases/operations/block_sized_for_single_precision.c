@@ -1,7 +1,7 @@
 // A code went over to double precision, but one receive block is still allocated with the size of a float.
 // The receive offers twice the bytes that the block has, although today's message happens to fit.
 // expect: buffer-overflow
-#include <mpi.h>
+#include "steps.h"
 #include <stdlib.h>
 
 typedef double real;
@@ -30,9 +30,7 @@ static void face_exchange(struct face *face, int leaving) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   struct face face = face_create(1 - rank, 96);
   face_exchange(&face, 30);
   free(face.arriving);

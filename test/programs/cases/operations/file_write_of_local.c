@@ -1,7 +1,7 @@
 // A nonblocking file write reads from a record on the stack of a function that returns.
 // expect: request-outlives-stack
 // object: record
-#include <mpi.h>
+#include "steps.h"
 
 static void log_step(MPI_File file, int rank, MPI_Request *request) {
   double record[4] = {rank, 1, 2, 3};
@@ -9,9 +9,7 @@ static void log_step(MPI_File file, int rank, MPI_Request *request) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   MPI_File file;
   MPI_Request request;
   MPI_File_open(MPI_COMM_WORLD, "steps.bin", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL,

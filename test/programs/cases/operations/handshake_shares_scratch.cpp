@@ -2,7 +2,7 @@
 // serves for the receives and for the sends at once.
 // expect: buffer-overlap
 // ranks: 3
-#include <mpi.h>
+#include "steps.h"
 #include <set>
 #include <vector>
 
@@ -27,9 +27,8 @@ static std::set<int> find_customers(const std::vector<int> &suppliers, int custo
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank, size;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
+  int size;
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   std::set<int> customers = find_customers({(rank + 1) % size}, 1);
   MPI_Finalize();

@@ -1,7 +1,7 @@
 // Closing the epoch completes a request-based get, so its buffer may be read and freed.
 // The later wait only releases the request.
 // expect: clean
-#include <mpi.h>
+#include "steps.h"
 #include <stdlib.h>
 
 enum { TILE = 32, TILES = 2 };
@@ -17,9 +17,8 @@ static long sum_remote_tile(MPI_Win window, int owner, int tile, MPI_Request *re
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank, wrong = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
+  int wrong = 0;
   long *tiles;
   MPI_Win window;
   MPI_Win_allocate(TILES * TILE * sizeof *tiles, sizeof *tiles, MPI_INFO_NULL, MPI_COMM_WORLD,

@@ -1,16 +1,14 @@
 // A post that has often been sound is judged anew once a strided receive covers its buffer.
 // expect: buffer-overlap
 // ranks: 1
-#include <mpi.h>
+#include "steps.h"
 
 static int grid[8];
 static int elsewhere[8];
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
-  MPI_Datatype column;
-  MPI_Type_vector(4, 1, 2, MPI_INT, &column);
-  MPI_Type_commit(&column);
+  MPI_Datatype column = make_column(4, 2, MPI_INT);
   MPI_Request lasting[2];
   MPI_Irecv(elsewhere, 1, column, 0, 1, MPI_COMM_SELF, &lasting[0]);
   for (int round = 0; round < 100 * argc; ++round) {

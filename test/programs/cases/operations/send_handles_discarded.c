@@ -2,7 +2,7 @@
 // The messages arrive and the buffer is constant, but the sends are never completed or freed.
 // expect: request-leak
 // rank: 1
-#include <mpi.h>
+#include "steps.h"
 
 enum { ROUNDS = 5, PROGRESS = 2 };
 
@@ -23,9 +23,7 @@ static int collect_progress(void) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   if (rank == 0)
     collect_progress();
   else

@@ -2,7 +2,7 @@
 // expect: request-outlives-stack
 // build: plain
 // says: died when expect_message returned
-#include <mpi.h>
+#include "steps.h"
 
 __attribute__((noinline)) static void expect_message(int peer, MPI_Request *request) {
   int inbox[4];
@@ -18,9 +18,7 @@ __attribute__((noinline)) static int finish(MPI_Request *request) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   MPI_Request request;
   expect_message(1 - rank, &request);
   int status = finish(&request);

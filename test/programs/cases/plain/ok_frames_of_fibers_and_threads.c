@@ -4,20 +4,14 @@
 // build: plain
 // ranks: 1
 // flags: -pthread
+#include "steps.h"
 #include <alloca.h>
-#include <mpi.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <ucontext.h>
 
 enum { kStackSize = 1 << 18 };
 static ucontext_t scheduler, fiber;
 static MPI_Request pending;
-
-static void finish(MPI_Request *request) {
-  MPI_Cancel(request);
-  MPI_Wait(request, MPI_STATUS_IGNORE);
-}
 
 static void listen_on(int *inbox, MPI_Request *request) {
   MPI_Irecv(inbox, 1, MPI_INT, 0, 0, MPI_COMM_SELF, request);
@@ -28,21 +22,18 @@ static void run_fiber(void) {
   MPI_Request request;
   listen_on(&inbox, &request);
   swapcontext(&fiber, &scheduler);
-  finish(&request);
+  cancel_and_wait(&request);
 }
 
 __attribute__((noinline)) static void schedule(char *stack) {
   int inbox;
   MPI_Request request;
   listen_on(&inbox, &request);
-  getcontext(&fiber);
-  fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = kStackSize};
-  fiber.uc_link = &scheduler;
-  makecontext(&fiber, run_fiber, 0);
+  make_fiber(&fiber, run_fiber, stack, kStackSize, &scheduler);
   swapcontext(&scheduler, &fiber);
   MPI_Barrier(MPI_COMM_SELF);
   swapcontext(&scheduler, &fiber);
-  finish(&request);
+  cancel_and_wait(&request);
 }
 
 __attribute__((noinline)) static void recurse(int depth) {
@@ -51,8 +42,8 @@ __attribute__((noinline)) static void recurse(int depth) {
   listen_on(&inbox, &requests[0]);
   listen_on(alloca(depth + sizeof(int)), &requests[1]);
   if (depth > 0) recurse(depth - 1);
-  finish(&requests[0]);
-  finish(&requests[1]);
+  cancel_and_wait(&requests[0]);
+  cancel_and_wait(&requests[1]);
 }
 
 static void *post_for_owner(void *inbox) {
@@ -62,19 +53,15 @@ static void *post_for_owner(void *inbox) {
 
 __attribute__((noinline)) static void receive_into_frame(int by_helper) {
   int inbox;
-  pthread_t helper;
-  if (by_helper) {
-    pthread_create(&helper, NULL, post_for_owner, &inbox);
-    pthread_join(helper, NULL);
-  } else {
+  if (by_helper)
+    run_thread_to_its_end(post_for_owner, &inbox);
+  else
     listen_on(&inbox, &pending);
-  }
-  finish(&pending);
+  cancel_and_wait(&pending);
 }
 
 int main(int argc, char **argv) {
-  int provided;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
+  init_at_level(&argc, &argv, MPI_THREAD_SERIALIZED);
   char local_stack[kStackSize];
   char *heap_stack = malloc(kStackSize);
   schedule(local_stack);

@@ -3,7 +3,7 @@
 // ranks: 1
 // flags: -pthread
 // says: #0 share
-#include <mpi.h>
+#include "steps.h"
 #include <pthread.h>
 #include <semaphore.h>
 #include <unistd.h>
@@ -20,8 +20,7 @@ static void *share(void *unused) {
 }
 
 int main(int argc, char **argv) {
-  int provided;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  init_at_level(&argc, &argv, MPI_THREAD_FUNNELED);
   sem_init(&is_shared, 0, 0);
   pthread_t worker;
   pthread_create(&worker, NULL, share, NULL);
@@ -30,7 +29,6 @@ int main(int argc, char **argv) {
   MPI_Irecv(shared, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request); // @origin
   pthread_cancel(worker);
   pthread_join(worker, NULL);
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
   MPI_Finalize();
 }

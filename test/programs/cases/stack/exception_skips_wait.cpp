@@ -5,7 +5,7 @@
 // also-at: -Os
 // also-at: -O2 -flto -fuse-ld=lld
 // also-at: -O2 -g0
-#include <mpi.h>
+#include "steps.h"
 #include <stdexcept>
 
 static MPI_Request request;
@@ -23,14 +23,11 @@ __attribute__((noinline)) static int ask(int peer) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   try {
     ask(1 - rank);
   } catch (const std::runtime_error &) {
-    MPI_Cancel(&request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    cancel_and_wait(&request);
   }
   MPI_Finalize();
 }

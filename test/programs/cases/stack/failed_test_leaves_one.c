@@ -2,7 +2,7 @@
 // expect: request-outlives-stack
 // ranks: 1
 // object: later
-#include <mpi.h>
+#include "steps.h"
 
 static MPI_Request requests[2];
 
@@ -25,7 +25,6 @@ int main(int argc, char **argv) {
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
   receive_both();
-  MPI_Cancel(&requests[1]);
-  MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
+  cancel_and_wait(&requests[1]);
   MPI_Finalize();
 }

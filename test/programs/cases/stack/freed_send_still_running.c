@@ -3,7 +3,7 @@
 // object: note
 // rank: 0
 // errors: 1
-#include <mpi.h>
+#include "steps.h"
 
 static void fire_and_forget(int peer) {
   int note = 1;
@@ -13,9 +13,7 @@ static void fire_and_forget(int peer) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   int note;
   if (rank == 0) fire_and_forget(1);
   MPI_Barrier(MPI_COMM_WORLD);

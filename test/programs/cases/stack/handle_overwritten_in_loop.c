@@ -2,7 +2,7 @@
 // one.
 // expect: request-outlives-stack
 // object: packed
-#include <mpi.h>
+#include "steps.h"
 
 enum { FIELDS = 3, EDGE = 12 };
 
@@ -23,9 +23,7 @@ static void exchange_edges(int peer) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   for (int f = 0; f < FIELDS; ++f)
     for (int row = 0; row < EDGE; ++row) field[f][row][EDGE - 1] = rank + f;
   exchange_edges(1 - rank);

@@ -4,12 +4,10 @@
 // also-at: -O1
 // also-at: -Os
 // also-at: -O2 -g0
-#include <mpi.h>
+#include "steps.h"
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   MPI_Request requests[3];
   for (int i = 0; i < 3; ++i) {
     int item = i * i;

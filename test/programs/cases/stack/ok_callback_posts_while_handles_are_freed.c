@@ -2,7 +2,7 @@
 // threads, the same happens by chance.
 // expect: clean
 // ranks: 1
-#include <mpi.h>
+#include "steps.h"
 #include <stddef.h>
 
 enum { COUNT = 12 };
@@ -31,9 +31,7 @@ static int cancel(void *state, int complete) {
 
 __attribute__((noinline)) static void exchange(void) {
   int inbox[2][COUNT];
-  MPI_Datatype column;
-  MPI_Type_vector(2, 1, COUNT, MPI_INT, &column);
-  MPI_Type_commit(&column);
+  MPI_Datatype column = make_column(2, COUNT, MPI_INT);
   MPI_Request requests[COUNT + 1];
   for (int i = 0; i < COUNT; ++i)
     MPI_Irecv(&inbox[0][i], 1, column, 0, i, MPI_COMM_SELF, &requests[i]);

@@ -2,7 +2,7 @@
 // expect: clean
 // ranks: 1
 // flags: -pthread
-#include <mpi.h>
+#include "steps.h"
 #include <pthread.h>
 
 static void withdraw(void *request) {
@@ -21,12 +21,7 @@ static void *listen(void *unused) {
 }
 
 int main(int argc, char **argv) {
-  int provided;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
-  for (int i = 0; i < 20; ++i) {
-    pthread_t worker;
-    pthread_create(&worker, NULL, listen, NULL);
-    pthread_join(worker, NULL);
-  }
+  init_at_level(&argc, &argv, MPI_THREAD_SERIALIZED);
+  for (int i = 0; i < 20; ++i) run_thread_to_its_end(listen, NULL);
   MPI_Finalize();
 }

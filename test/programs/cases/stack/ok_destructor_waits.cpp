@@ -3,7 +3,7 @@
 // also-at: -O1
 // also-at: -Os
 // also-at: -O2 -flto -fuse-ld=lld
-#include <mpi.h>
+#include "steps.h"
 #include <stdexcept>
 
 struct WaitOnExit {
@@ -20,9 +20,7 @@ static void swap_then_fail(int peer) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   int caught = 0;
   try {
     swap_then_fail(1 - rank);

@@ -1,7 +1,7 @@
 // Two contexts jump to and fro with receives pending in both. The fiber's stack is an array of main.
 // expect: clean
 // ranks: 1
-#include <mpi.h>
+#include "steps.h"
 #include <setjmp.h>
 #include <ucontext.h>
 
@@ -27,10 +27,7 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   char stack[1 << 18];
   static ucontext_t context;
-  getcontext(&context);
-  context.uc_stack.ss_sp = stack;
-  context.uc_stack.ss_size = sizeof stack;
-  makecontext(&context, run_fiber, 0);
+  make_fiber(&context, run_fiber, stack, sizeof stack, NULL);
   if (_setjmp(scheduler) == 0) setcontext(&context);
   receive_around_switch(2, scheduler, fiber);
   MPI_Finalize();

@@ -6,7 +6,7 @@
 // flags: -pthread
 // prints: done
 #include "cached_plan.h"
-#include <pthread.h>
+#include "steps.h"
 #include <stdint.h>
 #include <stdio.h>
 
@@ -32,8 +32,7 @@ static void *through_another_file(void *unused) {
 }
 
 int main(int argc, char **argv) {
-  int level;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level);
+  init_at_level(&argc, &argv, MPI_THREAD_SERIALIZED);
   for (int step = 0; step < 3; ++step) in_this_file();
   in_this_file();
   for (int step = 0; step < 3; ++step) through_another_file(NULL);
@@ -42,11 +41,7 @@ int main(int argc, char **argv) {
     double vector[kLength];
     fill(vector);
   }
-  for (int step = 0; step < 3; ++step) {
-    pthread_t thread;
-    pthread_create(&thread, NULL, through_another_file, NULL);
-    pthread_join(thread, NULL);
-  }
+  for (int step = 0; step < 3; ++step) run_thread_to_its_end(through_another_file, NULL);
   drop_plan();
   MPI_Request_free(&own_plan);
   MPI_Finalize();

@@ -1,7 +1,7 @@
 // Sends that share a handle go through each call that takes a request, among receives that stay.
 // expect: clean
 // ranks: 1
-#include <mpi.h>
+#include "steps.h"
 
 enum { SENDS = 12, WAYS = 6 };
 
@@ -38,8 +38,7 @@ static int exchange(int way) {
   for (int i = 0; i < SENDS; ++i)
     while (requests[i] != MPI_REQUEST_NULL) end_one(way, requests);
   MPI_Waitall(SENDS, receives, MPI_STATUSES_IGNORE);
-  MPI_Cancel(&requests[SENDS]);
-  MPI_Wait(&requests[SENDS], MPI_STATUS_IGNORE);
+  cancel_and_wait(&requests[SENDS]);
   for (int i = 0; i < SENDS; ++i) sum += inboxes[i] != i;
   return sum;
 }

@@ -2,7 +2,7 @@
 // expect: clean
 // also-at: -Os
 // also-at: -O2 -g0
-#include <mpi.h>
+#include "steps.h"
 
 static int descend(int depth, int peer) {
   if (depth == 0) return 0;
@@ -19,9 +19,7 @@ static int descend(int depth, int peer) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   int sum = descend(200, 1 - rank);
   MPI_Finalize();
   return sum != 200 * 201 / 2;

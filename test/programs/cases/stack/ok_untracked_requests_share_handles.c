@@ -3,7 +3,7 @@
 // ranks: 1
 // flags: -pthread
 // only-at: -O2
-#include <mpi.h>
+#include "steps.h"
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -27,13 +27,11 @@ __attribute__((noinline)) static void listen_briefly(void) {
   int inbox;
   MPI_Request request;
   MPI_Irecv(&inbox, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request);
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
 }
 
 int main(int argc, char **argv) {
-  int provided;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
+  init_at_level(&argc, &argv, MPI_THREAD_MULTIPLE);
   pthread_t workers[3];
   for (int i = 0; i < 3; ++i) pthread_create(&workers[i], NULL, churn, NULL);
   for (int i = 0; i < 1000000; ++i) listen_briefly();

@@ -2,7 +2,7 @@
 // expect: request-outlives-stack
 // ranks: 1
 // object: inbox
-#include <mpi.h>
+#include "steps.h"
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,7 +15,6 @@ int main(int argc, char **argv) {
     int inbox;
     MPI_Irecv(&inbox, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request); // @origin
   }
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
   MPI_Finalize();
 }

@@ -8,7 +8,7 @@
 // also-at: -O2 -flto -fuse-ld=lld
 // also-at: -O0 -g0
 // also-at: -O2 -g0
-#include <mpi.h>
+#include "steps.h"
 
 static MPI_Request listen_for_header(int peer) {
   int header[4];
@@ -18,9 +18,7 @@ static MPI_Request listen_for_header(int peer) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   int header[4] = {0};
   MPI_Request request = listen_for_header(1 - rank);
   MPI_Barrier(MPI_COMM_WORLD);

@@ -2,7 +2,7 @@
 // expect: request-outlives-stack
 // ranks: 1
 // object: inbox
-#include <mpi.h>
+#include "steps.h"
 #include <stddef.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -20,13 +20,8 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   char *pages = mmap(NULL, STACK_BYTES + 2 * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   mprotect(pages + PAGE, STACK_BYTES, PROT_READ | PROT_WRITE);
-  getcontext(&fiber);
-  fiber.uc_stack.ss_sp = pages + PAGE;
-  fiber.uc_stack.ss_size = STACK_BYTES;
-  fiber.uc_link = &scheduler;
-  makecontext(&fiber, listen, 0);
+  make_fiber(&fiber, listen, pages + PAGE, STACK_BYTES, &scheduler);
   swapcontext(&scheduler, &fiber);
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
   MPI_Finalize();
 }

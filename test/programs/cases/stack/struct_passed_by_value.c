@@ -1,7 +1,7 @@
 // A large struct passed by value lives in the argument area, not in an ordinary local.
 // expect: request-outlives-stack
 // object: particle
-#include <mpi.h>
+#include "steps.h"
 
 struct Particle {
   double position[3], velocity[3];
@@ -12,9 +12,7 @@ __attribute__((noinline)) void migrate(struct Particle particle, int peer, MPI_R
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   struct Particle leaving = {{1, 2, 3}, {4, 5, 6}}, arriving;
   MPI_Request request;
   migrate(leaving, 1 - rank, &request);

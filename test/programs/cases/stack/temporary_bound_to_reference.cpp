@@ -1,7 +1,7 @@
 // A wrapper takes its value by const reference. One caller passes an int, which becomes a temporary
 // long.
 // expect: request-outlives-stack
-#include <mpi.h>
+#include "steps.h"
 #include <vector>
 
 class Link {
@@ -37,9 +37,7 @@ static void describe(Link &link, const Partition &partition) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   Partition mine{500L * rank, 500}, theirs;
   Link link(1 - rank);
   describe(link, mine);

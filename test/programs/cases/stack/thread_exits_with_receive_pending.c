@@ -4,7 +4,7 @@
 // flags: -pthread
 // says: died when its thread ended
 // says: #0 give_up
-#include <mpi.h>
+#include "steps.h"
 #include <pthread.h>
 
 static MPI_Request request;
@@ -19,12 +19,8 @@ static void *listen(void *unused) {
 }
 
 int main(int argc, char **argv) {
-  int provided;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
-  pthread_t worker;
-  pthread_create(&worker, NULL, listen, NULL);
-  pthread_join(worker, NULL);
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  init_at_level(&argc, &argv, MPI_THREAD_MULTIPLE);
+  run_thread_to_its_end(listen, NULL);
+  cancel_and_wait(&request);
   MPI_Finalize();
 }

@@ -3,7 +3,7 @@
 // ranks: 1
 // says: a longjmp left its scope in ask
 // also-at: -O2 -D_FORTIFY_SOURCE=2
-#include <mpi.h>
+#include "steps.h"
 #include <setjmp.h>
 #include <signal.h>
 #include <stddef.h>
@@ -27,7 +27,6 @@ int main(int argc, char **argv) {
   sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
   sigaction(SIGALRM, &(struct sigaction){.sa_handler = time_out, .sa_flags = SA_ONSTACK}, NULL);
   if (sigsetjmp(on_timeout, 1) == 0) ask();
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
   MPI_Finalize();
 }

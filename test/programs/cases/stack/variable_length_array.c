@@ -6,8 +6,6 @@
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   static int parts[8];
   MPI_Request request;
   {

@@ -2,7 +2,7 @@
 // expect: request-outlives-stack
 // object: second
 // never-says: 'first'
-#include <mpi.h>
+#include "steps.h"
 
 static int first_answer(int peer, MPI_Request requests[2]) {
   int first, second, index, outgoing = 1;
@@ -14,12 +14,9 @@ static int first_answer(int peer, MPI_Request requests[2]) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   MPI_Request requests[2];
   first_answer(1 - rank, requests);
-  MPI_Cancel(&requests[1]);
-  MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
+  cancel_and_wait(&requests[1]);
   MPI_Finalize();
 }

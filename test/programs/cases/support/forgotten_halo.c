@@ -1,5 +1,6 @@
 // A whole program but for exchange.c, to which it gives a local array that then dies.
 #include "exchange.h"
+#include "steps.h"
 
 static void begin_halo(int peer) {
   double ghost[2];
@@ -7,9 +8,7 @@ static void begin_halo(int peer) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   double edge[2] = {0};
   begin_halo(1 - rank);
   MPI_Barrier(MPI_COMM_WORLD);

@@ -1,5 +1,5 @@
 // A whole program. A message of COUNT ints comes for a dead buffer that a live frame covers.
-#include <mpi.h>
+#include "steps.h"
 #include <stdio.h>
 
 #ifndef COUNT
@@ -22,9 +22,7 @@ __attribute__((noinline)) static int wait_over_dead_frame(MPI_Request *request) 
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   static int message[COUNT];
   if (rank == 0) {
     MPI_Request request;

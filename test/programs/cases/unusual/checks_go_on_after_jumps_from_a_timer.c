@@ -2,7 +2,7 @@
 // expect: request-outlives-heap
 // only-at: -O0
 // ranks: 1
-#include <mpi.h>
+#include "steps.h"
 #include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -54,10 +54,7 @@ int main(int argc, char **argv) {
 
   MPI_Request idle, request;
   post_around_stack(&idle);
-  getcontext(&fiber);
-  fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
-  fiber.uc_link = &home;
-  makecontext(&fiber, compute, 0);
+  make_fiber(&fiber, compute, stack, sizeof stack, &home);
   swapcontext(&home, &fiber);
 
   int *inbox = malloc(sizeof *inbox);

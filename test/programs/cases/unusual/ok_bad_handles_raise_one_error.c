@@ -4,7 +4,7 @@
 // only-at: -O2
 // ranks: 1
 // prints: 0 calls had another number of errors
-#include <mpi.h>
+#include "steps.h"
 #include <stdio.h>
 
 static int errors, wrong, value;
@@ -26,9 +26,8 @@ static void use(MPI_Datatype type, MPI_Comm comm) {
 }
 
 int main(int argc, char **argv) {
-  int level;
   MPI_Errhandler handler;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
+  init_at_level(&argc, &argv, MPI_THREAD_MULTIPLE);
   MPI_Comm_create_errhandler(count_error, &handler);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
   MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);

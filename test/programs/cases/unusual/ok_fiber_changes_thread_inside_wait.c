@@ -4,8 +4,7 @@
 // ranks: 1
 // flags: -pthread
 // library: yielding_wait.c
-#include <mpi.h>
-#include <pthread.h>
+#include "steps.h"
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -30,18 +29,12 @@ static void *resume(void *unused) {
 }
 
 int main(int argc, char **argv) {
-  int level;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
+  init_at_level(&argc, &argv, MPI_THREAD_MULTIPLE);
   yield_to_scheduler = yield;
   void *stack = mmap(NULL, kStack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  getcontext(&fiber);
-  fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = kStack};
-  fiber.uc_link = &scheduler;
-  makecontext(&fiber, task, 0);
+  make_fiber(&fiber, task, stack, kStack, &scheduler);
   swapcontext(&scheduler, &fiber);
-  pthread_t thief;
-  pthread_create(&thief, NULL, resume, NULL);
-  pthread_join(thief, NULL);
+  run_thread_to_its_end(resume, NULL);
   munmap(stack, kStack);
   PMPI_Barrier(MPI_COMM_WORLD);
   MPI_Finalize();

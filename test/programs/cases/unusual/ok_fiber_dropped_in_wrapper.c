@@ -2,7 +2,7 @@
 // expect: clean
 // posts-nothing: it makes only blocking calls
 // ranks: 1
-#include <mpi.h>
+#include "steps.h"
 #include <stdint.h>
 #include <stdlib.h>
 #include <ucontext.h>
@@ -25,9 +25,7 @@ static void task(void) {
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   char *stack = calloc(kStack + 64, 1);
-  getcontext(&fiber);
-  fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = kStack};
-  makecontext(&fiber, task, 0);
+  make_fiber(&fiber, task, stack, kStack, NULL);
   swapcontext(&scheduler, &fiber);
   MPI_Bcast(stack + (last_buffer - (uintptr_t)stack), 64, MPI_BYTE, 0, MPI_COMM_SELF);
   free(stack);

@@ -6,7 +6,7 @@
 // flags: -pthread
 // prints: done
 #include "idle_threads.h"
-#include <mpi.h>
+#include "steps.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -22,8 +22,7 @@ static rlim_t bytes_mapped(void) {
 }
 
 int main(int argc, char **argv) {
-  int level;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
+  init_at_level(&argc, &argv, MPI_THREAD_FUNNELED);
   const rlim_t limit = bytes_mapped() + (rlim_t)kThreads * kStack + kSlack;
   setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
   run_idle_threads(kThreads, kStack);

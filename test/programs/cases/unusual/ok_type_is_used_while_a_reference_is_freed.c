@@ -5,7 +5,7 @@
 // only-at: -O2
 // ranks: 1
 // flags: -pthread
-#include <mpi.h>
+#include "steps.h"
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -30,8 +30,7 @@ static void *inspect_and_use(void *unused) {
 
 int main(int argc, char **argv) {
   static int places[kBlocks], cells[2 * 3 * kBlocks];
-  int level;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
+  init_at_level(&argc, &argv, MPI_THREAD_MULTIPLE);
   for (int i = 0; i < kBlocks; ++i) places[i] = 3 * i + (i * i % 7 < 2);
   MPI_Type_create_indexed_block(kBlocks, 1, places, MPI_INT, &inner);
   MPI_Type_commit(&inner);

@@ -3,8 +3,7 @@
 // object: header
 // ranks: 1
 // flags: -pthread
-#include <mpi.h>
-#include <pthread.h>
+#include "steps.h"
 #include <stdlib.h>
 #include <ucontext.h>
 
@@ -27,15 +26,9 @@ static void *resume(void *unused) {
 }
 
 int main(int argc, char **argv) {
-  int level;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
-  getcontext(&fiber);
-  fiber.uc_stack = (stack_t){.ss_sp = malloc(kStack), .ss_size = kStack};
-  fiber.uc_link = &scheduler;
-  makecontext(&fiber, task, 0);
+  init_at_level(&argc, &argv, MPI_THREAD_MULTIPLE);
+  make_fiber(&fiber, task, malloc(kStack), kStack, &scheduler);
   resume(NULL);
-  pthread_t thief;
-  pthread_create(&thief, NULL, resume, NULL);
-  pthread_join(thief, NULL);
+  run_thread_to_its_end(resume, NULL);
   MPI_Finalize();
 }

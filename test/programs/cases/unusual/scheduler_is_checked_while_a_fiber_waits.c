@@ -3,7 +3,7 @@
 // only-at: -O2
 // ranks: 1
 // library: yielding_wait.c
-#include <mpi.h>
+#include "steps.h"
 #include <stdlib.h>
 #include <ucontext.h>
 
@@ -24,9 +24,7 @@ int main(int argc, char **argv) {
   MPI_Request request;
   MPI_Init(&argc, &argv);
   yield_to_scheduler = yield;
-  getcontext(&fiber);
-  fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
-  makecontext(&fiber, task, 0);
+  make_fiber(&fiber, task, stack, sizeof stack, NULL);
   swapcontext(&scheduler, &fiber);
   int *inbox = malloc(sizeof *inbox);
   MPI_Irecv(inbox, 1, MPI_INT, 0, 1, MPI_COMM_SELF, &request); // @origin

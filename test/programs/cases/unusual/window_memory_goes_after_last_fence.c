@@ -2,13 +2,12 @@
 // but many programs have it, and no access is under way.
 // expect: clean
 // warns: request-outlives-heap
-#include <mpi.h>
+#include "steps.h"
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank, *cells = calloc(16, sizeof *cells);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
+  int *cells = calloc(16, sizeof *cells);
   MPI_Win window;
   // @origin
   MPI_Win_create(cells, 16 * sizeof *cells, sizeof *cells, MPI_INFO_NULL, MPI_COMM_WORLD, &window);

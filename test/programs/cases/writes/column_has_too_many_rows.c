@@ -2,16 +2,14 @@
 // expect: buffer-overflow
 // ranks: 1
 // object: matrix
-#include <mpi.h>
+#include "steps.h"
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   static int inbox[5];
   int matrix[4][100] = {{0}};
-  MPI_Datatype column;
   MPI_Request request;
-  MPI_Type_vector(5, 1, 100, MPI_INT, &column);
-  MPI_Type_commit(&column);
+  MPI_Datatype column = make_column(5, 100, MPI_INT);
   MPI_Irecv(inbox, 5, MPI_INT, 0, 0, MPI_COMM_SELF, &request);
   MPI_Send(&matrix[0][50], 1, column, 0, 0, MPI_COMM_SELF); // @origin
   MPI_Wait(&request, MPI_STATUS_IGNORE);

@@ -4,7 +4,7 @@
 // object: grid
 // says: MPI_Irecv may write 64 bytes at offset 96 of 'grid' (128 bytes,
 // says: which is 32 bytes past its end.
-#include <mpi.h>
+#include "steps.h"
 
 static double grid[4][4];
 
@@ -16,7 +16,6 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Request request;
   expect_rows(grid[3], 2, &request);
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
   MPI_Finalize();
 }

@@ -1,7 +1,7 @@
 // One element of a struct type is twice as long as the heap block.
 // expect: buffer-overflow
 // ranks: 1
-#include <mpi.h>
+#include "steps.h"
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
@@ -12,7 +12,6 @@ int main(int argc, char **argv) {
   MPI_Type_commit(&record);
   double *values = malloc(4 * sizeof *values);
   MPI_Irecv(values, 1, record, 0, 0, MPI_COMM_SELF, &request); // @origin
-  MPI_Cancel(&request);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  cancel_and_wait(&request);
   MPI_Finalize();
 }

@@ -6,6 +6,7 @@
 // prints: status is right
 // prints: frames intact
 #include "dead_frames.h"
+#include "steps.h"
 
 #include <stdlib.h>
 
@@ -29,9 +30,7 @@ __attribute__((noinline)) static void listen_to_peer(void) {
 }
 
 int main(int argc, char **argv) {
-  MPI_Init(&argc, &argv);
-  int rank;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int rank = init_and_get_rank(&argc, &argv);
   if (rank == 0) {
     listen_to_peer();
     over_dead_frames(wait_on_top);
