@@ -87,11 +87,54 @@ struct PassedObjects {
   PassedObject entries[kEntries];
 };
 
-/// A function with very many objects keeps a ledger in its frame, with an entry for each of them.
-/// One call then checks whichever are live, which keeps the function's code small.
-struct LedgerEntry {
-  const void *address;
-  const ObjectInfo *info; // null while the object is dead; otherwise it has the object's size
+/// A LedgerObject is a constant that describes one object of a ledger.
+struct LedgerObject {
+  ObjectInfo info;      // It has the object's size.
+  std::uint64_t offset; // from the start of the Ledger, if a step begins the object's life
+};
+
+enum class LedgerAction : std::uint8_t {
+  Begin,        // The object's life starts, and any guards that it has are written.
+  End,          // The object dies if it is live, and any guards that it has are compared.
+  EndAll,       // Every object does so, the last one first.
+  StartPassing, // The count of PassedObjects is noted.
+  Pass,         // The object fills an entry of PassedObjects, with a null argument.
+  PassArgument, // The object fills an entry, with an argument.
+  EndPassing,   // PassedObjects goes back to the noted count.
+};
+
+/// A LedgerStep is a constant that stands for code which a short function has inline.
+struct LedgerStep {
+  std::uint32_t object;  // a position in the ledger
+  std::int32_t argument; // the distance from the object's address
+  LedgerAction action;
+  Death death;
+  bool is_last; // of the steps that one call takes
+};
+
+/// A LedgerTable is a constant. Its LedgerObjects follow it, and its LedgerSteps follow those.
+struct LedgerTable {
+  std::uint64_t object_count;
+
+  [[nodiscard]] const LedgerObject *objects() const {
+    return reinterpret_cast<const LedgerObject *>(this + 1);
+  }
+  [[nodiscard]] const LedgerStep *steps() const {
+    return reinterpret_cast<const LedgerStep *>(objects() + object_count);
+  }
+};
+
+/// A function with very many objects keeps a Ledger in its frame, and leaves their checks to the
+/// runtime, which keeps its code small. The address of each object follows the struct, or null
+/// while the object is dead. The function stores that address itself for an object that no step
+/// begins. All fields are the runtime's own.
+struct alignas(16) Ledger {
+  std::uintptr_t seal;
+  const void *opened_at;
+  const LedgerTable *table;
+  std::size_t noted_count;
+
+  [[nodiscard]] void **addresses() { return reinterpret_cast<void **>(this + 1); }
 };
 
 /// Instrumented code links its variable-length arrays and alloca() blocks into a list.
@@ -131,8 +174,9 @@ inline constexpr const char *kClearRangeSymbol = "__reqsan_clear_range";
 inline constexpr const char *kDiedSymbol = "__reqsan_died";
 inline constexpr const char *kDiedSizedSymbol = "__reqsan_died_sized";
 inline constexpr const char *kGuardChangedSymbol = "__reqsan_guard_changed";
-inline constexpr const char *kEnterInLedgerSymbol = "__reqsan_enter_in_ledger";
-inline constexpr const char *kDiedInLedgerSymbol = "__reqsan_died_in_ledger";
+inline constexpr const char *kOpenLedgerSymbol = "__reqsan_open_ledger";
+inline constexpr const char *kTakeStepsSymbol = "__reqsan_take_steps";
+inline constexpr const char *kUnwindLedgersSymbol = "__reqsan_unwind_ledgers";
 inline constexpr const char *kDiedInListSymbol = "__reqsan_died_in_list";
 inline constexpr const char *kPassedObjectsSymbol = "__reqsan_passed_objects";
 inline constexpr const char *kPassObjectSymbol = "__reqsan_pass_object";
@@ -170,14 +214,18 @@ void __reqsan_died_sized(const void *address, const void *info_plus_death,
 void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *info,
                             std::size_t size) noexcept;
 
-/// The object's life starts. This fills its entry, and writes any guards that it has.
-void __reqsan_enter_in_ledger(reqsan::abi::LedgerEntry *ledger, std::uint32_t position,
-                              void *address, const reqsan::abi::ObjectInfo *info) noexcept;
+/// A function calls this on entry, and all objects of the ledger are dead then. `frame_pointer` is
+/// the function's, or null if __reqsan_unwind_ledgers need not find the ledger.
+void __reqsan_open_ledger(reqsan::abi::Ledger *ledger, const reqsan::abi::LedgerTable *table,
+                          const void *frame_pointer) noexcept;
 
-/// The live objects of `count` entries from `first` on die now, the last one first. This compares
-/// any guards that they have, and marks them dead. `death` is a Death.
-void __reqsan_died_in_ledger(reqsan::abi::LedgerEntry *ledger, std::uint32_t first,
-                             std::uint32_t count, std::uint32_t death) noexcept;
+/// Takes the steps of the ledger's table from `first` on, up to one that is the last.
+void __reqsan_take_steps(reqsan::abi::Ledger *ledger, std::uint32_t first) noexcept;
+
+/// An exception leaves the frame with these registers for good, so the objects in its ledgers die.
+/// The function's personality routine calls this.
+void __reqsan_unwind_ledgers(std::uintptr_t return_address, std::uintptr_t stack_pointer,
+                             std::uintptr_t frame_pointer) noexcept;
 
 /// The objects from `newest` up to, but without, `survivor` die now. This compares their guards
 /// too.

@@ -4,6 +4,7 @@
 #include "pass/llvm/analysis/call_chains.h"
 #include "pass/llvm/analysis/escape.h"
 #include "pass/llvm/analysis/frame.h"
+#include "pass/llvm/analysis/ledger_layout.h"
 #include "pass/llvm/analysis/mpi_calls.h"
 #include "pass/llvm/analysis/posting_code.h"
 #include "pass/llvm/ir/ir_edits.h"
@@ -13,6 +14,7 @@
 #include "pass/llvm/rewrite/library_calls.h"
 #include "pass/llvm/rewrite/origins.h"
 #include "pass/llvm/rewrite/padding.h"
+#include "pass/llvm/rewrite/personality.h"
 #include "pass/llvm/rewrite/rewriters.h"
 #include "pass/llvm/rewrite/runtime_calls.h"
 
@@ -75,9 +77,9 @@ void rewrite(const FrameAnalysis &frame, ArrayRef<PassingCall> passing_calls,
                   [&](const StackObject &object) { return object.address == &alloca; });
   });
   insert_guard_writes(frame);
-  insert_passed_objects(passing_calls, runtime);
+  insert_passed_objects(frame, passing_calls, runtime);
   if (!frame.has_ledger) insert_death_checks(frame, runtime);
-  const Ledger ledger(frame, runtime);
+  const Ledger ledger(frame, passing_calls);
   const DynamicList dynamic_list(frame, runtime);
   insert_unwind_pads(frame, ledger, dynamic_list, runtime);
   forget_passed_objects_on_unwind(passing_calls);
@@ -85,7 +87,7 @@ void rewrite(const FrameAnalysis &frame, ArrayRef<PassingCall> passing_calls,
 
   for (const StackObject &object : concat<const StackObject>(frame.objects, frame.dynamic_objects))
     if (auto *alloca = dyn_cast<AllocaInst>(object.address)) mark_checked(*alloca);
-  make_room_for_guards(frame);
+  move_into_blocks(frame, ledger.block());
   drop_untrue_attributes(*frame.function);
 }
 
@@ -113,6 +115,7 @@ bool run_early_phase(Module &module) {
     };
     FrameAnalysis frame = analyse_frame(*function, Phase::Early, select);
     choose_guarded_objects(frame, mpi_buffers);
+    lay_out_ledger(frame);
     rewrite(frame, passing_calls.find_in(frame), runtime);
   }
   return true;
@@ -132,7 +135,10 @@ bool run_late_phase(Module &module) {
     function->addFnAttr(kFinishedAttribute);
     if (!may_see_a_post(*function)) continue;
     renew_origin_marks(*function);
-    rewrite(analyse_frame(*function, Phase::Late, select, &posting_code), {}, runtime);
+    FrameAnalysis frame = analyse_frame(*function, Phase::Late, select, &posting_code);
+    lay_out_ledger(frame);
+    rewrite(frame, {}, runtime);
+    install_ledger_personality(*function);
   }
   return true;
 }

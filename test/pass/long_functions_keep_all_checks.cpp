@@ -1,24 +1,11 @@
 // RUN: %cc -O0 -g %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not='{{died:|clobbered:|passed:}}'
 // RUN: %cc -O2 -g %s %fake-runtime -o %t && %t | FileCheck %s --implicit-check-not='{{died:|clobbered:|passed:}}'
 // RUN: %emit-ir -O2 %s | FileCheck %s --check-prefix=IR --implicit-check-not='icmp uge'
-#include "Inputs/probes.h"
+#include "Inputs/ballast.h"
 
 #pragma clang diagnostic ignored "-Wvla-cxx-extension"
 
-#define FOUR_TIMES(step) step step step step
-#define OFTEN(step) FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(step step)))
-#define BLOCK(declaration, use)                                                                    \
-  {                                                                                                \
-    declaration;                                                                                   \
-    use(ballast);                                                                                  \
-  }
-#define BALLAST                                                                                    \
-  if (opaque(0) != 0) {                                                                            \
-    OFTEN(BLOCK(int ballast[1], PMPI_Isend) BLOCK(int ballast[1], touch))                          \
-    OFTEN(BLOCK(int ballast[opaque(1)], touch))                                                    \
-  }
-
-// IR-DAG: @__reqsan_died_in_ledger
+// IR-DAG: @__reqsan_take_steps
 // IR-DAG: @__reqsan_died_in_list
 // IR-DAG: @__reqsan_pass_object
 
@@ -26,6 +13,9 @@ __attribute__((noinline)) static void run(int way) {
   int outer = 0;
   PMPI_Isend(&outer);
   BALLAST
+  if (opaque(0) != 0) {
+    OFTEN(BLOCK(int ballast[opaque(1)], touch))
+  }
   if (way == 0) {
     int early = 0;
     int late = 0;

@@ -15,9 +15,10 @@ BALLAST = [
     "if (never) {",
     *["  { int ballast; MPI_Isend(&ballast, 1, 0); }"] * 32,
     *["  { int ballast; touch(&ballast); }"] * 128,
-    *["  { int ballast[never]; touch(ballast); }"] * 32,
     "}",
 ]
+# A function that has these too needs landing pads, which a long one otherwise does without.
+ARRAY_BALLAST = ["if (never) {", *["  { int ballast[never]; touch(ballast); }"] * 32, "}"]
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ class Generator:
         scope = Scope(index, inlinable, self.labels)
         small, large = self.fresh("small"), self.fresh("large")
         body = ["WATCH_FRAME();", *(BALLAST if self.has_ballast else [])]
+        if self.has_ballast and index % 3 == 0:
+            body += ARRAY_BALLAST
         if self.rng.random() < 0.4:
             body += self.lend_variable(small, scope)
         # The copy that stands for an inlined byval argument has lost its name.

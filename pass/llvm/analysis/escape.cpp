@@ -21,7 +21,8 @@ bool shows_check(const Instruction &user) {
   const auto *call = dyn_cast<CallBase>(&user);
   if (call == nullptr) return user.hasMetadata(kCheckedMetadata);
   const StringRef callee = call->getCalledOperand()->getName();
-  return callee == abi::kDiedSymbol || callee == abi::kDiedSizedSymbol;
+  return callee == abi::kDiedSymbol || callee == abi::kDiedSizedSymbol ||
+         callee == abi::kOpenLedgerSymbol;
 }
 
 /// LLVM counts these as captures because they reveal the address, but none hands it on.

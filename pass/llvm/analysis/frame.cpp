@@ -143,11 +143,17 @@ bool needs_ledger(const FrameAnalysis &frame) {
   return frame.objects.size() >= 4 * kTooManyForInlineCode && !frame.function->doesNotThrow();
 }
 
-/// A ledger must see each birth and each death, and stay in the function's frame.
+/// A ledger must see each birth and each death, and live no longer than one call.
 bool can_keep_ledger(const FrameAnalysis &frame) {
   return frame.setjmps.empty() && !frame.function->isPresplitCoroutine() &&
          none_of(instructions(*frame.function), is_indirect_marker) &&
          all_of(frame.objects, [](const StackObject &object) { return isUInt<32>(object.size); });
+}
+
+bool must_be_inlined(Function &function) {
+  return function.hasFnAttribute(Attribute::AlwaysInline) ||
+         any_of(direct_calls_of(function),
+                [](const CallBase *call) { return call->hasFnAttr(Attribute::AlwaysInline); });
 }
 
 /// Returns whether the instruction is a call that can throw and can become an invoke.
@@ -196,7 +202,7 @@ private:
     } else if (may_unwind_ && lets_exception_pass(instruction)) {
       at_throwing_call(cast<CallInst>(instruction));
     } else if (auto *pad = dyn_cast<LandingPadInst>(&instruction)) {
-      if (may_unwind_ && anything_is_live()) frame_->pads.push_back(pad);
+      if (may_unwind_ && needs_landing_pad()) frame_->pads.push_back(pad);
     }
   }
 
@@ -246,7 +252,7 @@ private:
 
   void at_throwing_call(CallInst &call) {
     if (!throw_site_is_open_) {
-      if (!anything_is_live()) return;
+      if (!needs_landing_pad()) return;
       ThrowSite &site = frame_->throws.emplace_back();
       if (!frame_->has_ledger) list_live_objects(site);
       throw_site_is_open_ = true;
@@ -283,8 +289,9 @@ private:
     return live_.exposed[position] && frame_->objects[position].checks == Checks::All;
   }
 
-  [[nodiscard]] bool anything_is_live() const {
-    return live_.may_have_dynamic ||
+  [[nodiscard]] bool needs_landing_pad() const {
+    if (live_.may_have_dynamic) return true;
+    return !frame_->ledger_stays_in_frame &&
            any_of(live_.may.set_bits(), [&](unsigned position) { return needs_check(position); });
   }
 
@@ -311,6 +318,9 @@ FrameAnalysis analyse_frame(Function &function, Phase phase, ObjectSelector sele
       to_vector(ReversePostOrderTraversal<Function *>(&function));
   read_markers(frame, blocks);
   frame.has_ledger = needs_ledger(frame) && can_keep_ledger(frame);
+  frame.ledger_stays_in_frame = frame.has_ledger && !must_be_inlined(function) &&
+                                !has_other_sanitizer(function) &&
+                                !function.hasFnAttribute(Attribute::SafeStack);
   // A ledger must hear of every death.
   const Liveness liveness(frame, blocks, frame.has_ledger ? nullptr : posting_code);
   DeathFinder finder(frame, liveness);

@@ -7,7 +7,9 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/IR/DebugLoc.h>
+#include <llvm/Support/Alignment.h>
 
+#include <optional>
 #include <vector>
 
 namespace llvm {
@@ -38,6 +40,7 @@ struct StackObject {
   Description description;
   bool has_markers = false; // it is dead until a lifetime.start, so its slot may be shared
   bool has_guards = false;  // Only the early phase adds guards.
+  std::optional<std::uint64_t> offset_in_ledger; // if the object moves into the ledger's block
   llvm::DebugLoc scope_end;
 };
 
@@ -85,9 +88,14 @@ struct FrameAnalysis {
   std::vector<llvm::LandingPadInst *> pads; // those that an exception must not skip
   std::vector<llvm::Instruction *> setjmps;
   llvm::DebugLoc end; // the function's closing brace
-  /// The objects of fixed size are so many that they go into a ledger (see abi::LedgerEntry). Then
-  /// no ThrowSite lists them.
+  /// The objects of fixed size are so many that they go into a ledger (see abi::Ledger). Then no
+  /// ThrowSite lists them.
   bool has_ledger = false;
+  /// The ledger is sure to lie in a frame of the function's own. Then it has room for the objects
+  /// themselves, and needs no landing pad, since the function's personality routine can find it.
+  bool ledger_stays_in_frame = false;
+  std::uint64_t ledger_size = 0; // with the objects that move there
+  llvm::Align ledger_alignment;
 };
 
 using ObjectSelector = llvm::function_ref<Checks(const llvm::Value &object, bool is_dynamic)>;

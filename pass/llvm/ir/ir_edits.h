@@ -38,6 +38,14 @@ inline llvm::CallInst *call_by_name(llvm::IRBuilderBase &builder, llvm::StringRe
   return call;
 }
 
+/// Returns a place that is reached when the call returns, and in no other way.
+inline llvm::BasicBlock::iterator after_return(llvm::CallBase &call) {
+  auto *invoke = llvm::dyn_cast<llvm::InvokeInst>(&call);
+  if (invoke == nullptr) return std::next(call.getIterator());
+  if (invoke->getNormalDest()->getSinglePredecessor() == nullptr) SplitCriticalEdge(invoke, 0);
+  return invoke->getNormalDest()->getFirstInsertionPt();
+}
+
 /// This must run before the entry block is split, since an alloca after the split would stop being
 /// static.
 inline void hoist_static_allocas(llvm::Function &function,

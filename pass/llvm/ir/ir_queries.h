@@ -29,6 +29,14 @@ inline bool is_host_code(const llvm::Module &module) {
   return triple.getArch() == llvm::Triple::x86_64 && !triple.isX32() && triple.isOSBinFormatELF();
 }
 
+/// These sanitizers watch each alloca themselves. They have red zones or tags of their own, or
+/// would take guards for initialised data.
+inline bool has_other_sanitizer(const llvm::Function &function) {
+  return function.hasFnAttribute(llvm::Attribute::SanitizeAddress) ||
+         function.hasFnAttribute(llvm::Attribute::SanitizeHWAddress) ||
+         function.hasFnAttribute(llvm::Attribute::SanitizeMemory);
+}
+
 inline bool is_intrinsic(const llvm::Value &value, llvm::Intrinsic::ID id) {
   const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&value);
   return call != nullptr && call->getIntrinsicID() == id;

@@ -16,14 +16,6 @@ using namespace llvm;
 
 namespace {
 
-/// These sanitizers have red zones or tags of their own, or would take the guards for initialised
-/// data.
-bool has_other_sanitizer(const Function &function) {
-  return function.hasFnAttribute(Attribute::SanitizeAddress) ||
-         function.hasFnAttribute(Attribute::SanitizeHWAddress) ||
-         function.hasFnAttribute(Attribute::SanitizeMemory);
-}
-
 Constant *guard_pattern(LLVMContext &context) {
   return ConstantVector::getSplat(ElementCount::getFixed(abi::kGuardSize / sizeof(abi::kGuardWord)),
                                   ConstantInt::get(Type::getInt64Ty(context), abi::kGuardWord));
@@ -73,7 +65,7 @@ void choose_guarded_objects(FrameAnalysis &frame, const DenseSet<const Value *> 
 
 void insert_guard_writes(const FrameAnalysis &frame) {
   for (const StackObject &object : frame.objects) {
-    if (!object.has_guards || frame.has_ledger) continue;
+    if (!object.has_guards || object.offset_in_ledger) continue;
     if (!object.has_markers)
       write_guards(object, frame.function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), {});
     for (Instruction *birth : starts_of_life(*object.address)) write_guards_after(object, *birth);

@@ -1,6 +1,6 @@
 // Guards are bytes on both sides of a stack object. These functions choose the objects that get
 // them, write them and compare them. The emitted code refers to bytes outside the object, so
-// make_room_for_guards must be called afterwards.
+// move_into_blocks must be called afterwards.
 #pragma once
 
 #include "pass/llvm/analysis/frame.h"

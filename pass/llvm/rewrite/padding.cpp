@@ -29,13 +29,15 @@ void record_place(AllocaInst &block, PlaceInBlock place) {
                     MDNode::get(block.getContext(), {number(place.offset), number(place.size)}));
 }
 
+bool moves(const StackObject &object) { return object.has_guards || object.offset_in_ledger; }
+
 /// Assignment tracking takes a variable to start where its alloca does. These variables stay in
 /// memory for all their life, so a declaration says as much.
 void declare_tracked_variables(const FrameAnalysis &frame) {
   DenseSet<DebugVariableAggregate> declared;
   for (const StackObject &object : frame.objects) {
     auto *alloca = dyn_cast<AllocaInst>(object.address);
-    if (alloca == nullptr || !object.has_guards) continue;
+    if (alloca == nullptr || !moves(object)) continue;
     for (DbgVariableRecord *birth : at::getDVRAssignmentMarkers(alloca)) {
       declared.insert(DebugVariable(birth));
       DbgVariableRecord::createDVRDeclare(alloca, birth->getVariable(), birth->getExpression(),
@@ -118,14 +120,37 @@ void pad_fixed(const StackObject &object, Instruction &place) {
     builder.CreateMemCpy(address, block->getAlign(), &original, block->getAlign(), object.size);
 }
 
-void pad_fixed_objects(const FrameAnalysis &frame) {
+/// The object's new address is computed before `place`. The markers are left without a purpose,
+/// and go to `markers`, since one of them may be the place of another object.
+void move_into_ledger(AllocaInst &object, AllocaInst &ledger, std::uint64_t offset,
+                      Instruction &place, SmallVectorImpl<Instruction *> &markers) {
+  for (User *user : object.users())
+    if (auto *marker = dyn_cast<LifetimeIntrinsic>(user)) markers.push_back(marker);
+  DIBuilder debug_info(*object.getModule());
+  replaceDbgDeclare(&object, &ledger, debug_info, DIExpression::ApplyOffset,
+                    static_cast<int>(offset));
+  IRBuilder<> builder(&place);
+  builder.SetCurrentDebugLocation({});
+  object.replaceAllUsesWith(
+      builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), &ledger, offset));
+  object.eraseFromParent();
+}
+
+void move_fixed_objects(const FrameAnalysis &frame, AllocaInst *ledger) {
   Instruction &start = *frame.function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
   const DominatorTree dominators(*frame.function);
   // All places are found first, since each change makes LLVM number a block's instructions anew.
   SmallVector<std::pair<const StackObject *, Instruction *>> places;
   for (const StackObject &object : frame.objects)
-    if (object.has_guards) places.emplace_back(&object, &first_need_of(object, start, dominators));
-  for (const auto &[object, place] : places) pad_fixed(*object, *place);
+    if (moves(object)) places.emplace_back(&object, &first_need_of(object, start, dominators));
+  SmallVector<Instruction *> markers;
+  for (const auto &[object, place] : places) {
+    if (const std::optional<std::uint64_t> offset = object->offset_in_ledger)
+      move_into_ledger(*cast<AllocaInst>(object->address), *ledger, *offset, *place, markers);
+    else
+      pad_fixed(*object, *place);
+  }
+  for (Instruction *marker : markers) marker->eraseFromParent();
 }
 
 /// Pads a dynamic object. Its debug records follow the new address, which stays available while the
@@ -141,9 +166,9 @@ void pad_dynamic(const StackObject &object) {
 
 } // namespace
 
-void make_room_for_guards(const FrameAnalysis &frame) {
+void move_into_blocks(const FrameAnalysis &frame, AllocaInst *ledger) {
   declare_tracked_variables(frame);
-  if (any_of(frame.objects, std::mem_fn(&StackObject::has_guards))) pad_fixed_objects(frame);
+  if (any_of(frame.objects, moves)) move_fixed_objects(frame, ledger);
   for (const StackObject &object : frame.dynamic_objects)
     if (object.has_guards) pad_dynamic(object);
 }

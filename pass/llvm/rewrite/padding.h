@@ -1,14 +1,19 @@
-// Moves each object with guards into a block that has room for them.
+// Moves each object with guards into a block that has room for them, and the objects of a ledger
+// into its block.
 #pragma once
 
 #include "pass/llvm/analysis/frame.h"
 
 #include <optional>
 
+namespace llvm {
+class AllocaInst;
+} // namespace llvm
+
 namespace reqsan::pass {
 
 /// This rewriter must run last, since it deletes the allocas that the analysis points to.
-void make_room_for_guards(const FrameAnalysis &frame);
+void move_into_blocks(const FrameAnalysis &frame, llvm::AllocaInst *ledger);
 
 struct PlaceInBlock {
   std::uint64_t offset = 0;

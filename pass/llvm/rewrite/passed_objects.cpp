@@ -1,12 +1,12 @@
 #include "pass/llvm/analysis/escape.h"
 #include "pass/llvm/analysis/globals.h"
+#include "pass/llvm/ir/ir_edits.h"
 #include "pass/llvm/ir/llvm_versions.h"
 #include "pass/llvm/rewrite/rewriters.h"
 #include "pass/llvm/rewrite/runtime_calls.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <array>
 
@@ -58,14 +58,6 @@ Fields fields_of(IRBuilderBase &builder, const PassedObject &object, RuntimeCall
   return {address, size, info,
           object.argument != nullptr ? object.argument
                                      : ConstantPointerNull::get(builder.getPtrTy())};
-}
-
-/// Returns a place that is reached when the call returns, and in no other way.
-BasicBlock::iterator after_return(CallBase &call) {
-  auto *invoke = dyn_cast<InvokeInst>(&call);
-  if (invoke == nullptr) return std::next(call.getIterator());
-  if (invoke->getNormalDest()->getSinglePredecessor() == nullptr) SplitCriticalEdge(invoke, 0);
-  return invoke->getNormalDest()->getFirstInsertionPt();
 }
 
 /// Pushed records what a call has added to the table.
@@ -158,15 +150,17 @@ void pass_objects(const PassingCall &site, AllocaInst *kept, bool is_inline,
 
 } // namespace
 
-void insert_passed_objects(ArrayRef<PassingCall> calls, RuntimeCalls &runtime) {
+void insert_passed_objects(const FrameAnalysis &frame, ArrayRef<PassingCall> calls,
+                           RuntimeCalls &runtime) {
   if (calls.empty()) return;
-  Function &function = *cast<CallBase>(calls.front().call)->getFunction();
-  AllocaInst *kept = calls.front().is_in_relay ? take_objects_on_entry(function) : nullptr;
+  AllocaInst *kept = calls.front().is_in_relay ? take_objects_on_entry(*frame.function) : nullptr;
   const bool is_inline = calls.size() < kTooManyForInlineCode;
-  for (const PassingCall &site : calls) pass_objects(site, kept, is_inline, runtime);
+  for (const PassingCall &site : calls)
+    if (!Ledger::serves(frame, site)) pass_objects(site, kept, is_inline, runtime);
 }
 
-// A call that is still no invoke cannot throw, or passes only globals, whose entries stay true.
+// A call that is still no invoke cannot throw, or passes only globals, whose entries stay true, or
+// is left to the function's personality routine.
 void forget_passed_objects_on_unwind(ArrayRef<PassingCall> calls) {
   SetVector<BasicBlock *> pads;
   for (const PassingCall &site : calls)

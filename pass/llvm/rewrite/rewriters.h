@@ -14,8 +14,10 @@ namespace reqsan::pass {
 
 class RuntimeCalls;
 
-/// Fills abi::PassedObjects before each call, and takes the entries back when it returns.
-void insert_passed_objects(llvm::ArrayRef<PassingCall> calls, RuntimeCalls &runtime);
+/// Fills abi::PassedObjects before each call, and takes the entries back when it returns. It leaves
+/// out the calls for which a ledger does that.
+void insert_passed_objects(const FrameAnalysis &frame, llvm::ArrayRef<PassingCall> calls,
+                           RuntimeCalls &runtime);
 
 /// Checks the objects of fixed size, and their guards, at each DeathSite.
 void insert_death_checks(const FrameAnalysis &frame, RuntimeCalls &runtime);
@@ -23,22 +25,23 @@ void insert_death_checks(const FrameAnalysis &frame, RuntimeCalls &runtime);
 /// Keeps the frame's ledger, if it has one. That takes the place of insert_death_checks.
 class Ledger {
 public:
-  /// Enters each object of fixed size at its birth, and checks each DeathSite.
-  Ledger(const FrameAnalysis &frame, RuntimeCalls &runtime);
+  /// Has the runtime take a step at each birth, at each DeathSite and around the calls that it
+  /// serves.
+  Ledger(const FrameAnalysis &frame, llvm::ArrayRef<PassingCall> calls);
+
+  /// Returns whether steps of the frame's ledger can pass the call's objects.
+  static bool serves(const FrameAnalysis &frame, const PassingCall &site);
 
   /// Checks whatever is live, as an exception leaves the function.
   void release_all(llvm::Instruction &before) const;
 
-private:
-  [[nodiscard]] std::size_t position_of(const StackObject &object) const;
-  void enter(llvm::IRBuilderBase &builder, const StackObject &object) const;
-  void check(const DeathSite &site) const;
-  void call_died(llvm::IRBuilderBase &builder, const StackObject &oldest, std::size_t count,
-                 abi::Death death) const;
+  /// Returns the block that starts with the abi::Ledger, or null if the function has none.
+  [[nodiscard]] llvm::AllocaInst *block() const { return block_; }
 
+private:
   const FrameAnalysis *frame_;
-  RuntimeCalls *runtime_;
-  llvm::AllocaInst *entries_ = nullptr; // null if the function has no ledger
+  llvm::AllocaInst *block_ = nullptr;
+  std::uint32_t end_all_ = 0; // the step that release_all takes
 };
 
 /// Links each dynamic object, as it is made, into a list on the stack. The list is saved and cut

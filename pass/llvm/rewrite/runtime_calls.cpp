@@ -37,20 +37,6 @@ std::uint32_t size_in_info(std::uint64_t size) {
   return isUInt<32>(size) ? static_cast<std::uint32_t>(size) : 0;
 }
 
-/// The constant is in no comdat, since the code that refers to it may be inlined out of one that is
-/// discarded.
-GlobalVariable *add_constant(Module &module, Type *type, StringRef name, Align alignment) {
-  auto *global = new GlobalVariable(type, true, GlobalValue::PrivateLinkage, nullptr, name);
-  module.insertGlobalVariable(global);
-  global->setAlignment(alignment);
-  global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-  GlobalValue::SanitizerMetadata no_red_zones;
-  no_red_zones.NoAddress = true;
-  no_red_zones.NoHWAddress = true;
-  global->setSanitizerMetadata(no_red_zones);
-  return global;
-}
-
 /// The variable is used without llvm.threadlocal.address, whose result could be kept while a fiber
 /// changes threads.
 GlobalVariable *declare_thread_local(Module &module, StringRef symbol, std::size_t size) {
@@ -97,6 +83,20 @@ CallInst &emit_call(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value *> 
 }
 
 } // namespace
+
+/// The constant is in no comdat, since the code that refers to it may be inlined out of one that is
+/// discarded.
+GlobalVariable *add_constant(Module &module, Type *type, StringRef name, Align alignment) {
+  auto *global = new GlobalVariable(type, true, GlobalValue::PrivateLinkage, nullptr, name);
+  module.insertGlobalVariable(global);
+  global->setAlignment(alignment);
+  global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  GlobalValue::SanitizerMetadata no_red_zones;
+  no_red_zones.NoAddress = true;
+  no_red_zones.NoHWAddress = true;
+  global->setSanitizerMetadata(no_red_zones);
+  return global;
+}
 
 Value *emit_size(IRBuilderBase &builder, const StackObject &object) {
   if (object.size != 0) return builder.getInt64(object.size);

@@ -12,12 +12,17 @@
 namespace llvm {
 class CallInst;
 class Constant;
+class GlobalVariable;
 class IRBuilderBase;
 class Module;
 class Type;
 } // namespace llvm
 
 namespace reqsan::pass {
+
+/// Adds a private constant that still needs its initialiser.
+llvm::GlobalVariable *add_constant(llvm::Module &module, llvm::Type *type, llvm::StringRef name,
+                                   llvm::Align alignment);
 
 /// Returns the object's size in bytes, which for a dynamic one is computed where the builder
 /// stands.

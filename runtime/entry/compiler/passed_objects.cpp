@@ -1,5 +1,7 @@
 #include "core/passed_objects.h"
 
+#include "entry/compiler/passing.h"
+
 void __reqsan_forget_passed_objects() noexcept {
   __reqsan_passed_objects.count = 0;
   for (reqsan::abi::PassedObject &entry : __reqsan_passed_objects.entries) entry.info = nullptr;
@@ -28,15 +30,7 @@ void __reqsan_restore_passed_objects(const reqsan::abi::PassedObjects *kept) noe
 std::size_t __reqsan_pass_object(const void *address, std::size_t size,
                                  const reqsan::abi::ObjectInfo *info,
                                  const void *argument) noexcept {
-  reqsan::abi::PassedObjects &passed = __reqsan_passed_objects;
-  passed.entries[passed.count % reqsan::abi::PassedObjects::kEntries] = {address, size, info,
-                                                                         argument};
-  return passed.count++;
+  return reqsan::entry::pass_object({address, size, info, argument});
 }
 
-void __reqsan_end_passing(std::size_t old_count) noexcept {
-  reqsan::abi::PassedObjects &passed = __reqsan_passed_objects;
-  for (std::size_t i = old_count; i < passed.count; ++i)
-    passed.entries[i % reqsan::abi::PassedObjects::kEntries].info = nullptr;
-  passed.count = old_count;
-}
+void __reqsan_end_passing(std::size_t old_count) noexcept { reqsan::entry::end_passing(old_count); }
