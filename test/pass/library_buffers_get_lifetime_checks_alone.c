@@ -1,6 +1,6 @@
 // RUN: %rules-in %s > %t.contracts
 // RUN: %emit-ir %contracts=%t.contracts -D__REQSAN__ -I%S/../../include -O2 %s \
-// RUN:   | FileCheck %s --implicit-check-not=guard_changed --implicit-check-not=passed_objects
+// RUN:   | FileCheck %s --implicit-check-not=compare_guards --implicit-check-not=passed_objects
 // RUN: %clang -S -emit-llvm -O1 -Xclang -disable-llvm-passes %contracts=%t.contracts \
 // RUN:   -D__REQSAN__ -I%S/../../include %s -o - | %opt -passes=reqsan-early -S \
 // RUN:   | FileCheck %s --check-prefix=EARLY

@@ -31,3 +31,6 @@ for name, words in commands.items():
 config.substitutions.append(("%contracts=", "-Xclang=--dependent-lib=reqsan-contracts="))
 
 offer_gdb(config, lit_config)
+
+if "avx" in Path("/proc/cpuinfo").read_text().split():
+    config.available_features.add("avx")

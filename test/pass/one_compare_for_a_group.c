@@ -39,4 +39,27 @@ void three(void) {
   post_on(&third);
 }
 
+// The early phase takes the buffers, and the late phase the other variable.
+// CHECK-LABEL: @of_both_phases(
+// GROUP: br i1 {{.*}}, label %reqsan.clobbered
+// GROUP: @__reqsan_compare_guards(ptr {{.*}}%second,
+// GROUP-NEXT: @__reqsan_compare_guards(ptr {{.*}}%first,
+// GROUP: icmp uge
+// GROUP-NOT: icmp
+// GROUP: @__reqsan_died(ptr %third,
+// GROUP-NEXT: @__reqsan_died(ptr {{.*}}%second,
+// GROUP-NEXT: @__reqsan_died(ptr {{.*}}%first,
+// GROUP-NOT: icmp
+// GROUP-COUNT-3: @llvm.lifetime.end
+// APART-COUNT-3: icmp uge
+// CHECK: ret void
+void of_both_phases(void) {
+  int first = 0;
+  int second = 0;
+  int third = 0;
+  PMPI_Isend(&first);
+  PMPI_Isend(&second);
+  post_on(&third);
+}
+
 // CHECK: attributes [[DIED]] = { cold nomerge nounwind }

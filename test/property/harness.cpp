@@ -67,25 +67,29 @@ void end_uses(const auto &has_ended, bool by_exception, const char *name) {
   std::abort();
 }
 
-/// The runtime reads these guards at each post, so a dead object among them is a false alarm.
-void check_guards_of_passed_objects() {
+bool has_its_guards(const void *address, std::size_t size) {
   using namespace reqsan::abi;
   std::array<std::uint64_t, kGuardSize / sizeof(kGuardWord)> guard{};
   guard.fill(kGuardWord);
-  for (const PassedObject &entry : __reqsan_passed_objects.entries) {
-    if (entry.info == nullptr || !entry.info->has_guards) continue;
-    const auto *bytes = static_cast<const char *>(entry.address);
-    if (std::memcmp(bytes - kGuardSize, guard.data(), kGuardSize) != 0 ||
-        std::memcmp(bytes + entry.size, guard.data(), kGuardSize) != 0)
+  const auto *bytes = static_cast<const char *>(address);
+  return std::memcmp(bytes - kGuardSize, guard.data(), kGuardSize) == 0 &&
+         std::memcmp(bytes + size, guard.data(), kGuardSize) == 0;
+}
+
+/// The runtime reads these guards at each post, so a dead object among them is a false alarm.
+void check_guards_of_passed_objects() {
+  for (const reqsan::abi::PassedObject &entry : __reqsan_passed_objects.entries) {
+    if (entry.info != nullptr && entry.info->has_guards &&
+        !has_its_guards(entry.address, entry.size))
       reject("a passed object lacks its guards");
   }
 }
 
 } // namespace
 
-void __reqsan_guard_changed(const void * /*address*/, const reqsan::abi::ObjectInfo * /*info*/,
-                            std::size_t /*size*/) noexcept {
-  reject("a guard changed");
+void __reqsan_compare_guards(const void *address, const reqsan::abi::ObjectInfo * /*info*/,
+                             std::size_t size) noexcept {
+  if (!has_its_guards(address, size)) reject("a guard changed");
 }
 
 void __reqsan_forget_passed_objects() noexcept { __reqsan_passed_objects = {}; }

@@ -42,7 +42,8 @@ void check_guards_if_any(IRBuilderBase &builder, Value *address, Value *info, Va
   Value *has_guards = builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), flag));
   Instruction *next = &*builder.GetInsertPoint();
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(has_guards, next, false));
-  check_guards(builder, address, info, size);
+  enter_if_guards_changed(builder, GuardedBytes{address, size});
+  call_runtime_cold(builder, abi::kCompareGuardsSymbol, {address, info, size});
   builder.SetInsertPoint(next);
 }
 

@@ -5,8 +5,10 @@
 #include "pass/llvm/ir/llvm_versions.h"
 #include "pass/llvm/rewrite/runtime_calls.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include <array>
 
@@ -16,14 +18,19 @@ using namespace llvm;
 
 namespace {
 
-Constant *guard_pattern(LLVMContext &context) {
-  return ConstantVector::getSplat(ElementCount::getFixed(abi::kGuardSize / sizeof(abi::kGuardWord)),
+Constant *guard_pattern(LLVMContext &context, std::size_t size = abi::kGuardSize) {
+  return ConstantVector::getSplat(ElementCount::getFixed(size / sizeof(abi::kGuardWord)),
                                   ConstantInt::get(Type::getInt64Ty(context), abi::kGuardWord));
 }
 
+/// The addresses are derived from the start of the object's block, which needs no register.
 std::array<Value *, 2> guard_addresses(IRBuilderBase &builder, Value *address, Value *size) {
-  return {builder.CreatePtrAdd(address, builder.getInt64(-abi::kGuardSize)),
-          builder.CreatePtrAdd(address, size)};
+  APInt offset(64, 0);
+  Value *block = address->stripAndAccumulateConstantOffsets(
+      builder.GetInsertBlock()->getDataLayout(), offset, true);
+  Value *end = offset.isZero() ? size : builder.CreateAdd(size, builder.getInt(offset));
+  return {builder.CreatePtrAdd(block, builder.getInt(offset - abi::kGuardSize)),
+          builder.CreatePtrAdd(block, end)};
 }
 
 /// The stores and the loads are volatile, since the optimiser assumes that no valid program can see
@@ -39,6 +46,53 @@ void write_guards(const StackObject &object, BasicBlock::iterator before,
 
 void write_guards_after(const StackObject &object, Instruction &birth) {
   write_guards(object, std::next(birth.getIterator()), birth.getDebugLoc());
+}
+
+Value *load_guard(IRBuilderBase &builder, Type *type, Value *address, Align alignment) {
+  LoadInst *found = builder.CreateAlignedLoad(type, address, alignment, true);
+  found->setNoSanitizeMetadata();
+  return found;
+}
+
+/// Returns whether a guard has changed. AVX takes two instructions for a guard.
+Value *compare_with_avx(IRBuilderBase &builder, ArrayRef<Value *> guards) {
+  Constant *pattern = guard_pattern(builder.getContext());
+  Value *differences = Constant::getNullValue(pattern->getType());
+  for (Value *guard : guards) {
+    Value *found = load_guard(builder, pattern->getType(), guard, Align(1));
+    differences = builder.CreateOr(builder.CreateXor(found, pattern), differences);
+  }
+  return builder.CreateIsNotNull(builder.CreateOrReduce(differences));
+}
+
+/// Does the same with instructions that overwrite an operand. The pieces all equal the pattern if
+/// the bits that are set in all of these are the bits that are set in any. That takes two
+/// instructions for an aligned piece, where loading it and comparing takes three.
+Value *compare_with_sse(IRBuilderBase &builder, ArrayRef<Value *> guards) {
+  const DataLayout &layout = builder.GetInsertBlock()->getDataLayout();
+  Constant *pattern = guard_pattern(builder.getContext(), kGuardAlignment.value());
+  Value *in_all = pattern;
+  Value *in_any = pattern;
+  for (Value *guard : guards) {
+    const Align alignment = std::min(getKnownAlignment(guard, layout), kGuardAlignment);
+    for (std::size_t offset = 0; offset < abi::kGuardSize; offset += kGuardAlignment.value()) {
+      Value *address = builder.CreatePtrAdd(guard, builder.getInt64(offset));
+      Value *piece = load_guard(builder, pattern->getType(), address, alignment);
+      in_all = builder.CreateAnd(in_all, piece);
+      if (alignment == kGuardAlignment)
+        piece = load_guard(builder, pattern->getType(), address, alignment);
+      in_any = builder.CreateOr(in_any, piece);
+    }
+  }
+  // SSE2 compares no lanes wider than these.
+  Type *lanes = FixedVectorType::get(builder.getInt32Ty(), kGuardAlignment.value() / 4);
+  return builder.CreateOrReduce(builder.CreateICmpNE(builder.CreateBitCast(in_all, lanes),
+                                                     builder.CreateBitCast(in_any, lanes)));
+}
+
+bool has_avx(const Function &function) {
+  return is_contained(split(function.getFnAttribute("target-features").getValueAsString(), ','),
+                      "+avx");
 }
 
 } // namespace
@@ -74,29 +128,26 @@ void insert_guard_writes(const FrameAnalysis &frame) {
     if (object.has_guards) write_guards_after(object, *cast<Instruction>(object.address));
 }
 
-void check_guards(IRBuilderBase &builder, Value *address, Value *info, Value *size) {
-  Constant *pattern = guard_pattern(builder.getContext());
-  SmallVector<Value *, 2> differences;
-  for (Value *guard : guard_addresses(builder, address, size)) {
-    LoadInst *found = builder.CreateAlignedLoad(pattern->getType(), guard, Align(1), true);
-    found->setNoSanitizeMetadata();
-    differences.push_back(builder.CreateXor(found, pattern));
-  }
-  Value *changed = builder.CreateIsNotNull(builder.CreateOrReduce(builder.CreateOr(differences)));
-
-  const DebugLoc location = builder.getCurrentDebugLocation();
-  Instruction *next = &*builder.GetInsertPoint();
+void enter_if_guards_changed(IRBuilderBase &builder, ArrayRef<GuardedBytes> objects) {
+  SmallVector<Value *, 4> guards;
+  for (const auto &[address, size] : objects)
+    append_range(guards, guard_addresses(builder, address, size));
+  Value *changed = has_avx(*builder.GetInsertBlock()->getParent())
+                       ? compare_with_avx(builder, guards)
+                       : compare_with_sse(builder, guards);
   enter_unlikely(builder, changed, "reqsan.clobbered");
-  call_runtime_cold(builder, abi::kGuardChangedSymbol, {address, info, size});
-  builder.SetInsertPoint(next);
-  builder.SetCurrentDebugLocation(location);
 }
 
-void check_guards(IRBuilderBase &builder, RuntimeCalls &runtime, const DyingObject &dying) {
+CallInst *call_compare_guards(IRBuilderBase &builder, RuntimeCalls &runtime,
+                              const DyingObject &dying, bool is_cold) {
   const StackObject &object = *dying.object;
-  if (!object.has_guards || !dying.surely_live || dying.death == abi::Death::LongJump) return;
+  if (!object.has_guards || !dying.surely_live || dying.death == abi::Death::LongJump)
+    return nullptr;
   builder.SetCurrentDebugLocation(dying.location);
-  check_guards(builder, object.address, runtime.info(object), emit_size(builder, object));
+  CallInst &call = call_runtime(builder, abi::kCompareGuardsSymbol,
+                                {object.address, runtime.info(object), emit_size(builder, object)});
+  if (is_cold) call.addFnAttr(Attribute::Cold);
+  return &call;
 }
 
 } // namespace reqsan::pass

@@ -8,12 +8,16 @@
 #include <llvm/ADT/DenseSet.h>
 
 namespace llvm {
+class CallInst;
 class IRBuilderBase;
 } // namespace llvm
 
 namespace reqsan::pass {
 
 class RuntimeCalls;
+
+/// SSE takes an operand from memory only at this alignment, which saves the compare an instruction.
+inline constexpr llvm::Align kGuardAlignment = llvm::Align::Constant<16>();
 
 /// Sets `has_guards` on those of the frame's objects that are among `buffers` and can have them.
 void choose_guarded_objects(FrameAnalysis &frame,
@@ -22,11 +26,18 @@ void choose_guarded_objects(FrameAnalysis &frame,
 /// Writes the guards wherever an object's life starts, unless a ledger does.
 void insert_guard_writes(const FrameAnalysis &frame);
 
-/// Compares the guards of a live object. The builder stays before the same instruction.
-void check_guards(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
-                  llvm::Value *size);
+struct GuardedBytes {
+  llvm::Value *address;
+  llvm::Value *size;
+};
 
-/// Compares the guards of a dying object, if it has guards and they can be trusted.
-void check_guards(llvm::IRBuilderBase &builder, RuntimeCalls &runtime, const DyingObject &dying);
+/// Splits the builder's block, and moves the builder into a cold one that runs if a guard of any of
+/// these live objects has changed.
+void enter_if_guards_changed(llvm::IRBuilderBase &builder, llvm::ArrayRef<GuardedBytes> objects);
+
+/// Has the runtime compare the guards of a dying object. Returns null if it has none, or they
+/// cannot be trusted.
+llvm::CallInst *call_compare_guards(llvm::IRBuilderBase &builder, RuntimeCalls &runtime,
+                                    const DyingObject &dying, bool is_cold);
 
 } // namespace reqsan::pass

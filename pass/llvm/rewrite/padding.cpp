@@ -3,6 +3,7 @@
 #include "pass/llvm/analysis/escape.h"
 #include "pass/llvm/ir/ir_queries.h"
 #include "pass/llvm/ir/llvm_versions.h"
+#include "pass/llvm/rewrite/guards.h"
 #include "pass/llvm/rewrite/runtime_calls.h"
 
 #include <llvm/IR/DIBuilder.h>
@@ -68,7 +69,7 @@ std::uint64_t offset_in_block(const Value &object) {
 
 /// Returns the object's new address, which is computed where the builder stands.
 Value *move_into(AllocaInst &block, Value &object, IRBuilderBase &builder) {
-  block.setAlignment(alignment_of(object));
+  block.setAlignment(std::max(alignment_of(object), kGuardAlignment));
   block.setName(object.getName() + ".guarded");
   Value *address =
       builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), &block, offset_in_block(object));
@@ -117,7 +118,8 @@ void pad_fixed(const StackObject &object, Instruction &place) {
   if (auto *alloca = dyn_cast<AllocaInst>(&original))
     alloca->eraseFromParent();
   else
-    builder.CreateMemCpy(address, block->getAlign(), &original, block->getAlign(), object.size);
+    builder.CreateMemCpy(address, block->getAlign(), &original, alignment_of(original),
+                         object.size);
 }
 
 /// The object's new address is computed before `place`. The markers are left without a purpose,

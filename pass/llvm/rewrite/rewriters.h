@@ -19,7 +19,8 @@ class RuntimeCalls;
 void insert_passed_objects(const FrameAnalysis &frame, llvm::ArrayRef<PassingCall> calls,
                            RuntimeCalls &runtime);
 
-/// Checks the objects of fixed size, and their guards, at each DeathSite.
+/// Calls the runtime for the objects of fixed size, and their guards, at each DeathSite. It asks
+/// for the filters of filters.h where they pay.
 void insert_death_checks(const FrameAnalysis &frame, RuntimeCalls &runtime);
 
 /// Keeps the frame's ledger, if it has one. That takes the place of insert_death_checks.

@@ -115,14 +115,14 @@ void call_runtime_cold(IRBuilderBase &builder, StringRef symbol, ArrayRef<Value 
   emit_call(builder, symbol, arguments, true);
 }
 
-void call_died_at(IRBuilderBase &builder, Value *address, Value *info, abi::Death death,
-                  Value *size, bool is_cold) {
+CallInst &call_died_at(IRBuilderBase &builder, Value *address, Value *info, abi::Death death,
+                       Value *size, bool is_cold) {
   SmallVector<Value *, 3> arguments{
       address,
       builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), info, static_cast<unsigned>(death))};
   if (size != nullptr) arguments.push_back(size);
-  emit_call(builder, size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol, arguments,
-            is_cold);
+  return emit_call(builder, size == nullptr ? abi::kDiedSymbol : abi::kDiedSizedSymbol, arguments,
+                   is_cold);
 }
 
 Constant *RuntimeCalls::text(StringRef value) {
@@ -193,7 +193,7 @@ void RuntimeCalls::enter_slow_path(IRBuilderBase &builder, Value *top) {
   enter_unlikely(builder, builder.CreateICmpUGE(offset, size), "reqsan.slow");
 }
 
-void RuntimeCalls::call_died(IRBuilderBase &builder, const DyingObject &dying, bool is_cold) {
+CallInst &RuntimeCalls::call_died(IRBuilderBase &builder, const DyingObject &dying, bool is_cold) {
   const StackObject &object = *dying.object;
   builder.SetCurrentDebugLocation(dying.location);
   // Where the object may be dead, a live one may have its slot. Markers around the call start a
@@ -204,9 +204,11 @@ void RuntimeCalls::call_died(IRBuilderBase &builder, const DyingObject &dying, b
   Value *address = object.address;
   if (object.offset != 0)
     address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), address, object.offset);
-  call_died_at(builder, address, info(object), dying.death,
-               size_in_info(object.size) == 0 ? builder.getInt64(object.size) : nullptr, is_cold);
+  CallInst &call = call_died_at(
+      builder, address, info(object), dying.death,
+      size_in_info(object.size) == 0 ? builder.getInt64(object.size) : nullptr, is_cold);
   if (revive) insert_lifetime_marker(builder, Intrinsic::lifetime_end, object.address, object.size);
+  return call;
 }
 
 } // namespace reqsan::pass

@@ -36,8 +36,8 @@ void call_runtime_cold(llvm::IRBuilderBase &builder, llvm::StringRef symbol,
                        llvm::ArrayRef<llvm::Value *> arguments);
 
 /// `size` is null where the info has it.
-void call_died_at(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
-                  abi::Death death, llvm::Value *size, bool is_cold = true);
+llvm::CallInst &call_died_at(llvm::IRBuilderBase &builder, llvm::Value *address, llvm::Value *info,
+                             abi::Death death, llvm::Value *size, bool is_cold = true);
 
 class RuntimeCalls {
 public:
@@ -58,7 +58,8 @@ public:
   /// in the clear range.
   void enter_slow_path(llvm::IRBuilderBase &builder, llvm::Value *top);
 
-  void call_died(llvm::IRBuilderBase &builder, const DyingObject &dying, bool is_cold = true);
+  llvm::CallInst &call_died(llvm::IRBuilderBase &builder, const DyingObject &dying,
+                            bool is_cold = true);
 
   /// Returns a C string, or null for an empty one.
   llvm::Constant *text(llvm::StringRef value);

@@ -48,7 +48,7 @@ public:
       if (younger == nullptr) {
         younger = add_step("reqsan.unwind");
         builder_.SetInsertPoint(continue_at(*step, younger));
-        check_guards(builder_, *runtime_, dying);
+        call_compare_guards(builder_, *runtime_, dying, true);
         runtime_->call_died(builder_, dying);
       }
       step = younger;

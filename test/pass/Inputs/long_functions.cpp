@@ -22,12 +22,8 @@ constexpr auto kGuard = [] {
   return guard;
 }();
 
-bool is_guard(const char *bytes) { return std::memcmp(bytes, kGuard.data(), kGuardSize) == 0; }
-
 void check(const void *address, std::size_t size, const ObjectInfo *info, std::uint32_t death) {
-  const auto *bytes = static_cast<const char *>(address);
-  if (info->has_guards && !(is_guard(bytes - kGuardSize) && is_guard(bytes + size)))
-    __reqsan_guard_changed(address, info, size);
+  if (info->has_guards) __reqsan_compare_guards(address, info, size);
   const char *info_plus_death = reinterpret_cast<const char *>(info) + death;
   if (info->size != 0)
     __reqsan_died(address, info_plus_death);

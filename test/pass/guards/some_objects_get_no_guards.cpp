@@ -1,9 +1,9 @@
 // RUN: %emit-ir -std=c++20 -O0 %s | FileCheck %s --implicit-check-not='.guarded = '
 // RUN: %emit-ir -std=c++20 -O0 -fsanitize=address %s | FileCheck %s --check-prefix=OTHER
 // RUN: %emit-ir -std=c++20 -O0 -fsanitize=memory %s | FileCheck %s --check-prefix=OTHER
-// OTHER-NOT: __reqsan_guard_changed
+// OTHER-NOT: __reqsan_compare_guards
 // OTHER: store {{.*}} @__reqsan_passed_objects, align 8, !nosanitize
-// OTHER-NOT: __reqsan_guard_changed
+// OTHER-NOT: __reqsan_compare_guards
 #include "../Inputs/probes.h"
 
 #include <coroutine>
@@ -12,7 +12,7 @@ struct Large {
   char bytes[40];
 };
 
-// CHECK: %buffer.guarded = alloca [68 x i8], align 4
+// CHECK: %buffer.guarded = alloca [68 x i8], align 16
 void only_buffers() {
   int buffer = 0;
   int other = 0;
