@@ -124,7 +124,7 @@ struct LedgerTable {
   }
 };
 
-/// A function with very many objects keeps a Ledger in its frame, and leaves their checks to the
+/// A long function keeps a Ledger of its objects in its frame, and leaves their checks to the
 /// runtime, which keeps its code small. The address of each object follows the struct, or null
 /// while the object is dead. The function stores that address itself for an object that no step
 /// begins. All fields are the runtime's own.

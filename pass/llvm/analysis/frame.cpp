@@ -150,10 +150,21 @@ bool can_keep_ledger(const FrameAnalysis &frame) {
          all_of(frame.objects, [](const StackObject &object) { return isUInt<32>(object.size); });
 }
 
-bool must_be_inlined(Function &function) {
-  return function.hasFnAttribute(Attribute::AlwaysInline) ||
-         any_of(direct_calls_of(function),
-                [](const CallBase *call) { return call->hasFnAttr(Attribute::AlwaysInline); });
+bool can_keep_ledger_in_frame(Function &function) {
+  const bool must_be_inlined = function.hasFnAttribute(Attribute::AlwaysInline) ||
+                               any_of(direct_calls_of(function), [](const CallBase *call) {
+                                 return call->hasFnAttr(Attribute::AlwaysInline);
+                               });
+  return !must_be_inlined && !has_other_sanitizer(function) &&
+         !function.hasFnAttribute(Attribute::SafeStack);
+}
+
+/// One object that lives through a long function would turn all its calls into invokes.
+bool needs_too_many_invokes(const FrameAnalysis &frame) {
+  constexpr std::size_t kTooMany = 1024;
+  std::size_t count = 0;
+  for (const ThrowSite &site : frame.throws) count += site.calls.size();
+  return count >= kTooMany;
 }
 
 /// Returns whether the instruction is a call that can throw and can become an invoke.
@@ -304,6 +315,13 @@ private:
   bool throw_site_is_open_ = false; // the next call may join the last ThrowSite
 };
 
+void find_deaths(FrameAnalysis &frame, ArrayRef<BasicBlock *> blocks,
+                 const PostingCode *posting_code) {
+  const Liveness liveness(frame, blocks, posting_code);
+  DeathFinder finder(frame, liveness);
+  for (BasicBlock *block : blocks) finder.walk(*block);
+}
+
 } // namespace
 
 FrameAnalysis analyse_frame(Function &function, Phase phase, ObjectSelector select,
@@ -317,14 +335,18 @@ FrameAnalysis analyse_frame(Function &function, Phase phase, ObjectSelector sele
   const SmallVector<BasicBlock *> blocks =
       to_vector(ReversePostOrderTraversal<Function *>(&function));
   read_markers(frame, blocks);
-  frame.has_ledger = needs_ledger(frame) && can_keep_ledger(frame);
-  frame.ledger_stays_in_frame = frame.has_ledger && !must_be_inlined(function) &&
-                                !has_other_sanitizer(function) &&
-                                !function.hasFnAttribute(Attribute::SafeStack);
-  // A ledger must hear of every death.
-  const Liveness liveness(frame, blocks, frame.has_ledger ? nullptr : posting_code);
-  DeathFinder finder(frame, liveness);
-  for (BasicBlock *block : blocks) finder.walk(*block);
+  if (!needs_ledger(frame) || !can_keep_ledger(frame)) {
+    find_deaths(frame, blocks, posting_code);
+    if (!needs_too_many_invokes(frame) || !frame.dynamic_objects.empty() ||
+        !can_keep_ledger(frame) || !can_keep_ledger_in_frame(function))
+      return frame;
+    frame.deaths.clear();
+    frame.throws.clear();
+    frame.pads.clear();
+  }
+  frame.has_ledger = true;
+  frame.ledger_stays_in_frame = can_keep_ledger_in_frame(function);
+  find_deaths(frame, blocks, nullptr); // A ledger must hear of every death.
   return frame;
 }
 

@@ -88,8 +88,8 @@ struct FrameAnalysis {
   std::vector<llvm::LandingPadInst *> pads; // those that an exception must not skip
   std::vector<llvm::Instruction *> setjmps;
   llvm::DebugLoc end; // the function's closing brace
-  /// The objects of fixed size are so many that they go into a ledger (see abi::Ledger). Then no
-  /// ThrowSite lists them.
+  /// The function is so long that the objects of fixed size go into a ledger (see abi::Ledger).
+  /// Then no ThrowSite lists them.
   bool has_ledger = false;
   /// The ledger is sure to lie in a frame of the function's own. Then it has room for the objects
   /// themselves, and needs no landing pad, since the function's personality routine can find it.

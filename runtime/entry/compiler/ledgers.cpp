@@ -1,4 +1,4 @@
-// A function with very many objects enters here for all that a short one does inline.
+// A long function enters here for all that a short one does inline.
 #include "core/passed_objects.h"
 #include "entry/compiler/deaths.h"
 #include "entry/compiler/passing.h"
