@@ -78,7 +78,7 @@ static void protects_a_page() {
   fail();
 }
 
-[[gnu::noinline]] static void call(void (*volatile function)()) {
+[[gnu::noinline]] static void call(void (*function)()) {
   try {
     if (setjmp(way_out) == 0) function();
   } catch (int) {
