@@ -173,7 +173,7 @@ struct ContractInfo {
 inline constexpr const char *kClearRangeSymbol = "__reqsan_clear_range";
 inline constexpr const char *kDiedSymbol = "__reqsan_died";
 inline constexpr const char *kDiedSizedSymbol = "__reqsan_died_sized";
-inline constexpr const char *kCompareGuardsSymbol = "__reqsan_compare_guards";
+inline constexpr const char *kGuardChangedSymbol = "__reqsan_guard_changed";
 inline constexpr const char *kOpenLedgerSymbol = "__reqsan_open_ledger";
 inline constexpr const char *kTakeStepsSymbol = "__reqsan_take_steps";
 inline constexpr const char *kUnwindLedgersSymbol = "__reqsan_unwind_ledgers";
@@ -210,9 +210,9 @@ void __reqsan_died(const void *address, const void *info_plus_death) noexcept;
 void __reqsan_died_sized(const void *address, const void *info_plus_death,
                          std::size_t size) noexcept;
 
-/// The object is about to die. This reports any guard of it that does not hold what it should.
-void __reqsan_compare_guards(const void *address, const reqsan::abi::ObjectInfo *info,
-                             std::size_t size) noexcept;
+/// The object is about to die, and one of its guards may not hold what it should.
+void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *info,
+                            std::size_t size) noexcept;
 
 /// A function calls this on entry, and all objects of the ledger are dead then. `frame_pointer` is
 /// the function's, or null if __reqsan_unwind_ledgers need not find the ledger.

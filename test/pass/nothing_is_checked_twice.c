@@ -6,7 +6,7 @@
 // RUN:   | FileCheck %s --implicit-check-not='call void @__reqsan'
 #include "Inputs/probes.h"
 
-// CHECK: call void @__reqsan_compare_guards(ptr {{.*}}%early,
+// CHECK: call void @__reqsan_guard_changed(ptr {{.*}}%early,
 // CHECK: call void @__reqsan_died(ptr {{.*}}%early,
 void checked_early(void) {
   int early = 0;

@@ -42,8 +42,8 @@ void three(void) {
 // The early phase takes the buffers, and the late phase the other variable.
 // CHECK-LABEL: @of_both_phases(
 // GROUP: br i1 {{.*}}, label %reqsan.clobbered
-// GROUP: @__reqsan_compare_guards(ptr {{.*}}%second,
-// GROUP-NEXT: @__reqsan_compare_guards(ptr {{.*}}%first,
+// GROUP: @__reqsan_guard_changed(ptr {{.*}}%second,
+// GROUP-NEXT: @__reqsan_guard_changed(ptr {{.*}}%first,
 // GROUP: icmp uge
 // GROUP-NOT: icmp
 // GROUP: @__reqsan_died(ptr %third,

@@ -87,8 +87,8 @@ void check_guards_of_passed_objects() {
 
 } // namespace
 
-void __reqsan_compare_guards(const void *address, const reqsan::abi::ObjectInfo * /*info*/,
-                             std::size_t size) noexcept {
+void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo * /*info*/,
+                            std::size_t size) noexcept {
   if (!has_its_guards(address, size)) reject("a guard changed");
 }
 

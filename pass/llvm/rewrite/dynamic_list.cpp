@@ -43,7 +43,7 @@ void check_guards_if_any(IRBuilderBase &builder, Value *address, Value *info, Va
   Instruction *next = &*builder.GetInsertPoint();
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(has_guards, next, false));
   enter_if_guards_changed(builder, GuardedBytes{address, size});
-  call_runtime_cold(builder, abi::kCompareGuardsSymbol, {address, info, size});
+  call_runtime_cold(builder, abi::kGuardChangedSymbol, {address, info, size});
   builder.SetInsertPoint(next);
 }
 

@@ -55,7 +55,7 @@ std::vector<Group> find_groups(Function &function) {
       Group &group = is_open ? groups.back() : groups.emplace_back();
       Check check{call, 0};
       call->getFnAttr(kRequestAttribute).getValueAsString().getAsInteger(10, check.size);
-      const bool is_of_guards = call->getCalledOperand()->getName() == abi::kCompareGuardsSymbol;
+      const bool is_of_guards = call->getCalledOperand()->getName() == abi::kGuardChangedSymbol;
       (is_of_guards ? group.of_guards : group.of_deaths).push_back(check);
       group.last = call;
       group.ends_before_last = group.ends.size();

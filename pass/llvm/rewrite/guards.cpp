@@ -144,7 +144,7 @@ CallInst *call_compare_guards(IRBuilderBase &builder, RuntimeCalls &runtime,
   if (!object.has_guards || !dying.surely_live || dying.death == abi::Death::LongJump)
     return nullptr;
   builder.SetCurrentDebugLocation(dying.location);
-  CallInst &call = call_runtime(builder, abi::kCompareGuardsSymbol,
+  CallInst &call = call_runtime(builder, abi::kGuardChangedSymbol,
                                 {object.address, runtime.info(object), emit_size(builder, object)});
   if (is_cold) call.addFnAttr(Attribute::Cold);
   return &call;

@@ -58,8 +58,8 @@ void __reqsan_died_in_list(const reqsan::abi::ListedObject *newest,
   }
 }
 
-void __reqsan_compare_guards(const void *address, const reqsan::abi::ObjectInfo *info,
-                             std::size_t size) noexcept {
+void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *info,
+                            std::size_t size) noexcept {
   using namespace reqsan;
   const core::Object object{Range::of(address, size), info};
   if (!core::guards_are_intact(object)) entry::report_guard(object, REQSAN_CALLER);

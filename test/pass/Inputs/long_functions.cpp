@@ -23,7 +23,7 @@ constexpr auto kGuard = [] {
 }();
 
 void check(const void *address, std::size_t size, const ObjectInfo *info, std::uint32_t death) {
-  if (info->has_guards) __reqsan_compare_guards(address, info, size);
+  if (info->has_guards) __reqsan_guard_changed(address, info, size);
   const char *info_plus_death = reinterpret_cast<const char *>(info) + death;
   if (info->size != 0)
     __reqsan_died(address, info_plus_death);

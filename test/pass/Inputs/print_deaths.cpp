@@ -83,8 +83,8 @@ void __reqsan_died(const void *address, const void *info_plus_death) noexcept {
   __reqsan_died_sized(address, info_plus_death, 0);
 }
 
-void __reqsan_compare_guards(const void *address, const reqsan::abi::ObjectInfo *info,
-                             std::size_t size) noexcept {
+void __reqsan_guard_changed(const void *address, const reqsan::abi::ObjectInfo *info,
+                            std::size_t size) noexcept {
   const char *state = state_of_guards(address, size);
   if (std::strcmp(state, "guarded") != 0)
     std::printf("clobbered: '%s', %zu bytes, %s\n", text(*info, info->name), size, state);

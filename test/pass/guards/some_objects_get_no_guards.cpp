@@ -1,9 +1,9 @@
 // RUN: %emit-ir -std=c++20 -O0 %s | FileCheck %s --implicit-check-not='.guarded = '
 // RUN: %emit-ir -std=c++20 -O0 -fsanitize=address %s | FileCheck %s --check-prefix=OTHER
 // RUN: %emit-ir -std=c++20 -O0 -fsanitize=memory %s | FileCheck %s --check-prefix=OTHER
-// OTHER-NOT: __reqsan_compare_guards
+// OTHER-NOT: __reqsan_guard_changed
 // OTHER: store {{.*}} @__reqsan_passed_objects, align 8, !nosanitize
-// OTHER-NOT: __reqsan_compare_guards
+// OTHER-NOT: __reqsan_guard_changed
 #include "../Inputs/probes.h"
 
 #include <coroutine>
