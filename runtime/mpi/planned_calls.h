@@ -95,12 +95,13 @@ private:
     Plan &plan = site.plans[kIndex];
     const BufferArguments given{call[kRule.address], call[kRule.count],
                                 call.get<MPI_Datatype>(kRule.type)};
-    // No zone holds MPI_IN_PLACE, since a plan for it is never made.
-    if (!plan.covers<kEffort>(given, hull) &&
-        !(kIsThorough && pointer_to(given.address) != MPI_IN_PLACE &&
-          ((plan.find_hull(given, hull) && plan.follow(hull, index)) ||
-           (site.renew(kIndex, call.scope) && plan.find_hull(given, hull))))) [[unlikely]]
-      return false;
+    if (!plan.covers<kEffort>(given, hull)) [[unlikely]] {
+      // No zone holds MPI_IN_PLACE, since a plan for it is never made.
+      if (!kIsThorough || pointer_to(given.address) == MPI_IN_PLACE) return false;
+      const bool is_covered = (plan.find_hull(given, hull) && plan.follow(hull, index)) ||
+                              (site.renew(kIndex, call.scope) && plan.find_hull(given, hull));
+      if (!is_covered) return false;
+    }
     return plan.passes_guards(kBinding, site) &&
            !(kIsThorough ? plan.conflicts(hull, kRule.writes, index)
                          : index.may_conflict(hull, kRule.writes));

@@ -100,7 +100,7 @@ public:
     } else {
       if (has_claims_)
         for (Slot *slot : std::span(slots_, size_))
-          if (slot != nullptr) slot->claimant = 0;
+          if (slot != nullptr) slot->end_claim();
       if (size_ > Room::kSize) [[unlikely]]
         memory::release(static_cast<void *>(slots_), size_ * kBytesEach);
     }
@@ -114,9 +114,8 @@ private:
   }
 
   [[gnu::always_inline]] Slot *unless_claimed(Slot &slot, std::uint8_t mark) const {
-    const std::uint8_t claimant = slot.claimant;
-    if ((claimant == 0 || claimant == mark) && slot.record() != nullptr) [[likely]] {
-      if (has_claims_) slot.claimant = mark;
+    if (slot.record_for(mark) != nullptr) [[likely]] {
+      if (has_claims_) slot.claim(mark);
       return &slot;
     }
     if (slot.has_same_handle_list)

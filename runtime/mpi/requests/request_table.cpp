@@ -51,7 +51,7 @@ void drop_same_handle_list(Slot &slot) {
 
 Record *find_request(MPI_Request handle) {
   const Slot *slot = slots.find(handle);
-  return slot != nullptr && !slot->is_another_threads() ? slot->record() : nullptr;
+  return slot != nullptr ? slot->record_for(Slot::own_mark()) : nullptr;
 }
 
 void for_each_request(RecordVisitor visit) {

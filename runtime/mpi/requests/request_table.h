@@ -22,7 +22,7 @@ void add_without_proxy(Record *record);
   if (requests_need_locks() ? !slot.is_shared && slot.try_to_fill(record, true)
                             : slot.try_to_fill(record, false)) [[likely]]
     return;
-  if (requests_need_locks() && !slot.is_shared && slot.claimant == 0 && slot.record() != nullptr)
+  if (requests_need_locks() && !slot.is_shared && !slot.is_claimed() && slot.record() != nullptr)
       [[unlikely]]
     slot.is_shared = true;
   if (const Slot *proxy = take_proxy(record)) [[likely]]

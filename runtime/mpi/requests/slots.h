@@ -30,9 +30,12 @@ public:
   /// Empties the slot, and ends any claim on it. The result is null if it was empty.
   [[gnu::always_inline]] Record *take(bool are_shared = requests_are_shared()) {
     if (are_shared) {
-      claimant = 0;
+      // While the claim ends, the slot is pinned and has no record. So no other thread finds the
+      // old record unclaimed, nor files a new one under the old claim.
       Address content = content_.load(std::memory_order_relaxed) & ~kIsPinned;
-      while (!content_.compare_exchange_strong(content, 0)) content &= ~kIsPinned;
+      while (!content_.compare_exchange_strong(content, kIsPinned)) content &= ~kIsPinned;
+      end_claim();
+      content_.store(0, std::memory_order_release);
       return pointer_to<Record>(content);
     }
     auto *record = pointer_to<Record>(content_.load(std::memory_order_relaxed));
@@ -59,7 +62,15 @@ public:
       this_thread.claim_mark = 1 + thread_number() % UINT8_MAX;
     return this_thread.claim_mark;
   }
-  [[nodiscard]] bool is_another_threads() const { return claimant != 0 && claimant != own_mark(); }
+  void claim(std::uint8_t mark) { claimant_.store(mark, std::memory_order_relaxed); }
+  void end_claim() { claimant_.store(0, std::memory_order_release); }
+  [[nodiscard]] bool is_claimed() const { return claimant_.load(std::memory_order_acquire) != 0; }
+
+  /// The result is null if a thread with another mark has claimed the record.
+  [[gnu::always_inline]] [[nodiscard]] Record *record_for(std::uint8_t mark) const {
+    const std::uint8_t claimant = claimant_.load(std::memory_order_acquire);
+    return claimant == 0 || claimant == mark ? record() : nullptr;
+  }
 
   using Key = MPI_Request;
   [[nodiscard]] Key key() const { return handle; }
@@ -68,16 +79,16 @@ public:
         to_word(key));
   }
 
+  Slot *next_in_bucket = nullptr;
   const MPI_Request handle;
-  Relaxed<std::uint8_t> claimant;
   Relaxed<bool> is_proxy;
   Relaxed<bool> is_shared; // with concurrent calls, several requests have had the handle at once
   Relaxed<bool> has_same_handle_list;
-  Slot *next_in_bucket = nullptr;
 
 private:
   static constexpr Address kIsPinned = 1;
 
+  std::atomic<std::uint8_t> claimant_{0};
   std::atomic<Address> content_{0};
 };
 
