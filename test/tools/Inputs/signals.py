@@ -8,7 +8,8 @@ PROGRAM = """
 import signal, sys, time
 signal.signal(signal.SIGUSR1, lambda *_: sys.exit(5))
 print(flush=True)
-time.sleep(100)
+for _ in range(1000):  # Python runs a handler only after a sleep that began too late for it
+    time.sleep(0.1)
 """
 
 
