@@ -31,7 +31,10 @@ constexpr std::array<Address, 2> kSlices{251, 241};
 #pragma GCC unroll 4
     for (int i = 0; i < 4; ++i, place += 4 * step) add_to_four_crc32cs(chains, place, step);
   }
-  return add_word_to_crc32c(add_word_to_crc32c(chains[0], chains[1] << 32U | chains[2]), chains[3]);
+  // A CRC is linear, so if one joined the chains, equal changes in two of them could cancel.
+  constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
+  return add_word_to_crc32c(0,
+                            ((chains[0] * kOdd + chains[1]) * kOdd + chains[2]) * kOdd + chains[3]);
 }
 
 std::uint64_t add_run(std::uint64_t crc, Range run) {

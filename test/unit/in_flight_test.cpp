@@ -130,6 +130,21 @@ TEST_F(InFlight, EveryByteOfASmallSendCounts) {
   }
 }
 
+TEST_F(InFlight, EqualChangesOfTwoCellsNeverCancel) {
+  constexpr Address kCells = 37;
+  for (const Address stride : {8, 24}) {
+    for (Address first = 0; first < kCells; ++first) {
+      for (Address second = 0; second < first; ++second) {
+        findings.clear();
+        core::Operation &operation = send(bytes(0, 8).repeated(kCells, stride));
+        for (const Address cell : {first, second}) memory[cell * stride + 7] ^= 0x40U;
+        core::complete(operation, here());
+        ASSERT_EQ(findings.size(), 1U) << first << " and " << second << " by " << stride;
+      }
+    }
+  }
+}
+
 TEST_F(InFlight, EveryCellOfAColumnCountsAndNoOther) {
   for (const Address width : {4, 8, 24})
     for (const Address rows : {2, 5, 64})
