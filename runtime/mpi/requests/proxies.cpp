@@ -34,7 +34,7 @@ Slot *make_proxy() {
   // A wait that is still going on may have freed this very handle, and will look for its record.
   std::vector<MPI_Request> unfit;
   MPI_Request handle = make_complete_request();
-  for (; handle != MPI_REQUEST_NULL && slot_for(handle).record() != nullptr;
+  for (; handle != MPI_REQUEST_NULL && !slot_for(handle).is_empty();
        handle = make_complete_request())
     unfit.push_back(handle);
   for (MPI_Request &each : unfit) REQSAN_NEXT(PMPI_Request_free)(&each);

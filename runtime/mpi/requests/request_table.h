@@ -44,8 +44,10 @@ void drop_same_handle_list(Slot &slot);
                                                    bool are_shared = requests_are_shared()) {
   if (slot.has_same_handle_list) [[unlikely]]
     drop_same_handle_list(slot);
+  // Once it is empty, another thread may make the slot a proxy's.
+  const bool is_proxy = slot.is_proxy;
   Record *record = slot.take(are_shared);
-  if (slot.is_proxy && record != nullptr) return_proxy(slot);
+  if (is_proxy && record != nullptr) return_proxy(slot);
   return record;
 }
 

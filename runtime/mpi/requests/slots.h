@@ -15,7 +15,10 @@ public:
     return pointer_to<Record>(content_.load(std::memory_order_acquire) & ~kIsPinned);
   }
 
-  /// The result is false if the slot has a record already.
+  /// A slot that has no record is still not empty while take() is at work.
+  [[nodiscard]] bool is_empty() const { return content_.load(std::memory_order_acquire) == 0; }
+
+  /// The result is false unless the slot was empty.
   [[gnu::always_inline]] [[nodiscard]] bool try_to_fill(Record *record, bool is_concurrent) {
     Address none = 0;
     if (content_.load(std::memory_order_relaxed) != none) return false;
