@@ -62,9 +62,8 @@ template <const Binding &kBinding, typename Function, typename... Words>
   if constexpr (!std::is_null_pointer_v<decltype(kHandle)>)
     if (ThreadContext *context = this_thread.planner;
         context != nullptr && LibraryCall::current() == nullptr) [[likely]]
-      return intercept < kHandle,
-             kBinding.spec.most_buffers !=
-                 0 > (kBinding, function, arguments.data(), frame, context, nullptr);
+      return intercept<kHandle, (kBinding.spec.most_buffers != 0)>(
+          kBinding, function, arguments.data(), frame, context, nullptr);
   return intercept_any(kBinding, entry, arguments.data(), frame);
 }
 

@@ -62,11 +62,11 @@ const Node *node_for(const Node *callee, const MachineFrame &frame, std::size_t 
   return add(callee, frame);
 }
 
-/// Calls `visit(MachineFrame)` for each frame.
+/// Calls `visit(StackWalker, FrameRule)` at each frame.
 template <typename Visit> const Node *walk(const MachineFrame &innermost, Visit visit) {
-  visit(innermost);
   StackWalker walker(innermost, this_thread.stack);
   const Node *node = node_for(nullptr, innermost, 0);
+  visit(walker, node->rule);
   for (std::size_t depth = 1; depth < kDeepestStack && walker.step(node->rule); ++depth) {
     const Address return_address = walker.frame().return_address;
     const Node *caller = node->first_caller.load(std::memory_order_acquire);
@@ -74,7 +74,7 @@ template <typename Visit> const Node *walk(const MachineFrame &innermost, Visit 
       caller = node_for(node, walker.frame(), depth);
       if (caller == nullptr) break;
     }
-    visit(walker.frame());
+    visit(walker, caller->rule);
     node = caller;
   }
   return node;
@@ -83,12 +83,25 @@ template <typename Visit> const Node *walk(const MachineFrame &innermost, Visit 
 } // namespace
 
 [[gnu::noinline]] const Stack *capture_stack(const MachineFrame &innermost) {
-  return walk(innermost, [](const MachineFrame & /*frame*/) {});
+  return walk(innermost, [](const StackWalker & /*walker*/, const FrameRule & /*rule*/) {});
 }
 
 const Stack *walk_stack(const MachineFrame &innermost,
                         FunctionRef<void(const MachineFrame &)> visit) {
-  return walk(innermost, visit);
+  return walk(innermost, [&](const StackWalker &walker, const FrameRule & /*rule*/) {
+    visit(walker.frame());
+  });
+}
+
+const Stack *walk_deciding_words(const void *frame, FunctionRef<void(Address)> visit) {
+  using Cfa = FrameRule::Cfa;
+  return walk(MachineFrame::above(frame), [&](const StackWalker &walker, const FrameRule &rule) {
+    visit(walker.frame().stack_pointer - 8);
+    if (rule.cfa == Cfa::FromFramePointer || rule.cfa == Cfa::StoredAtFramePointer)
+      visit(walker.frame_pointer_place() != 0 ? walker.frame_pointer_place() : address_of(frame));
+    if (rule.cfa == Cfa::StoredAtFramePointer)
+      visit(walker.frame().frame_pointer + rule.cfa_offset);
+  });
 }
 
 void forget_frame_rules() {

@@ -22,6 +22,11 @@ inline const Stack *capture_stack_above(const void *frame) {
   return capture_stack(MachineFrame::above(frame));
 }
 
+/// Walks like capture_stack_above(), and visits the place of each word that leads the walk on.
+/// These are the return addresses, innermost first, and the frame pointers that tell where a frame
+/// ends.
+const Stack *walk_deciding_words(const void *frame, FunctionRef<void(Address)> visit);
+
 /// Drops the cached rules when code is unloaded, since other code may take its addresses.
 void forget_frame_rules();
 

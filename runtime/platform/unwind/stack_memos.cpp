@@ -3,7 +3,6 @@
 #include "base/thread_state.h"
 #include "platform/unwind/stack_depot.h"
 
-#include <algorithm>
 #include <span>
 
 namespace reqsan {
@@ -11,23 +10,19 @@ namespace reqsan {
 Address StackMemo::difference_to(const void *frame) const { return frame_ == frame ? digest() : 1; }
 
 void StackMemo::take(const void *frame) {
-  std::array<Address, kDeepestStack> room; // NOLINT(cppcoreguidelines-pro-type-member-init)
-  std::size_t depth = 0;
-  stack_ = walk_stack(MachineFrame::above(frame), [&](const MachineFrame &caller) {
-    room[depth++] = caller.stack_pointer - 8;
-  });
-  const std::span places(room.data(), depth);
-  std::size_t next = 1;
-  const auto fill = [&](auto &part) {
-    for (Address &place : part) place = places[next < places.size() ? next++ : 0];
-  };
-  fill(inner_);
+  const Address innermost = address_of(frame) + 8;
+  const auto blank = [&](auto &part) { return part.fill(innermost), std::span<Address>(part); };
+  std::span<Address> room = blank(inner_);
   outer_.clear();
-  while (next < places.size()) fill(outer_.emplace_back());
-  // Another stack may be unmapped before the memo is compared again.
-  const bool is_comparable = has_crc32c() && std::ranges::all_of(places, [](Address place) {
-                               return this_thread.stack.contains(place);
-                             });
+  bool is_comparable = has_crc32c();
+  stack_ = walk_deciding_words(frame, [&](Address place) {
+    // Another stack may be unmapped before the memo is compared again.
+    is_comparable = is_comparable && this_thread.stack.contains(place);
+    if (place == innermost || !is_comparable) return;
+    if (room.empty()) room = blank(outer_.emplace_back());
+    room.front() = place;
+    room = room.subspan(1);
+  });
   is_deep_ = !outer_.empty();
   frame_ = is_comparable ? frame : nullptr;
   digest_ = is_comparable ? digest() : 0;

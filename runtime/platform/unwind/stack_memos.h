@@ -1,6 +1,6 @@
 // A thread's MPI calls come again and again from the same few stacks. A memo keeps the places of
-// one stack's return addresses, and a CRC of them. If that is unchanged, so is the stack, and it
-// needs no walk.
+// one stack's return addresses and frame pointers, and a CRC of them. If that is unchanged, so is
+// the stack, and it needs no walk.
 #pragma once
 
 #include "platform/arch/x86_64/bytes.h"

@@ -41,6 +41,9 @@ public:
 
   [[nodiscard]] const MachineFrame &frame() const { return frame_; }
 
+  /// Returns where the frame's frame pointer was read from, or 0 while that is the first frame's.
+  [[nodiscard]] Address frame_pointer_place() const { return frame_pointer_place_; }
+
   /// Steps by `rule`, which is the current frame's. Returns false if there is no frame beyond.
   [[gnu::no_sanitize_address]] bool step(const FrameRule &rule) {
     if (rule.cfa == Cfa::Unknown) return false;
@@ -56,8 +59,10 @@ public:
     }
     frame_.return_address = *pointer_to<const Address>(cfa - 8);
     frame_.stack_pointer = cfa;
-    if (rule.saved == Saved::FromCfa)
-      frame_.frame_pointer = *pointer_to<const Address>(cfa + rule.saved_offset);
+    if (rule.saved == Saved::FromCfa) {
+      frame_pointer_place_ = cfa + rule.saved_offset;
+      frame_.frame_pointer = *pointer_to<const Address>(frame_pointer_place_);
+    }
     return true;
   }
 
@@ -76,7 +81,8 @@ private:
     frame_.stack_pointer = cfa;
     if (rule.saved == Saved::Unchanged) return true;
     const Address base = rule.saved == Saved::FromCfa ? cfa : frame_.frame_pointer;
-    return load(base + rule.saved_offset, frame_.frame_pointer);
+    frame_pointer_place_ = base + rule.saved_offset;
+    return load(frame_pointer_place_, frame_.frame_pointer);
   }
 
   static Range page_of(Address byte) {
@@ -102,11 +108,13 @@ private:
     const auto *context = pointer_to<const ucontext_t>(frame_.stack_pointer);
     if (!can_read(address_of(&context->uc_mcontext.gregs[REG_RIP]))) return false;
     frame_ = MachineFrame::interrupted_in(*context);
+    frame_pointer_place_ = address_of(&context->uc_mcontext.gregs[REG_RBP]);
     readable_ = {}; // the interrupted code may be on another stack
     return true;
   }
 
   MachineFrame frame_;
+  Address frame_pointer_place_ = 0;
   Range readable_;
 };
 
