@@ -37,31 +37,36 @@ constexpr std::array<Address, 2> kSlices{251, 241};
                             ((chains[0] * kOdd + chains[1]) * kOdd + chains[2]) * kOdd + chains[3]);
 }
 
-std::uint64_t add_run(std::uint64_t crc, Range run) {
+[[gnu::always_inline]] inline std::uint64_t add_run(std::uint64_t crc, Range run) {
   if (run.size() > detail::kLongestShortRun)
     crc = add_in_chains(crc, run.begin, 8, run.size() / 128);
   return run.empty() ? crc : add_short_run(crc, run);
 }
 
-std::uint64_t add_runs(std::uint64_t crc, const Piece &runs) {
-  Piece piece = runs;
-  if (piece.length == 4 && piece.count > 1)
-    for (; piece.count != 0; --piece.count, piece.begin += piece.stride)
-      crc = add_to_crc32c<4>(crc, piece.begin);
-  for (; piece.count != 0; --piece.count, piece.begin += piece.stride)
-    crc = add_run(crc, {piece.begin, piece.begin + piece.length});
+template <Address kLength>
+[[gnu::always_inline]] inline std::uint64_t add_cells(std::uint64_t crc, Address place,
+                                                      Address step, std::size_t count) {
+  for (; count != 0; --count, place += step) crc = add_to_crc32c<kLength>(crc, place);
+  return crc;
+}
+
+[[gnu::noinline]] std::uint64_t add_runs(std::uint64_t crc, const Piece &piece) {
+  Range run{piece.begin, piece.begin + piece.length};
+  for (Address rest = piece.count; rest != 0; --rest, run = run.shifted(piece.stride))
+    crc = add_run(crc, run);
   return crc;
 }
 
 /// Adds the runs of a piece that has no pattern.
 [[gnu::always_inline]] inline std::uint64_t add_regular(std::uint64_t crc, const Piece &piece) {
-  if (piece.length != 8 || piece.count < 16) return add_runs(crc, piece);
   Address place = piece.begin;
   const auto count = static_cast<std::size_t>(piece.count);
-  crc = add_in_chains(crc, place, piece.stride, count / 16);
-  for (std::size_t rest = count % 16; rest != 0; --rest, place += piece.stride)
-    crc = add_to_crc32c<8>(crc, place);
-  return crc;
+  if (piece.length == 8 && count > 1) {
+    if (count >= 16) crc = add_in_chains(crc, place, piece.stride, count / 16);
+    return add_cells<8>(crc, place, piece.stride, count % 16);
+  }
+  return piece.length == 4 && count > 1 ? add_cells<4>(crc, place, piece.stride, count)
+                                        : add_runs(crc, piece);
 }
 
 std::uint64_t add_pattern(std::uint64_t crc, const Piece &piece) {
@@ -69,7 +74,7 @@ std::uint64_t add_pattern(std::uint64_t crc, const Piece &piece) {
     for (const Footprint &part : piece.pattern->parts) {
       Piece placed = part.piece();
       placed.begin += piece.begin + i * piece.stride;
-      crc = placed.pattern != nullptr ? add_pattern(crc, placed) : add_runs(crc, placed);
+      crc = placed.pattern != nullptr ? add_pattern(crc, placed) : add_regular(crc, placed);
     }
   }
   return crc;

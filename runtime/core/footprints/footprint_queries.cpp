@@ -103,8 +103,8 @@ bool Footprint::intersects(const Footprint &other) const { return meet(piece_, o
 
 bool intersect_often(const Piece &a, const Piece &b) {
   if (are_apart_within_row(a, b)) return false;
-  if (a.pattern == nullptr || b.pattern == nullptr) return meet(a, b);
-  // Index lists are slow to compare, so the pairs that are apart are remembered.
+  if (a.is_run() || b.is_run()) return meet(a, b);
+  // Index lists and faces are slow to compare, so the pairs that are apart are remembered.
   static constinit std::array<std::atomic<std::uint64_t>, 4096> known_apart{};
   const std::uint64_t pair = fingerprint_of(a, b);
   std::atomic<std::uint64_t> &place = known_apart[pair % known_apart.size()];
