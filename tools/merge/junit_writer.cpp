@@ -11,7 +11,7 @@ std::string as_lines(const std::vector<std::string> &sentences) {
   return text;
 }
 
-void write_entry(const Entry &entry, bool fails, SourceTree &sources, std::ostream &out) {
+void write_test_case(const Entry &entry, bool fails, SourceTree &sources, std::ostream &out) {
   const Record &record = entry.sample;
   const SourceFrame frame = blamed_among(sites_of(record, sources));
   const auto attribute = [&](const char *name, const std::string &value) {
@@ -41,7 +41,8 @@ void write_junit(const Merged &merged, SourceTree &sources, std::ostream &out) {
       std::to_string(merged.failures()) + "\" errors=\"" + (merged.gaps.empty() ? "0" : "1") + '"';
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       << "<testsuites " << counts << ">\n  <testsuite " << counts << ">\n";
-  for (const Entry &entry : merged.entries) write_entry(entry, merged.fails(entry), sources, out);
+  for (const Entry &entry : merged.entries)
+    write_test_case(entry, merged.fails(entry), sources, out);
 
   out << "    <testcase classname=\"reqsan\" name=\"the reports are complete\">\n";
   if (!merged.gaps.empty())

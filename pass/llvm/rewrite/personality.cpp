@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral kRequestAttribute = "reqsan-ledger";
+constexpr StringLiteral kLedgerAttribute = "reqsan-ledger";
 
 // These are _UA_CLEANUP_PHASE and _URC_CONTINUE_UNWIND of the Itanium ABI, and DWARF's number for
 // the frame pointer.
@@ -69,11 +69,11 @@ Function *routine_around(Constant *original, Module &module) {
 
 } // namespace
 
-void ask_for_ledger_personality(Function &function) { function.addFnAttr(kRequestAttribute); }
+void ask_for_ledger_personality(Function &function) { function.addFnAttr(kLedgerAttribute); }
 
 void install_ledger_personality(Function &function) {
-  if (!function.hasFnAttribute(kRequestAttribute)) return;
-  function.removeFnAttr(kRequestAttribute);
+  if (!function.hasFnAttribute(kLedgerAttribute)) return;
+  function.removeFnAttr(kLedgerAttribute);
   if (function.doesNotThrow()) return;
   Constant *original = function.hasPersonalityFn() ? function.getPersonalityFn() : nullptr;
   function.setPersonalityFn(routine_around(original, *function.getParent()));

@@ -1,8 +1,9 @@
 // The processor's trap flag pauses a wait at each of the runtime's instructions in turn. Meanwhile
 // another thread posts a small send, which needs a new proxy, and may get the handle just freed.
 // expect: clean
-// flags: -pthread -D_GNU_SOURCE
+// flags: -pthread
 // only-at: -O2
+#define _GNU_SOURCE
 #include "steps.h"
 #include <link.h>
 #include <semaphore.h>
