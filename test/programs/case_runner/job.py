@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 import shlex
+import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from jobs import TIME_LIMIT_S, TIMED_OUT_EXIT_CODES, Record, read_records, run_limited
+from jobs import (
+    ERROR_EXIT_CODE,
+    TIME_LIMIT_S,
+    TIMED_OUT_EXIT_CODES,
+    Record,
+    read_records,
+    run_limited,
+)
 from toolchain import Toolchain
 
 from .case import SUPPORT_DIR, Case, Failure
@@ -38,6 +46,16 @@ class Job:
 
     def run(self) -> Outcome:
         program = self._build()
+        outcome = self._run(program)
+        # If Hydra reaps a rank before it sees the rank's connection close, it gives 1 for any exit
+        # code. That takes a stall of the machine, whereas a rank's own wrong code comes again.
+        is_in_doubt = outcome.exit_code == 1 and outcome.check_exit_code == ERROR_EXIT_CODE
+        if is_in_doubt and self.toolchain.mpi_name == "mpich" and self.case.ranks == 1:
+            shutil.rmtree(self.work_dir / "reports")
+            outcome = self._run(program)
+        return outcome
+
+    def _run(self, program: Path) -> Outcome:
         # Relative, because the options have no way to hold a path with a colon.
         options = ":".join(["report_dir=reports", *self.case.words("options")])
         reqsan = self.toolchain.bin_dir / "reqsan"
