@@ -16,6 +16,10 @@ from lit.TestingConfig import TestingConfig
 COMPILER_CHOICES = ("MPICH_CC", "MPICH_CXX", "MPICH_FC", "OMPI_CC", "OMPI_CXX", "OMPI_FC")
 
 
+def chosen_levels() -> str:
+    return os.environ.get("REQSAN_TEST_LEVELS", "all")
+
+
 @dataclass(frozen=True)
 class Toolchain:
     bin_dir: Path
@@ -55,6 +59,8 @@ class Toolchain:
             config.available_features.add("mpi41")
         if self.plugin_dir:
             config.available_features.add("other-build")
+        if chosen_levels() == "all":
+            config.available_features.add("full-matrix")
         config.environment.update(
             PATH=os.pathsep.join([str(self.llvm_bin_dir), config.environment["PATH"]]),
             HOME=config.test_exec_root,  # Open MPI needs one, and the user's may hold settings

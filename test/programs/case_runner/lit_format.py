@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 import shutil
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from lit.formats.base import FileBasedTest
 from lit.LitConfig import LitConfig
 from lit.Test import FAIL, PASS, UNRESOLVED, UNSUPPORTED, Result, Test, TestSuite
 from lit.TestingConfig import TestingConfig
-from toolchain import Toolchain
+from toolchain import Toolchain, chosen_levels
 
 from .case import Case, Failure
 from .job import Job
@@ -23,7 +22,7 @@ _FOLDERS_ABOUT_THE_PLUGIN = {"access", "library", "stack", "writes"}
 
 def _chosen(flag_sets: list[str]) -> list[str]:
     choices = {"all": flag_sets, "first": flag_sets[:1], "rest": flag_sets[1:] or flag_sets}
-    return choices[os.environ.get("REQSAN_TEST_LEVELS", "all")]
+    return choices[chosen_levels()]
 
 
 class CaseFormat(FileBasedTest):
