@@ -47,8 +47,8 @@ set_source_files_properties(entry/libc/long_jumps.cpp PROPERTIES SKIP_PRECOMPILE
 # These have frames below the library's, which an error handler's exception may unwind.
 set_source_files_properties(
   platform/threads/side_stack.cpp checks/late_writes/late_writes.cpp
-  mpi/blocking.cpp mpi/pmpi_chain.cpp mpi/communicators/communicators.cpp
-  mpi/one_sided/epochs.cpp mpi/one_sided/windows.cpp
+  mpi/blocking.cpp mpi/planned_calls.cpp mpi/pmpi_chain.cpp
+  mpi/communicators/communicators.cpp mpi/one_sided/epochs.cpp mpi/one_sided/windows.cpp
   mpi/requests/completion.cpp mpi/requests/freed_requests.cpp
   mpi/requests/persistent.cpp mpi/requests/posting.cpp incidents/early_exit.cpp
   entry/mpi/entry_points.cpp entry/mpi/intercept.cpp entry/mpi/spawn.cpp

@@ -250,11 +250,6 @@ public:
             (named != Parameter::none && info_of(named).role == Role::Array))
           ++most_buffers;
     }
-    const BufferRule &first = buffers[0];
-    is_plain_transfer = most_buffers == 1 && first.extent == Extent::Elements &&
-                        first.when == When::Always && position(first.address) == 0 &&
-                        position(first.count) == 1 && position(first.type) == 2 &&
-                        position(first.peer) == 3;
   }
 
   /// Returns the argument's position from 0, or -1 if the call has none of that name.
@@ -278,8 +273,6 @@ public:
   Effect effect;
   std::uint8_t arity = 0;
   std::uint8_t most_buffers = 0; // the most buffer uses that the call can have, arrays included
-  /// The call's one buffer follows from its first arguments: address, count, datatype and peer.
-  bool is_plain_transfer = false;
   BufferRules buffers;
   std::array<Parameter, kMaxArguments> parameters{};
 

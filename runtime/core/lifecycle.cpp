@@ -48,6 +48,7 @@ void complete_alone(Operation &operation, LazyStack stack) {
     ThreadIndex &home = buffer_index.home_of(operation);
     const ThreadIndex::Guard guard(home);
     home.pending -= 1;
+    operation.plain_home = Operation::kNotPlain; // it may have no buffer that would see to this
     for (Buffer &buffer : buffers) is_persistent ? home.rest(buffer) : home.remove(buffer);
   }
   if (any_dead_buffers()) [[unlikely]]

@@ -36,6 +36,23 @@ constexpr const char *how_to_complete(Effect effect) {
   }
 }
 
+/// Plans serve a call with at most two buffers, each a count of elements. If it uses both at once,
+/// the first is read and the second is written. Any operation that it posts has one owner.
+consteval bool can_have_plans(const CallSpec &spec) {
+  const auto is_count = [](const BufferRule &rule) {
+    return rule.extent == Extent::None ||
+           ((rule.extent == Extent::Elements || rule.extent == Extent::PerPeer) &&
+            rule.peers == Peers::Remote);
+  };
+  const auto &[first, second, third] = spec.buffers;
+  const bool are_in_order = second.extent == Extent::None || first.address == second.address ||
+                            (!first.writes && second.writes);
+  return is_count(first) && is_count(second) && third.extent == Extent::None && are_in_order &&
+         (spec.effect == Effect::PostsRequest || spec.effect == Effect::PostsTransfer ||
+          spec.effect == Effect::PostsAccess ||
+          (spec.effect == Effect::Blocks && spec.most_buffers != 0));
+}
+
 template <typename Function> struct Signature;
 
 template <typename... Types> struct Signature<int(Types...)> {
@@ -52,7 +69,8 @@ template <typename... Types> struct Signature<int(Types...)> {
              &spec},
             spec,
             invoke,
-            {pointee_size<Types>()...}};
+            {pointee_size<Types>()...},
+            can_have_plans(spec)};
   }
 };
 

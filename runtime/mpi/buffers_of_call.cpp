@@ -51,7 +51,6 @@ private:
   Footprint equal_blocks(const BufferRule &rule, const PeerList &peers, Range chosen);
   Footprint displaced_blocks(const BufferRule &rule, const PeerList &peers, Range chosen);
 
-  [[nodiscard]] bool keeps_own_block_in_place(const BufferRule &rule) const;
   void add_blocks_in_place(const BufferRule &rule);
 
   const Call &call_;
@@ -69,7 +68,7 @@ void BuffersOfCall::add_by_rules() {
     if (!applies(call_, rule) || includes(rule.address)) continue;
     object_ = core::passed_object_at(call_[rule.address]);
     may_join_objects_ = false;
-    if (keeps_own_block_in_place(rule)) {
+    if (keeps_own_block_in_place(call_, rule)) {
       add_blocks_in_place(rule);
       continue;
     }
@@ -132,7 +131,7 @@ Footprint BuffersOfCall::footprint_of(const BufferRule &rule) {
   const Address base = call_[rule.address];
   if (rule.extent == Extent::Pointee)
     return Footprint(Range::of(pointer_to(base), call_.pointee_size(rule.address)));
-  const Word count = rule.count != Parameter::none ? call_[rule.count] : 1;
+  const Word count = count_of(call_, rule);
   if (rule.extent == Extent::Bytes) return Footprint(Range{base, base + count});
   if (rule.extent == Extent::Partitions)
     return elements(base, call_.get<MPI_Datatype>(rule.type), count * call_[Parameter::partitions]);
@@ -192,15 +191,6 @@ Footprint BuffersOfCall::displaced_blocks(const BufferRule &rule, const PeerList
             : elements(base, call_.get<MPI_Datatype>(rule.type), count, displacement));
   }
   return Footprint::union_of(std::move(blocks));
-}
-
-/// Tells whether this buffer has a block for each rank, and the call's other buffer is
-/// MPI_IN_PLACE.
-bool BuffersOfCall::keeps_own_block_in_place(const BufferRule &rule) const {
-  if (rule.peers != Peers::Remote ||
-      (rule.extent != Extent::PerPeer && rule.extent != Extent::Displaced))
-    return false;
-  return call_.get<void *>(rule.writes ? Parameter::sendbuf : Parameter::recvbuf) == MPI_IN_PLACE;
 }
 
 /// An allgather reads the rank's own block. A gather, a scatter and an alltoall do not move it,

@@ -16,18 +16,32 @@ namespace reqsan::mpi {
   return is_collective && !is_known_valid(call.get<MPI_Comm>(Parameter::comm));
 }
 
+[[gnu::always_inline]] inline bool has_no_peer(const Call &call, const BufferRule &rule) {
+  if (rule.peer != Parameter::none) return call[rule.peer] == MPI_PROC_NULL;
+  if (!call.has(Parameter::message)) return false;
+  const auto *message = call.get<const MPI_Message *>(Parameter::message);
+  return message == nullptr || *message == MPI_MESSAGE_NO_PROC;
+}
+
 /// Tells whether the rule's buffer is significant in this call.
 [[gnu::always_inline]] inline bool applies(const Call &call, const BufferRule &rule) {
-  if (call.get<void *>(rule.address) == MPI_IN_PLACE ||
-      is_copied_by_fortran_binding(call, rule.address))
-    return false;
-  if (rule.peer != Parameter::none) {
-    if (call[rule.peer] == MPI_PROC_NULL) return false;
-  } else if (call.has(Parameter::message)) {
-    const auto *message = call.get<const MPI_Message *>(Parameter::message);
-    if (message == nullptr || *message == MPI_MESSAGE_NO_PROC) return false;
-  }
-  return rule.when == When::Always || is_significant(Call(call), rule.when);
+  return call.get<void *>(rule.address) != MPI_IN_PLACE &&
+         !is_copied_by_fortran_binding(call, rule.address) && !has_no_peer(call, rule) &&
+         (rule.when == When::Always || is_significant(Call(call), rule.when));
+}
+
+/// The rule's count must not be an array.
+[[gnu::always_inline]] inline Word count_of(const Call &call, const BufferRule &rule) {
+  return rule.count != Parameter::none ? call[rule.count] : 1;
+}
+
+/// Tells whether this buffer has a block for each rank, and the call's other buffer is
+/// MPI_IN_PLACE.
+[[gnu::always_inline]] inline bool keeps_own_block_in_place(const Call &call,
+                                                            const BufferRule &rule) {
+  return rule.peers == Peers::Remote &&
+         (rule.extent == Extent::PerPeer || rule.extent == Extent::Displaced) &&
+         call.get<void *>(rule.writes ? Parameter::sendbuf : Parameter::recvbuf) == MPI_IN_PLACE;
 }
 
 /// Makes a record, as yet without an origin, of the memory that a call hands to the library on this

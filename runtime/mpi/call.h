@@ -37,6 +37,7 @@ struct Binding : core::CallInfo {
   int (*invoke)(void *function, const Word *arguments);
   /// For each argument that is a pointer, the size of what it points to.
   std::array<std::uint8_t, kMaxArguments> pointee_sizes;
+  bool can_have_plans;
 };
 
 struct Call;

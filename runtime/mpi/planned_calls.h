@@ -1,6 +1,8 @@
-// The steps of a call whose row is a constant, and whose buffers are plain counts of elements.
-// Where a plan does not cover a buffer, the call takes the steps of post() or use_buffers(), which
-// ask the verdicts. Both ways leave the same record in the same index and table.
+// The steps of a call whose buffers are counts of elements. Where a plan does not cover a buffer,
+// the call takes the steps of post() or use_buffers(), which ask the verdicts. Both ways leave the
+// same record in the same index and table.
+//
+// All is inlined, so that where the call's row is a constant, only that row's steps are left.
 #pragma once
 
 #include "checks/annotations/operations.h"
@@ -13,207 +15,246 @@
 #include "mpi/thread_context.h"
 
 namespace reqsan::mpi {
+namespace planned {
 
-/// `kRow` numbers the row among those that have plans. The call must have a context.
-template <const Binding &kBinding, std::size_t kRow> class PlannedCall {
-public:
-  [[gnu::always_inline]] static int handle(const Call &call) {
-    return take_steps<Effort::Quick>(call, site_of(call));
+/// This is the number of a row that has no quick form.
+inline constexpr std::uint64_t kNoQuickRow = kGenerationStep;
+
+int ask_verdicts(LibraryCall &scope, void *function, Site &site);
+
+/// What the plans say of a call's buffers. Each array has an entry for each of its first two rules.
+struct Covered {
+  std::array<bool, 2> is_used{};
+  std::array<Range, 2> hulls;
+};
+
+/// Calls `step(index, rule)` for each of the row's rules, until it returns false.
+template <typename Step>
+[[gnu::always_inline]] inline bool for_each_rule(const Call &call, Step step) {
+  const BufferRules &rules = call.spec().buffers;
+  return rules[0].extent == Extent::None ||
+         (step(0, rules[0]) && (rules[1].extent == Extent::None || step(1, rules[1])));
+}
+
+/// Tells whether the buffer is plainly sound, and if so sets its hull.
+template <Effort kEffort>
+[[gnu::always_inline]] inline bool is_sound(const Call &call, Site &site, std::size_t i, Word count,
+                                            Range &hull) {
+  constexpr bool kIsThorough = kEffort == Effort::Thorough;
+  const BufferRule &rule = call.spec().buffers[i];
+  if (kIsThorough && rule.extent == Extent::PerPeer && count <= INT_MAX) {
+    if (keeps_own_block_in_place(call, rule)) return false;
+    count *= peers_of(call.get<MPI_Comm>(Parameter::comm), rule.peers).count;
   }
-
-private:
-  static constexpr const CallSpec &kSpec = kBinding.spec;
-  static constexpr std::size_t kBuffers = kSpec.most_buffers;
-  static constexpr std::size_t kArguments = kept_arguments_of(kSpec);
-  static_assert(kBuffers <= 2 && kRow < SpareRecords::kRows && kRow < kGenerationStep);
-  static_assert(!kSpec.posts() || SpareRecords::may_be_plain(kSpec));
-
-  /// Calls `step(std::integral_constant)` for each buffer, until it returns false.
-  template <typename Step> [[gnu::always_inline]] static bool for_each_buffer(Step step) {
-    return [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>)
-               __attribute__((always_inline)) {
-                 return (step(std::integral_constant<std::size_t, kIndex>()) && ...);
-               }(std::make_index_sequence<kBuffers>());
+  if (kIsThorough && count > INT_MAX) return false; // so that no hull wraps around
+  core::ThreadIndex &index = *call.context->index;
+  Plan &plan = site.plans[i];
+  const BufferArguments given{call[rule.address], count, call.get<MPI_Datatype>(rule.type)};
+  if (!plan.covers<kEffort>(given, hull)) [[unlikely]] {
+    if constexpr (!kIsThorough) return false;
+    const bool is_covered = (plan.find_hull(given, hull) && plan.follow(hull, index)) ||
+                            (site.renew(i, given, call.scope) && plan.find_hull(given, hull));
+    if (!is_covered) return false;
   }
+  return plan.passes_guards(call.binding, site) &&
+         !(kIsThorough ? plan.conflicts(hull, rule.writes, index)
+                       : index.may_conflict(hull, rule.writes));
+}
 
-  template <Effort kEffort>
-  [[gnu::always_inline]] static int take_steps(const Call &call, Site &site) {
-    if constexpr (kSpec.posts())
-      return post_by_plan<kEffort>(call, site);
-    else
-      return use_by_plan<kEffort>(call, site);
-  }
+/// Tells whether each buffer is plainly sound, or of no account in this call.
+template <Effort kEffort>
+[[gnu::always_inline]] inline bool cover_buffers(const Call &call, Site &site, Covered &covered) {
+  // A quick post has all its buffers. No zone holds MPI_IN_PLACE, since no plan is made for it.
+  const bool needs_all = kEffort == Effort::Quick && call.spec().posts();
+  return for_each_rule(
+      call, [&](std::size_t i, const BufferRule &rule) __attribute__((always_inline)) {
+        const Word count = count_of(call, rule);
+        const bool is_repeat =
+            i == 1 && covered.is_used[0] && rule.address == call.spec().buffers[0].address;
+        if (count <= 0 || is_repeat || (needs_all ? has_no_peer(call, rule) : !applies(call, rule)))
+            [[unlikely]]
+          return !needs_all;
+        covered.is_used[i] = true;
+        return is_sound<kEffort>(call, site, i, count, covered.hulls[i]);
+      });
+}
 
-  [[gnu::noinline, gnu::flatten]] static int start_again(LibraryCall &scope, void *function,
-                                                         Site &site) {
-    Call call = Call::in(scope, kBinding, function);
-    call.context = this_thread.planner;
-    return take_steps<Effort::Thorough>(call, site);
-  }
+/// Each of these begins a generation when it comes to be true.
+inline bool is_anything_rare() {
+  return core::any_dead_buffers() || has_exposed_dead_memory || failure_may_pass_for_success ||
+         annotations::latest_post() != 0;
+}
 
-  /// Hands the call to the thorough form, or from there to `kWithVerdicts`.
-  template <Effort kEffort, auto kWithVerdicts>
-  [[gnu::always_inline]] static int give_up(const Call &call, Site &site) {
-    if constexpr (kEffort == Effort::Quick) return start_again(call.scope, call.function, site);
-    return Call::out_of_line<kWithVerdicts>(call.scope, call.function);
-  }
+/// Tells whether the site's plans serve this call.
+template <Effort kEffort>
+[[gnu::always_inline]] inline bool cover(const Call &call, Site &site, std::uint64_t quick_row,
+                                         Covered &covered) {
+  const std::uint64_t now = generation();
+  if constexpr (kEffort == Effort::Quick)
+    return site.quick_stamp == now + quick_row && cover_buffers<kEffort>(call, site, covered);
+  site.quick_stamp = 0;
+  if (has_doubtful_communicator(call)) return false;
+  site.keep_plans_if_for(now, call.binding);
+  if (!cover_buffers<kEffort>(call, site, covered)) return false;
+  const auto is_simple = [&](std::size_t i, const BufferRule & /*rule*/) {
+    return site.plans[i].is_simple();
+  };
+  if (quick_row != kNoQuickRow && for_each_rule(call, is_simple) && !is_anything_rare())
+    site.quick_stamp = now + quick_row;
+  return true;
+}
 
-  /// Each of these begins a generation when it comes to be true.
-  static bool is_anything_rare() {
-    return core::any_dead_buffers() || has_exposed_dead_memory || failure_may_pass_for_success ||
-           annotations::latest_post() != 0;
-  }
+template <Effort kEffort> [[gnu::always_inline]] inline int forward(const Call &call) {
+  return kEffort == Effort::Quick ? call.binding.invoke(call.function, call.arguments)
+                                  : call.forward();
+}
 
-  /// Tells whether the site's plans serve this call, and `check` holds for each buffer.
-  template <Effort kEffort, typename Check>
-  [[gnu::always_inline]] static bool are_sound(const Call &call, Site &site, Check check) {
-    const std::uint64_t stamp = generation() + kRow;
-    if constexpr (kEffort == Effort::Quick)
-      return site.quick_stamp == stamp && for_each_buffer(check);
-    site.quick_stamp = 0;
-    if (has_doubtful_communicator(call)) return false;
-    if (site.stamp != stamp) site.restamp(stamp);
-    if (!for_each_buffer(check)) return false;
-    if (for_each_buffer([&](auto i) { return site.plans[i].is_simple(); }) && !is_anything_rare())
-      site.quick_stamp = stamp;
+template <Effort kEffort>
+[[gnu::always_inline]] inline int use(const Call &call, const Site &site, const Covered &covered) {
+  const auto guarded = [&](std::size_t i) __attribute__((always_inline)) {
+    const core::BufferUse &use = site.plans[i].use();
+    return covered.is_used[i] && use.has_guards ? use.object.bytes : Range{};
+  };
+  const auto is_unharmed = [](Range object) __attribute__((always_inline)) {
+    return object.end == 0 || core::guards_are_intact(core::Object{object});
+  };
+  const Range first = guarded(0);
+  const Range second = guarded(1);
+  const int result = forward<kEffort>(call);
+  if (!is_unharmed(first) || !is_unharmed(second)) [[unlikely]]
+    Call::out_of_line<judge_guards_after>(call.scope, nullptr);
+  return result;
+}
+
+[[gnu::always_inline]] inline Sides sides_of(const Call &call, const Covered &covered) {
+  Sides sides;
+  for_each_rule(call, [&](std::size_t i, const BufferRule &rule) __attribute__((always_inline)) {
+    sides.reads = sides.reads || (covered.is_used[i] && !rule.writes);
+    sides.writes = sides.writes || (covered.is_used[i] && rule.writes);
     return true;
-  }
+  });
+  return sides;
+}
 
-  template <Effort kEffort> [[gnu::always_inline]] static int forward(const Call &call) {
-    return kEffort == Effort::Quick ? kBinding.invoke(call.function, call.arguments)
-                                    : call.forward();
-  }
+// The record's own accessors would read where these lie.
+[[gnu::always_inline]] inline Word *arguments_of(const Call &call, Record *record) {
+  return pointer_to<Word>(address_of(record) + static_cast<Address>(size_of_record(call.spec())));
+}
+[[gnu::always_inline]] inline core::Buffer *buffers_of(const Call &call, Record *record) {
+  return reinterpret_cast<core::Buffer *>(arguments_of(call, record) +
+                                          kept_arguments_of(call.spec()));
+}
 
-  /// Tells whether the buffer is plainly sound, and if so sets its hull.
-  template <Effort kEffort, std::size_t kIndex>
-  [[gnu::always_inline]] static bool is_sound(const Call &call, Site &site, Range &hull) {
-    static constexpr const BufferRule &kRule = kSpec.buffers[kIndex];
-    static_assert(kRule.extent == Extent::Elements && kRule.peers == Peers::Remote &&
-                  kRule.when == When::Always);
-    constexpr bool kIsThorough = kEffort == Effort::Thorough;
-    core::ThreadIndex &index = *call.context->index;
-    Plan &plan = site.plans[kIndex];
-    const BufferArguments given{call[kRule.address], call[kRule.count],
-                                call.get<MPI_Datatype>(kRule.type)};
-    if (!plan.covers<kEffort>(given, hull)) [[unlikely]] {
-      // No zone holds MPI_IN_PLACE, since a plan for it is never made.
-      if (!kIsThorough || pointer_to(given.address) == MPI_IN_PLACE) return false;
-      const bool is_covered = (plan.find_hull(given, hull) && plan.follow(hull, index)) ||
-                              (site.renew(kIndex, call.scope) && plan.find_hull(given, hull));
-      if (!is_covered) return false;
-    }
-    return plan.passes_guards(kBinding, site) &&
-           !(kIsThorough ? plan.conflicts(hull, kRule.writes, index)
-                         : index.may_conflict(hull, kRule.writes));
+/// Returns a spare record that describes the call, or null if it cannot be plain.
+template <Effort kEffort>
+[[gnu::always_inline]] inline Record *take_record(const Call &call, const Site &site,
+                                                  const Covered &covered, Sides sides) {
+  if (sides.reads && sides.writes && covered.hulls[0].begin < covered.hulls[1].end &&
+      covered.hulls[1].begin < covered.hulls[0].end) [[unlikely]]
+    return nullptr;
+  SpareRecords &records = call.context->records;
+  const std::size_t list = SpareRecords::list_for(call.spec(), sides);
+  Record *record = records.first(list);
+  if (record == nullptr) [[unlikely]] {
+    if constexpr (kEffort == Effort::Quick) return nullptr;
+    record = records.make(call.binding, sides, *call.context->index);
   }
+  core::Buffer *buffer = buffers_of(call, record);
+  if (covered.is_used[0]) site.plans[0].describe<kEffort>(buffer++->use, covered.hulls[0]);
+  if (covered.is_used[1]) site.plans[1].describe<kEffort>(buffer->use, covered.hulls[1]);
+  records.pop(record, list);
+  record->posting.call = &call.binding;
+  record->posting.origin = site.stack();
+  return record;
+}
 
-  template <Effort kEffort>
-  [[gnu::always_inline]] static int use_by_plan(const Call &call, Site &site) {
-    std::array<Range, kBuffers> guarded{};
-    if (!are_sound<kEffort>(call, site,
-                            [&](auto i) __attribute__((always_inline)) {
-                              if (!applies(call, kSpec.buffers[i]) ||
-                                  call[kSpec.buffers[i].count] <= 0)
-                                return true;
-                              Range hull;
-                              if (!is_sound<kEffort, i>(call, site, hull)) return false;
-                              if (site.plans[i].use().has_guards)
-                                guarded[i] = site.plans[i].use().object.bytes;
-                              return true;
-                            }) ||
-        (kEffort == Effort::Thorough && has_exposed_dead_memory)) [[unlikely]]
-      return give_up<kEffort, use_buffers>(call, site);
-    const int result = forward<kEffort>(call);
-    if (!for_each_buffer([&](auto i) __attribute__((always_inline)) {
-          return guarded[i].end == 0 || core::guards_are_intact(core::Object{guarded[i]});
-        })) [[unlikely]]
-      Call::out_of_line<judge_guards_after>(call.scope, nullptr);
+template <bool kAreRuns>
+[[gnu::always_inline]] inline bool try_to_index(core::ThreadIndex &index, core::Buffer *buffers,
+                                                Sides sides) {
+  if (sides.reads)
+    return sides.writes ? index.try_to_add<kAreRuns, false, true>(buffers)
+                        : index.try_to_add<kAreRuns, false>(buffers);
+  return sides.writes ? index.try_to_add<kAreRuns, true>(buffers)
+                      : index.try_to_add<kAreRuns>(buffers);
+}
+
+template <Effort kEffort>
+[[gnu::always_inline]] inline int post(const Call &call, Record *record, Sides sides) {
+  constexpr bool kIsQuick = kEffort == Effort::Quick;
+  const CallSpec &spec = call.spec();
+  const auto request = [&]() __attribute__((always_inline)) {
+    return call.has(Parameter::request) ? call.get<MPI_Request *>(Parameter::request) : nullptr;
+  };
+  if (!kIsQuick) prepare_to_post(request());
+  const annotations::Serial before_steps = kIsQuick ? 0 : annotations::latest_post();
+  const int result = forward<kEffort>(call);
+  annotations::leave_steps_to(*record, before_steps);
+  if (kIsQuick ? result != MPI_SUCCESS : !has_posted(result, request())) [[unlikely]] {
+    SpareRecords::discard(record);
     return result;
   }
 
-  [[gnu::always_inline]] static Word *arguments_of(Record *record) {
-    return reinterpret_cast<Word *>(reinterpret_cast<std::byte *>(record) + size_of_record(kSpec));
+  // The rest is done while the message travels.
+  record->posting.call_number = this_thread.calls.begun;
+  if (spec.has_epoch() && requests_need_locks()) record->may_end_twice = true;
+  __builtin_memcpy(arguments_of(call, record), call.arguments,
+                   kept_arguments_of(spec) * sizeof(Word));
+  core::Buffer *buffers = buffers_of(call, record);
+  if (sides.reads)
+    kIsQuick ? core::take_checksum_of_run(*buffers) : core::take_plain_checksum(*buffers);
+  // A fiber may have changed threads during the call.
+  if (call.context != this_thread.planner ||
+      !try_to_index<kIsQuick>(*call.context->index, buffers, sides)) [[unlikely]]
+    post_as_ordinary(*record);
+  if (spec.has_epoch()) {
+    record->handle = 0;
+    join_epoch(call, static_cast<EpochRecord *>(record));
+  } else {
+    add_request(record, *request());
   }
-  [[gnu::always_inline]] static core::Buffer *buffers_of(Record *record) {
-    return reinterpret_cast<core::Buffer *>(arguments_of(record) + kArguments);
-  }
+  return MPI_SUCCESS;
+}
 
-  /// Returns a spare record that describes the call, or null unless all is plainly sound.
-  template <Effort kEffort>
-  [[gnu::always_inline]] static Record *prepare(const Call &call, Site &site) {
-    SpareRecords &records = call.context->records;
-    Record *record = records.first(kRow);
-    if (record == nullptr) [[unlikely]] {
-      if constexpr (kEffort == Effort::Quick) return nullptr;
-      record = records.make(kBinding, kRow, *call.context->index);
+/// `give_up` takes the call over, as ask_verdicts() does, if the plans do not serve it.
+template <Effort kEffort>
+[[gnu::always_inline]] inline int take_steps(const Call &call, Site &site, std::uint64_t quick_row,
+                                             decltype(ask_verdicts) &give_up = ask_verdicts) {
+  Covered covered;
+  if (cover<kEffort>(call, site, quick_row, covered)) [[likely]] {
+    if (call.spec().posts()) {
+      const Sides sides = sides_of(call, covered);
+      if (Record *record = take_record<kEffort>(call, site, covered, sides)) [[likely]]
+        return post<kEffort>(call, record, sides);
+    } else if (kEffort == Effort::Quick || !has_exposed_dead_memory) {
+      return use<kEffort>(call, site, covered);
     }
-    std::array<Range, kBuffers> hulls;
-    if (!are_sound<kEffort>(call, site,
-                            [&](auto i) __attribute__((always_inline)) {
-                              constexpr Parameter kPeer = kSpec.buffers[i].peer;
-                              if (call[kSpec.buffers[i].count] <= 0 ||
-                                  (kPeer != Parameter::none && call[kPeer] == MPI_PROC_NULL) ||
-                                  !is_sound<kEffort, i>(call, site, hulls[i])) [[unlikely]]
-                                return false;
-                              site.plans[i].template describe<kEffort>(buffers_of(record)[i].use,
-                                                                       hulls[i]);
-                              return true;
-                            }) ||
-        (kBuffers == 2 && hulls.front().begin < hulls.back().end &&
-         hulls.back().begin < hulls.front().end)) [[unlikely]]
-      return nullptr;
-    records.pop(record, kRow);
-    record->posting.origin = site.stack();
-    return record;
   }
+  return give_up(call.scope, call.function, site);
+}
 
-  [[gnu::always_inline]] static MPI_Request *request_of(const Call &call) {
-    return kSpec.has(Parameter::request) ? call.get<MPI_Request *>(Parameter::request) : nullptr;
-  }
+template <const Binding &kBinding, std::uint64_t kQuickRow>
+[[gnu::noinline, gnu::flatten]] int start_again(LibraryCall &scope, void *function, Site &site) {
+  Call call = Call::in(scope, kBinding, function);
+  call.context = this_thread.planner;
+  return take_steps<Effort::Thorough>(call, site, kQuickRow);
+}
 
-  template <Effort kEffort>
-  [[gnu::always_inline]] static int post_by_plan(const Call &call, Site &site) {
-    constexpr bool kIsQuick = kEffort == Effort::Quick;
-    Record *record = prepare<kEffort>(call, site);
-    if (record == nullptr) [[unlikely]]
-      return give_up<kEffort, post>(call, site);
+} // namespace planned
 
-    if (!kIsQuick) prepare_to_post(request_of(call));
-    const annotations::Serial before_steps = kIsQuick ? 0 : annotations::latest_post();
-    const int result = forward<kEffort>(call);
-    annotations::leave_steps_to(*record, before_steps);
-    if (kIsQuick ? result != MPI_SUCCESS : !has_posted(result, request_of(call))) [[unlikely]] {
-      SpareRecords::discard(record);
-      return result;
-    }
+// These two handle a call that has a context, and whose Binding can have plans.
 
-    // The rest is done while the message travels.
-    record->posting.call_number = this_thread.calls.begun;
-    if (kSpec.has_epoch() && requests_need_locks()) record->may_end_twice = true;
-    __builtin_memcpy(arguments_of(record), call.arguments, kArguments * sizeof(Word));
-    if constexpr (!kSpec.buffers[0].writes)
-      kIsQuick ? core::take_checksum_of_run(*buffers_of(record))
-               : core::take_plain_checksum(*buffers_of(record));
-    // A fiber may have changed threads during the call.
-    if (call.context != this_thread.planner ||
-        !try_to_index<kIsQuick>(record, *call.context->index)) [[unlikely]]
-      post_as_ordinary(*record);
-    if constexpr (kSpec.has_epoch()) {
-      record->handle = 0;
-      join_epoch(call, static_cast<EpochRecord *>(record));
-    } else {
-      add_request(record, *request_of(call));
-    }
-    return MPI_SUCCESS;
-  }
+int handle_by_plans(const Call &call);
 
-  template <bool kAreRuns>
-  [[gnu::always_inline]] static bool try_to_index(Record *record, core::ThreadIndex &index) {
-    if constexpr (kBuffers == 1)
-      return index.try_to_add<kAreRuns, kSpec.buffers[0].writes>(buffers_of(record));
-    else
-      return index.try_to_add<kAreRuns, false, true>(buffers_of(record));
-  }
-};
+/// `kQuickRow` numbers the row among those that have a quick form. Their buffers must be a count
+/// of elements on every rank.
+template <const Binding &kBinding, std::uint64_t kQuickRow>
+[[gnu::always_inline]] inline int handle_quickly(const Call &call) {
+  static_assert(kBinding.can_have_plans && kQuickRow < planned::kNoQuickRow);
+  static_assert(std::ranges::none_of(kBinding.spec.buffers, [](const BufferRule &rule) {
+    return rule.extent == Extent::PerPeer || rule.when != When::Always;
+  }));
+  return planned::take_steps<Effort::Quick>(call, site_of(call), kQuickRow,
+                                            planned::start_again<kBinding, kQuickRow>);
+}
 
 } // namespace reqsan::mpi

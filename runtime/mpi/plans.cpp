@@ -30,12 +30,9 @@ bool Plan::renew_shape(const BufferArguments &given) {
   return true;
 }
 
-bool Plan::renew(const LibraryCall &scope, const BufferRule &rule, Site &site) {
+bool Plan::renew(const BufferArguments &given, const LibraryCall &scope, const BufferRule &rule,
+                 Site &site) {
   const CallSite &call = scope.site();
-  const CallSpec &spec = static_cast<const Binding *>(call.function)->spec;
-  const auto argument = [&](Parameter name) { return call.arguments[spec.position(name)]; };
-  const BufferArguments given{argument(rule.address), argument(rule.count),
-                              from_word<MPI_Datatype>(argument(rule.type))};
   Range hull;
   if (core::accesses_are_checked || !has_crc32c() ||
       !(find_hull(given, hull) || (renew_shape(given) && find_hull(given, hull))))
@@ -58,7 +55,7 @@ bool Plan::renew(const LibraryCall &scope, const BufferRule &rule, Site &site) {
     return false;
   } else if (const frames::FrameNotes::Holder *holder = frames::holder_of(
                  hull, rule.writes, call.frame, site.frames,
-                 spec.posts() ? core::UseEnds::AfterCall : core::UseEnds::WithCall)) {
+                 site.call->spec.posts() ? core::UseEnds::AfterCall : core::UseEnds::WithCall)) {
     bounds = rule.writes ? holder->writable : holder->bytes;
     if (bounds.empty()) return false;
     use_.frame_record = holder->frame_record;
@@ -77,9 +74,9 @@ bool Plan::renew(const LibraryCall &scope, const BufferRule &rule, Site &site) {
   return true;
 }
 
-[[gnu::flatten]] bool Site::renew(std::size_t plan, const LibraryCall &scope) {
-  const CallSpec &spec = static_cast<const Binding *>(scope.site().function)->spec;
-  const bool is_renewed = plans[plan].renew(scope, spec.buffers[plan], *this);
+[[gnu::flatten]] bool Site::renew(std::size_t plan, BufferArguments given,
+                                  const LibraryCall &scope) {
+  const bool is_renewed = plans[plan].renew(given, scope, call->spec.buffers[plan], *this);
   if (!is_renewed) plans[plan].forget();
   return is_renewed;
 }

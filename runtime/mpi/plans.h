@@ -110,7 +110,8 @@ private:
 
   friend struct Site;
 
-  bool renew(const LibraryCall &scope, const BufferRule &rule, Site &site);
+  bool renew(const BufferArguments &given, const LibraryCall &scope, const BufferRule &rule,
+             Site &site);
   bool renew_shape(const BufferArguments &given);
 
   MPI_Datatype type_{};
@@ -131,20 +132,25 @@ private:
 
 /// All that a thread knows about one stack from which it calls MPI.
 struct Site : StackMemo {
-  /// The plans hold for this generation, plus the number of a row.
+  // The plans hold for this generation and this call.
   std::uint64_t stamp = 0;
-  std::uint64_t quick_stamp = 0; // the same if the quick form may use them, and otherwise 0
-  std::array<Plan, 2> plans;     // for the first two rules of that row
+  const Binding *call = nullptr;
+  /// This is the stamp plus the number of the row, if the quick form may use the plans, or else 0.
+  std::uint64_t quick_stamp = 0;
+  std::array<Plan, 2> plans; // for the first two rules of the row
   frames::FrameNotes frames;
 
-  void restamp(std::uint64_t now) {
+  [[gnu::always_inline]] void keep_plans_if_for(std::uint64_t now, const Binding &binding) {
+    if (stamp == now && call == &binding) [[likely]]
+      return;
     stamp = now;
+    call = &binding;
     for (Plan &plan : plans) plan.forget();
   }
 
   /// Works a plan out anew, for the call with this scope. The result is false if no plan can cover
   /// the buffer.
-  bool renew(std::size_t plan, const LibraryCall &scope);
+  bool renew(std::size_t plan, BufferArguments given, const LibraryCall &scope);
 
   void clear() {
     stamp = quick_stamp = 0;

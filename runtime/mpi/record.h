@@ -12,9 +12,12 @@ namespace reqsan::mpi {
 struct Record : core::Operation {
   /// A request and an epoch may both own the record.
   std::atomic<std::uint8_t> owners{0};
-  std::uint8_t row : 6 = 0; // see SpareRecords
-  core::BufferState state_when_pending : 2 = core::BufferState::InFlight;
+  std::uint8_t spare_list : 7 = 0; // see SpareRecords
+  bool is_only_held : 1 = false;
 
+  [[nodiscard]] core::BufferState state_when_pending() const {
+    return is_only_held ? core::BufferState::Held : core::BufferState::InFlight;
+  }
   /// The library's own handle, which the program may know by a proxy.
   [[nodiscard]] MPI_Request request() const { return from_word<MPI_Request>(handle); }
   [[nodiscard]] const CallSpec &spec() const {
@@ -58,11 +61,11 @@ private:
   LibraryCall &scope_;
 };
 
-constexpr std::size_t size_of_record(const CallSpec &spec) {
+[[gnu::always_inline]] constexpr std::size_t size_of_record(const CallSpec &spec) {
   return spec.has_epoch() ? sizeof(EpochRecord) : sizeof(Record);
 }
 
-constexpr std::size_t kept_arguments_of(const CallSpec &spec) {
+[[gnu::always_inline]] constexpr std::size_t kept_arguments_of(const CallSpec &spec) {
   const bool ends_with_request = spec.position(Parameter::request) == spec.arity - 1;
   return std::min<std::size_t>(spec.arity - (ends_with_request ? 1 : 0), core::kMostKeptArguments);
 }

@@ -13,19 +13,15 @@ SpareRecords::~SpareRecords() {
   }
 }
 
-Record *SpareRecords::make(const Binding &binding, std::size_t row,
-                           const core::ThreadIndex &index) {
-  Record *record = make_record(binding, binding.spec.most_buffers, index.number).release();
-  for (const BufferRule &rule : binding.spec.buffers) {
-    if (rule.extent == Extent::None) break;
-    core::Buffer &buffer = record->add_buffer({.footprint = {},
-                                               .object = {},
-                                               .argument = info_of(rule.address).name,
-                                               .writes = rule.writes});
+Record *SpareRecords::make(const Binding &binding, Sides sides, const core::ThreadIndex &index) {
+  const std::size_t buffers = (sides.reads ? 1 : 0) + (sides.writes ? 1 : 0);
+  Record *record = make_record(binding, buffers, index.number).release();
+  while (record->buffers.size() != buffers) {
+    core::Buffer &buffer = record->add_buffer({});
     buffer.state = core::BufferState::InFlight;
     buffer.is_indexed = true;
   }
-  record->row = row;
+  record->spare_list = list_for(binding.spec, sides);
   record->plain_home = index.number;
   record->pending = true;
   record->owners = 1;

@@ -4,12 +4,20 @@
 
 namespace reqsan::mpi {
 
-/// The records of one thread's plain operations that have ended, by the number of their row. Each
-/// looks as it did while it was pending, so the next operation of that row changes only a few
-/// fields.
+/// A plain operation has at most one buffer that is read, and then at most one that is written.
+struct Sides {
+  bool reads = false;
+  bool writes = false;
+};
+
+/// The records of one thread's plain operations that have ended, in a list for each layout. Each
+/// looks as it did while it was pending, so the next operation changes only a few fields.
 class SpareRecords {
 public:
-  static constexpr std::size_t kRows = 32;
+  [[gnu::always_inline]] static constexpr std::size_t list_for(const CallSpec &spec, Sides sides) {
+    return kept_arguments_of(spec) * 8 + (spec.has_epoch() ? 4 : 0) + (sides.reads ? 2 : 0) +
+           (sides.writes ? 1 : 0);
+  }
 
   SpareRecords() = default;
   SpareRecords(const SpareRecords &) = delete;
@@ -17,13 +25,15 @@ public:
   ~SpareRecords();
 
   /// Returns the record that pop() would take, or null.
-  [[gnu::always_inline]] [[nodiscard]] Record *first(std::size_t row) const { return first_[row]; }
-  [[gnu::always_inline]] void pop(Record *first, std::size_t row) {
-    first_[row] = from_word<Record *>(first->handle);
+  [[gnu::always_inline]] [[nodiscard]] Record *first(std::size_t list) const {
+    return first_[list];
+  }
+  [[gnu::always_inline]] void pop(Record *first, std::size_t list) {
+    first_[list] = from_word<Record *>(first->handle);
   }
 
-  /// Adds a record to a row that has none.
-  Record *make(const Binding &binding, std::size_t row, const core::ThreadIndex &index);
+  /// Adds a record to a list that has none.
+  Record *make(const Binding &binding, Sides sides, const core::ThreadIndex &index);
 
   /// Makes a record from pop() look like a new one that has been judged, and not yet posted.
   static void make_ordinary(Record &record);
@@ -40,19 +50,13 @@ public:
       index.leave();
       return false;
     }
-    if (record->buffers[0].use.writes)
-      end<true>(record, index, scope);
-    else if (record->buffers.size() == 1)
-      end<false>(record, index, scope);
+    if (record->buffers.size() == 1) [[likely]]
+      record->buffers[0].use.writes ? end<true>(record, index, scope)
+                                    : end<false>(record, index, scope);
     else
-      end<false, true>(record, index, scope);
+      record->buffers.empty() ? end<>(record, index, scope)
+                              : end<false, true>(record, index, scope);
     return true;
-  }
-
-  /// A plain operation has one buffer, or one that is read and then one that is written.
-  static constexpr bool may_be_plain(const CallSpec &spec) {
-    return spec.most_buffers == 1 ||
-           (spec.most_buffers == 2 && !spec.buffers[0].writes && spec.buffers[1].writes);
   }
 
 private:
@@ -71,14 +75,13 @@ private:
     push(record);
   }
 
-  /// A row never has more than fit in the index's lists, since no other operation is plain.
   [[gnu::always_inline]] void push(Record *record) {
-    record->handle = to_word(std::exchange(first_[record->row], record));
+    record->handle = to_word(std::exchange(first_[record->spare_list], record));
   }
 
   static void judge_and_destroy(Record *record, core::LazyStack stack);
 
-  std::array<Record *, kRows> first_{};
+  std::array<Record *, (core::kMostKeptArguments + 1) * 8> first_{};
 };
 
 } // namespace reqsan::mpi

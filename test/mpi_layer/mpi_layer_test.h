@@ -26,7 +26,7 @@ template <const mpi::CallSpec &kSpec, typename... Types>
 
 /// This stands for the code that the entry point of a row with plans has.
 #define PLANNED(name, row)                                                                         \
-  PlannedCall<mpi::kBindingOf<mpi::table::name, decltype(PMPI_##name)>, row>::handle
+  handle_quickly<mpi::kBindingOf<mpi::table::name, decltype(PMPI_##name)>, row>
 
 using Indices = std::vector<int>;
 

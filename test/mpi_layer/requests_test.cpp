@@ -53,6 +53,18 @@ TEST_P(Requests, ARefusedPostLeavesNothingPending) {
   EXPECT_FALSE(is_pending(0));
 }
 
+TEST_P(Requests, OneWithoutABufferEndsOnlyOnce) {
+  for (int round = 0; round < 3; ++round) {
+    MPI_Request request = send(0, 0);
+    EXPECT_FALSE(is_pending(0));
+    EXPECT_EQ(pending_operations(), 1);
+    int flag = 0;
+    if (round == 1) THROUGH(inspect, Request_get_status, request, &flag, MPI_STATUS_IGNORE);
+    wait(request);
+    EXPECT_EQ(pending_operations(), 0);
+  }
+}
+
 TEST_P(Requests, TestallCompletesAllOrNone) {
   std::array requests{receive(0), receive(1)};
   int flag = 0;

@@ -51,7 +51,7 @@ public:
   /// The index's own thread calls this, without the lock. The result is false, and nothing has
   /// changed, if the lock is not biased to it or a list is full.
   template <bool kAreRuns, bool... kWrites>
-  [[gnu::always_inline]] [[nodiscard]] bool try_to_add(Buffer *buffer) {
+  [[gnu::always_inline]] [[nodiscard]] bool try_to_add([[maybe_unused]] Buffer *buffer) {
     if (!try_to_enter()) [[unlikely]]
       return false;
     const bool has_room_for_all = (has_room(kWrites) && ...);
@@ -65,7 +65,8 @@ public:
     return has_room_for_all;
   }
 
-  template <bool... kWrites> [[gnu::always_inline]] void remove_plain(const Buffer *buffer) {
+  template <bool... kWrites>
+  [[gnu::always_inline]] void remove_plain([[maybe_unused]] const Buffer *buffer) {
     pending -= 1;
     ((land(*buffer, kWrites), filter.remove(*buffer++)), ...);
     count_out(sizeof...(kWrites));

@@ -12,19 +12,17 @@
 namespace reqsan::mpi {
 namespace {
 
-/// Programs make these calls in their inner loops, so their buffers get plans.
-constexpr std::array kPlanned{&table::Isend,     &table::Issend,     &table::Irecv,
-                              &table::Send,      &table::Recv,       &table::Sendrecv,
-                              &table::Allreduce, &table::Iallreduce, &table::Put,
-                              &table::Get,       &table::Accumulate};
+/// Programs make these calls in their inner loops, so each gets code of its own.
+constexpr std::array kQuick{&table::Isend, &table::Issend,   &table::Irecv,     &table::Send,
+                            &table::Recv,  &table::Sendrecv, &table::Allreduce, &table::Iallreduce,
+                            &table::Put,   &table::Get,      &table::Accumulate};
 
 /// Returns the code for a call that has its row folded in, or null if it has none.
 template <const Binding &kBinding> constexpr auto folded_handler_of() {
   constexpr std::size_t kRow =
-      std::ranges::find(kPlanned, std::string_view(kBinding.name), &CallSpec::name) -
-      kPlanned.begin();
-  if constexpr (kRow < kPlanned.size())
-    return PlannedCall<kBinding, kRow>::handle;
+      std::ranges::find(kQuick, std::string_view(kBinding.name), &CallSpec::name) - kQuick.begin();
+  if constexpr (kRow < kQuick.size())
+    return handle_quickly<kBinding, kRow>;
   else if constexpr (kBinding.spec.effect == Effect::Completes)
     return wait_or_test;
   else

@@ -14,6 +14,7 @@
 #include "mpi/one_sided/epochs.h"
 #include "mpi/one_sided/library_memory.h"
 #include "mpi/one_sided/windows.h"
+#include "mpi/planned_calls.h"
 #include "mpi/requests/completion.h"
 #include "mpi/requests/freed_requests.h"
 #include "mpi/requests/persistent.h"
@@ -57,6 +58,7 @@ bool is_internal(const Binding &binding, Name name, const void *frame) {
 }
 
 int dispatch(const Call &call) {
+  if (call.binding.can_have_plans && call.context != nullptr) return handle_by_plans(call);
   switch (call.spec().effect) {
   case Effect::Blocks:
     return use_buffers(call);

@@ -49,12 +49,12 @@ Word argument_of(const Record &record, Parameter parameter) {
   EpochRecord *&first = shard.lists[list];
   record->epoch_list = list;
   record->next_in_epoch = first;
-  record->link_in_epoch = &first;
   if (first != nullptr)
     first->link_in_epoch = &record->next_in_epoch;
   else
     shard.lists_in_use |= std::uint64_t{1} << list;
   first = record;
+  record->link_in_epoch = &first;
 }
 
 [[gnu::noinline]] void forget_attachment(Shard &shard, EpochRecord *record) {
@@ -111,16 +111,18 @@ struct Selection {
     const Effect effect = call.spec().effect;
     if (effect == Effect::FreesWindow) lists |= kAllTargets;
     if (!call.spec().ends_accesses()) return;
-    if (call.has(Parameter::rank)) target = call[Parameter::rank];
-    lists = target ? std::uint64_t{1} << list_of_target(*target) : kAllTargets;
+    has_target = call.has(Parameter::rank);
+    if (has_target) target = call.get<int>(Parameter::rank);
+    lists = has_target ? std::uint64_t{1} << list_of_target(target) : kAllTargets;
   }
 
   bool operator()(const EpochRecord &record) const {
-    return record.context == context && (!target || record.target == *target);
+    return record.context == context && (record.target == target || !has_target);
   }
 
   Word context;
-  std::optional<Word> target;
+  int target = 0;
+  bool has_target = false;
   std::uint64_t lists = kWithoutTarget;
 };
 
@@ -151,8 +153,10 @@ struct Selection {
                                : take_if(shard, selection.lists, selection);
        next != nullptr;) {
     EpochRecord *record = std::exchange(next, next->next_in_epoch);
-    if (record->epoch_list == kListWithoutTarget) judge_unused_window_memory(*record);
-    if (!try_to_end_plain(planner, record, &call.scope)) disown(record, call.lazy_stack());
+    if (try_to_end_plain(planner, record, &call.scope)) [[likely]]
+      continue;
+    judge_unused_window_memory(*record);
+    disown(record, call.lazy_stack());
   }
   if (is_concurrent) shard.completing.unlock();
 }

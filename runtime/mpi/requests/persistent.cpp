@@ -34,8 +34,8 @@ void judge_dead_buffers(const Call &call, Record &record) {
   if (std::ranges::any_of(record.buffers, &core::Buffer::death)) judge_dead_buffers(call, record);
   const BeforeEnteringLibrary outside(call);
   for (core::Buffer &buffer : record.buffers)
-    core::judge_post(buffer, record.state_when_pending, core::UseEnds::AfterCall);
-  core::post(record, record.state_when_pending);
+    core::judge_post(buffer, record.state_when_pending(), core::UseEnds::AfterCall);
+  core::post(record, record.state_when_pending());
 }
 
 /// Open MPI starts a new request in the place of one whose last buffered send has not yet left.
@@ -66,9 +66,7 @@ int start(const Call &call) {
     Record *record = requests.record(i);
     if (record == nullptr || !record->posting.is_persistent() || record->pending) continue;
     record->posting.origin = origin;
-    if (record->state_when_pending != core::BufferState::InFlight ||
-        !core::try_to_start_again(*record))
-      judge_and_start(call, *record);
+    if (record->is_only_held || !core::try_to_start_again(*record)) judge_and_start(call, *record);
   }
   const int result = call.forward();
   for (std::size_t i = 0; i < requests.size(); ++i) {

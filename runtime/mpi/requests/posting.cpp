@@ -12,22 +12,20 @@ namespace {
 
 /// Attached memory, such as a window's, and what a callback posts get the lifetime checks alone. So
 /// does a partition until it is marked ready.
-core::BufferState state_for(const Call &call, const Record &record) {
-  const Effect effect = call.spec().effect;
-  bool is_held = call.spec().attaches_memory() || call.is_nested();
-  if (effect == Effect::PostsPartitioned)
-    is_held = is_held || call.has(Parameter::dest) || !has_buffer_for_each_partition(record);
-  return is_held ? core::BufferState::Held : core::BufferState::InFlight;
+bool is_only_held(const Call &call, const Record &record) {
+  return call.spec().attaches_memory() || call.is_nested() ||
+         (call.spec().effect == Effect::PostsPartitioned &&
+          (call.has(Parameter::dest) || !has_buffer_for_each_partition(record)));
 }
 
 RecordPointer judged_record_of(const Call &call) {
   RecordPointer made = record_of(call);
   const CallSpec &spec = call.spec();
-  made->state_when_pending = state_for(call, *made);
+  made->is_only_held = is_only_held(call, *made);
   made->may_end_twice =
       (spec.has_epoch() || spec.effect == Effect::PostsPartitioned) && requests_need_locks();
   judge_before_call(call, *made,
-                    spec.is_persistent() ? core::BufferState::Idle : made->state_when_pending,
+                    spec.is_persistent() ? core::BufferState::Idle : made->state_when_pending(),
                     core::UseEnds::AfterCall);
   return made;
 }
@@ -81,7 +79,7 @@ int post(Call call) {
   if (call.spec().is_persistent())
     core::prepare(*record);
   else
-    core::post(*record, record->state_when_pending);
+    core::post(*record, record->state_when_pending());
 
   if (call.spec().has_epoch()) join_epoch(call, static_cast<EpochRecord *>(record));
   if (request != nullptr) add_request(record, *request);
