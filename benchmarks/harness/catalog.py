@@ -59,18 +59,21 @@ def shape_row(name: str, must: float = 400, tolerated: Optional[float] = None) -
 
 
 SHAPES = (
-    shape_row("one-int", tolerated=575),
-    shape_row("neighbours", tolerated=455),
-    shape_row("moving", tolerated=455),
-    shape_row("waitany", tolerated=675),
-    shape_row("columns", must=700, tolerated=980),
+    shape_row("one-int", tolerated=485),
+    shape_row("neighbours"),
+    shape_row("moving"),
+    shape_row("waitany", tolerated=575),
+    shape_row("columns", must=700, tolerated=895),
     shape_row("persistent"),
-    shape_row("iallreduce", tolerated=890),
-    shape_row("puts", tolerated=520),
-    shape_row("threads-1", tolerated=625),
-    shape_row("threads-4", tolerated=645),
-    shape_row("blocking", tolerated=420),  # it meets its target by a single instruction
-    shape_row("mapped", tolerated=455),
+    shape_row("iallreduce", tolerated=690),
+    shape_row("puts", tolerated=415),  # it meets its target by a few instructions
+    shape_row("threads-1", tolerated=525),
+    shape_row("threads-4", tolerated=545),
+    shape_row("blocking"),
+    shape_row("mapped"),
+    shape_row("edge"),
+    shape_row("blocks", tolerated=720),
+    shape_row("iallgather", tolerated=650),
 )
 
 CROWD = 200_000
@@ -95,7 +98,7 @@ TARGETS = (
     Row(
         "ping-pong",
         Workload("ping_pong.c", ("8",), ranks=2),
-        (time(1.10, 1.03), instructions(), added_instructions(tolerated=520)),
+        (time(1.10, 1.03), instructions(), added_instructions(tolerated=445)),
     ),
     # Callgrind counts MPI's copy as one instruction a byte, so the time is the stricter limit.
     Row(

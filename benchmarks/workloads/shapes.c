@@ -95,6 +95,48 @@ static uint64_t mapped(void) {
   return halo.checksum;
 }
 
+// The same at the edge of a grid, where every other neighbour is missing.
+
+static void exchange_at_edge(void *state) {
+  struct Halo *halo = state;
+  for (int round = 0; round < OPERATIONS / PENDING; ++round) {
+    for (ptrdiff_t i = 0; i < NEIGHBOURS; ++i)
+      MPI_Irecv(halo->inbox + i * FACE, FACE, MPI_DOUBLE, i % 2 ? MPI_PROC_NULL : 0, (int)i,
+                MPI_COMM_WORLD, &halo->requests[i]);
+    for (ptrdiff_t i = 0; i < NEIGHBOURS; ++i)
+      MPI_Isend(halo->outbox + i * FACE, FACE, MPI_DOUBLE, i % 2 ? MPI_PROC_NULL : 0, (int)i,
+                MPI_COMM_WORLD, &halo->requests[NEIGHBOURS + i]);
+    MPI_Waitall(PENDING, halo->requests, MPI_STATUSES_IGNORE);
+    end_round(halo, round);
+  }
+}
+
+static uint64_t edge(void) { return time_on_heap(exchange_at_edge, HALO); }
+
+// The same with a heap block for each message.
+
+static void exchange_blocks(void *state) {
+  double **blocks = state;
+  for (int round = 0; round < OPERATIONS / PENDING; ++round) {
+    MPI_Request requests[PENDING];
+    for (int i = 0; i < PENDING; i += 2)
+      MPI_Irecv(blocks[i], FACE, MPI_DOUBLE, 0, i, MPI_COMM_WORLD, &requests[i]);
+    for (int i = 1; i < PENDING; i += 2)
+      MPI_Isend(blocks[i], FACE, MPI_DOUBLE, 0, i - 1, MPI_COMM_WORLD, &requests[i]);
+    MPI_Waitall(PENDING, requests, MPI_STATUSES_IGNORE);
+    blocks[1][0] += 1;
+  }
+}
+
+static uint64_t blocks(void) {
+  double *all[PENDING];
+  for (int i = 0; i < PENDING; ++i) all[i] = numbered(FACE);
+  time_slices(exchange_blocks, (void *)all, OPERATIONS);
+  const uint64_t checksum = (uint64_t)all[0][0];
+  for (int i = 0; i < PENDING; ++i) free(all[i]);
+  return checksum;
+}
+
 // The same from static arrays, with the operations completed one by one.
 
 static void take_faces_as_they_come(void *state) {
@@ -227,6 +269,21 @@ static uint64_t iallreduce(void) {
   return checksum;
 }
 
+// A collective that has no code of its own in the runtime, and whose buffer depends on the
+// communicator.
+
+static void gather_faces(void *state) {
+  struct Halo *halo = state;
+  for (int i = 0; i < OPERATIONS; ++i) {
+    MPI_Iallgather(halo->outbox, FACE, MPI_DOUBLE, halo->inbox, FACE, MPI_DOUBLE, MPI_COMM_WORLD,
+                   halo->requests);
+    MPI_Wait(halo->requests, MPI_STATUS_IGNORE);
+  }
+  end_round(halo, 1);
+}
+
+static uint64_t iallgather(void) { return time_on_heap(gather_faces, HALO); }
+
 // A put from the heap for each neighbour, and then a flush.
 
 struct Exposure {
@@ -354,6 +411,9 @@ int main(int argc, char **argv) {
       {.name = "threads-4", .run = four_threads, .has_threads = true},
       {.name = "blocking", .run = blocking},
       {.name = "mapped", .run = mapped},
+      {.name = "edge", .run = edge},
+      {.name = "blocks", .run = blocks},
+      {.name = "iallgather", .run = iallgather},
   };
   run_pattern(argc, argv, kShapes, sizeof kShapes / sizeof *kShapes);
   return 0;
