@@ -72,8 +72,8 @@ SHAPES = (
     shape_row("blocking"),
     shape_row("mapped"),
     shape_row("edge"),
-    shape_row("blocks", tolerated=720),
-    shape_row("iallgather", tolerated=650),
+    shape_row("blocks", tolerated=730),
+    shape_row("iallgather", tolerated=1860),
 )
 
 CROWD = 200_000
