@@ -245,8 +245,8 @@ template <const Binding &kBinding, std::uint64_t kQuickRow>
 
 int handle_by_plans(const Call &call);
 
-/// `kQuickRow` numbers the row among those that have a quick form. Their buffers must be a count
-/// of elements on every rank.
+/// `kQuickRow` numbers the row among those that have a quick form. Each buffer must be an int
+/// count of elements on every rank.
 template <const Binding &kBinding, std::uint64_t kQuickRow>
 [[gnu::always_inline]] inline int handle_quickly(const Call &call) {
   static_assert(kBinding.can_have_plans && kQuickRow < planned::kNoQuickRow);
