@@ -34,9 +34,13 @@ class ZoneCache {
 public:
   /// Works like safe_zone_around(), with null for none. The result lasts until the next call.
   [[gnu::always_inline]] const SafeZone *find(Range hull, ThreadIndex &index) {
-    Entry &entry = entries_[hash_to_bits(hull.begin, kBits)];
-    return entry.generation == generation() && entry.zone.contains(hull) ? &entry.zone
-                                                                         : fill(entry, hull, index);
+    const SafeZone *zone = known_around(hull);
+    return zone != nullptr ? zone : fill(entries_[place_of(hull)], hull, index);
+  }
+
+  [[gnu::always_inline]] [[nodiscard]] const SafeZone *known_around(Range hull) const {
+    const Entry &entry = entries_[place_of(hull)];
+    return entry.generation == generation() && entry.zone.contains(hull) ? &entry.zone : nullptr;
   }
 
 private:
@@ -45,6 +49,7 @@ private:
     SafeZone zone;
   };
 
+  static std::size_t place_of(Range hull) { return hash_to_bits(hull.begin, kBits); }
   static const SafeZone *fill(Entry &entry, Range hull, ThreadIndex &index);
 
   static constexpr unsigned kBits = 10;

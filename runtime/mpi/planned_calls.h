@@ -56,9 +56,11 @@ template <Effort kEffort>
                             (site.renew(i, given, call.scope) && plan.find_hull(given, hull));
     if (!is_covered) return false;
   }
-  return plan.passes_guards(call.binding, site) &&
-         !(kIsThorough ? plan.conflicts(hull, rule.writes, index)
-                       : index.may_conflict(hull, rule.writes));
+  if (!plan.passes_guards(call.binding, site)) return false;
+  if constexpr (kIsThorough) return !plan.conflicts(hull, rule.writes, index);
+  if (!index.may_conflict(hull, rule.writes)) [[likely]]
+    return true;
+  return index.rules_out(hull, rule.writes, [](const core::Buffer & /*near*/) { return false; });
 }
 
 /// Tells whether each buffer is plainly sound, or of no account in this call.

@@ -5,7 +5,7 @@
 namespace reqsan::mpi {
 
 bool Plan::follow(Range hull, core::ThreadIndex &index) {
-  if (has_bounds_ || core::any_objects_passed() || this_thread.stack.overlaps(hull)) return false;
+  if (!may_follow(hull)) return false;
   const core::SafeZone *zone = made_on_demand(this_thread.zones).find(hull, index);
   if (zone == nullptr) return false;
   zone_ = *zone;

@@ -26,8 +26,8 @@ struct BufferArguments {
 };
 
 /// The steps of a planned call are compiled twice. The quick form serves only simple plans, and
-/// only while the runtime has nothing rare to attend to. It calls no function before the library's,
-/// so its values stay in registers. Where it gives up, the thorough form starts again.
+/// only while the runtime has nothing rare to attend to. Mostly it calls no function before the
+/// library's, so its values stay in registers. Where it gives up, the thorough form starts again.
 enum class Effort : std::uint8_t { Quick, Thorough };
 
 class Plan {
@@ -43,8 +43,10 @@ public:
   template <Effort kEffort>
   [[gnu::always_inline]] [[nodiscard]] bool covers(const BufferArguments &given,
                                                    Range &hull) const {
-    if (!find_hull<kEffort>(given, hull) || !zone_.bytes.contains(hull)) [[unlikely]]
+    if (!find_hull<kEffort>(given, hull)) [[unlikely]]
       return false;
+    if (!zone_.bytes.contains(hull)) [[unlikely]]
+      return kEffort == Effort::Quick && would_stay_simple_at(hull);
     if (passed_entry_ != nullptr) return digest_of(*passed_entry_) == entry_digest_;
     return zone_.witness.holds() &&
            (!core::any_objects_passed() || core::passed_object_at(given.address).info == nullptr);
@@ -97,6 +99,19 @@ public:
   void forget() { extent_ = count_ = 0; }
 
 private:
+  /// Tells whether nothing but its zone sets a buffer there apart from the plan's.
+  [[gnu::always_inline]] [[nodiscard]] bool may_follow(Range hull) const {
+    return !has_bounds_ && !core::any_objects_passed() && !this_thread.stack.overlaps(hull);
+  }
+
+  /// Tells whether follow() would succeed at once, and change nothing that a simple plan's call
+  /// uses.
+  [[gnu::always_inline]] [[nodiscard]] bool would_stay_simple_at(Range hull) const {
+    if (this_thread.zones == nullptr || !may_follow(hull)) return false;
+    const core::SafeZone *zone = this_thread.zones->known_around(hull);
+    return zone != nullptr && zone->rivals == 0 && zone->is_readable;
+  }
+
   [[gnu::always_inline]] [[nodiscard]] core::Piece piece_for(Range hull) const {
     const core::Piece &shape = use_.footprint.piece();
     return {hull.begin, hull.size() - gaps_, shape.count, shape.stride};

@@ -80,19 +80,10 @@ void ThreadIndex::leave_flight(Buffer &buffer) {
 }
 
 [[gnu::flatten]] bool ThreadIndex::conflicts(const Piece &bytes, bool writes) {
-  const Range hull = bytes.hull();
-  // Mostly a look at the lists rules all out, and that calls no function.
-  if (this == this_thread.index && try_to_enter()) {
-    const auto is_clear = [&](const Flights &flights) {
-      return !flights.may_overlap(hull) ||
-             (flights.tree.empty() && flights.list.for_each_near(hull, [&](const Buffer &other) {
-               return are_apart_within_row(other.use.footprint.piece(), bytes);
-             }));
-    };
-    const bool are_clear = is_clear(flights_[1]) && (!writes || is_clear(flights_[0]));
-    leave();
-    if (are_clear) return false;
-  }
+  const auto is_apart = [&](const Buffer &other) {
+    return are_apart_within_row(other.use.footprint.piece(), bytes);
+  };
+  if (this == this_thread.index && rules_out(bytes.hull(), writes, is_apart)) return false;
   return has_conflict(bytes, writes);
 }
 

@@ -37,6 +37,21 @@ public:
     return flights_[1].may_overlap(hull) || (writes && flights_[0].may_overlap(hull));
   }
 
+  /// Tells whether a look at the lists rules every conflict out. `is_apart(Buffer)` is asked about
+  /// the buffers whose hulls are near. The index's own thread calls this, without the lock.
+  template <typename IsApart>
+  [[gnu::always_inline]] [[nodiscard]] bool rules_out(Range hull, bool writes, IsApart is_apart) {
+    if (!try_to_enter()) [[unlikely]]
+      return false;
+    const auto is_clear = [&](const Flights &flights) __attribute__((always_inline)) {
+      return !flights.may_overlap(hull) ||
+             (flights.tree.empty() && flights.list.for_each_near(hull, is_apart));
+    };
+    const bool are_clear = is_clear(flights_[1]) && (!writes || is_clear(flights_[0]));
+    leave();
+    return are_clear;
+  }
+
   /// This is exact, and takes the lock itself.
   bool conflicts(const Piece &bytes, bool writes);
 
