@@ -72,7 +72,7 @@ SHAPES = (
     shape_row("blocking"),
     shape_row("mapped"),
     shape_row("edge"),
-    shape_row("blocks", tolerated=730),
+    shape_row("blocks", tolerated=515),
     shape_row("iallgather", tolerated=1860),
 )
 
